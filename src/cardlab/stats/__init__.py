@@ -1,0 +1,1 @@
+"""Intervals, ratings and sequential tests for games played on shared deals."""

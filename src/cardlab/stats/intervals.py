@@ -1,0 +1,93 @@
+"""95% intervals for win rates and means, and the Elo scale."""
+
+import math
+from typing import Final
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit, stdtrit
+
+Interval = tuple[float, float]
+
+ELO_PER_LOGIT: Final = 400 / math.log(10)
+
+# With three, n observations that all agree leave a margin close to the rule of three's.
+_PSEUDO_OBSERVATIONS: Final = 3
+
+
+class Moments:
+    """The count, mean and variance of a stream of numbers, in constant memory."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.mean = 0.0
+        self._squares = 0.0
+
+    def add(self, values: ArrayLike) -> None:
+        """Take in one number or an array of them."""
+        batch = np.asarray(values, dtype=np.float64).ravel()
+        if batch.size == 0:
+            return
+        if not np.isfinite(batch).all():
+            raise ValueError("observations must be finite")
+        # Merging centred sums avoids the cancellation in a running sum of squares.
+        mean = float(batch.mean())
+        shift = mean - self.mean
+        share = batch.size / (self.count + batch.size)
+        self._squares += float(np.square(batch - mean).sum()) + self.count * share * shift * shift
+        self.mean += share * shift
+        self.count += batch.size
+
+    @property
+    def variance(self) -> float:
+        """The sample variance, or 0.0 under two values."""
+        return self._squares / (self.count - 1) if self.count > 1 else 0.0
+
+
+def critical_value(freedom: float = math.inf) -> float:
+    """Standard errors on each side of a 95% interval: Student's t, by default the normal."""
+    return float(stdtrit(freedom, 0.975))
+
+
+def rate_interval(m: Moments) -> Interval:
+    """Wilson's interval for observations in [0, 1], at the sample size their variance implies."""
+    if m.count == 0:
+        return 0.0, 1.0
+    rate = _clamp(m.mean, 0.0, 1.0)
+    binomial = rate * (1 - rate)
+    # Nothing in [0, 1] varies more than a coin does.
+    measured = min(m.variance / binomial, 1.0) if binomial > 0 else 1.0
+    freedom = m.count - 1
+    design_effect = (freedom * measured + _PSEUDO_OBSERVATIONS) / (freedom + _PSEUDO_OBSERVATIONS)
+    pull = critical_value() ** 2 * design_effect / m.count
+    centre = (rate + pull / 2) / (1 + pull)
+    margin = math.sqrt(pull * binomial + pull**2 / 4) / (1 + pull)
+    return _clamp(centre - margin, 0.0, rate), _clamp(centre + margin, rate, 1.0)
+
+
+def mean_interval(m: Moments, low: float, high: float) -> Interval:
+    """Student's interval for the mean of observations known to lie in [low, high]."""
+    if m.count < 2:
+        return float(low), float(high)
+    margin = critical_value(m.count - 1) * math.sqrt(m.variance / m.count)
+    return _clamp(m.mean - margin, low, high), _clamp(m.mean + margin, low, high)
+
+
+def elo_of(rate: float, games: float, seats: int = 2) -> float:
+    """The Elo edge that a win rate over `games` games shows against `seats - 1` equal opponents.
+
+    One level game is added (with two seats, half a game each way), so that 100-0 is finite and a
+    rate of `1 / seats` is still 0.
+    """
+    wins = rate * games + 1 / seats
+    losses = (1 - rate) * games + 1 - 1 / seats
+    return ELO_PER_LOGIT * math.log((seats - 1) * wins / losses)
+
+
+def rate_of(elo: float, seats: int = 2) -> float:
+    """The win rate of a bot that is `elo` above each of its `seats - 1` opponents."""
+    return float(expit(elo / ELO_PER_LOGIT - math.log(seats - 1)))
+
+
+def _clamp(value: float, low: float, high: float) -> float:
+    return float(min(max(value, low), high))

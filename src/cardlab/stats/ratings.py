@@ -1,0 +1,190 @@
+"""Bradley-Terry ratings, with intervals that allow for deals shared between games."""
+
+import math
+from collections.abc import Iterable
+from typing import Final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.optimize import minimize
+from scipy.sparse.csgraph import connected_components
+from scipy.special import expit, log_expit
+
+from cardlab.stats.intervals import ELO_PER_LOGIT, Interval, critical_value
+
+Array = NDArray[np.float64]
+
+ANCHOR_ELO: Final = 1000.0
+
+_PSEUDO_OBSERVATIONS: Final = 2
+# Keeps the information invertible when a bot is far from all of its opponents.
+_MIN_GAME_VARIANCE: Final = 1e-12
+
+
+class Ratings:
+    """Elo ratings and their 95% intervals, as `fit_ratings` returns them."""
+
+    def __init__(
+        self, strengths: Array, covariance: Array, anchor: int | None, freedom: float = math.inf
+    ) -> None:
+        origin = strengths.mean() if anchor is None else strengths[anchor]
+        self.elo: list[float] = (ANCHOR_ELO + ELO_PER_LOGIT * (strengths - origin)).tolist()
+        self._covariance = covariance
+        self._anchor = anchor
+        self._scale = ELO_PER_LOGIT * critical_value(freedom)
+
+    def interval(self, i: int) -> Interval:
+        """The interval of bot i's rating on the anchored scale. The anchor's has no width."""
+        if self._anchor is None:
+            return self.field_interval(i)
+        return self._around(self.elo[i], i, [self._anchor])
+
+    def field_interval(self, i: int) -> Interval:
+        """Bot i's rating, give or take the error of its distance from the mean of all bots."""
+        return self._around(self.elo[i], i, list(range(len(self.elo))))
+
+    def gap(self, i: int, j: int) -> tuple[float, Interval]:
+        """How far bot i is above bot j, and the interval of that."""
+        gap = self.elo[i] - self.elo[j]
+        return gap, self._around(gap, i, [j])
+
+    def _around(self, centre: float, i: int, baseline: list[int]) -> Interval:
+        contrast = np.zeros(len(self.elo))
+        contrast[i] += 1
+        contrast[baseline] -= 1 / len(baseline)
+        margin = self._scale * math.sqrt(contrast @ self._covariance @ contrast)
+        return centre - margin, centre + margin
+
+
+def groups(wins: ArrayLike) -> list[list[int]]:
+    """The sets of bots that games link, directly or through others, by their lowest index."""
+    count, labels = connected_components(_table(wins) > 0, directed=False)
+    return sorted(np.flatnonzero(labels == label).tolist() for label in range(count))
+
+
+def fit_ratings(
+    wins: ArrayLike, anchor: int | None, observations: Iterable[ArrayLike] | None = None
+) -> Ratings:
+    """Rate bots from `wins[i, j]`, the games that i won against j, with draws as halves.
+
+    The anchor is rated 1000; with None, the mean is. `observations` yields chunks of shape
+    (k, bots): each bot's total wins in each of k independent observations (deals, or blocks of
+    deals) that share one schedule. Without it, games are taken to be independent.
+    """
+    table = _table(wins)
+    linked = groups(table)
+    if len(linked) != 1:
+        raise ValueError(f"the bots must form one group linked by games, not {len(linked)}")
+    if anchor is not None and not 0 <= anchor < len(table):
+        raise ValueError(f"the anchor must be from 0 to {len(table) - 1}, not {anchor}")
+    if len(table) == 1:
+        return Ratings(np.zeros(1), np.zeros((1, 1)), anchor)
+
+    strengths = _fit(table)
+    games = table + table.T
+    draws = _virtual_draws(_information(games, strengths))
+    information = _information(games + draws, strengths)
+    inverse = _invert(information)
+    if observations is None:
+        return Ratings(strengths, inverse, anchor)
+
+    measured, freedom = _covariance_of_totals(observations, table)
+    # A 100-0 link shows no variance at all. Its virtual half loss is a rare event, whose variance
+    # is its count, and that restores the width that the link would have without observations.
+    measured += _laplacian(draws / 2)
+    trust = freedom / (freedom + _PSEUDO_OBSERVATIONS)
+    covariance = inverse @ (trust * measured + (1 - trust) * information) @ inverse
+    return Ratings(strengths, covariance, anchor, freedom + _PSEUDO_OBSERVATIONS)
+
+
+def _table(wins: ArrayLike) -> Array:
+    table = np.array(wins, dtype=np.float64)
+    if table.ndim != 2 or table.shape[0] != table.shape[1]:
+        raise ValueError(f"wins must be a square table, not of shape {table.shape}")
+    if not (np.isfinite(table) & (table >= 0)).all():
+        raise ValueError("wins must be finite and not negative")
+    np.fill_diagonal(table, 0)
+    return table
+
+
+def _fit(wins: Array) -> Array:
+    """Strengths in logits, the first at 0, by maximum likelihood with Firth's penalty.
+
+    choix has no such penalty, and its solver fails to converge on some sparse, one-sided tables.
+    """
+    games = wins + wins.T
+
+    def loss(free: Array) -> tuple[float, Array]:
+        strengths = np.append(0.0, free)
+        gaps = np.subtract.outer(strengths, strengths)
+        information = _information(games, strengths)
+        value = (wins * log_expit(gaps)).sum() + np.linalg.slogdet(information[1:, 1:])[1] / 2
+        upsets = (wins + _virtual_draws(information) / 2) * expit(-gaps)
+        return -value, (upsets.sum(axis=0) - upsets.sum(axis=1))[1:]
+
+    def curvature(free: Array) -> Array:
+        strengths = np.append(0.0, free)
+        draws = _virtual_draws(_information(games, strengths))
+        return _information(games + draws, strengths)[1:, 1:]
+
+    result = minimize(
+        loss,
+        np.zeros(len(wins) - 1),
+        jac=True,
+        hess=curvature,
+        method="trust-exact",
+        options={"gtol": 1e-6, "max_trust_radius": 8.0},
+    )
+    return np.append(0.0, result.x)
+
+
+def _information(games: Array, strengths: Array) -> Array:
+    """Fisher's information, which is also the covariance of total wins in independent games."""
+    chances = expit(np.subtract.outer(strengths, strengths))
+    return _laplacian(games * np.maximum(chances * chances.T, _MIN_GAME_VARIANCE))
+
+
+def _virtual_draws(information: Array) -> Array:
+    """The draws that Firth's penalty adds to each pair: its leverage, `bots - 1` in all.
+
+    They fall on the close pairs that hold a ladder together, so they do not compress it.
+    """
+    inverse = _invert(information)
+    gap_variances = np.add.outer(inverse.diagonal(), inverse.diagonal()) - 2 * inverse
+    draws: Array = -information * gap_variances
+    return draws
+
+
+def _laplacian(weights: Array) -> Array:
+    matrix: Array = np.diag(weights.sum(axis=1)) - weights
+    return matrix
+
+
+def _invert(information: Array) -> Array:
+    """The inverse with the first bot held fixed, since only differences are determined."""
+    inverse = np.zeros_like(information)
+    inverse[1:, 1:] = np.linalg.inv(information[1:, 1:])
+    return inverse
+
+
+def _covariance_of_totals(observations: Iterable[ArrayLike], wins: Array) -> tuple[Array, int]:
+    """The covariance of the bots' total wins over the whole table, and its degrees of freedom."""
+    bots = len(wins)
+    count, mean, squares = 0, np.zeros(bots), np.zeros((bots, bots))
+    for chunk in observations:
+        rows = np.asarray(chunk, dtype=np.float64)
+        if rows.ndim != 2 or rows.shape[1] != bots:
+            raise ValueError(f"observations must have shape (k, {bots}), not {rows.shape}")
+        if len(rows) == 0:
+            continue
+        if not (np.isfinite(rows).all() and rows.any()):
+            raise ValueError("observations must be finite counts of wins, not all zero")
+        centred, shift = rows - rows.mean(axis=0), rows.mean(axis=0) - mean
+        share = len(rows) / (count + len(rows))
+        squares += centred.T @ centred + count * share * np.outer(shift, shift)
+        mean += share * shift
+        count += len(rows)
+    if count < 2:
+        return np.zeros((bots, bots)), 0
+    # Scaling by games, not by `count`, stays right when some of the table was not observed.
+    return squares / (count - 1) * (wins.sum() / mean.sum()), count - 1
