@@ -1,0 +1,1 @@
+"""What every game stands on: the table, states, views, bots and their declarations."""

@@ -1,0 +1,75 @@
+"""The base of every bot, and the one bot that can play any game."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from mypy_extensions import mypyc_attr
+
+from cardlab.core.rng import Rng
+from cardlab.core.view import View
+
+if TYPE_CHECKING:
+    from cardlab.core.options import Option
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Bot:
+    """A player. A subclass needs only `act`.
+
+    `load_bot` sets `game`, `params` (a dict) and `rng` (an `Rng`) before it calls `__init__`.
+    """
+
+    PARAMETERS: ClassVar[tuple[Option, ...]] = ()
+    # Whether one game can change how it plays the next. None: if it defines `on_end`.
+    LEARNS: ClassVar[bool | None] = None
+
+    # Untyped, so that a subclass is free to use these names for something else.
+    game: Any
+    params: Any
+    rng: Any
+
+    def act(self, view: View) -> int:
+        """Return one of `view.legal_actions()`. To keep the view afterwards, `copy` it."""
+        raise NotImplementedError(f"{type(self).__name__} must define act")
+
+    def on_end(self, view: View) -> None:
+        """Hear how a game ended, as far as this seat may know."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        attributes = {
+            name: getattr(self, name) for name in ("game", "params", "rng") if hasattr(self, name)
+        }
+        return restore_bot, (type(self), attributes, getattr(self, "__dict__", {}))
+
+
+def make_bot(kind: Any, game: object, params: dict[str, Any], rng: Rng) -> Bot:
+    bot: Any = kind.__new__(kind)
+    bot.game = game
+    bot.params = params
+    bot.rng = rng
+    bot.__init__()
+    return bot  # type: ignore[no-any-return]
+
+
+def restore_bot(kind: Any, attributes: dict[str, Any], own: dict[str, Any]) -> Bot:
+    """Rebuild a pickled or copied bot. A compiled base gets its settings back, not its memory."""
+    bot: Any = kind.__new__(kind)
+    for name, value in attributes.items():
+        setattr(bot, name, value)
+    compiled = [base for base in kind.__mro__ if not hasattr(base.__init__, "__code__")]
+    if attributes:
+        compiled[0].__init__(bot)
+    for name, value in own.items():
+        setattr(bot, name, value)
+    return bot  # type: ignore[no-any-return]
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class RandomBot(Bot):
+    """Plays any legal action, uniformly."""
+
+    def act(self, view: View) -> int:
+        rng: Rng = self.rng
+        actions = view.legal_actions()
+        return actions[rng.below(len(actions))]

@@ -1,0 +1,189 @@
+"""A game's declarations: its cards, zones, settings and bots. Its rules are a `State`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+from cardlab.core.bot import Bot, RandomBot
+from cardlab.core.cards import Card, Zone
+from cardlab.core.errors import RulesError, UserError
+from cardlab.core.events import COMMON_KINDS, MOST_KINDS, EventKind
+from cardlab.core.layout import MOST_SEATS, Layout
+from cardlab.core.options import Option, Value, resolve
+from cardlab.core.rng import Rng, seed_words
+from cardlab.core.state import State
+from cardlab.core.userfile import reference
+from cardlab.core.view import View
+
+MOST_DEALS = 2**32
+
+
+@dataclass(frozen=True)
+class RosterBot:
+    """A bot that a game offers by name."""
+
+    name: str
+    about: str
+    kind: type[Bot]
+    params: Mapping[str, Value] = field(default_factory=dict)
+    slow: bool = False
+    """Slow bots are left out of a ladder unless they are asked for."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A paragraph of the rulebook. `{name}` in its text stands for a setting's value."""
+
+    heading: str
+    text: str
+    ours: bool = False
+    """Whether it is the implementer's choice, where the game's source is silent."""
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """A line of `cardlab bench`: games a second between these bots."""
+
+    bots: tuple[str, ...]
+    open_spiel: str | None = None
+    """OpenSpiel's name for the game, if its random bots are a peer to compare with."""
+
+
+RANDOM = RosterBot("random", "any legal action, uniformly", RandomBot)
+
+
+class Game:
+    """Subclass it, set `name` and `state`, and define `cards` and `zones`."""
+
+    name: ClassVar[str]
+    state: ClassVar[type[State]]
+    about: ClassVar[str] = ""
+    rules_version: ClassVar[int] = 1
+    """Raise it whenever the same seed and moves could end differently."""
+    options: ClassVar[Sequence[Option]] = ()
+    """The rule settings. One called `players` sets the number of seats, which is otherwise 2."""
+    objective: ClassVar[Literal["wins", "payoff"]] = "wins"
+    zero_sum: bool = False
+    roster: ClassVar[Sequence[RosterBot]] = ()
+    rulebook: ClassVar[Sequence[Rule]] = ()
+    events: ClassVar[Sequence[EventKind]] = ()
+    """A game that lists its own events tells them itself. Otherwise the table narrates."""
+    benchmarks: ClassVar[Sequence[Benchmark]] = ()
+    block_deals: ClassVar[int] = 50
+    """The deals in a block: the arena's unit of work, and the span of a bot's memory."""
+    move_limit: int = 100_000
+    """A game still going after this many moves is taken never to end."""
+
+    def __init__(self, /, **settings: object) -> None:
+        for required in ("name", "state"):
+            if not hasattr(self, required):
+                raise RulesError(f"{type(self).__name__} must set {required}")
+        self.settings: dict[str, Any] = resolve(self.options, settings, f"{self.name} setting")
+        self.seats = int(self.settings.get("players", 2))
+        if not 1 <= self.seats <= MOST_SEATS:
+            raise UserError(f"a game has 1 to {MOST_SEATS} seats, not {self.seats}")
+        self.validate()
+        self.layout = Layout(list(self.cards()), list(self.zones()), self.seats)
+        self.event_kinds = (*COMMON_KINDS, *self.events)
+        if len(self.event_kinds) > MOST_KINDS:
+            raise RulesError(f"a game has at most {MOST_KINDS - len(COMMON_KINDS)} kinds of event")
+
+    # What a game defines
+
+    def cards(self) -> Sequence[Card]:
+        raise RulesError(f"{type(self).__name__} must define cards")
+
+    def zones(self) -> Sequence[Zone]:
+        raise RulesError(f"{type(self).__name__} must define zones")
+
+    def validate(self) -> None:
+        """Raise `UserError` if the settings, each in its range, do not go together."""
+
+    def action_name(self, action: int) -> str:
+        return f"action {action}"
+
+    def payoff_range(self) -> tuple[float, float]:
+        """Return the worst and best payoff. A bot that forfeits takes the worst, if finite."""
+        return -math.inf, math.inf
+
+    # What everyone else calls
+
+    def start(
+        self,
+        seed: int | str = 0,
+        deal: int = 0,
+        *,
+        decks: Mapping[int, Sequence[int]] | None = None,
+    ) -> State:
+        """Deal a game. `decks` alters the deal: for a round, the cards to put on top, in order."""
+        state = self._undealt(seed, deal)
+        if decks:
+            state.stacked = {number: [int(card) for card in top] for number, top in decks.items()}
+        state.begin(state.seed_low, state.seed_high, state.deal_number)
+        return state
+
+    def deck(self, seed: int | str = 0, deal: int = 0, round: int = 0) -> list[int]:  # noqa: A002
+        """Return the shuffled deck that a round starts with, top card first."""
+        state = self._undealt(seed, deal)
+        state.round = round
+        state.shuffle_for_round()
+        return state.table.cards(0)[::-1]
+
+    def imagine(self, view: View, rng: Rng) -> State:
+        """Return a full state drawn at random from those that `view` could be of."""
+        return view.imagine(rng)
+
+    def forfeit_payoffs(self) -> tuple[float, float]:
+        """Return the payoff of a seat that forfeits, and that of each other seat."""
+        worst = float(self.payoff_range()[0])
+        if math.isinf(worst):
+            worst = -1.0 if self.zero_sum else 0.0
+        return worst, -worst / (self.seats - 1) if self.zero_sum and self.seats > 1 else 0.0
+
+    def card(self, name: str) -> int:
+        """Return the card called `name`."""
+        for card, kind in enumerate(self.layout.cards):
+            if kind.name == name:
+                return card
+        raise ValueError(f"{self.name} has no card {name!r}")
+
+    def card_name(self, card: int) -> str:
+        return self.layout.card_name(card)
+
+    def bots(self) -> dict[str, RosterBot]:
+        """Return the roster by name. Every game has `random`."""
+        return {entry.name.lower(): entry for entry in (RANDOM, *self.roster)}
+
+    def with_settings(self, /, **settings: object) -> Game:
+        """Return this game with some settings changed."""
+        return type(self)(**self.settings | settings)
+
+    def changed_settings(self) -> dict[str, Any]:
+        """Return the settings that are not at their defaults."""
+        defaults = {option.name: option.default for option in self.options}
+        return {name: value for name, value in self.settings.items() if value != defaults[name]}
+
+    def __repr__(self) -> str:
+        changed = "".join(f", {name}={value!r}" for name, value in self.changed_settings().items())
+        return f"load_game({self.name!r}{changed})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _rebuild, (reference(type(self)), self.settings)
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self
+
+    def _undealt(self, seed: int | str, deal: int) -> State:
+        if not 0 <= deal < MOST_DEALS:
+            raise UserError(f"a deal's number is from 0 to {MOST_DEALS - 1}, not {deal}")
+        state = self.state(self)
+        state.seed_low, state.seed_high = seed_words(seed)
+        state.deal_number = int(deal)
+        return state
+
+
+def _rebuild(kind: type[Game], settings: dict[str, Any]) -> Game:
+    return kind(**settings)

@@ -1,0 +1,131 @@
+"""Copy the true table as one seat may know it: whole, or just the places that have changed."""
+
+from __future__ import annotations
+
+from mypy_extensions import i64
+
+from cardlab.core.cells import JOURNAL, NO_NOTES, Cells
+from cardlab.core.layout import (
+    CODE,
+    FIRST_CODE,
+    HIDDEN_CODE,
+    MARK_SHIFT,
+    MARKS,
+    NOTES,
+    OPEN,
+    TAGS,
+)
+
+
+def mask_all(masked: Cells, true: Cells, seat: i64) -> None:
+    """Make `masked` the whole of what `seat` knows of `true`."""
+    layout = true.layout
+    _count_none_seen(masked)
+    for zone in range(layout.zones):
+        start = layout.start[zone]
+        end = start + true.sizes[zone]
+        for place in range(end, start + masked.sizes[zone]):
+            masked.cells[place] = 0
+        if layout.ordered[zone]:
+            for place in range(start, end):
+                cell = _masked(true, true.cells[place], seat)
+                masked.cells[place] = cell
+                _count(masked, cell, -1)
+        else:
+            _mask_unordered(masked, true, zone, seat)
+    _copy_outline(masked, true, seat)
+
+
+def mask_changes(masked: Cells, true: Cells, seat: i64, since: i64) -> None:
+    """Bring up to date a `masked` that was right when `true.changes` was `since`."""
+    if true.changes - since > JOURNAL:
+        mask_all(masked, true, seat)
+        return
+    layout = true.layout
+    for change in range(since, true.changes):
+        place = true.journal[change & (JOURNAL - 1)]
+        zone = layout.zone_of[place]
+        if layout.ordered[zone]:
+            old = masked.cells[place]
+            new = _masked(true, true.cells[place], seat)
+            masked.cells[place] = new
+            _count(masked, old, 1)
+            _count(masked, new, -1)
+        else:
+            start = layout.start[zone]
+            for stale in range(start, start + max(masked.sizes[zone], true.sizes[zone])):
+                _count(masked, masked.cells[stale], 1)
+                masked.cells[stale] = 0
+            _mask_unordered(masked, true, zone, seat)
+    _copy_outline(masked, true, seat)
+
+
+def recount(masked: Cells) -> None:
+    """Work out the unseen totals of a masked table from its cells."""
+    _count_none_seen(masked)
+    for cell in masked.cells:
+        _count(masked, cell, -1)
+
+
+def _copy_outline(masked: Cells, true: Cells, seat: i64) -> None:
+    for zone in range(true.layout.zones):
+        masked.sizes[zone] = true.sizes[zone]
+        masked.counts[zone] = true.counts[zone]
+    clues = true.clues
+    masked.notes = NO_NOTES if clues is None else clues.notes[seat]
+
+
+def _masked(true: Cells, cell: i64, seat: i64) -> i64:
+    if cell == 0 or cell >> (MARK_SHIFT + seat) & 1:
+        return cell & (CODE | MARKS | TAGS)
+    hidden = cell & (MARKS | TAGS) | HIDDEN_CODE
+    clues = true.clues
+    return hidden if clues is None else hidden | clues.word(cell, seat) & NOTES
+
+
+def _mask_unordered(masked: Cells, true: Cells, zone: i64, seat: i64) -> None:
+    """Write known cards, then hidden ones, in an order that depends on nothing hidden."""
+    layout = true.layout
+    start = layout.start[zone]
+    own = 1 << (MARK_SHIFT + seat)
+    audience = layout.audience[zone] << MARK_SHIFT
+    clues = true.clues
+    for source in range(start, start + true.sizes[zone]):
+        cell = true.cells[source]
+        if cell & OPEN:
+            cell &= CODE | MARKS | OPEN
+        else:
+            # The true marks could tell which hidden card a third seat once saw.
+            word = 0 if clues is None else clues.word(cell, seat) & ~own
+            cell = (cell & (CODE | own) if cell & own else HIDDEN_CODE) | audience | word
+        _count(masked, cell, -1)
+        place = source
+        while place > start and _comes_before(cell, masked.cells[place - 1]):
+            masked.cells[place] = masked.cells[place - 1]
+            place -= 1
+        masked.cells[place] = cell
+
+
+def _comes_before(first: i64, second: i64) -> bool:
+    if first & CODE == second & CODE:
+        return first < second
+    return (first - FIRST_CODE) & CODE < (second - FIRST_CODE) & CODE
+
+
+def _count_none_seen(masked: Cells) -> None:
+    layout = masked.layout
+    for card in range(len(layout.copies)):
+        masked.unseen_copies[card] = layout.copies[card]
+    masked.unseen_cards = len(layout.pack)
+    masked.unseen_sum = layout.value_sum
+    masked.unseen_squares = layout.square_sum
+
+
+def _count(masked: Cells, cell: i64, change: i64) -> None:
+    card = (cell & CODE) - FIRST_CODE
+    if card >= 0:
+        value = masked.layout.values[card]
+        masked.unseen_copies[card] += change
+        masked.unseen_cards += change
+        masked.unseen_sum += change * value
+        masked.unseen_squares += change * value * value

@@ -1,0 +1,110 @@
+"""Declared options, which serve as a game's rule settings and as a bot's parameters."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from cardlab.core.errors import UserError, quote, unknown
+
+Value = bool | int | float | str
+
+_TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "off", "0"), False
+)
+
+
+@dataclass(frozen=True)
+class Option:
+    """A named value with a range. Its type is that of its default."""
+
+    name: str
+    default: Value
+    low: float = -math.inf
+    high: float = math.inf
+    about: str = ""
+    choices: tuple[str, ...] = ()
+
+    def parse(self, given: object) -> Value:
+        """Return `given`, which may be text, as a value of this option."""
+        text = str(given).strip()
+        if isinstance(self.default, bool):
+            if text.lower() not in _TRUTH:
+                raise UserError(f"{self.name} must be true or false, not {quote(given)}")
+            return _TRUTH[text.lower()]
+        if isinstance(self.default, str):
+            if not self.choices:
+                return text
+            for choice in self.choices:
+                if choice.lower() == text.lower():
+                    return choice
+            raise unknown(f"value of {self.name}", text, self.choices)
+        return self._parse_number(given, text)
+
+    def allowed(self) -> str:
+        """Return the values that it takes, in words."""
+        if isinstance(self.default, bool):
+            return "true or false"
+        if isinstance(self.default, str):
+            return ", ".join(self.choices) or "any text"
+        if self.low == self.high:
+            return show(self.low)
+        if math.isinf(self.high):
+            return "any number" if math.isinf(self.low) else f"{show(self.low)} or more"
+        if math.isinf(self.low):
+            return f"{show(self.high)} or less"
+        return f"{show(self.low)} to {show(self.high)}"
+
+    def _parse_number(self, given: object, text: str) -> int | float:
+        whole = isinstance(self.default, int)
+        try:
+            number = float(text)
+        except ValueError:
+            number = math.nan
+        if not math.isfinite(number) or (whole and not number.is_integer()):
+            kind = "a whole number" if whole else "a number"
+            raise UserError(f"{self.name} must be {kind} ({self.allowed()}), not {quote(given)}")
+        if not self.low <= number <= self.high:
+            nearest = show(self.low if number < self.low else self.high)
+            raise UserError(
+                f"{self.name}={show(number)} is out of range ({self.allowed()});"
+                f" the nearest is {self.name}={nearest}"
+            )
+        return int(number) if whole else number
+
+
+def show(value: object) -> str:
+    """Return a value as a user would type it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return repr(float(value)).removesuffix(".0") if isinstance(value, numbers.Real) else str(value)
+
+
+def normal_name(name: str) -> str:
+    return name.strip().lower().replace("-", "_")
+
+
+def resolve(options: Iterable[Option], given: Mapping[str, object], what: str) -> dict[str, Value]:
+    """Return a value for every option: the one in `given`, checked, or else its default."""
+    by_name = {normal_name(option.name): option for option in options}
+    values = {option.name: option.default for option in by_name.values()}
+    for name, value in given.items():
+        option = by_name.get(normal_name(name))
+        if option is None:
+            raise unknown(what, name, values)
+        values[option.name] = option.parse(value)
+    return values
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, str]:
+    """Return texts such as "players=4" as a dict."""
+    found: dict[str, str] = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals or not name.strip():
+            raise UserError(f"expected name=value, not {quote(assignment)}")
+        if found.setdefault(normal_name(name), value.strip()) != value.strip():
+            raise UserError(f"{quote(name.strip())} is given twice, with different values")
+    return found

@@ -1,0 +1,74 @@
+"""Find games: those that ship, those of installed packages, and those in users' files."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import pkgutil
+from typing import TYPE_CHECKING
+
+from cardlab.core.errors import RulesError, UserError, unknown
+from cardlab.core.game import Game
+from cardlab.core.userfile import explain, load_file
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+    from types import ModuleType
+
+_SHIPPED = "cardlab.games"
+"""The package whose subpackages are games, and the entry-point group for other packages' games."""
+
+
+def game_names() -> list[str]:
+    return sorted({*_shipped(), *_installed()})
+
+
+def load_game(game: str | os.PathLike[str] | Game, /, **settings: object) -> Game:
+    """Return a game, given its name or its `.py` file, with any rule settings changed."""
+    if isinstance(game, Game):
+        return game.with_settings(**settings) if settings else game
+    kind = _find(os.fspath(game).strip())
+    try:
+        return kind(**settings)
+    except UserError:
+        raise
+    except RulesError as error:
+        raise UserError(f"{game}: {error}") from error
+    except Exception as error:
+        raise UserError(f"{game}: {explain(error)}") from error
+
+
+def _find(name: str) -> type[Game]:
+    if name.lower().endswith(".py"):
+        return _game_in(load_file(name), name)
+    if name.lower() in _shipped():
+        return _game_in(importlib.import_module(f"{_SHIPPED}.{name.lower()}"), name)
+    entry = _installed().get(name.lower())
+    if entry is None:
+        raise unknown("game", name, game_names())
+    kind: type[Game] = entry.load()
+    return kind
+
+
+def _game_in(module: ModuleType, name: str) -> type[Game]:
+    found = {
+        value
+        for value in vars(module).values()
+        if isinstance(value, type)
+        and issubclass(value, Game)
+        and value.__module__.startswith(module.__name__)
+    }
+    if len(found) != 1:
+        raise UserError(f"{name} must define one subclass of cardlab.Game, not {len(found)}")
+    return found.pop()
+
+
+def _shipped() -> list[str]:
+    package = importlib.import_module(_SHIPPED)
+    return [module.name for module in pkgutil.iter_modules(package.__path__) if module.ispkg]
+
+
+def _installed() -> dict[str, EntryPoint]:
+    from importlib.metadata import entry_points  # slow to import, and seldom needed
+
+    return {entry.name.lower(): entry for entry in entry_points(group=_SHIPPED)}

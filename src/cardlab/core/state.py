@@ -1,0 +1,345 @@
+"""A game in progress. A game's rules are a subclass of `State`."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, Final, SupportsIndex, final
+
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
+
+from cardlab.core.errors import IllegalAction, RulesError, quote
+from cardlab.core.events import ACTED, ACTED_IN_SECRET, ANNOUNCED, NONE, Log
+from cardlab.core.fields import copy_fields
+from cardlab.core.layout import EMPTY, Layout
+from cardlab.core.masking import mask_all
+from cardlab.core.rng import Rng
+from cardlab.core.snapshot import restore_state, snapshot
+from cardlab.core.table import Table
+from cardlab.core.view import View
+
+if TYPE_CHECKING:
+    from cardlab.core.game import Game
+
+MOST_ACTIONS: Final = 1 << 24
+_LONGEST_REACTION: Final = 3_600_000
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class State:
+    """Rules define `start_round`, `actions` and `play`, and call `finish` to end the game.
+
+    Every attribute that they add is public, and is copied into views, unless `SECRET` names it.
+    """
+
+    __slots__ = (
+        "chance",
+        "deal_number",
+        "final_payoffs",
+        "final_ranks",
+        "game",
+        "history",
+        "move_start",
+        "narrated",
+        "over",
+        "reaction_ms",
+        "round",
+        "seats",
+        "seed_high",
+        "seed_low",
+        "stacked",
+        "table",
+        "turn",
+        "viewer",
+    )
+
+    SECRET: ClassVar[tuple[str, ...]] = ()
+    # A compiled state has no `__dict__`, so it lists its attributes, secret ones included.
+    FIELDS: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, game: Game) -> None:
+        layout: Layout = game.layout
+        self.game: Final = game
+        self.table: Final = Table(layout)
+        self.seats: Final[i64] = layout.seats
+        self.narrated: Final[bool] = not game.events
+        self.table.narrates_moves = self.narrated
+        self.table.narrates_shows = self.narrated
+        self.turn: i64 = 0
+        self.round: i64 = 0
+        self.over = False
+        self.final_payoffs: Final = vec[float]([0.0] * layout.seats)
+        self.final_ranks: Final = vec[i64]([0] * layout.seats)
+
+        # None of what follows reaches a view.
+        self.viewer: i64 = NONE
+        self.chance: Final = Rng()
+        self.seed_low: i64 = 0
+        self.seed_high: i64 = 0
+        self.deal_number: i64 = 0
+        self.stacked: dict[int, list[int]] | None = None
+        self.history: Final = Log()
+        self.move_start: i64 = 0
+        self.reaction_ms: i64 = NONE
+
+    # What the rules define
+
+    def setup(self) -> None:
+        """Set the attributes that last the whole game, such as scores."""
+
+    def start_round(self) -> None:
+        """Deal from the freshly shuffled deck, and set `turn`."""
+        raise RulesError(f"{type(self).__name__} must define start_round")
+
+    def actions(self) -> Iterable[SupportsIndex]:
+        """Return the actions open to seat `turn`, using only what that seat knows."""
+        raise RulesError(f"{type(self).__name__} must define actions")
+
+    def play(self, action: i64) -> None:
+        """Carry out a legal action."""
+        raise RulesError(f"{type(self).__name__} must define play")
+
+    def refusal(self, action: i64) -> str | None:
+        """Return why `action` is illegal, or None. Define it to give reasons, or for speed."""
+        return None if action in self.legal_actions() else "it is not among the legal actions"
+
+    def is_secret(self, action: i64) -> bool:
+        """Return whether other seats may not hear which action this was."""
+        return False
+
+    def imagine_secrets(self, seat: i64, rng: Rng) -> None:
+        """Make up the `SECRET` attributes, in a state that `seat` has imagined."""
+
+    def copy_public(self, source: State) -> None:
+        """Copy the public attributes of `source`. Compiled games spell this out, for speed."""
+        copy_fields(self, source, False)
+
+    def copy_secrets(self, source: State) -> None:
+        """Copy the secret attributes of `source`."""
+        copy_fields(self, source, True)
+
+    # What the rules call
+
+    @final
+    def next_round(self) -> None:
+        """Gather and shuffle the cards, and call `start_round` again."""
+        self.round += 1
+        self._open_round()
+
+    @final
+    def announce(self, value: i64) -> None:
+        """Tell every seat a number that may depend on hidden cards."""
+        self.table.events.tell_value(ANNOUNCED, self.turn, value)
+
+    @final
+    def finish(self, payoffs: Iterable[Any], tiebreak: Iterable[Any] | None = None) -> None:
+        """End the game. Seats are ranked by payoff, then by `tiebreak`; more is better in both."""
+        seats: i64 = 0
+        for payoff in payoffs:
+            if seats < self.seats:
+                self.final_payoffs[seats] = payoff if isinstance(payoff, float) else float(payoff)
+            seats += 1
+        if seats != self.seats:
+            raise RulesError(f"finish takes a payoff for each of {self.seats} seats, not {seats}")
+        second = None if tiebreak is None else list(tiebreak)
+        for seat in range(seats):
+            own = self.final_payoffs[seat]
+            rank: i64 = 1
+            for other in range(seats):
+                theirs = self.final_payoffs[other]
+                if theirs > own or (theirs == own and second and second[other] > second[seat]):
+                    rank += 1
+            self.final_ranks[seat] = rank
+        self.over = True
+
+    # What everyone else calls
+
+    @final
+    def is_over(self) -> bool:
+        return self.over
+
+    @final
+    def to_move(self) -> i64:
+        """Return the seat that must act, or -1 once the game is over."""
+        return NONE if self.over else self.turn
+
+    @final
+    def legal_actions(self) -> list[int]:
+        if self.over or (self.viewer != NONE and self.viewer != self.turn):
+            return []
+        actions = self.actions()
+        try:
+            if isinstance(actions, list):  # the same work, but several times faster compiled
+                return [_whole(action) for action in actions]
+            return [_whole(action) for action in actions]
+        except TypeError as error:
+            name = type(self).__name__
+            raise RulesError(f"{name}.actions must return whole numbers ({error})") from error
+
+    @final
+    def apply(self, action: object, reaction_ms: int | None = None) -> None:
+        """Play `action` for the seat to move, or raise `IllegalAction` and change nothing.
+
+        `reaction_ms` is a person's measured reaction time, for games in which that counts.
+        """
+        if reaction_ms is not None and not 0 <= reaction_ms <= _LONGEST_REACTION:
+            raise IllegalAction(f"a reaction takes 0 to {_LONGEST_REACTION} ms, not {reaction_ms}")
+        self.step(as_action(action), NONE if reaction_ms is None else reaction_ms)
+
+    @final
+    def step(self, action: i64, reaction_ms: i64) -> None:
+        """`apply`, for compiled callers."""
+        reason = self.why_not(action)
+        if reason is not None:
+            raise self.illegal(action, reason)
+        self.advance(action, reaction_ms)
+
+    @final
+    def why_not(self, action: i64) -> str | None:
+        if self.over:
+            return "the game is over"
+        if self.viewer != NONE:
+            return "a view cannot be played on; imagine a state from it"
+        if action < 0 or action >= MOST_ACTIONS:
+            return "there is no such action"
+        return self.refusal(action)
+
+    @final
+    def illegal(self, action: int, reason: str) -> IllegalAction:
+        return IllegalAction(f"cannot play {self.game.action_name(action)}: {reason}")
+
+    @final
+    def advance(self, action: i64, reaction_ms: i64) -> None:
+        """Play an action that is known to be legal."""
+        events = self.table.events
+        self.history.add(action + (reaction_ms + 1) * MOST_ACTIONS)
+        self.move_start = events.log.size
+        self.reaction_ms = reaction_ms
+        if self.narrated:
+            if self.is_secret(action):
+                events.tell(ACTED_IN_SECRET, self.turn, EMPTY, 0, NONE, NONE)
+                events.whisper(ACTED, self.turn, action)
+            else:
+                events.tell_value(ACTED, self.turn, action)
+        self.play(action)
+
+    @final
+    def moves(self) -> list[tuple[int, int | None]]:
+        """Return the arguments of every `apply` so far. With the seed, they replay the game."""
+        split = [divmod(move, MOST_ACTIONS) for move in self.history.to_list()]
+        return [(action, reaction - 1 if reaction else None) for reaction, action in split]
+
+    @final
+    def payoffs(self) -> list[float]:
+        """Return each seat's result, more being better. All are 0 until the game is over."""
+        return [self.final_payoffs[seat] if self.over else 0.0 for seat in range(self.seats)]
+
+    @final
+    def ranks(self) -> list[int]:
+        """Return each seat's place, from 1. Seats that tie share the better place."""
+        return [self.final_ranks[seat] if self.over else 1 for seat in range(self.seats)]
+
+    @final
+    def view(self, seat: i64) -> View:
+        """Return what `seat` knows now. It does not change as the game goes on."""
+        if seat < 0 or seat >= self.seats:
+            raise ValueError(f"there is no seat {seat}")
+        if self.viewer != NONE:
+            raise ValueError("a view has no views of its own; imagine a state from it")
+        known = self.blank()
+        known.viewer = seat
+        known.copy_outline(self)
+        mask_all(known.table, self.table, seat)
+        known.table.events.hear(self.table.events, seat, 0)
+        return View(known)
+
+    @final
+    def copy(self) -> State:
+        """Return an independent state with the same past and the same cards to come."""
+        if self.viewer != NONE:
+            return restore_state(self.game, snapshot(self))
+        twin = self.blank()
+        twin.copy_outline(self)
+        twin.copy_secrets(self)
+        twin.table.copy_from(self.table)
+        twin.chance.copy_from(self.chance)
+        twin.history.copy_from(self.history)
+        twin.seed_low = self.seed_low
+        twin.seed_high = self.seed_high
+        twin.deal_number = self.deal_number
+        twin.stacked = self.stacked
+        return twin
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return restore_state, (self.game, snapshot(self))
+
+    # For the engine
+
+    @final
+    def blank(self) -> State:
+        """Return a state of the same game with nothing dealt."""
+        return type(self)(self.game)
+
+    @final
+    def begin(self, seed_low: i64, seed_high: i64, deal: i64) -> None:
+        """Start a game."""
+        self.seed_low = seed_low
+        self.seed_high = seed_high
+        self.deal_number = deal
+        self.turn = 0
+        self.round = 0
+        self.over = False
+        self.history.size = 0
+        self.move_start = self.table.events.log.size
+        self.setup()
+        self._open_round()
+
+    @final
+    def copy_outline(self, source: State) -> None:
+        """Copy all that is public but the table."""
+        self.turn = source.turn
+        self.round = source.round
+        self.over = source.over
+        if source.over:
+            for seat in range(self.seats):
+                self.final_payoffs[seat] = source.final_payoffs[seat]
+                self.final_ranks[seat] = source.final_ranks[seat]
+        self.copy_public(source)
+
+    @final
+    def shuffle_for_round(self) -> None:
+        """Shuffle, by streams that depend on the seed, the deal and the round alone."""
+        table = self.table
+        table.rng.restart(self.seed_low, self.seed_high, self.deal_number, 2 * self.round)
+        self.chance.restart(self.seed_low, self.seed_high, self.deal_number, 2 * self.round + 1)
+        table.gather()
+        stacked = self.stacked
+        if stacked is not None and self.round in stacked:
+            table.stack(stacked[self.round])
+
+    @final
+    def _open_round(self) -> None:
+        table = self.table
+        self.shuffle_for_round()
+        table.events.start_round(self.round, self.move_start)
+        self.move_start = 0
+        # The deal goes untold: a seat sees its hand, and the order of arrival would only split
+        # one situation into many keys.
+        table.narrates_moves = False
+        self.start_round()
+        table.narrates_moves = self.narrated
+
+
+def _whole(number: Any) -> int:
+    return number if type(number) is int else operator.index(number)
+
+
+def as_action(action: object) -> i64:
+    """Return any kind of whole number as an action, or raise `IllegalAction`."""
+    if isinstance(action, bool) or not hasattr(type(action), "__index__"):
+        raise IllegalAction(f"an action is a whole number, not {quote(action)}")
+    number = _whole(action)
+    if not 0 <= number < MOST_ACTIONS:
+        raise IllegalAction(f"there is no action {number if abs(number) < 10**18 else 'so large'}")
+    return number

@@ -1,0 +1,90 @@
+"""Load the Python files in which users keep their games and bots."""
+
+from __future__ import annotations
+
+import hashlib
+import importlib.util
+import sys
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+
+from cardlab.core.errors import UserError, one_line, quote
+
+_PREFIX = "cardlab_user_"
+_PACKAGE = str(Path(__file__).resolve().parents[1])
+
+
+def load_file(path: str | Path) -> ModuleType:
+    """Run a file as a module, once for each content that it has."""
+    try:
+        file = Path(path).expanduser().resolve()
+        source = file.read_bytes()
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise UserError(f"cannot read {quote(str(path))}: {reason}") from None
+    name = _PREFIX + hashlib.sha256(bytes(file) + source).hexdigest()[:16]
+    if name in sys.modules:
+        return sys.modules[name]
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(file)
+    # Line endings and a byte-order mark do not make it another program.
+    try:
+        text = importlib.util.decode_source(source)
+        vars(module)["__digest__"] = hashlib.sha256(text.encode()).hexdigest()[:16]
+        if str(file.parent) not in sys.path:
+            sys.path.append(str(file.parent))  # as a script would, it may import its neighbours
+        exec(compile(text, file, "exec", dont_inherit=True), vars(module))  # noqa: S102
+    except (Exception, SystemExit) as error:
+        del sys.modules[name]
+        raise UserError(f"cannot load {file.name}: {explain(error)}") from error
+    return module
+
+
+def digest(kind: type) -> str | None:
+    """Return a hash of the file that defines a class, if `load_file` loaded it."""
+    return getattr(sys.modules.get(kind.__module__), "__digest__", None)
+
+
+def explain(error: BaseException) -> str:
+    """Return an exception on one line, with the last line of users' code that it came through."""
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"SyntaxError: {error.msg} ({Path(error.filename).name}, line {error.lineno})"
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        ours = frame.filename.startswith((_PACKAGE, "src/cardlab", "<frozen", sys.base_prefix))
+        if not ours and "site-packages" not in frame.filename:
+            return f"{one_line(error)} ({Path(frame.filename).name}, line {frame.lineno})"
+    return one_line(error)
+
+
+@dataclass(frozen=True)
+class _FileClass:
+    """Stands in for a class on its way to another process, which loads the file itself."""
+
+    path: str
+    name: str
+    digest: str
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _class_in_file, (self.path, self.name, self.digest)
+
+
+def _class_in_file(path: str, name: str, expected: str) -> object:
+    for module in list(sys.modules.values()):
+        found = vars(module) if isinstance(module, ModuleType) else {}
+        if found.get("__digest__") == expected and found.get("__file__") == path:
+            return found[name]
+    module = load_file(path)
+    if module.__digest__ != expected:
+        raise UserError(f"{Path(path).name} changed while it was in use")
+    return getattr(module, name)
+
+
+def reference(kind: type) -> object:
+    """Return something that pickles as `kind`, even if that lives in a user's file."""
+    found = digest(kind)
+    module = sys.modules.get(kind.__module__)
+    if found is None or getattr(module, kind.__name__, None) is not kind:
+        return kind
+    return _FileClass(str(getattr(module, "__file__", "")), kind.__name__, found)
