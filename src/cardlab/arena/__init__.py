@@ -1,0 +1,1 @@
+"""Duplicate matches, ladders and tournaments, played on worker processes and stored."""

@@ -1,0 +1,131 @@
+"""The game loop: bots play a run of deals in fixed seats."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i32, i64, u8
+
+from cardlab.core.bot import Bot
+from cardlab.core.errors import RulesError
+from cardlab.core.events import NONE
+from cardlab.core.rng import seed_words
+from cardlab.core.state import State, as_action
+from cardlab.core.view import Lender, View
+
+_MOST_FAULTS_KEPT: Final = 3
+
+
+@final
+class Guest(Bot):
+    """Stands between the loop and a plain Python bot, which may return any kind of integer."""
+
+    def __init__(self, bot: object) -> None:
+        self._bot: Any = bot
+
+    def act(self, view: View) -> int:
+        return as_action(self._bot.act(view))
+
+    def on_end(self, view: View) -> None:
+        self._bot.on_end(view)
+
+
+@final
+class Broken(Bot):
+    """Takes the seat of a bot that could not be made."""
+
+    def __init__(self, error: BaseException) -> None:
+        self._error = error
+
+    def act(self, view: View) -> int:
+        raise self._error.with_traceback(None)
+
+
+@final
+class Sitting:
+    """Plays games, and keeps their results: a row a game, a column a seat."""
+
+    def __init__(self, game: Any, seed: object, bots: list[Bot], listeners: list[int]) -> None:
+        self._game: Final = game
+        self._bots: Final = bots
+        self._listeners: Final = listeners
+        self._move_limit: Final[i64] = game.move_limit
+        low, high = seed_words(seed)
+        self._seed_low: Final[i64] = low
+        self._seed_high: Final[i64] = high
+        self._state: State = game.state(game)
+        self._lenders: list[Lender] = []
+        # A plain Python state may set attributes in `__init__`, so it is made afresh each game.
+        self._reusable: Final[bool] = not hasattr(self._state, "__dict__")
+        self._culprit: i64 = NONE
+        self.deal: i64 = 0
+        self.payoffs = vec[float]()
+        self.ranks = vec[u8]()
+        self.rounds = vec[i32]()
+        self.decisions: i64 = 0
+        self.errors: Final = [0] * len(bots)
+        self.faults: Final[list[tuple[int, int, int, BaseException]]] = []
+
+    def play(self, first: i64, count: i64) -> None:
+        for deal in range(first, first + count):
+            self.deal = deal
+            self._play(deal)
+
+    def _play(self, deal: i64) -> None:
+        """Play one game. A bot that raises or plays an illegal action forfeits it."""
+        if self._lenders and not self._reusable:
+            self._state = self._game.state(self._game)
+            self._lenders = []
+        state = self._state
+        state.begin(self._seed_low, self._seed_high, deal)
+        if not self._lenders:
+            self._lenders = [Lender(state, seat) for seat in range(state.seats)]
+        try:
+            self._play_out(state)
+            for listener in self._listeners:
+                view = state.view(listener)
+                self._culprit = listener
+                self._bots[listener].on_end(view)
+                self._culprit = NONE
+        except (Exception, SystemExit) as error:
+            if self._culprit == NONE:
+                raise
+            self._forfeit(state, deal, error)
+        self.decisions += state.history.size
+        self.rounds = append(self.rounds, i32(state.round + 1))
+        for seat in range(state.seats):
+            self.payoffs = append(self.payoffs, state.final_payoffs[seat])
+            self.ranks = append(self.ranks, u8(state.final_ranks[seat]))
+
+    def _play_out(self, state: State) -> None:
+        while not state.over:
+            seat = state.turn
+            if seat < 0 or seat >= state.seats:
+                raise RulesError(f"it is the turn of seat {seat}, and there is none")
+            if state.history.size == self._move_limit:
+                raise RulesError(f"the game has not ended after {self._move_limit} moves")
+            view = self._lenders[seat].view()
+            self._culprit = seat
+            action: i64 = self._bots[seat].act(view)
+            self._culprit = NONE
+            reason = state.why_not(action)
+            if reason is not None:
+                self._culprit = seat
+                raise state.illegal(action, reason)
+            state.advance(action, NONE)
+
+    def _forfeit(self, state: State, deal: i64, error: BaseException) -> None:
+        culprit = self._culprit
+        self._culprit = NONE
+        self.errors[culprit] += 1
+        if self.errors[culprit] <= _MOST_FAULTS_KEPT:
+            self.faults.append((culprit, deal, state.history.size, error))
+        payoff, share = self._game.forfeit_payoffs()
+        for seat in range(state.seats):
+            state.final_payoffs[seat] = payoff if seat == culprit else share
+            # Alone at the table, last place would also be first.
+            state.final_ranks[seat] = max(state.seats, 2) if seat == culprit else 1
+        # The bot may have spoilt its view, and the state has stopped in mid-game.
+        self._state = self._game.state(self._game)
+        self._lenders = []

@@ -1,0 +1,204 @@
+"""The Belief family: one bot, whose parameters make it anything from Heuristic to Vortex."""
+
+from __future__ import annotations
+
+import math
+from typing import ClassVar, Final, cast, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from cardlab.core.bot import Bot
+from cardlab.core.options import Option
+from cardlab.core.table import Table
+from cardlab.core.view import View
+from cardlab.games.gabo import pieces as p
+from cardlab.games.gabo.reading import Reading
+from cardlab.games.gabo.rules import GaboState
+
+_FLAT_VALUE: Final = 7.0
+_FINISH_FROM: Final = 2
+
+BELIEF_PARAMETERS: Final[tuple[Option, ...]] = (
+    Option("swap_delta", 1.0, 0, 13, "the least gain for which it takes, keeps or swaps a card"),
+    Option("p_critical", 0.18, 0, 1, "the risk that it accepts in a call, knowing all its cards"),
+    Option("p_risky", 0.08, 0, 1, "the risk that it accepts in a call, with a card unseen"),
+    Option("speculation", 0.32, 0, 1, "it guesses a match that is more likely than this"),
+    Option("hands_delta", 5.0, 0, 40, "the least gain for which it swaps hands"),
+    Option("give", 7.0, 0, 13, "it gives away its worst card if that is worth more than this"),
+    Option("counts", True, about="whether it counts cards; if not, an unseen card is worth 7"),
+    Option("swaps", True, about="whether it uses jacks, queens and black kings"),
+    Option("weighs_call", True, about="whether it weighs the risk of a call, or just its total"),
+    Option("tracker", False, about="whether it expects a card that an opponent kept to be low"),
+    Option("tracker_value", 2.5, 0, 13, "what the tracker expects such a card to be worth"),
+    Option("finisher", False, about="whether it always gives when down to two cards"),
+)
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class BeliefBot(Bot):
+    """Takes each unseen card to be any of the unseen cards, and acts on expected values."""
+
+    PARAMETERS: ClassVar[tuple[Option, ...]] = BELIEF_PARAMETERS
+
+    def __init__(self) -> None:
+        params = self.params
+        self.swap_delta: float = params["swap_delta"]
+        self.p_critical: float = params["p_critical"]
+        self.p_risky: float = params["p_risky"]
+        self.speculation: float = params["speculation"]
+        self.hands_delta: float = params["hands_delta"]
+        self.give_above: float = params["give"]
+        self.counts: bool = params["counts"]
+        self.swaps: bool = params["swaps"]
+        self.weighs_call: bool = params["weighs_call"]
+        self.tracker: bool = params["tracker"]
+        self.tracker_value: float = params["tracker_value"]
+        self.finisher: bool = params["finisher"]
+        self.reading: Final = Reading()
+
+    def act(self, view: View) -> int:
+        state = cast(GaboState, view.known)
+        reading = self.reading
+        reading.unseen_value = view.unseen_mean() if self.counts else _FLAT_VALUE
+        reading.kept_value = self.tracker_value if self.tracker else reading.unseen_value
+        if state.phase == p.WINDOW:
+            return self.claim(view, state)
+        if state.phase == p.TURN:
+            return self.start_turn(view, state)
+        if state.phase == p.HOLDING:
+            return self.place_drawn(view, state)
+        if state.phase == p.ABILITY:
+            return self.use_ability(view, state)
+        return self.give(view, state)
+
+    def start_turn(self, view: View, state: GaboState) -> i64:
+        if state.caller == p.NOBODY and self.wants_to_call(view, state):
+            return p.CALL
+        if view.table.count(p.PILE) == 0:
+            return p.DRAW
+        slot = self.slot_worth_replacing(view.table, view.seat, state.top_discard())
+        return p.DRAW if slot == p.NOBODY else p.TAKE + slot
+
+    def place_drawn(self, view: View, state: GaboState) -> i64:
+        slot = self.slot_worth_replacing(view.table, view.seat, view.table.card(p.DRAWN_PLACE))
+        return p.DISCARD if slot == p.NOBODY else p.KEEP + slot
+
+    def wants_to_call(self, view: View, state: GaboState) -> bool:
+        table = view.table
+        reading = self.reading
+        total = reading.total(table, view.seat)
+        if total > float(state.settings.call_threshold):
+            return False
+        if not self.weighs_call:
+            return True
+        unseen = reading.unseen_slots(table, view.seat)
+        none_lower = 1.0
+        for step in range(1, state.seats):
+            other = _seat_after(state, step)
+            variance = float(unseen + reading.unseen_slots(table, other)) * view.unseen_variance()
+            none_lower *= _chance_above_zero(reading.total(table, other) - total, variance)
+        return 1.0 - none_lower < (self.p_risky if unseen else self.p_critical)
+
+    def use_ability(self, view: View, state: GaboState) -> i64:
+        ability = p.ability_of(state.top_discard())
+        if ability == p.PEEK:
+            return _on_spot(p.LOOK, self.reading.first_unseen(view.table, view.seat))
+        if ability == p.SPY:
+            for step in range(1, state.seats):
+                place = self.reading.first_unseen(view.table, _seat_after(state, step))
+                if place != p.NOBODY:
+                    return _on_spot(p.LOOK, place)
+            return p.PASS
+        if not self.swaps:
+            return p.PASS
+        return self._swap_card(state) if ability == p.SWAP_CARD else self._swap_hands(state)
+
+    def claim(self, view: View, state: GaboState) -> i64:
+        table = view.table
+        rank = p.rank_of(state.top_discard())
+        for step in range(state.seats):
+            owner = _seat_after(state, step)
+            if owner != state.caller:
+                place = self.reading.known_match(table, owner, rank)
+                if place != p.NOBODY:
+                    return _on_spot(p.CLAIM, place)
+        unseen: i64 = 0
+        for card in range(4 * rank, min(4 * rank + 4, p.JOKER + 1)):
+            unseen += view.unseen(card)
+        if float(unseen) > self.speculation * float(view.unseen_count()):
+            return self.guess(state)
+        return p.PASS
+
+    def give(self, view: View, state: GaboState) -> i64:
+        table = view.table
+        worst = self.reading.highest(table, view.seat)
+        if (
+            self.reading.expected(table, worst) > self.give_above
+            or table.count(p.SLOTS + state.receiver) == 0
+            or (self.finisher and table.count(p.SLOTS + view.seat) <= _FINISH_FROM)
+        ):
+            return p.GIVE + worst - p.row_of(view.seat)
+        return p.PASS
+
+    @final
+    def guess(self, state: GaboState) -> i64:
+        """Claim the first unseen slot, its own before an opponent's; pass if there is none."""
+        for step in range(state.seats):
+            owner = _seat_after(state, step)
+            place = self.reading.first_unseen(state.table, owner)
+            if owner != state.caller and place != p.NOBODY:
+                return _on_spot(p.CLAIM, place)
+        return p.PASS
+
+    @final
+    def slot_worth_replacing(self, table: Table, seat: i64, card: i64) -> i64:
+        worst = self.reading.highest(table, seat)
+        if worst == p.NOBODY:
+            return p.NOBODY
+        gain = self.reading.expected(table, worst) - float(table.layout.values[card])
+        return worst - p.row_of(seat) if gain > self.swap_delta else p.NOBODY
+
+    @final
+    def _swap_card(self, state: GaboState) -> i64:
+        table = state.table
+        reading = self.reading
+        worst = reading.highest(table, state.turn)
+        action: i64 = p.PASS
+        to_beat = self.swap_delta
+        for step in range(1, state.seats):
+            other = _seat_after(state, step)
+            theirs = reading.lowest(table, other)
+            if other != state.caller and theirs != p.NOBODY:
+                gain = reading.expected(table, worst) - reading.expected(table, theirs)
+                if gain > to_beat:
+                    to_beat = gain
+                    action = p.SWAP + (theirs - p.FIRST_SLOT) * p.ROW + worst - p.row_of(state.turn)
+        return action
+
+    @final
+    def _swap_hands(self, state: GaboState) -> i64:
+        own = self.reading.total(state.table, state.turn)
+        action: i64 = p.PASS
+        to_beat = self.hands_delta
+        for step in range(1, state.seats):
+            other = _seat_after(state, step)
+            gain = own - self.reading.total(state.table, other)
+            if other != state.caller and gain > to_beat:
+                to_beat = gain
+                action = p.SWAP_HANDS + other
+        return action
+
+
+def _seat_after(state: GaboState, steps: i64) -> i64:
+    seat = state.turn + steps
+    return seat if seat < state.seats else seat - state.seats
+
+
+def _on_spot(verb: i64, place: i64) -> i64:
+    return p.PASS if place == p.NOBODY else verb + place - p.FIRST_SLOT
+
+
+def _chance_above_zero(mean: float, variance: float) -> float:
+    if variance <= 0.0:
+        return 1.0 if mean > 0.0 else 0.0
+    return 0.5 * math.erfc(-mean / math.sqrt(2.0 * variance))

@@ -1,0 +1,72 @@
+"""Gabo's declarations."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+
+from cardlab.core.cards import Card, Zone, french_cards
+from cardlab.core.errors import UserError
+from cardlab.core.game import Benchmark, Game
+from cardlab.games.gabo import pieces
+from cardlab.games.gabo.roster import ROSTER
+from cardlab.games.gabo.rulebook import OPTIONS, RULEBOOK
+from cardlab.games.gabo.rules import FAILED_CALL_PENALTY, WINNER_SCORE, GaboState, Settings
+
+
+class Gabo(Game):
+    name = "gabo"
+    about = "memory and matching: shed points from face-down cards, then call; 1 to 6 seats"
+    state = GaboState
+    options = OPTIONS
+    rulebook = RULEBOOK
+    roster = ROSTER
+    events = pieces.EVENT_KINDS
+    benchmarks = (Benchmark(("apex", "apex")),)
+    block_deals = 10
+
+    @cached_property
+    def typed_settings(self) -> Settings:
+        return Settings(self.settings)
+
+    def validate(self) -> None:
+        hand, peeks = self.settings["hand"], self.settings["peeks"]
+        if peeks > hand:
+            raise UserError(f"peeks={peeks} is more than hand={hand}; the nearest is peeks={hand}")
+        most = (pieces.CARDS - 2) // self.seats
+        if hand > most:
+            raise UserError(
+                f"hand={hand} needs too many cards at {self.seats} seats; the nearest is hand={most}"
+            )
+        self.zero_sum = self.seats > 1
+        turns = (self.settings["max_turns"] + 1) * self.seats * self.settings["max_rounds"]
+        self.move_limit = turns * (4 + self.seats)
+
+    def cards(self) -> list[Card]:
+        red_king = self.settings["red_king"]
+        return [
+            *(
+                replace(card, value=red_king if card.name in ("Kd", "Kh") else card.rank + 1)
+                for card in french_cards("A23456789TJQK")
+            ),
+            Card("Jo", rank=13, suit=4, value=self.settings["joker"], copies=2),
+        ]
+
+    def zones(self) -> list[Zone]:
+        return [
+            Zone("deck"),
+            Zone("pile", seen_by="all"),
+            Zone("drawn", places=1),
+            Zone("slots", each_seat=True, holes=True, places=pieces.ROW),
+        ]
+
+    def action_name(self, action: int) -> str:
+        return pieces.action_name(action)
+
+    def payoff_range(self) -> tuple[float, float]:
+        values = sorted(card.value for card in self.layout.cards for _ in range(card.copies))
+        dearest = sum(values[-pieces.MOST_HELD :]) + FAILED_CALL_PENALTY
+        cheapest = min(WINNER_SCORE, sum(value for value in values if value < 0))
+        highest = self.settings["target"] - 1 + dearest
+        lowest = self.settings["max_rounds"] * cheapest
+        return (-highest, -lowest) if self.seats == 1 else (lowest - highest, highest - lowest)

@@ -1,0 +1,393 @@
+"""The rules of Gabo."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar, Final, NamedTuple, cast, final
+
+from mypy_extensions import i64
+
+from cardlab.core.events import NONE
+from cardlab.core.layout import EMPTY
+from cardlab.core.rng import Rng
+from cardlab.core.state import State
+from cardlab.games.gabo import legality, race
+from cardlab.games.gabo import pieces as p
+
+WINNER_SCORE: Final = -10
+FAILED_CALL_PENALTY: Final = 15
+_IMAGINED_GUESS: Final = 0.02
+
+
+@final
+class Settings:
+    """The rule settings, typed so that compiled code reads them quickly."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self.hand: Final[i64] = values["hand"]
+        self.peeks: Final[i64] = values["peeks"]
+        self.seeded_discard: Final[bool] = values["seeded_discard"]
+        self.permanent_holes: Final[bool] = values["permanent_holes"]
+        self.empty_hand_wins: Final[bool] = values["empty_hand_wins"]
+        self.call_threshold: Final[i64] = values["call_threshold"]
+        self.target: Final[i64] = values["target"]
+        self.max_rounds: Final[i64] = values["max_rounds"]
+        self.max_turns: Final[i64] = values["max_turns"]
+
+
+class Claim(NamedTuple):
+    seat: int
+    place: int
+    reaction_ms: int
+    """A person's measured time, or -1 for a bot."""
+
+
+NO_CLAIMS: Final[tuple[Claim, ...]] = ()
+
+
+@final
+class GaboState(State):
+    """`player` is the seat whose turn it is; `turn` is the seat that must decide something now."""
+
+    FIELDS: ClassVar[tuple[str, ...]] = (
+        "phase",
+        "player",
+        "starter",
+        "caller",
+        "receiver",
+        "turns",
+        "scores",
+        "claims",
+    )
+    SECRET: ClassVar[tuple[str, ...]] = ("claims",)
+    __slots__ = (
+        "caller",
+        "claims",
+        "phase",
+        "player",
+        "receiver",
+        "scores",
+        "settings",
+        "starter",
+        "turns",
+    )
+
+    def __init__(self, game: Any) -> None:
+        super().__init__(game)
+        self.settings: Final[Settings] = game.typed_settings
+        self.phase: i64 = p.TURN
+        self.player: i64 = 0
+        self.starter: i64 = 0
+        self.caller: i64 = p.NOBODY
+        self.receiver: i64 = p.NOBODY
+        self.turns: i64 = 0
+        self.scores: tuple[int, ...] = ()
+        self.claims = NO_CLAIMS
+
+    def setup(self) -> None:
+        self.scores = (0,) * self.seats
+        self.starter = self.deal_number % self.seats
+
+    def start_round(self) -> None:
+        table = self.table
+        self.caller = p.NOBODY
+        self.receiver = p.NOBODY
+        self.turns = 0
+        self.claims = NO_CLAIMS
+        for seat in range(self.seats):
+            table.deal(p.DECK, p.SLOTS + seat, self.settings.hand)
+            for slot in range(self.settings.peeks):
+                self._look(seat, p.row_of(seat) + slot)
+        if self.settings.seeded_discard:
+            self._tell(p.TURNED_UP, NONE, table.move(table.top(p.DECK), p.PILE), NONE, NONE)
+        self._start_turn(self.starter)
+
+    def actions(self) -> list[int]:
+        return legality.legal_actions(self)
+
+    def refusal(self, action: i64) -> str | None:
+        return legality.refusal(self, action)
+
+    def play(self, action: i64) -> None:
+        seat = self.turn
+        row = p.row_of(seat)
+        if self.phase == p.WINDOW:
+            self._choose_claim(seat, action)
+        elif self.phase == p.ABILITY:
+            self._use_ability(seat, action)
+        elif self.phase == p.GIVING:
+            self._give(seat, NONE if action == p.PASS else row + action - p.GIVE)
+        elif action == p.DRAW:
+            self._draw(seat)
+        elif action == p.DISCARD:
+            self._discard_drawn(seat)
+        elif action == p.CALL:
+            self._call(seat)
+        elif action < p.KEEP:
+            self._take_discard(seat, row + action - p.TAKE)
+        else:
+            self._keep_drawn(seat, row + action - p.KEEP)
+
+    def top_discard(self) -> i64:
+        return self.table.card(self.table.top(p.PILE))
+
+    # A turn
+
+    def _start_turn(self, seat: i64) -> None:
+        self.phase = p.TURN
+        self.player = seat
+        self.turn = seat
+        if seat == self.caller:
+            self._end_round(seat if self._call_succeeds() else p.NOBODY, seat)
+        elif not self._can_draw() or (
+            self.caller == p.NOBODY and self.turns == self.settings.max_turns * self.seats
+        ):
+            self._end_round(p.NOBODY, p.NOBODY)
+
+    def _end_turn(self) -> None:
+        self.turns += 1
+        self._start_turn(self._after(self.player))
+
+    def _draw(self, seat: i64) -> None:
+        self.table.move(self._deck_top(), p.DRAWN)
+        self.table.show(p.DRAWN_PLACE, seat)
+        self._confide(p.DREW, seat, p.DRAWN_PLACE, NONE, NONE)
+        self.phase = p.HOLDING
+
+    def _keep_drawn(self, seat: i64, slot: i64) -> None:
+        self.table.exchange(p.DRAWN_PLACE, slot)
+        self.table.set_tag(slot, p.KEPT_TAG)
+        self._confide(p.KEPT, seat, slot, NONE, slot)
+        self._tell(p.DISCARDED, seat, self.table.move(p.DRAWN_PLACE, p.PILE), slot, NONE)
+        self._open_window()
+
+    def _discard_drawn(self, seat: i64) -> None:
+        self._tell(p.DISCARDED, seat, self.table.move(p.DRAWN_PLACE, p.PILE), NONE, NONE)
+        if legality.can_use(self, p.ability_of(self.top_discard())):
+            self.phase = p.ABILITY
+        else:
+            self._open_window()
+
+    def _take_discard(self, seat: i64, slot: i64) -> None:
+        top = self.table.top(p.PILE)
+        self.table.exchange(top, slot)
+        self._tell(p.TOOK, seat, slot, NONE, slot)
+        self._tell(p.DISCARDED, seat, top, slot, NONE)
+        self._open_window()
+
+    def _call(self, seat: i64) -> None:
+        self.caller = seat
+        self._say(p.CALLED, seat, NONE, NONE)
+        self._end_turn()
+
+    def _use_ability(self, seat: i64, action: i64) -> None:
+        if action == p.PASS:
+            self._say(p.DECLINED, seat, NONE, NONE)
+        elif action < p.LOOK:
+            other = action - p.SWAP_HANDS
+            self.table.exchange_zones(p.SLOTS + seat, p.SLOTS + other)
+            self._say(p.SWAPPED_HANDS, seat, p.row_of(seat), p.row_of(other))
+        elif action < p.CLAIM:
+            self._look(seat, p.FIRST_SLOT + action - p.LOOK)
+        else:
+            own = p.row_of(seat) + (action - p.SWAP) % p.ROW
+            theirs = p.FIRST_SLOT + (action - p.SWAP) // p.ROW
+            self.table.exchange(own, theirs)
+            self._say(p.SWAPPED, seat, own, theirs)
+        self._open_window()
+
+    def _look(self, seat: i64, slot: i64) -> None:
+        self.table.show(slot, seat)
+        self._confide(p.LOOKED, seat, slot, slot, NONE)
+
+    # The match window
+
+    def _open_window(self) -> None:
+        self.phase = p.WINDOW
+        if not self._may_claim(self.turn):
+            self._ask_next()
+
+    def _may_claim(self, seat: i64) -> bool:
+        return seat != self.caller and self.table.count(p.SLOTS + seat) < p.MOST_HELD
+
+    def _choose_claim(self, seat: i64, action: i64) -> None:
+        if action != p.PASS:
+            claim = Claim(seat, p.FIRST_SLOT + action - p.CLAIM, self.reaction_ms)
+            self.claims += (claim,)
+        self._ask_next()
+
+    def _ask_next(self) -> None:
+        seat = self._after(self.turn)
+        while seat != self.player and not self._may_claim(seat):
+            seat = self._after(seat)
+        if seat != self.player:
+            self.turn = seat
+        elif self.claims:
+            self._resolve_claims()
+        else:
+            self._end_turn()
+
+    def _resolve_claims(self) -> None:
+        claims = list(self.claims)
+        self.claims = NO_CLAIMS
+        times = [self._reaction_ms(claim) for claim in claims]
+        while claims:
+            index = race.next_claim(times, self.chance) if len(claims) > 1 else 0
+            times.pop(index)
+            claim = claims.pop(index)
+            if self._matches(claim.place):
+                for late in claims:
+                    self.table.events.whisper(p.LAPSED, late.seat, late.place)
+                self._match(claim.seat, claim.place)
+                return
+            self._miss(claim.seat, claim.place)
+        self._end_turn()
+
+    def _reaction_ms(self, claim: Claim) -> float:
+        if claim.reaction_ms != NONE:
+            return float(claim.reaction_ms)
+        return race.bot_reaction_ms(self.table.has_seen(claim.seat, claim.place), self.chance)
+
+    def _matches(self, slot: i64) -> bool:
+        return p.rank_of(self.table.card(slot)) == p.rank_of(self.top_discard())
+
+    def _miss(self, seat: i64, slot: i64) -> None:
+        self.table.show_all(slot)
+        self._tell(p.MISSED, seat, slot, slot, NONE)
+        if self._can_draw():
+            self._say(p.PENALISED, seat, NONE, self._add_to_hand(self._deck_top(), seat))
+
+    def _match(self, seat: i64, slot: i64) -> None:
+        self._tell(p.MATCHED, seat, self.table.move(slot, p.PILE), slot, NONE)
+        if p.owner_of(slot) != seat and self.table.count(p.SLOTS + seat):
+            self.phase = p.GIVING
+            self.turn = seat
+            self.receiver = p.owner_of(slot)
+        else:
+            self._close_window()
+
+    def _give(self, seat: i64, slot: i64) -> None:
+        if slot == NONE:
+            self._say(p.DECLINED, seat, NONE, NONE)
+        else:
+            target = self._add_to_hand(slot, self.receiver)
+            self.table.show_all(target)
+            self._tell(p.GAVE, seat, target, slot, target)
+        self.receiver = p.NOBODY
+        self._close_window()
+
+    def _close_window(self) -> None:
+        if self.settings.empty_hand_wins:
+            for seat in range(self.seats):
+                if self.table.count(p.SLOTS + seat) == 0:
+                    self._say(p.EMPTIED_HAND, seat, NONE, NONE)
+                    self._end_round(seat, p.NOBODY)
+                    return
+        self._end_turn()
+
+    def _add_to_hand(self, place: i64, seat: i64) -> i64:
+        table = self.table
+        size = table.size(p.SLOTS + seat)
+        if size == p.ROW or not self.settings.permanent_holes:
+            for slot in range(p.row_of(seat), p.row_of(seat) + size):
+                if table.card(slot) == EMPTY:
+                    table.fill(place, slot)
+                    return slot
+        return table.move(place, p.SLOTS + seat)
+
+    # The deck
+
+    def _can_draw(self) -> bool:
+        return self.table.count(p.DECK) > 0 or self.table.count(p.PILE) > 1
+
+    def _deck_top(self) -> i64:
+        table = self.table
+        if table.count(p.DECK) == 0:
+            while table.count(p.PILE) > 1:
+                table.move(table.top(p.PILE) - 1, p.DECK)
+            table.shuffle(p.DECK)
+            self._say(p.RESHUFFLED, NONE, NONE, NONE)
+        return table.top(p.DECK)
+
+    # Scoring
+
+    def _total(self, seat: i64) -> i64:
+        table = self.table
+        total: i64 = 0
+        for slot in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
+            if table.card(slot) != EMPTY:
+                total += table.layout.values[table.card(slot)]
+        return total
+
+    def _call_succeeds(self) -> bool:
+        total = self._total(self.caller)
+        for seat in range(self.seats):
+            if seat != self.caller and self._total(seat) <= total:
+                return False
+        return total <= self.settings.call_threshold
+
+    def _end_round(self, winner: i64, judged_caller: i64) -> None:
+        table = self.table
+        scores: list[int] = []
+        for seat in range(self.seats):
+            for slot in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
+                if table.card(slot) != EMPTY:
+                    table.show_all(slot)
+                    self._tell(p.REVEALED, seat, slot, slot, NONE)
+            points = self._total(seat)
+            if seat == winner:
+                points = WINNER_SCORE
+            elif seat == judged_caller:
+                points += FAILED_CALL_PENALTY
+            table.events.tell_value(p.SCORED, seat, points)
+            scores.append(self.scores[seat] + int(points))
+        self.scores = tuple(scores)
+        if max(scores) < self.settings.target and self.round + 1 < self.settings.max_rounds:
+            self.starter = self._after(self.starter)
+            self.next_round()
+        else:
+            others = max(len(scores) - 1, 1)
+            self.finish([(sum(scores) - score) / others - score for score in scores])
+
+    # What cards cannot say
+
+    def imagine_secrets(self, seat: i64, rng: Rng) -> None:
+        """Seats already asked in an open window claim a match that they know of, and seldom guess."""
+        if self.phase != p.WINDOW:
+            return
+        slots = [p.FIRST_SLOT + action - p.CLAIM for action in self.actions() if action != p.PASS]
+        asked = self.player
+        while asked != self.turn:
+            options = [s for s in slots if self.table.has_seen(asked, s) and self._matches(s)]
+            if rng.random() < _IMAGINED_GUESS:
+                options = slots
+            if options and self._may_claim(asked):
+                self.claims += (Claim(asked, options[rng.below(len(options))], NONE),)
+            asked = self._after(asked)
+
+    def copy_public(self, source: State) -> None:
+        other = cast(GaboState, source)
+        self.phase = other.phase
+        self.player = other.player
+        self.starter = other.starter
+        self.caller = other.caller
+        self.receiver = other.receiver
+        self.turns = other.turns
+        self.scores = other.scores
+
+    def copy_secrets(self, source: State) -> None:
+        self.claims = cast(GaboState, source).claims
+
+    def _after(self, seat: i64) -> i64:
+        return seat + 1 if seat + 1 < self.seats else 0
+
+    def _tell(self, kind: i64, seat: i64, place: i64, source: i64, target: i64) -> None:
+        """Tell every seat of an event, and name the card at `place` to all of them."""
+        table = self.table
+        table.events.tell(kind, seat, table.card(place), table.layout.everyone, source, target)
+
+    def _confide(self, kind: i64, seat: i64, place: i64, source: i64, target: i64) -> None:
+        """Tell every seat of an event, but name the card at `place` to `seat` alone."""
+        self.table.events.tell(kind, seat, self.table.card(place), 1 << seat, source, target)
+
+    def _say(self, kind: i64, seat: i64, source: i64, target: i64) -> None:
+        self.table.events.tell(kind, seat, EMPTY, 0, source, target)

@@ -1,0 +1,43 @@
+"""Leduc poker: two rounds of betting with a public card between them."""
+
+from __future__ import annotations
+
+from cardlab.core.cards import Card, Zone, french_cards
+from cardlab.core.game import Benchmark, Game, Rule
+from cardlab.games.leduc.rules import LeducState
+
+
+class Leduc(Game):
+    name = "leduc"
+    about = "six-card poker with two rounds of betting; a yardstick whose answers are known"
+    state = LeducState
+    objective = "payoff"
+    zero_sum = True
+    block_deals = 500
+    benchmarks = (Benchmark(("random", "random"), open_spiel="leduc_poker"),)
+    rulebook = (
+        Rule("Deal", "Two seats ante 1. Each gets one card from two jacks, queens and kings."),
+        Rule(
+            "Betting",
+            "There are two rounds, both opened by seat 0, with one card turned up between them."
+            " A raise is 2 in the first and 4 in the second, and a round has at most two."
+            " A seat may fold only when it faces a raise.",
+        ),
+        Rule("Showdown", "A pair with the board wins, or else the higher rank. Equal ranks split."),
+    )
+
+    def cards(self) -> list[Card]:
+        return french_cards("JQK", "hs")
+
+    def zones(self) -> list[Zone]:
+        return [
+            Zone("deck"),
+            Zone("board", seen_by="all", places=1),
+            Zone("hand", seen_by="owner", ordered=False, places=1),
+        ]
+
+    def action_name(self, action: int) -> str:
+        return {0: "fold", 1: "call", 2: "raise"}.get(action) or super().action_name(action)
+
+    def payoff_range(self) -> tuple[float, float]:
+        return -13, 13
