@@ -15,6 +15,14 @@ HOT = {
     "games/leduc": "rules",
 }
 
+C_FLAGS = [
+    # A fused multiply-add rounds differently from Python, and results must not differ.
+    "-ffp-contract=off",
+    # mypyc's error paths make every small method look too large to inline.
+    "-finline-limit=400",
+    "-fno-plt",
+]
+
 
 def can_compile() -> bool:
     """Return whether a C extension can be built here, by building an empty one."""
@@ -50,8 +58,7 @@ def extensions() -> list:
     found = mypycify([*flags, *paths], group_name="cardlab._engine", debug_level="0")
     if os.name != "nt":
         for extension in found:
-            # A fused multiply-add rounds differently from Python, and results must not differ.
-            extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+            extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
     return found
 
 

@@ -56,8 +56,6 @@ class Sitting:
         self._seed_high: Final[i64] = high
         self._state: State = game.state(game)
         self._lenders: list[Lender] = []
-        # A plain Python state may set attributes in `__init__`, so it is made afresh each game.
-        self._reusable: Final[bool] = not hasattr(self._state, "__dict__")
         self._culprit: i64 = NONE
         self.deal: i64 = 0
         self.payoffs = vec[float]()
@@ -74,7 +72,8 @@ class Sitting:
 
     def _play(self, deal: i64) -> None:
         """Play one game. A bot that raises or plays an illegal action forfeits it."""
-        if self._lenders and not self._reusable:
+        # A plain Python state may set attributes in `__init__`, so it is made afresh each game.
+        if self._lenders and self._state.plain:
             self._state = self._game.state(self._game)
             self._lenders = []
         state = self._state

@@ -128,7 +128,7 @@ class Dealer:
         groups = [group.copy() for group in self._groups]
         room = [len(group) for group in groups]
         for dealt, (card, allowed) in enumerate(self._bound):
-            draw = rng.random() * self._chance(room, dealt)
+            draw: float = rng.random() * self._chance(room, dealt)
             chosen = allowed[0]
             for group in allowed:
                 weight = self._weight(room, dealt, group)
@@ -152,7 +152,9 @@ class Dealer:
                 cell = cells[source]
                 if cell == 0:
                     continue
-                word = cell & (NOTES if ordered or cell & OPEN else NOTES | MARKS & ~evident)
+                word = cell & NOTES
+                if not ordered and cell & OPEN == 0:
+                    word |= cell & MARKS & ~evident
                 cell = cell & ~NOTES | number << ID_SHIFT
                 number += 1
                 if word:

@@ -35,7 +35,7 @@ class Event(NamedTuple):
     value: int | None
 
 
-NONE: Final = -1
+NONE: Final[i64] = -1
 
 ROUND_STARTED: Final = 0
 ACTED: Final = 1

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal
 
 from cardlab.core.bot import Bot, RandomBot
@@ -12,7 +13,7 @@ from cardlab.core.cards import Card, Zone
 from cardlab.core.errors import RulesError, UserError
 from cardlab.core.events import COMMON_KINDS, MOST_KINDS, EventKind
 from cardlab.core.layout import MOST_SEATS, Layout
-from cardlab.core.options import Option, Value, resolve
+from cardlab.core.options import Option, Value, resolve, show
 from cardlab.core.rng import Rng, seed_words
 from cardlab.core.state import State
 from cardlab.core.userfile import reference
@@ -87,6 +88,8 @@ class Game:
             raise UserError(f"a game has 1 to {MOST_SEATS} seats, not {self.seats}")
         self.validate()
         self.layout = Layout(list(self.cards()), list(self.zones()), self.seats)
+        # Plain Python rules keep attributes in a `__dict__`, and may return loosely typed values.
+        self.plain_state = self.state.__dictoffset__ != 0
         self.event_kinds = (*COMMON_KINDS, *self.events)
         if len(self.event_kinds) > MOST_KINDS:
             raise RulesError(f"a game has at most {MOST_KINDS - len(COMMON_KINDS)} kinds of event")
@@ -156,6 +159,14 @@ class Game:
     def bots(self) -> dict[str, RosterBot]:
         """Return the roster by name. Every game has `random`."""
         return {entry.name.lower(): entry for entry in (RANDOM, *self.roster)}
+
+    def rules(self) -> list[Rule]:
+        """Return the rulebook, with the settings' values written in."""
+        values = {name: show(value) for name, value in self.settings.items()}
+        return [
+            replace(rule, text=re.sub(r"{(\w+)}", lambda m: values.get(m[1], m[0]), rule.text))
+            for rule in self.rulebook
+        ]
 
     def with_settings(self, /, **settings: object) -> Game:
         """Return this game with some settings changed."""

@@ -15,12 +15,12 @@ MOST_SEATS: Final = 12
 MOST_CARDS: Final = 250
 
 # What `Table.card` returns in place of a card.
-HIDDEN: Final = -1
-EMPTY: Final = -2
+HIDDEN: Final[i64] = -1
+EMPTY: Final[i64] = -2
 
 # A cell is one integer. Its low byte is `card + 2`, so that 0 is an empty place.
 CODE: Final = 0xFF
-HIDDEN_CODE: Final = 1
+HIDDEN_CODE: Final[i64] = 1
 FIRST_CODE: Final = 2
 MARK_SHIFT: Final = 8  # a bit for each seat that has seen the card
 MARKS: Final = 0xFFF << MARK_SHIFT

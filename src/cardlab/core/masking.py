@@ -30,10 +30,13 @@ def mask_all(masked: Cells, true: Cells, seat: i64) -> None:
             for place in range(start, end):
                 cell = _masked(true, true.cells[place], seat)
                 masked.cells[place] = cell
-                _count(masked, cell, -1)
+                if cell & CODE >= FIRST_CODE:
+                    _count(masked, cell, -1)
         else:
             _mask_unordered(masked, true, zone, seat)
-    _copy_outline(masked, true, seat)
+        masked.sizes[zone] = true.sizes[zone]
+        masked.counts[zone] = true.counts[zone]
+    _copy_notes(masked, true, seat)
 
 
 def mask_changes(masked: Cells, true: Cells, seat: i64, since: i64) -> None:
@@ -48,16 +51,21 @@ def mask_changes(masked: Cells, true: Cells, seat: i64, since: i64) -> None:
         if layout.ordered[zone]:
             old = masked.cells[place]
             new = _masked(true, true.cells[place], seat)
-            masked.cells[place] = new
-            _count(masked, old, 1)
-            _count(masked, new, -1)
+            if old != new:
+                masked.cells[place] = new
+                if old & CODE >= FIRST_CODE:
+                    _count(masked, old, 1)
+                if new & CODE >= FIRST_CODE:
+                    _count(masked, new, -1)
         else:
             start = layout.start[zone]
-            for stale in range(start, start + max(masked.sizes[zone], true.sizes[zone])):
+            for stale in range(start, start + masked.sizes[zone]):
                 _count(masked, masked.cells[stale], 1)
                 masked.cells[stale] = 0
             _mask_unordered(masked, true, zone, seat)
-    _copy_outline(masked, true, seat)
+        masked.sizes[zone] = true.sizes[zone]
+        masked.counts[zone] = true.counts[zone]
+    _copy_notes(masked, true, seat)
 
 
 def recount(masked: Cells) -> None:
@@ -67,12 +75,12 @@ def recount(masked: Cells) -> None:
         _count(masked, cell, -1)
 
 
-def _copy_outline(masked: Cells, true: Cells, seat: i64) -> None:
-    for zone in range(true.layout.zones):
-        masked.sizes[zone] = true.sizes[zone]
-        masked.counts[zone] = true.counts[zone]
+def _copy_notes(masked: Cells, true: Cells, seat: i64) -> None:
     clues = true.clues
-    masked.notes = NO_NOTES if clues is None else clues.notes[seat]
+    if clues is not None:
+        masked.notes = clues.notes[seat]
+    elif masked.notes is not NO_NOTES:
+        masked.notes = NO_NOTES
 
 
 def _masked(true: Cells, cell: i64, seat: i64) -> i64:
@@ -96,8 +104,8 @@ def _mask_unordered(masked: Cells, true: Cells, zone: i64, seat: i64) -> None:
             cell &= CODE | MARKS | OPEN
         else:
             # The true marks could tell which hidden card a third seat once saw.
-            word = 0 if clues is None else clues.word(cell, seat) & ~own
-            cell = (cell & (CODE | own) if cell & own else HIDDEN_CODE) | audience | word
+            shown = (cell & (CODE | own) if cell & own else HIDDEN_CODE) | audience
+            cell = shown if clues is None else shown | clues.word(cell, seat) & ~own
         _count(masked, cell, -1)
         place = source
         while place > start and _comes_before(cell, masked.cells[place - 1]):

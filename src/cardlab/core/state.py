@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, ClassVar, Final, SupportsIndex, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, SupportsIndex, cast, final
 
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
@@ -43,6 +43,7 @@ class State:
         "move_start",
         "narrated",
         "over",
+        "plain",
         "reaction_ms",
         "round",
         "seats",
@@ -64,6 +65,7 @@ class State:
         self.table: Final = Table(layout)
         self.seats: Final[i64] = layout.seats
         self.narrated: Final[bool] = not game.events
+        self.plain: Final[bool] = game.plain_state
         self.table.narrates_moves = self.narrated
         self.table.narrates_shows = self.narrated
         self.turn: i64 = 0
@@ -136,7 +138,8 @@ class State:
     def finish(self, payoffs: Iterable[Any], tiebreak: Iterable[Any] | None = None) -> None:
         """End the game. Seats are ranked by payoff, then by `tiebreak`; more is better in both."""
         seats: i64 = 0
-        for payoff in payoffs:
+        listed: list[Any] = payoffs if isinstance(payoffs, list) else list(payoffs)
+        for payoff in listed:
             if seats < self.seats:
                 self.final_payoffs[seats] = payoff if isinstance(payoff, float) else float(payoff)
             seats += 1
@@ -169,9 +172,9 @@ class State:
         if self.over or (self.viewer != NONE and self.viewer != self.turn):
             return []
         actions = self.actions()
+        if not self.plain:
+            return cast(list[int], actions)
         try:
-            if isinstance(actions, list):  # the same work, but several times faster compiled
-                return [_whole(action) for action in actions]
             return [_whole(action) for action in actions]
         except TypeError as error:
             name = type(self).__name__

@@ -64,8 +64,9 @@ class Table(Cells):
 
     def deal(self, source: i64, target: i64, count: i64 = 1) -> None:
         """Move `count` cards, one at a time, from the top of one zone to the top of another."""
-        for _ in range(count):
+        while count > 0:
             self.move(self.top(source), target)
+            count -= 1
 
     def fill(self, place: i64, hole: i64) -> None:
         """Move the card at `place` into a hole."""

@@ -29,6 +29,7 @@ def load_file(path: str | Path) -> ModuleType:
         return sys.modules[name]
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(file)
+    vars(module)["__given_path__"] = str(path)
     # Line endings and a byte-order mark do not make it another program.
     try:
         text = importlib.util.decode_source(source)
@@ -45,6 +46,11 @@ def load_file(path: str | Path) -> ModuleType:
 def digest(kind: type) -> str | None:
     """Return a hash of the file that defines a class, if `load_file` loaded it."""
     return getattr(sys.modules.get(kind.__module__), "__digest__", None)
+
+
+def file_of(kind: type) -> str | None:
+    """Return the path by which `load_file` was first asked for a class's file, if it was."""
+    return getattr(sys.modules.get(kind.__module__), "__given_path__", None)
 
 
 def explain(error: BaseException) -> str:

@@ -58,11 +58,11 @@ class BeliefBot(Bot):
 
     def act(self, view: View) -> int:
         state = cast(GaboState, view.known)
+        if state.phase == p.WINDOW:
+            return self.claim(view, state)
         reading = self.reading
         reading.unseen_value = view.unseen_mean() if self.counts else _FLAT_VALUE
         reading.kept_value = self.tracker_value if self.tracker else reading.unseen_value
-        if state.phase == p.WINDOW:
-            return self.claim(view, state)
         if state.phase == p.TURN:
             return self.start_turn(view, state)
         if state.phase == p.HOLDING:
@@ -122,12 +122,13 @@ class BeliefBot(Bot):
                 place = self.reading.known_match(table, owner, rank)
                 if place != p.NOBODY:
                     return _on_spot(p.CLAIM, place)
+        needed = self.speculation * float(view.unseen_count())
+        if needed >= 4.0:  # nearly always, and no rank has more cards
+            return p.PASS
         unseen: i64 = 0
         for card in range(4 * rank, min(4 * rank + 4, p.JOKER + 1)):
             unseen += view.unseen(card)
-        if float(unseen) > self.speculation * float(view.unseen_count()):
-            return self.guess(state)
-        return p.PASS
+        return self.guess(state) if float(unseen) > needed else p.PASS
 
     def give(self, view: View, state: GaboState) -> i64:
         table = view.table

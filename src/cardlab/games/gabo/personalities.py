@@ -132,7 +132,7 @@ class Beginner(BeliefBot):
                     here = forgotten[source + slot]
                     forgotten[source + slot] = forgotten[target + slot]
                     forgotten[target + slot] = here
-            elif kind != p.LOOKED or seat_of(event) == view.seat:
+            elif kind != p.LAPSED and (kind != p.LOOKED or seat_of(event) == view.seat):
                 # Any other event that names a slot shows its card, or puts another there.
                 if source >= 0:
                     forgotten[source] = False

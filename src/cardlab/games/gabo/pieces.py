@@ -30,7 +30,7 @@ FIRST_SLOT: Final = DRAWN_PLACE + 1
 
 KEPT_TAG: Final = 1  # on a card that a seat drew from the deck and chose to keep
 
-NOBODY: Final = -1
+NOBODY: Final[i64] = -1
 
 # Phases
 TURN: Final = 0
@@ -47,10 +47,10 @@ SWAP_CARD: Final = 3
 SWAP_HAND: Final = 4
 
 # Actions. A slot is one of the mover's own; a spot is `seat * ROW + slot`, anywhere on the table.
-DRAW: Final = 0
+DRAW: Final[i64] = 0
 CALL: Final = 1
-DISCARD: Final = 2
-PASS: Final = 3
+DISCARD: Final[i64] = 2
+PASS: Final[i64] = 3
 TAKE: Final = 4  # + slot
 KEEP: Final = TAKE + ROW  # + slot
 GIVE: Final = KEEP + ROW  # + slot

@@ -72,9 +72,9 @@ class Reading:
         """Return a seat's dearest slot that is known to have `rank`."""
         best: i64 = NOBODY
         for place in range(row_of(seat), row_of(seat) + table.size(SLOTS + seat)):
-            if rank_of(self.card(table, place)) == rank and (
-                best == NOBODY or self.expected(table, place) > self.expected(table, best)
-            ):
+            if rank_of(table.card(place)) != rank or self.forgotten[place]:
+                continue
+            if best == NOBODY or self.expected(table, place) > self.expected(table, best):
                 best = place
         return best
 

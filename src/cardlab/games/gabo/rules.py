@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar, Final, NamedTuple, cast, final
+from typing import Any, ClassVar, Final, cast, final
 
 from mypy_extensions import i64
 
@@ -34,11 +34,8 @@ class Settings:
         self.max_turns: Final[i64] = values["max_turns"]
 
 
-class Claim(NamedTuple):
-    seat: int
-    place: int
-    reaction_ms: int
-    """A person's measured time, or -1 for a bot."""
+Claim = tuple[i64, i64, i64]
+"""Who claims, which place, and a person's measured reaction in ms, or -1 for a bot."""
 
 
 NO_CLAIMS: Final[tuple[Claim, ...]] = ()
@@ -211,8 +208,7 @@ class GaboState(State):
 
     def _choose_claim(self, seat: i64, action: i64) -> None:
         if action != p.PASS:
-            claim = Claim(seat, p.FIRST_SLOT + action - p.CLAIM, self.reaction_ms)
-            self.claims += (claim,)
+            self.claims += ((seat, p.FIRST_SLOT + action - p.CLAIM, self.reaction_ms),)
         self._ask_next()
 
     def _ask_next(self) -> None:
@@ -233,19 +229,20 @@ class GaboState(State):
         while claims:
             index = race.next_claim(times, self.chance) if len(claims) > 1 else 0
             times.pop(index)
-            claim = claims.pop(index)
-            if self._matches(claim.place):
-                for late in claims:
-                    self.table.events.whisper(p.LAPSED, late.seat, late.place)
-                self._match(claim.seat, claim.place)
+            seat, slot, _ = claims.pop(index)
+            if self._matches(slot):
+                for late_seat, late_slot, _ in claims:
+                    self.table.events.whisper(p.LAPSED, late_seat, late_slot)
+                self._match(seat, slot)
                 return
-            self._miss(claim.seat, claim.place)
+            self._miss(seat, slot)
         self._end_turn()
 
     def _reaction_ms(self, claim: Claim) -> float:
-        if claim.reaction_ms != NONE:
-            return float(claim.reaction_ms)
-        return race.bot_reaction_ms(self.table.has_seen(claim.seat, claim.place), self.chance)
+        seat, slot, measured = claim
+        if measured != NONE:
+            return float(measured)
+        return race.bot_reaction_ms(self.table.has_seen(seat, slot), self.chance)
 
     def _matches(self, slot: i64) -> bool:
         return p.rank_of(self.table.card(slot)) == p.rank_of(self.top_discard())
@@ -361,7 +358,7 @@ class GaboState(State):
             if rng.random() < _IMAGINED_GUESS:
                 options = slots
             if options and self._may_claim(asked):
-                self.claims += (Claim(asked, options[rng.below(len(options))], NONE),)
+                self.claims += ((asked, options[rng.below(len(options))], NONE),)
             asked = self._after(asked)
 
     def copy_public(self, source: State) -> None:
@@ -378,7 +375,9 @@ class GaboState(State):
         self.claims = cast(GaboState, source).claims
 
     def _after(self, seat: i64) -> i64:
-        return seat + 1 if seat + 1 < self.seats else 0
+        if seat + 1 == self.seats:
+            return 0
+        return seat + 1
 
     def _tell(self, kind: i64, seat: i64, place: i64, source: i64, target: i64) -> None:
         """Tell every seat of an event, and name the card at `place` to all of them."""

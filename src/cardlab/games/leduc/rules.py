@@ -17,7 +17,7 @@ BOARD: Final = 1
 HAND: Final = 2  # + seat
 
 MOST_RAISES: Final = 2
-_PAIR: Final = 3  # above every rank
+_PAIR: Final[i64] = 3  # above every rank
 
 
 @final
@@ -78,7 +78,10 @@ class LeducState(State):
         self.table.show_zone(HAND)
         self.table.show_zone(HAND + 1)
         lead = self._strength(0) - self._strength(1)
-        self._pay_first_seat(0 if lead == 0 else self.stake if lead > 0 else -self.stake)
+        if lead == 0:
+            self._pay_first_seat(0)
+        else:
+            self._pay_first_seat(self.stake if lead > 0 else -self.stake)
 
     def _strength(self, seat: i64) -> i64:
         table = self.table

@@ -1,0 +1,159 @@
+"""A ladder: ratings from a round robin."""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardlab.arena.runner import Runner
+from cardlab.arena.schedules import RoundRobin
+from cardlab.arena.tally import Array, Estimate, Games, Record, Result, Totals, common_fields
+from cardlab.arena.tournament import TournamentResult
+from cardlab.core.game import RANDOM
+from cardlab.stats.intervals import Interval
+from cardlab.stats.ratings import fit_ratings
+
+
+@dataclass(frozen=True)
+class Rating(Record):
+    bot: str
+    elo: float
+    ci: Interval
+    """On the anchored scale, so it includes the doubt about how far below the anchor lies."""
+    field_ci: Interval
+    """Against the mean of the field, which leaves that doubt out."""
+    lead: float | None
+    """Elo above the next bot down."""
+    lead_ci: Interval | None
+    win_rate: float
+    win_rate_ci: Interval
+    mean_payoff: float
+    mean_payoff_ci: Interval
+
+
+@dataclass(frozen=True)
+class Pair(Record):
+    """The figures are those of `first`, the higher on the ladder."""
+
+    first: str
+    second: str
+    wins: int
+    losses: int
+    draws: int
+    win_rate: float
+    win_rate_ci: Interval
+
+
+@dataclass(frozen=True)
+class LadderResult(Result):
+    anchor: str | None
+    """The bot that is rated 1000. With None, the mean is."""
+    ratings: list[Rating]
+    pairs: list[Pair]
+    tournament: TournamentResult | None
+
+
+class _RoundRobinTally:
+    """Bots are numbered in alphabetical order, so the order of `--bots` changes no digit."""
+
+    def __init__(self, runner: Runner, schedule: RoundRobin) -> None:
+        self.names = sorted(schedule.bots)
+        by_block = any(runner.specs[name].learns for name in self.names)
+        self.by_block = by_block
+        self.totals = Totals()
+        self.won = np.zeros((len(self.names),) * 2, dtype=np.int64)
+        self.drawn = np.zeros_like(self.won)
+        self.pair_scores: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
+        self.scores = [Estimate(by_block) for _ in self.names]
+        self.payoffs = [Estimate(by_block) for _ in self.names]
+        for _, blocks in itertools.groupby(runner.results(schedule), lambda item: item[0].number):
+            scores, payoffs = defaultdict(list), defaultdict(list)
+            for block, played in blocks:
+                self.totals.add(block, played)
+                games = Games(block, played)
+                first, second = map(self.names.index, block.lineup)
+                score = _first_bots_score(games)
+                self._add_pair(first, second, score)
+                for position, bot in enumerate((first, second)):
+                    scores[bot].append(1 - score if position else score)
+                    payoffs[bot].append(games.of(position, games.payoffs))
+            for bot in scores:
+                self.scores[bot].add(np.vstack(scores[bot]))
+                self.payoffs[bot].add(np.vstack(payoffs[bot]))
+
+    def observations(self, runner: Runner, schedule: RoundRobin) -> Iterator[Array]:
+        """Yield each bot's wins in each deal. A second pass over the store keeps memory flat."""
+        for _, blocks in itertools.groupby(runner.results(schedule), lambda item: item[0].number):
+            wins = None
+            for block, played in blocks:
+                score = _first_bots_score(Games(block, played))
+                if wins is None:
+                    wins = np.zeros((block.deals, len(self.names)))
+                wins[:, self.names.index(block.lineup[0])] += score.sum(axis=0)
+                wins[:, self.names.index(block.lineup[1])] += (1 - score).sum(axis=0)
+            if wins is not None:
+                yield wins.sum(axis=0, keepdims=True) if self.by_block else wins
+
+    def pair(self, first: int, second: int) -> Pair:
+        score = self.pair_scores[min(first, second), max(first, second)]
+        rate, (low, high) = score.mean, score.rate_interval()
+        if first > second:
+            rate, low, high = 1 - rate, 1 - high, 1 - low
+        counts = self.won[first, second], self.won[second, first], self.drawn[first, second]
+        wins, losses, draws = map(int, counts)
+        return Pair(self.names[first], self.names[second], wins, losses, draws, rate, (low, high))
+
+    def _add_pair(self, first: int, second: int, score: Array) -> None:
+        self.pair_scores[first, second].add(score)
+        self.won[first, second] += np.count_nonzero(score == 1)
+        self.won[second, first] += np.count_nonzero(score == 0)
+        self.drawn[first, second] += np.count_nonzero(score == 0.5)
+        self.drawn[second, first] = self.drawn[first, second]
+
+
+def _first_bots_score(games: Games) -> Array:
+    """Return 1, 0.5 or 0 by seating and deal. With several seats each, mean rank decides."""
+    score: Array = (np.sign(games.of(1, games.ranks) - games.of(0, games.ranks)) + 1) / 2
+    return score
+
+
+def play_ladder(runner: Runner, schedule: RoundRobin) -> LadderResult:
+    game = schedule.game
+    tally = _RoundRobinTally(runner, schedule)
+    names = tally.names
+    anchor = RANDOM.name if RANDOM.name in names else None
+    fit = fit_ratings(
+        tally.won + tally.drawn / 2,
+        None if anchor is None else names.index(anchor),
+        tally.observations(runner, schedule),
+    )
+    merit = fit.elo if game.objective == "wins" else [payoff.mean for payoff in tally.payoffs]
+    order = sorted(range(len(names)), key=lambda bot: -merit[bot])
+    ratings = []
+    for bot, below in itertools.zip_longest(order, order[1:]):
+        lead, lead_ci = (None, None) if below is None else fit.gap(bot, below)
+        ratings.append(
+            Rating(
+                bot=names[bot],
+                elo=fit.elo[bot],
+                ci=fit.interval(bot),
+                field_ci=fit.field_interval(bot),
+                lead=lead,
+                lead_ci=lead_ci,
+                win_rate=tally.scores[bot].mean,
+                win_rate_ci=tally.scores[bot].rate_interval(),
+                mean_payoff=tally.payoffs[bot].mean,
+                mean_payoff_ci=tally.payoffs[bot].mean_interval(*game.payoff_range()),
+            )
+        )
+    return LadderResult(
+        **common_fields(schedule, tally.totals),
+        anchor=anchor,
+        ratings=ratings,
+        pairs=[tally.pair(*bots) for bots in itertools.combinations(order, 2)],
+        tournament=None,
+    )

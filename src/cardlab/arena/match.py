@@ -1,0 +1,121 @@
+"""A match: how the first bot does against the others."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardlab.arena.runner import Runner
+from cardlab.arena.schedules import Schedule
+from cardlab.arena.tally import Estimate, Games, Record, Result, Totals, common_fields
+from cardlab.stats.intervals import Interval, elo_of
+from cardlab.stats.sprt import Sprt
+
+
+@dataclass(frozen=True)
+class SprtResult(Record):
+    verdict: str | None
+    """"H1" if the edge is `elo1` rather than `elo0`, "H0" for the reverse, None if undecided."""
+    llr: float
+    bounds: Interval
+    elo0: float
+    elo1: float
+    model: str
+
+
+@dataclass(frozen=True)
+class MatchResult(Result):
+    """The figures are those of the first bot."""
+
+    win_rate: float
+    win_rate_ci: Interval
+    win_rate_by_seat: list[float]
+    win_rate_by_seat_ci: list[Interval]
+    mean_payoff: float
+    mean_payoff_ci: Interval
+    mean_payoff_per_round: float
+    mean_payoff_per_round_ci: Interval
+    elo: float | None
+    elo_ci: Interval | None
+    verdict: str | None
+    """"stronger", "weaker" or "unclear", by the game's objective. None for a lone seat."""
+    sprt: SprtResult | None
+    summary: str
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchResult:
+    game = schedule.game
+    by_block = any(runner.specs[name].learns for name in schedule.bots)
+    wins, payoff, lead = Estimate(by_block), Estimate(by_block), Estimate(by_block)
+    by_seat = [Estimate(by_block) for _ in range(game.seats)]
+    totals, rounds = Totals(), 0
+    errors = [0] * len(schedule.bots)
+    with contextlib.closing(runner.results(schedule)) as results:
+        for block, played in results:
+            games = Games(block, played)
+            totals.add(block, played)
+            rounds += games.rounds
+            for position, count in enumerate(played.errors):
+                errors[min(position, len(errors) - 1)] += count
+            own_wins, own = games.of(0, games.wins), games.of(0, games.payoffs)
+            for seat, estimate in enumerate(by_seat):
+                estimate.add(own_wins[games.seatings[:, seat] == 0])
+            payoff.add(own)
+            # Payoffs need not sum to 0, so level play is judged against the others' mean.
+            others = (games.payoffs.sum(axis=2) - own) / max(game.seats - 1, 1)
+            observed = {"wins": wins.add(own_wins), "payoff": lead.add(own - others)}
+            if sprt is not None:
+                sprt.add(observed[game.objective])
+                if sprt.verdict:
+                    break
+
+    rate_ci = wins.rate_interval()
+    payoff_ci = payoff.mean_interval(*game.payoff_range())
+    rounds_a_game = rounds / totals.games
+    elo, elo_ci, verdict = None, None, None
+    if game.seats > 1:
+        elo, low, high = (elo_of(rate, totals.games, game.seats) for rate in (wins.mean, *rate_ci))
+        elo_ci = low, high
+        level = 1 / game.seats if game.objective == "wins" else 0.0
+        low, high = rate_ci if game.objective == "wins" else lead.mean_interval(-np.inf, np.inf)
+        verdict = "stronger" if low > level else "weaker" if high < level else "unclear"
+    return MatchResult(
+        **common_fields(schedule, totals) | {"errors": errors},
+        win_rate=wins.mean,
+        win_rate_ci=rate_ci,
+        win_rate_by_seat=[estimate.mean for estimate in by_seat],
+        win_rate_by_seat_ci=[estimate.rate_interval() for estimate in by_seat],
+        mean_payoff=payoff.mean,
+        mean_payoff_ci=payoff_ci,
+        mean_payoff_per_round=payoff.mean / rounds_a_game,
+        mean_payoff_per_round_ci=(payoff_ci[0] / rounds_a_game, payoff_ci[1] / rounds_a_game),
+        elo=elo,
+        elo_ci=elo_ci,
+        verdict=verdict,
+        sprt=sprt
+        and SprtResult(sprt.verdict, sprt.llr, sprt.bounds, sprt.elo0, sprt.elo1, sprt.model),
+        summary=_sentence(schedule, verdict, wins, payoff, elo),
+    )
+
+
+def _sentence(
+    schedule: Schedule, verdict: str | None, wins: Estimate, payoff: Estimate, elo: float | None
+) -> str:
+    game = schedule.game
+    first, *others = schedule.lineups(0)[0]
+    if len(others) > 1 and len(set(others)) == 1:
+        others = [f"{len(others)} of {others[0]}"]
+    verbs = {"stronger": "beats", "weaker": "loses to", "unclear": "cannot be told from"}
+    who = f"{first} {verbs[verdict]} {', '.join(others)}" if verdict else f"{first}, alone"
+    if game.objective == "payoff" or elo is None:
+        low, high = payoff.mean_interval(*game.payoff_range())
+        figure = f"{payoff.mean:+.3f} a game over {payoff.games:,} games"
+        return f"{who}: {figure} (95%: {low:+.3f} to {high:+.3f})"
+    low, high = wins.rate_interval()
+    figure = f"{wins.mean:.1%} of {wins.games:,} games"
+    return f"{who}: {figure} (95%: {100 * low:.1f} to {100 * high:.1f}), {round(elo):+} Elo"

@@ -1,0 +1,95 @@
+"""Play the blocks that a store lacks, and store them as they finish."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Generator, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from dataclasses import dataclass, field
+
+from cardlab.arena.blocks import Block, Played, play_blocks
+from cardlab.arena.schedules import Schedule
+from cardlab.arena.store import Store
+from cardlab.arena.workers import executor
+from cardlab.core.errors import UserError
+from cardlab.core.specs import BotSpec
+
+Progress = Callable[[str, int, int], None]
+"""Called with a stage's name, its games finished and its games in all."""
+
+# Long enough that sending and storing a task costs little, short enough to lose to Ctrl-C.
+_TASK_SECONDS = 0.2
+
+
+@dataclass
+class Runner:
+    store: Store
+    specs: Mapping[str, BotSpec]
+    workers: int
+    progress: Progress | None = None
+    _seconds_a_game: dict[str, float] = field(default_factory=dict)
+
+    def results(self, schedule: Schedule) -> Generator[tuple[Block, Played]]:
+        """Yield a schedule's blocks in order, however the workers finish. Close it to stop early."""
+        arrivals = self._play_missing(schedule)
+        try:
+            for block in schedule:
+                while not self.store.has(block):
+                    next(arrivals)
+                yield block, self.store.get(block)
+        finally:
+            arrivals.close()
+
+    def _play_missing(self, schedule: Schedule) -> Generator[None]:
+        """Yield each time that more blocks have been stored."""
+        total = schedule.games
+        # Counted by looking, but no further than the store reaches: a test's cap may be huge.
+        last = self.store.last_number(schedule.stage)
+        begun = itertools.takewhile(lambda block: block.number <= last, schedule)
+        done = sum(block.games for block in begun if self.store.has(block))
+        self._report(schedule, done, total)
+        missing = (block for block in schedule if not self.store.has(block))
+        first = list(itertools.islice(missing, self.workers))
+        tasks = self._tasks(itertools.chain(first, missing))
+        in_flight: dict[Future[list[tuple[Played, float]]], list[Block]] = {}
+        try:
+            with executor(len(first)) as pool:
+                room = 1 if len(first) == 1 else 2 * len(first)
+                while True:
+                    for task in itertools.islice(tasks, room - len(in_flight)):
+                        specs = {name: self.specs[name] for block in task for name in block.lineup}
+                        arguments = schedule.game, schedule.seed, specs, task
+                        in_flight[pool.submit(play_blocks, *arguments)] = task
+                    for future in wait(in_flight, 0.5, FIRST_COMPLETED).done:
+                        done += self._keep(in_flight.pop(future), future.result())
+                    self._report(schedule, done, total)
+                    yield
+        except BrokenExecutor as error:
+            raise UserError(
+                "a worker process died: a bot may have ended it, or memory may have run out"
+            ) from error
+
+    def _tasks(self, blocks: Iterator[Block]) -> Iterator[list[Block]]:
+        """Group blocks into tasks, by what their bots' games last cost."""
+        task: list[Block] = []
+        seconds = 0.0
+        for block in blocks:
+            task.append(block)
+            costs = (self._seconds_a_game.get(name, _TASK_SECONDS) for name in block.lineup)
+            seconds += block.games * max(costs)
+            if seconds >= _TASK_SECONDS:
+                yield task
+                task, seconds = [], 0.0
+        if task:
+            yield task
+
+    def _keep(self, task: list[Block], results: list[tuple[Played, float]]) -> int:
+        self.store.put((block, played) for block, (played, _) in zip(task, results, strict=True))
+        for block, (_, seconds) in zip(task, results, strict=True):
+            for name in block.lineup:
+                self._seconds_a_game[name] = seconds / block.games
+        return sum(block.games for block in task)
+
+    def _report(self, schedule: Schedule, done: int, total: int) -> None:
+        if self.progress is not None:
+            self.progress(schedule.stage, done, total)

@@ -1,0 +1,91 @@
+"""Which blocks a match, a round robin or a tournament consists of.
+
+A block never depends on how many follow it, so a longer run contains every whole block of a
+shorter one.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from cardlab.arena.blocks import Block, Seating
+from cardlab.core.game import Game
+from cardlab.core.rng import Rng
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Plays `bots`, in their order, at one table."""
+
+    game: Game
+    seed: str
+    bots: tuple[str, ...]
+    games_wanted: int
+
+    stage = "match"
+
+    @property
+    def deals(self) -> int:
+        """The deals that each lineup plays: the games wanted, rounded up."""
+        return -(-self.games_wanted // len(self.seatings()))
+
+    @property
+    def games(self) -> int:
+        return self.deals * len(self.seatings()) * len(self.lineups(0))
+
+    def block_deals(self) -> int:
+        return self.game.block_deals
+
+    def seatings(self) -> tuple[Seating, ...]:
+        return _rotations(range(self.game.seats))
+
+    def lineups(self, number: int) -> Sequence[tuple[str, ...]]:
+        return [_filled(self.bots, self.game.seats)]
+
+    def __iter__(self) -> Iterator[Block]:
+        size, seatings, deals = self.block_deals(), self.seatings(), self.deals
+        for number, first in enumerate(range(0, deals, size)):
+            for lineup in self.lineups(number):
+                yield Block(self.stage, lineup, number, seatings, first, min(size, deals - first))
+
+
+class RoundRobin(Schedule):
+    """Every pair plays the same deals. At more than two seats, the two bots alternate."""
+
+    stage = "pairs"
+
+    def seatings(self) -> tuple[Seating, ...]:
+        seats = range(self.game.seats)
+        both = (_rotations([(seat + first) % 2 for seat in seats]) for first in (0, 1))
+        return tuple(dict.fromkeys(itertools.chain(*both)))
+
+    def lineups(self, number: int) -> Sequence[tuple[str, ...]]:
+        return list(itertools.combinations(sorted(self.bots), 2))
+
+
+class RandomTables(Schedule):
+    """Each block seats a fresh draw of different bots."""
+
+    stage = "tables"
+
+    def block_deals(self) -> int:
+        # The table is the observation, so many short ones say more than a few long ones.
+        return max(1, self.game.block_deals // 10)
+
+    def lineups(self, number: int) -> Sequence[tuple[str, ...]]:
+        drawn = sorted(_filled(self.bots, self.game.seats))
+        Rng((self.seed, "table", number)).shuffle(drawn)
+        return [tuple(drawn[: self.game.seats])]
+
+
+def _rotations(seating: Sequence[int]) -> tuple[Seating, ...]:
+    seats = len(seating)
+    return tuple(
+        tuple(seating[(seat - turn) % seats] for seat in range(seats)) for turn in range(seats)
+    )
+
+
+def _filled(bots: tuple[str, ...], seats: int) -> tuple[str, ...]:
+    return bots + bots[-1:] * (seats - len(bots))

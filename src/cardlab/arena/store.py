@@ -1,0 +1,174 @@
+"""A run's SQLite file: its description, its finished blocks and, at the end, its result."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sqlite3
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from cardlab.arena.blocks import Block, Played
+from cardlab.arena.description import Description, objection
+from cardlab.core.errors import UserError
+
+STORE_NAME = "run.sqlite"
+REPORT_NAME = "report.html"
+FORMAT = 1
+
+_APPLICATION_ID = int.from_bytes(b"card", "big")
+_SCHEMA = f"""
+    BEGIN;
+    PRAGMA application_id = {_APPLICATION_ID};
+    PRAGMA user_version = {FORMAT};
+    CREATE TABLE run (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+    CREATE TABLE blocks (
+        stage TEXT NOT NULL,
+        lineup TEXT NOT NULL,
+        number INTEGER NOT NULL,
+        first_deal INTEGER NOT NULL,
+        deals INTEGER NOT NULL,
+        payoffs BLOB NOT NULL,
+        ranks BLOB NOT NULL,
+        rounds BLOB NOT NULL,
+        decisions INTEGER NOT NULL,
+        cpu_seconds REAL NOT NULL,
+        errors TEXT NOT NULL,
+        forfeits TEXT NOT NULL,
+        PRIMARY KEY (stage, lineup, number)
+    );
+    COMMIT;
+"""
+_IS_BLOCK = "stage = ? AND lineup = ? AND number = ? AND first_deal = ? AND deals = ?"
+
+
+class Store:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def read(self, name: str) -> Any:
+        row = self._connection.execute("SELECT json FROM run WHERE name = ?", (name,)).fetchone()
+        return None if row is None else json.loads(row[0])
+
+    def write(self, **values: object) -> None:
+        rows = [(name, json.dumps(value)) for name, value in values.items()]
+        with self._connection:
+            self._connection.executemany("INSERT OR REPLACE INTO run VALUES (?, ?)", rows)
+
+    def has(self, block: Block) -> bool:
+        query = f"SELECT 1 FROM blocks WHERE {_IS_BLOCK}"
+        return self._connection.execute(query, _key(block)).fetchone() is not None
+
+    def last_number(self, stage: str) -> int:
+        query = "SELECT coalesce(max(number), -1) FROM blocks WHERE stage = ?"
+        return int(self._connection.execute(query, (stage,)).fetchone()[0])
+
+    def get(self, block: Block) -> Played:
+        columns = "payoffs, ranks, rounds, decisions, cpu_seconds, errors, forfeits"
+        query = f"SELECT {columns} FROM blocks WHERE {_IS_BLOCK}"
+        row = self._connection.execute(query, _key(block)).fetchone()
+        payoffs, ranks, rounds = map(zlib.decompress, row[:3])
+        return Played(payoffs, ranks, rounds, row[3], row[4], *map(json.loads, row[5:]))
+
+    def put(self, results: Iterable[tuple[Block, Played]]) -> None:
+        """Store blocks, all or none. A whole block replaces the part that a shorter run played."""
+        rows = [
+            (
+                *_key(block),
+                *(zlib.compress(data, 1) for data in (played.payoffs, played.ranks, played.rounds)),
+                played.decisions,
+                played.cpu_seconds,
+                json.dumps(played.errors),
+                json.dumps(played.forfeits),
+            )
+            for block, played in results
+        ]
+        insert = f"INSERT OR REPLACE INTO blocks VALUES ({', '.join('?' * 12)})"
+        with self._connection:
+            self._connection.executemany(insert, rows)
+
+
+@contextlib.contextmanager
+def open_run(folder: Path | None, description: Description) -> Iterator[Store]:
+    """Open a new run, or one that `description` continues. With no folder, nothing is kept."""
+    with contextlib.ExitStack() as stack:
+        if folder is not None:
+            stack.enter_context(_claimed(folder))
+            if (folder / REPORT_NAME).exists() and not (folder / STORE_NAME).exists():
+                raise UserError(f"{folder} holds a {REPORT_NAME} but no run; choose another --out")
+        store = stack.enter_context(_connected(folder and folder / STORE_NAME, create=True))
+        old = store.read("description")
+        if old is not None and (reason := objection(old, description)):
+            raise UserError(f"{folder} holds a different run ({reason}); choose another --out")
+        if old != description:
+            store.write(description=description, result=None)
+        yield store
+
+
+def read_run(folder: Path) -> tuple[Description, dict[str, Any] | None]:
+    """Return a stored run's description and, if it has finished, its result."""
+    if not (folder / STORE_NAME).is_file():
+        raise UserError(f"{folder} is not a run's folder: it has no {STORE_NAME}")
+    with _connected(folder / STORE_NAME, create=False) as store:
+        description = store.read("description")
+        if description is None:
+            raise UserError(f"{folder} holds a run that never started")
+        return description, store.read("result")
+
+
+@contextlib.contextmanager
+def _connected(path: Path | None, create: bool) -> Iterator[Store]:
+    try:
+        # SQLite takes an empty name for a temporary file, which keeps a long run out of memory.
+        with contextlib.closing(sqlite3.connect(path.absolute() if path else "", 30)) as connection:
+            tables, owner, version = connection.execute(
+                "SELECT (SELECT count(*) FROM sqlite_master), application_id, user_version"
+                " FROM pragma_application_id, pragma_user_version"
+            ).fetchone()
+            if create and not tables:
+                connection.executescript(_SCHEMA)
+            elif owner != _APPLICATION_ID:
+                raise UserError(f"{path} is not a cardlab run")
+            elif version > FORMAT:
+                raise UserError(
+                    f"{path} has format {version}; a newer cardlab is needed to read it"
+                )
+            yield Store(connection)
+    except (sqlite3.Error, zlib.error) as error:
+        raise UserError(f"cannot use {path or 'a temporary file'}: {error}") from error
+
+
+@contextlib.contextmanager
+def _claimed(folder: Path) -> Iterator[None]:
+    """Make a folder, and keep other commands out of it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except FileExistsError:
+        raise UserError(f"{folder} is a file; --out takes a folder") from None
+    except OSError as error:
+        raise UserError(f"cannot make the folder {folder}: {error.strerror}") from None
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    # The lock is on the folder itself: it leaves no file behind, and dies with the process.
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UserError(f"another command is using {folder}") from None
+        except OSError:
+            pass  # a network drive that has no such locks; SQLite still keeps the file whole
+        yield
+    finally:
+        os.close(handle)
+
+
+def _key(block: Block) -> tuple[str, str, int, int, int]:
+    return block.stage, json.dumps(block.lineup), block.number, block.first_deal, block.deals

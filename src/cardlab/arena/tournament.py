@@ -1,0 +1,69 @@
+"""A tournament: standings from randomly drawn tables."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardlab.arena.runner import Runner
+from cardlab.arena.schedules import RandomTables
+from cardlab.arena.tally import Estimate, Games, Record, Result, Totals, common_fields
+from cardlab.stats.intervals import Interval
+
+
+@dataclass(frozen=True)
+class Standing(Record):
+    bot: str
+    games: int
+    wins: float
+    win_rate: float
+    win_rate_ci: Interval
+    mean_rank: float
+    mean_rank_ci: Interval
+    mean_payoff: float
+    mean_payoff_ci: Interval
+
+
+@dataclass(frozen=True)
+class TournamentResult(Result):
+    seats: int
+    standings: list[Standing]
+    """Best first, by the game's objective. A bot that was never drawn is left out."""
+
+
+def play_tournament(runner: Runner, schedule: RandomTables) -> TournamentResult:
+    game = schedule.game
+    totals = Totals()
+    # Who else was drawn is part of a bot's luck, so a table is one observation.
+    estimates: dict[str, list[Estimate]] = defaultdict(lambda: [Estimate(True) for _ in range(3)])
+    for block, played in runner.results(schedule):
+        totals.add(block, played)
+        games = Games(block, played)
+        for name in dict.fromkeys(block.lineup):
+            positions = [at for at, other in enumerate(block.lineup) if other == name]
+            measures = games.wins, games.ranks, games.payoffs
+            for estimate, values in zip(estimates[name], measures, strict=True):
+                estimate.add(np.vstack([games.of(position, values) for position in positions]))
+    standings = [
+        Standing(
+            bot=name,
+            games=wins.games,
+            wins=wins.total,
+            win_rate=wins.mean,
+            win_rate_ci=wins.rate_interval(),
+            mean_rank=rank.mean,
+            mean_rank_ci=rank.mean_interval(1, max(game.seats, rank.mean)),
+            mean_payoff=payoff.mean,
+            mean_payoff_ci=payoff.mean_interval(*game.payoff_range()),
+        )
+        for name, (wins, rank, payoff) in sorted(estimates.items())
+    ]
+    if game.objective == "wins" and game.seats > 1:
+        standings.sort(key=lambda row: (-row.win_rate, row.mean_rank))
+    else:
+        standings.sort(key=lambda row: -row.mean_payoff)
+    return TournamentResult(
+        **common_fields(schedule, totals), seats=game.seats, standings=standings
+    )
