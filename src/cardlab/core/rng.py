@@ -41,7 +41,7 @@ class Rng:
         self._count: i64 = 1
         if seed is not None:
             low, high = seed_words(seed)
-            self.restart(low, high, 0, 0)
+            self.restart(low, high, 0, _WORD)  # not a stream that any deal of this seed uses
 
     def restart(self, low: i64, high: i64, first: i64, second: i64) -> None:
         """Become the stream that four 32-bit words name."""
