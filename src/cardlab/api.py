@@ -95,7 +95,9 @@ def ladder(
     run = _Run("ladder", schedule, specs, out, {})
     tables = None
     if _count("tournament", tournament, 0, MOST_GAMES):
-        tables = RandomTables(seated(game, tournament_seats), str(seed), schedule.bots, tournament)
+        tables = RandomTables(
+            game.with_seats(tournament_seats), str(seed), schedule.bots, tournament
+        )
         run.counts["tournament"] = tournament
         run.options["tournament-seats"] = tournament_seats
     with run.open(workers, progress) as runner:
@@ -117,21 +119,12 @@ def tournament(
     progress: Progress | None = None,
 ) -> TournamentResult:
     """Play `games` games at tables drawn at random from `bots`, which are as for `ladder`."""
-    game = load_game(game) if seats is None else seated(load_game(game), seats)
+    game = load_game(game) if seats is None else load_game(game).with_seats(seats)
     specs = _field(game, bots)
     schedule = RandomTables(game, str(seed), _names(specs), _count("games", games, 1, MOST_GAMES))
     run = _Run("tournament", schedule, specs, out, {})
     with run.open(workers, progress) as runner:
         return run.finish(runner, play_tournament(runner, schedule))
-
-
-def seated(game: Game, seats: int) -> Game:
-    """Return `game` with this many seats."""
-    if seats == game.seats:
-        return game
-    if "players" not in game.settings:
-        raise UserError(f"{game.name} is for {game.seats} seats, not {seats}")
-    return game.with_settings(players=seats)
 
 
 class _Run:

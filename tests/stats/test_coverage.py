@@ -109,7 +109,7 @@ def ladder_hits(
         observations = [totals.reshape(blocks, -1, len(elo)).sum(axis=1)] if blocks else None
         fit = fit_ratings(wins, 0, observations)
         for i in range(1, len(elo)):
-            in_field = np.mean(fit.elo) + elo[i] - elo.mean()
+            in_field = fit.weights @ fit.elo + elo[i] - fit.weights @ elo
             hits["rating"].append(covers(fit.interval(i), 1000 + elo[i] - elo[0]))
             hits["field"].append(covers(fit.field_interval(i), float(in_field)))
             hits["gap"].append(covers(fit.gap(i, i - 1)[1], elo[i] - elo[i - 1]))

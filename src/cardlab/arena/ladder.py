@@ -23,9 +23,9 @@ class Rating(Record):
     bot: str
     elo: float
     ci: Interval
-    """On the anchored scale, so it includes the doubt about how far below the anchor lies."""
-    field_ci: Interval
-    """Against the mean of the field, which leaves that doubt out."""
+    """Against the body of the field. The anchor has one too: the doubt about the scale's zero."""
+    anchored_ci: Interval
+    """Against the anchor, which adds that doubt to every bot's own."""
     lead: float | None
     """Elo above the next bot down."""
     lead_ci: Interval | None
@@ -140,8 +140,8 @@ def play_ladder(runner: Runner, schedule: RoundRobin) -> LadderResult:
             Rating(
                 bot=names[bot],
                 elo=fit.elo[bot],
-                ci=fit.interval(bot),
-                field_ci=fit.field_interval(bot),
+                ci=fit.field_interval(bot),
+                anchored_ci=fit.interval(bot),
                 lead=lead,
                 lead_ci=lead_ci,
                 win_rate=tally.scores[bot].mean,

@@ -84,8 +84,10 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
         level = 1 / game.seats if game.objective == "wins" else 0.0
         low, high = rate_ci if game.objective == "wins" else lead.mean_interval(-np.inf, np.inf)
         verdict = "stronger" if low > level else "weaker" if high < level else "unclear"
+    common = common_fields(schedule, totals)
+    common["errors"] = errors  # by position, since a bot may be playing itself
     return MatchResult(
-        **common_fields(schedule, totals) | {"errors": errors},
+        **common,
         win_rate=wins.mean,
         win_rate_ci=rate_ci,
         win_rate_by_seat=[estimate.mean for estimate in by_seat],
@@ -97,10 +99,13 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
         elo=elo,
         elo_ci=elo_ci,
         verdict=verdict,
-        sprt=sprt
-        and SprtResult(sprt.verdict, sprt.llr, sprt.bounds, sprt.elo0, sprt.elo1, sprt.model),
+        sprt=None if sprt is None else _sprt_result(sprt),
         summary=_sentence(schedule, verdict, wins, payoff, elo),
     )
+
+
+def _sprt_result(sprt: Sprt) -> SprtResult:
+    return SprtResult(sprt.verdict, sprt.llr, sprt.bounds, sprt.elo0, sprt.elo1, sprt.model)
 
 
 def _sentence(

@@ -30,7 +30,7 @@ class Runner:
     _seconds_a_game: dict[str, float] = field(default_factory=dict)
 
     def results(self, schedule: Schedule) -> Generator[tuple[Block, Played]]:
-        """Yield a schedule's blocks in order, however the workers finish. Close it to stop early."""
+        """Yield a schedule's blocks in order, however they finish. Close it to stop early."""
         arrivals = self._play_missing(schedule)
         try:
             for block in schedule:

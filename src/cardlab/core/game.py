@@ -172,6 +172,14 @@ class Game:
         """Return this game with some settings changed."""
         return type(self)(**self.settings | settings)
 
+    def with_seats(self, seats: int) -> Game:
+        """Return this game for a table of `seats`."""
+        if seats == self.seats:
+            return self
+        if "players" not in self.settings:
+            raise UserError(f"{self.name} is for {self.seats} seats, not {seats}")
+        return self.with_settings(players=seats)
+
     def changed_settings(self) -> dict[str, Any]:
         """Return the settings that are not at their defaults."""
         defaults = {option.name: option.default for option in self.options}

@@ -25,8 +25,15 @@ class Ratings:
     """Elo ratings and their 95% intervals, as `fit_ratings` returns them."""
 
     def __init__(
-        self, strengths: Array, covariance: Array, anchor: int | None, freedom: float = math.inf
+        self,
+        strengths: Array,
+        covariance: Array,
+        information: Array,
+        anchor: int | None,
+        freedom: float = math.inf,
     ) -> None:
+        self.weights: Array = information.diagonal() / information.trace()
+        """Each bot's share in the field's centre: the more close games it has, the larger."""
         origin = strengths.mean() if anchor is None else strengths[anchor]
         self.elo: list[float] = (ANCHOR_ELO + ELO_PER_LOGIT * (strengths - origin)).tolist()
         self._covariance = covariance
@@ -35,23 +42,26 @@ class Ratings:
 
     def interval(self, i: int) -> Interval:
         """The interval of bot i's rating on the anchored scale. The anchor's has no width."""
-        if self._anchor is None:
-            return self.field_interval(i)
-        return self._around(self.elo[i], i, [self._anchor])
+        bots = len(self.elo)
+        origin = np.full(bots, 1 / bots) if self._anchor is None else np.eye(bots)[self._anchor]
+        return self._around(self.elo[i], i, origin)
 
     def field_interval(self, i: int) -> Interval:
-        """Bot i's rating, give or take the error of its distance from the mean of all bots."""
-        return self._around(self.elo[i], i, list(range(len(self.elo))))
+        """Bot i's rating, give or take the error of its distance from the field's centre.
+
+        An anchor that loses every game is hardly placed at all. Measured from it, or from a plain
+        mean that includes it, every bot would carry that same doubt.
+        """
+        return self._around(self.elo[i], i, self.weights)
 
     def gap(self, i: int, j: int) -> tuple[float, Interval]:
         """How far bot i is above bot j, and the interval of that."""
         gap = self.elo[i] - self.elo[j]
-        return gap, self._around(gap, i, [j])
+        return gap, self._around(gap, i, np.eye(len(self.elo))[j])
 
-    def _around(self, centre: float, i: int, baseline: list[int]) -> Interval:
-        contrast = np.zeros(len(self.elo))
+    def _around(self, centre: float, i: int, baseline: Array) -> Interval:
+        contrast = -baseline
         contrast[i] += 1
-        contrast[baseline] -= 1 / len(baseline)
         margin = self._scale * math.sqrt(contrast @ self._covariance @ contrast)
         return centre - margin, centre + margin
 
@@ -78,7 +88,7 @@ def fit_ratings(
     if anchor is not None and not 0 <= anchor < len(table):
         raise ValueError(f"the anchor must be from 0 to {len(table) - 1}, not {anchor}")
     if len(table) == 1:
-        return Ratings(np.zeros(1), np.zeros((1, 1)), anchor)
+        return Ratings(np.zeros(1), np.zeros((1, 1)), np.ones((1, 1)), anchor)
 
     strengths = _fit(table)
     games = table + table.T
@@ -86,7 +96,7 @@ def fit_ratings(
     information = _information(games + draws, strengths)
     inverse = _invert(information)
     if observations is None:
-        return Ratings(strengths, inverse, anchor)
+        return Ratings(strengths, inverse, information, anchor)
 
     measured, freedom = _covariance_of_totals(observations, table)
     # A 100-0 link shows no variance at all. Its virtual half loss is a rare event, whose variance
@@ -94,7 +104,7 @@ def fit_ratings(
     measured += _laplacian(draws / 2)
     trust = freedom / (freedom + _PSEUDO_OBSERVATIONS)
     covariance = inverse @ (trust * measured + (1 - trust) * information) @ inverse
-    return Ratings(strengths, covariance, anchor, freedom + _PSEUDO_OBSERVATIONS)
+    return Ratings(strengths, covariance, information, anchor, freedom + _PSEUDO_OBSERVATIONS)
 
 
 def _table(wins: ArrayLike) -> Array:

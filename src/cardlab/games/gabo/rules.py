@@ -348,7 +348,7 @@ class GaboState(State):
     # What cards cannot say
 
     def imagine_secrets(self, seat: i64, rng: Rng) -> None:
-        """Seats already asked in an open window claim a match that they know of, and seldom guess."""
+        """Seats already asked in a window claim a match that they know of, and seldom guess."""
         if self.phase != p.WINDOW:
             return
         slots = [p.FIRST_SLOT + action - p.CLAIM for action in self.actions() if action != p.PASS]

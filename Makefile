@@ -1,0 +1,48 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+SOURCES := $(shell find src/cardlab -name __pycache__ -prune -o -type f -print) pyproject.toml setup.py
+
+.PHONY: all ladder test lint bench clean
+
+all: $(VENV)/.built
+
+ladder: $(VENV)/.built
+	$(BIN)/cardlab ladder gabo --games 800 --tournament 3000 --out runs/ladder
+
+test: $(VENV)/.built $(VENV)/.with-test
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/.built $(VENV)/.with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy src/cardlab
+	PYTHONPATH=src $(BIN)/lint-imports
+	npx --yes eslint@9.39.1 src
+
+bench: $(VENV)/.built $(VENV)/.with-peers
+	$(BIN)/cardlab bench
+
+clean:
+	rm -rf $(VENV) build src/*.egg-info
+
+$(VENV)/.created: constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) install -c constraints.txt setuptools mypy
+	touch $@
+
+# The package is installed, never built in place: compiled files in src/ would hide later edits.
+# build/ is kept, so only a change to a compiled module is slow.
+$(VENV)/.built: $(VENV)/.created $(SOURCES)
+	@echo "Building cardlab. Compiling the engine takes a minute or two."
+	@if [ -d build ]; then find build -path 'build/lib*' -type f ! -name '*.so' -delete; fi
+	$(PIP) install -c constraints.txt --no-build-isolation .
+	@$(BIN)/cardlab --version
+	touch $@
+
+$(VENV)/.with-%: pyproject.toml | $(VENV)/.built
+	$(BIN)/python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))\
+	['project']['optional-dependencies']['$*'], sep='\n')" > $@.txt
+	$(PIP) install -c constraints.txt -r $@.txt
+	touch $@

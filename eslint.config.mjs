@@ -1,0 +1,18 @@
+export default [
+  {
+    files: ["src/**/*.js"],
+    languageOptions: { sourceType: "script", globals: { document: "readonly" } },
+    rules: {
+      curly: "error",
+      eqeqeq: "error",
+      "no-eval": "error",
+      "no-undef": "error",
+      "no-unreachable": "error",
+      "no-unused-vars": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+      // Users' text must stay text.
+      "no-restricted-properties": ["error", { property: "innerHTML" }, { property: "outerHTML" }],
+    },
+  },
+];

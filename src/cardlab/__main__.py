@@ -1,0 +1,3 @@
+from cardlab.cli.main import main
+
+main()

@@ -1,0 +1,78 @@
+"""The leak test: cards that a seat never saw are exchanged in the deal, and it must not notice.
+
+Which cards those are comes from the seat's events and the zones' declarations, never from the
+table's marks, so a wrong mark cannot excuse itself.
+"""
+
+from __future__ import annotations
+
+from cardlab.check.knowledge import Observer
+from cardlab.check.trace import Fault, Trace, difference
+from cardlab.core.errors import IllegalAction
+from cardlab.core.rng import Rng
+from cardlab.core.state import State
+
+
+def check_leaks(trace: Trace, observer: Observer, round_: int, until: int, rng: Rng) -> int:
+    """Exchange cards that the seat had not seen by move `until`. Return the views compared."""
+    seen = observer.first_seen[round_]
+    deck = trace.game.deck(trace.seed, trace.deal, round_)
+    unseen = [card for card in dict.fromkeys(deck) if seen.get(card, until + 1) > until]
+    if len(unseen) < 2:
+        return 0
+    # Exchanging them all finds most, but soon makes a move illegal in some games. Two seldom do,
+    # and the first is drawn from near the top of the deck, where cards are in play.
+    first = unseen[rng.below(1 + rng.below(len(unseen)))]
+    pair = [first, rng.choice([card for card in unseen if card != first])]
+    return sum(
+        _compare(trace, observer.seat, round_, until, _exchanged(deck, cards, rng))
+        for cards in (unseen, pair)
+    )
+
+
+def _exchanged(deck: list[int], cards: list[int], rng: Rng) -> list[int]:
+    places = [at for at, card in enumerate(deck) if card in cards]
+    rng.shuffle(places)
+    altered = deck.copy()
+    for here, there in zip(places, places[1:] + places[:1], strict=True):
+        altered[here] = deck[there]
+    return altered
+
+
+def _compare(trace: Trace, seat: int, round_: int, until: int, deck: list[int]) -> int:
+    states = trace.start(), trace.start({round_: deck})
+    compared = 0
+    while True:
+        if states[0].round == round_:
+            if _outcomes(states[0], seat) != _outcomes(states[1], seat):
+                return compared
+            views = [state.view(seat) for state in states]
+            true, altered = (view.to_dict() | {"key": view.key()} for view in views)
+            if true != altered:
+                raise Fault(
+                    "leak",
+                    f"seat {seat}'s view changes when cards that it never saw change places:"
+                    f" {difference(true, altered)}; if the rules mean to tell it, announce it",
+                )
+            compared += 1
+        if trace.reached == until:
+            return compared
+        try:
+            trace.step(*states)
+        except IllegalAction:
+            return compared
+
+
+def _outcomes(state: State, seat: int) -> object:
+    """Return what the rules have openly told a seat, which may well depend on hidden cards."""
+    view = state.view(seat)
+    declared = {kind.name for kind in state.game.event_kinds if kind.outcome}
+    events = view.closing_events() + view.events()
+    layout = state.table.layout
+    return (
+        [event for event in events if event.kind in declared],
+        [event.card for event in events if event.card is not None and event.card >= 0],
+        [state.table.cards(z) for z in range(layout.zones) if layout.audience[z] >> seat & 1],
+        [note for note in view.table.notes if note.barred],
+        state.payoffs(),
+    )

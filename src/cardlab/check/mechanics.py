@@ -1,0 +1,120 @@
+"""Checks that a game ends sanely, takes just its legal actions, copies and replays."""
+
+from __future__ import annotations
+
+import math
+import pickle
+from collections.abc import Sequence
+
+from cardlab.check.trace import Fault, Trace, difference, whole
+from cardlab.core.bot import Bot
+from cardlab.core.errors import IllegalAction
+from cardlab.core.rng import Rng
+from cardlab.core.state import State
+from cardlab.core.view import Lender
+
+_ACTIONS_TRIED = 12
+_MOVES_FOLLOWED = 30
+
+
+def play_to_the_end(trace: Trace, bots: Sequence[Bot]) -> State:
+    """Fill in a trace's moves, and return its last state."""
+    game = trace.game
+    state = trace.start()
+    while not state.is_over():
+        if len(trace.moves) == game.move_limit:
+            raise Fault("ends", f"the game is still going after {game.move_limit:,} moves")
+        seat = state.to_move()
+        if not 0 <= seat < game.seats:
+            raise Fault("ends", f"it is the turn of seat {seat}, and there is none")
+        if not state.legal_actions():
+            raise Fault("ends", f"seat {seat} has no legal action, and the game is not over")
+        view = state.view(seat)
+        if view.legal_actions() != state.legal_actions():
+            raise Fault("leak", f"seat {seat}'s legal actions depend on something not in its view")
+        trace.moves.append(bots[seat].act(view))
+        try:
+            trace.step(state)
+        except IllegalAction as error:
+            raise Fault("actions", f"a legal action was refused ({error})") from None
+    return state
+
+
+def check_payoffs(state: State) -> None:
+    game = state.game
+    payoffs = state.payoffs()
+    low, high = game.payoff_range()
+    if not all(math.isfinite(payoff) and low <= payoff <= high for payoff in payoffs):
+        raise Fault("payoffs", f"the payoffs {payoffs} are not all finite and from {low} to {high}")
+    if game.zero_sum and abs(sum(payoffs)) > 1e-9 * max(1.0, *map(abs, payoffs)):
+        raise Fault("payoffs", f"the game is declared zero-sum, but its payoffs are {payoffs}")
+
+
+def check_replay(trace: Trace, ended: State) -> None:
+    hint = "draw chance from self.chance or the table, and keep nothing outside the state"
+    state = trace.start()
+    try:
+        for _ in trace.moves:
+            trace.step(state)
+    except IllegalAction as error:
+        raise Fault("replay", f"the same seed does not replay ({error}); {hint}") from None
+    if whole(state) != whole(ended):
+        where = difference(whole(state), whole(ended))
+        raise Fault("replay", f"the same seed and moves end differently ({where}); {hint}")
+
+
+def check_actions(trace: Trace, state: State, rng: Rng) -> None:
+    """Legal actions apply to a copy and leave the original alone. Others change nothing."""
+    before = whole(state)
+    views = [state.view(seat) for seat in range(state.seats)]
+    shown = [view.to_json() for view in views]
+    legal = state.legal_actions()
+    if len(set(legal)) < len(legal):
+        raise Fault("actions", "an action is listed twice among the legal actions")
+    for action in _some(legal, rng):
+        name = trace.game.action_name(action)
+        try:
+            state.copy().apply(action)
+        except IllegalAction as error:
+            raise Fault("actions", f"a legal action was refused ({error})") from None
+        if whole(state) != before:
+            where = difference(before, whole(state))
+            raise Fault("copy", f"playing {name} on a copy changed the original: {where}")
+    near = {action + offset for action in legal for offset in (-1, 1)}
+    others = [sorted(found - set(legal)) for found in (near, set(trace.moves), {-1, 2**20})]
+    for action in (action for group in others for action in _some(group, rng)):
+        name = trace.game.action_name(action)
+        twin = state.copy()
+        try:
+            twin.apply(action)
+        except IllegalAction:
+            if whole(twin) != before:
+                raise Fault("actions", f"{name} was refused, but changed the state") from None
+        else:
+            raise Fault("actions", f"{name} is not among the legal actions, but was accepted")
+    if [view.to_json() for view in views] != shown:
+        raise Fault("copy", "a view changed after it was taken")
+
+
+def check_copies(trace: Trace, original: State, lenders: Sequence[Lender]) -> None:
+    """Copies, pickles and the arena's reused views all agree with the original."""
+    for seat, lender in enumerate(lenders):
+        lent, fresh = lender.view().to_dict(), original.view(seat).to_dict()
+        if lent != fresh:
+            raise Fault("copy", f"a reused view differs from a new one: {difference(lent, fresh)}")
+    # These bytes were written a moment ago by this process; no file is ever unpickled.
+    twins = original.copy(), pickle.loads(pickle.dumps(original))  # noqa: S301
+    start = trace.reached
+    for move in trace.moves[start : start + _MOVES_FOLLOWED]:
+        for twin in twins:
+            twin.apply(move)
+    for first, second in ((original.copy(), original), twins):
+        if whole(first) != whole(second):
+            where = difference(whole(first), whole(second))
+            raise Fault("copy", f"a copy differs from its original: {where}")
+
+
+def _some(actions: Sequence[int], rng: Rng) -> list[int]:
+    chosen = list(actions)
+    rng.shuffle(chosen)
+    return chosen[:_ACTIONS_TRIED]

@@ -1,0 +1,56 @@
+"""A whole game as text, so that any change in a game's behaviour shows as a diff."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from cardlab.core.describe import event_text
+from cardlab.core.game import Game
+from cardlab.core.options import show
+from cardlab.core.specs import load_bot
+from cardlab.core.state import State
+
+
+def playthrough(game: Game, bots: Sequence[str], seed: int | str = 0) -> str:
+    """Return each move of deal 0, with what every seat then sees and has been told."""
+    settings = " ".join(f"{name}={show(value)}" for name, value in game.settings.items())
+    lines = [f"{game.name}, rules version {game.rules_version} {settings}".rstrip()]
+    lines.append(f"seed {seed}, bots {' '.join(bots)}")
+    players = [load_bot(game, bot, seat) for seat, bot in enumerate(bots)]
+    state = game.start(seed)
+    heard = [0] * game.seats
+    lines += _what_seats_know(state, heard, new_round=False)
+    while not state.is_over():
+        seat, round_ = state.to_move(), state.round
+        action = players[seat].act(state.view(seat))
+        choices = len(state.legal_actions())
+        lines.append(f"seat {seat}: {game.action_name(action)} (of {choices})")
+        state.apply(action)
+        lines += _what_seats_know(state, heard, state.round != round_)
+    lines.append(f"payoffs {state.payoffs()}, ranks {state.ranks()}")
+    return "\n".join(lines) + "\n"
+
+
+def _what_seats_know(state: State, heard: list[int], new_round: bool) -> Iterator[str]:
+    game = state.game
+    for seat in range(game.seats):
+        view = state.view(seat)
+        events = view.events()
+        news = view.closing_events() + events if new_round else events[heard[seat] :]
+        heard[seat] = len(events)
+        if news:
+            yield f"  {seat} hears {'; '.join(event_text(game, event) for event in news)}"
+            zones = (
+                f"{name} {_cards_text(game, view.table.cards(zone))}"
+                for zone, name in enumerate(game.layout.names)
+                if view.table.size(zone)
+            )
+            yield f"  {seat} sees {' | '.join(zones)}"
+
+
+def _cards_text(game: Game, cards: list[int]) -> str:
+    shown = 8
+    names = " ".join(game.card_name(card) for card in cards[-shown:])
+    if len(cards) <= shown:
+        return names
+    return f"({len(cards)}) .. {' '.join(names.split()[-2:])}"

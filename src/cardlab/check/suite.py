@@ -1,0 +1,188 @@
+"""Play a game many times, and put each play through every check."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from cardlab.check import imagining, mechanics
+from cardlab.check.knowledge import Observer
+from cardlab.check.leaks import check_leaks
+from cardlab.check.trace import Fault, Trace
+from cardlab.core.bot import Bot
+from cardlab.core.errors import UserError
+from cardlab.core.game import Game
+from cardlab.core.registry import load_game
+from cardlab.core.rng import Rng
+from cardlab.core.specs import load_bot
+from cardlab.core.userfile import explain
+from cardlab.core.view import Lender, View
+
+CHECKS = {
+    "ends": "games end",
+    "payoffs": "payoffs are sane",
+    "actions": "legal actions apply, and others change nothing",
+    "copy": "copies are equal and independent",
+    "replay": "a seed replays",
+    "seen": "what a seat sees agrees with its zones and events",
+    "imagine": "imagined deals are whole, faithful, varied and uniform",
+    "leak": "no view depends on a card that its seat never saw",
+    "raises": "the rules raise no exception",
+}
+
+# Without a number of games, it plays until it has examined this many moves, within these bounds.
+_MOVES, _FEWEST_GAMES, _MOST_GAMES = 6000, 12, 150
+_MOVES_A_GAME = 500
+_POSITIONS_A_GAME = 4
+_UNIFORMITY_TESTS = 8
+
+
+@dataclass(frozen=True)
+class Failure:
+    check: str
+    message: str
+    seed: str
+    deal: int
+    moves: list[int]
+    """Applied to `game.start(seed, deal)`, these reach the fault."""
+
+
+@dataclass
+class CheckResult:
+    game: str
+    settings: dict[str, Any]
+    games: int = 0
+    failures: list[Failure] = field(default_factory=list)
+    """The first failure of each check."""
+    tested: Counter[str] = field(default_factory=Counter)
+    """For each check, the games, positions or views that passed it."""
+
+    @property
+    def ok(self) -> bool:
+        return not self.failures
+
+    def to_dict(self) -> dict[str, Any]:
+        failures = [asdict(failure) for failure in self.failures]
+        return {"ok": self.ok, **vars(self), "failures": failures, "tested": dict(self.tested)}
+
+
+def check_game(
+    game: str | os.PathLike[str] | Game,
+    *,
+    games: int | None = None,
+    seed: int | str = 0,
+    progress: Callable[[str, int, int], None] | None = None,
+) -> CheckResult:
+    """Test a game's rules, by random play and by its own bots."""
+    game = load_game(game)
+    if games is not None and games < 1:
+        raise UserError(f"games must be 1 or more, not {games}")
+    checker = _Checker(game, str(seed))
+    result = checker.result
+    with contextlib.redirect_stdout(sys.stderr):
+        for deal in range(games or _MOST_GAMES):
+            checker.examine(Trace(game, str(seed), deal))
+            result.games += 1
+            if progress is not None:
+                share = max(checker.moves / _MOVES, result.games / _MOST_GAMES)
+                progress(
+                    "check", result.games, games or max(result.games, int(result.games / share))
+                )
+            enough = checker.moves >= _MOVES or not result.ok
+            if games is None and enough and result.games >= _FEWEST_GAMES:
+                break
+            if any(failure.check == "ends" for failure in result.failures):
+                break
+    return result
+
+
+class _Checker:
+    def __init__(self, game: Game, seed: str) -> None:
+        self.result = CheckResult(game.name, game.settings)
+        self.moves = 0
+        self._rng = Rng((seed, "check"))
+        self._uniformity_tests: Counter[bool] = Counter()
+
+    def examine(self, trace: Trace) -> None:
+        ended = None
+        with self._checking(trace, "ends", "raises"):
+            ended = mechanics.play_to_the_end(trace, self._bots(trace))
+        if ended is None:
+            return
+        with self._checking(trace, "payoffs"):
+            mechanics.check_payoffs(ended)
+        replayed = self.result.tested["replay"]
+        with self._checking(trace, "replay"):
+            mechanics.check_replay(trace, ended)
+        if self.result.tested["replay"] > replayed:  # the other checks all lean on replay
+            with self._checking(trace):
+                self._go_over(trace)
+
+    def _bots(self, trace: Trace) -> list[Bot]:
+        """Random play finds the odd corners, and the roster plays the long games."""
+        game = trace.game
+        names = [name for name, entry in game.bots().items() if not entry.slow]
+        choices = names if trace.deal % 2 else ["random"]
+        return [
+            load_bot(game, self._rng.choice(choices), self._rng.word()) for _ in range(game.seats)
+        ]
+
+    def _go_over(self, trace: Trace) -> None:
+        rng, seats = self._rng, trace.game.seats
+        last = min(len(trace.moves), _MOVES_A_GAME)
+        self.moves += last
+        stops = {rng.below(last + 1) for _ in range(_POSITIONS_A_GAME)}
+        state = trace.start()
+        observers = [Observer(seat) for seat in range(seats)]
+        lenders = [Lender(state, seat) for seat in range(seats)]
+        rounds = []
+        for move in itertools.count():
+            rounds.append(state.round)
+            for observer in observers:
+                with self._checking(trace, "seen"):
+                    observer.observe(state, move)
+            if move in stops:
+                with self._checking(trace, "actions"):
+                    mechanics.check_actions(trace, state, rng)
+                with self._checking(trace, "copy"):
+                    mechanics.check_copies(trace, state, lenders)
+                with self._checking(trace, "imagine"):
+                    self._check_imagine(state.view(rng.below(seats)))
+            if move == last:
+                break
+            lenders[state.to_move()].view()
+            trace.step(state)
+        for until in sorted(stops)[:: _POSITIONS_A_GAME // 2]:
+            with self._checking(trace):
+                compared = check_leaks(trace, rng.choice(observers), rounds[until], until, rng)
+                self.result.tested["leak"] += compared
+
+    def _check_imagine(self, view: View) -> None:
+        imagining.check_worlds(view, self._rng)
+        # Views with notes are rare and are dealt another way, so they have their own allowance.
+        kind = bool(view.table.notes)
+        if self._uniformity_tests[kind] < _UNIFORMITY_TESTS:
+            self._uniformity_tests[kind] += 1
+            imagining.check_uniformity(view, self._rng)
+
+    @contextlib.contextmanager
+    def _checking(self, trace: Trace, *checks: str) -> Iterator[None]:
+        try:
+            yield
+        except Fault as fault:
+            self._fail(trace, fault.check, str(fault))
+        except Exception as error:
+            self._fail(trace, "raises", explain(error))
+        else:
+            self.result.tested.update(checks)
+
+    def _fail(self, trace: Trace, check: str, message: str) -> None:
+        if all(failure.check != check for failure in self.result.failures):
+            moves = [int(move) for move in trace.moves[: trace.reached]]
+            self.result.failures.append(Failure(check, message, trace.seed, trace.deal, moves))

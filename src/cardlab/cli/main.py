@@ -1,0 +1,73 @@
+"""The entry point: the list of commands, and how mistakes and interruptions end."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+import cardlab
+from cardlab.cli import about, runs, tools
+from cardlab.cli.output import printable
+from cardlab.core.errors import UserError
+
+app = typer.Typer(
+    help="Build, rate and play strong bots for card games with hidden hands.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command in (
+    about.games,
+    about.bots,
+    about.rules,
+    runs.match,
+    runs.ladder,
+    runs.tournament,
+    runs.report,
+    tools.check,
+    tools.bench,
+):
+    app.command()(_command)
+
+
+@app.callback(invoke_without_command=True)
+def _root(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    if version:
+        print(
+            f"cardlab {cardlab.__version__} ({'compiled' if cardlab.COMPILED else 'interpreted'})"
+        )
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main() -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        status = app(prog_name="cardlab", standalone_mode=False)
+        sys.stdout.flush()
+    except UserError as error:
+        _refuse(str(error))
+    except typer.TyperException as error:
+        _refuse(error.format_message())
+    except (KeyboardInterrupt, typer.Abort):
+        status = 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 1
+    sys.exit(status or 0)
+
+
+def _refuse(message: str) -> NoReturn:
+    print(f"cardlab: {printable(message)}", file=sys.stderr)
+    sys.exit(2)

@@ -1,0 +1,120 @@
+"""Tables, JSON and progress on the terminal."""
+
+from __future__ import annotations
+
+import contextlib
+import datetime
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+import cardlab
+
+if TYPE_CHECKING:
+    from cardlab.report.tables import Table
+
+Progress = Callable[[str, int, int], None]
+
+_STAGES = {"pairs": "round robin", "tables": "tournament"}
+_SECONDS_BETWEEN_LINES = 5.0
+
+
+def printable(text: str) -> str:
+    """Return users' text on one line, with nothing in it that a terminal would obey."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, allow_nan=False))
+
+
+def print_table(table: Table, left: tuple[int, ...] = ()) -> None:
+    """Print a table. Its name column and those in `left` are text; the others are figures."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as RichTable
+    from rich.text import Text
+
+    drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, column in enumerate(table.columns):
+        is_text = index == table.name_column or index in left
+        style = "dim" if column in ("#", "±", "95%") else ""
+        justify = "left" if is_text else "right"
+        drawn.add_column(column, justify=justify, style=style, overflow="fold", no_wrap=not is_text)  # type: ignore[arg-type]
+    for row in table.rows:
+        drawn.add_row(*(Text(printable(cell)) for cell in row))
+    # A file or a pipe has no edge to fold names at.
+    console = Console(highlight=False, width=None if sys.stdout.isatty() else 1000)
+    if table.title:
+        console.print(Text(printable(table.title), "bold"))
+    console.print(drawn)
+    if table.note:
+        console.print(Text(printable(table.note), "dim"))
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Show progress and time left on standard error: a bar, or in a log a line now and then."""
+    with _bar() if sys.stderr.isatty() else contextlib.nullcontext(_lines()) as show:
+        started = False
+
+        def report(stage: str, done: int, total: int) -> None:
+            nonlocal started
+            if not started and not cardlab.COMPILED:
+                warn("warning: cardlab is not compiled here, and runs some 50 times more slowly")
+            started = True
+            show(_STAGES.get(stage, stage), done, total)
+
+        yield report
+
+
+@contextlib.contextmanager
+def _bar() -> Iterator[Progress]:
+    from rich import progress as rich
+    from rich.console import Console
+
+    bar = rich.Progress(
+        "{task.description}",
+        rich.BarColumn(),
+        "{task.completed:,}/{task.total:,}",
+        rich.TimeRemainingColumn(),
+        "left",
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    tasks: dict[str, rich.TaskID] = {}
+
+    def show(stage: str, done: int, total: int) -> None:
+        if stage not in tasks:
+            tasks[stage] = bar.add_task(stage, total=total, completed=done)
+        bar.update(tasks[stage], completed=done, total=total)
+
+    with bar:
+        yield show
+
+
+def _lines() -> Progress:
+    starts: dict[str, tuple[float, int]] = {}
+    last = time.monotonic()
+
+    def show(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        now = time.monotonic()
+        began, at_first = starts.setdefault(stage, (now, done))
+        if now - last >= _SECONDS_BETWEEN_LINES and done > at_first:
+            last = now
+            left = round((total - done) * (now - began) / (done - at_first))
+            warn(f"{stage}: {done:,}/{total:,}, {datetime.timedelta(seconds=left)} left")
+
+    return show

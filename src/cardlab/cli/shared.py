@@ -1,0 +1,42 @@
+"""The arguments that several commands share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cardlab.core.game import Game
+from cardlab.core.options import parse_assignments
+from cardlab.core.registry import load_game
+
+GameName = Annotated[str, Argument(metavar="GAME", help="A game's name, or its .py file.")]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NAME=VALUE", help="Change a rule setting. May be repeated."),
+]
+Bots = Annotated[
+    list[str] | None,
+    Option(
+        "--bots",
+        metavar="A,B,...",
+        help="Bot specs, or 'all'. May be repeated. Default: the roster, less its slow bots.",
+    ),
+]
+Seats = Annotated[int | None, Option(help="Seats at the table; the same as --set players=N.")]
+Seed = Annotated[str, Option(help="Any number or text. The same seed gives the same result.")]
+Workers = Annotated[int | None, Option(help="Processes to play on. Default: one a core.")]
+Out = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="Keep the run and its report here. The same command resumes it."),
+]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+
+def given_settings(settings: list[str] | None) -> dict[str, str]:
+    return parse_assignments(part for text in settings or () for part in text.split(",") if part)
+
+
+def game_from(name: str, settings: list[str] | None) -> Game:
+    return load_game(name, **given_settings(settings))

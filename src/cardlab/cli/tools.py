@@ -1,0 +1,73 @@
+"""The commands that test a game and time the engine."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from cardlab.cli import shared
+from cardlab.cli.output import print_json, print_table, progress_bar, say
+from cardlab.report.tables import Table
+
+_MOVES_SHOWN = 40
+
+
+def check(
+    game: shared.GameName,
+    games: Annotated[int | None, Option(help="Games to examine. Default: a few seconds'.")] = None,
+    settings: shared.Settings = None,
+    seed: shared.Seed = "0",
+    as_json: shared.AsJson = False,
+) -> None:
+    """Test a game's rules for faults and leaks. Exits 1 if it finds any."""
+    from cardlab.check.suite import CHECKS, check_game
+
+    loaded = shared.game_from(game, settings)
+    with progress_bar() as progress:
+        result = check_game(loaded, games=games, seed=seed, progress=progress)
+    if as_json:
+        print_json(result.to_dict())
+        raise typer.Exit(0 if result.ok else 1)
+    failed = {failure.check: failure for failure in result.failures}
+    for name, claim in CHECKS.items():
+        if failure := failed.get(name):
+            moves = " ".join(map(str, failure.moves[:_MOVES_SHOWN])) or "none"
+            if len(failure.moves) > _MOVES_SHOWN:
+                moves += f" ... ({len(failure.moves):,} in all; --json lists them)"
+            say(f"FAILED   {claim}")
+            say(f"           {failure.message}")
+            say(f"           seed {failure.seed}, deal {failure.deal}, moves: {moves}")
+        elif result.tested[name]:
+            say(f"ok       {claim} ({result.tested[name]:,} times)")
+        else:
+            say(f"untested {claim}")
+    say(f"{loaded.name} {'passes' if result.ok else 'fails'}, over {result.games:,} games.")
+    raise typer.Exit(0 if result.ok else 1)
+
+
+def bench(
+    games: Annotated[list[str] | None, Argument(metavar="[GAME...]", help="Default: all.")] = None,
+    seconds: Annotated[float, Option(help="CPU seconds for each rate.")] = 2.0,
+    against: Annotated[
+        list[str] | None,
+        Option(metavar="GAME:N:COMMAND", help="Also time a program that plays N games of GAME."),
+    ] = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Measure speed on one core, beside any peers that are installed."""
+    from cardlab.bench import bench as measure
+
+    with progress_bar() as progress:
+        result = measure(games or (), seconds, against or (), progress)
+    if as_json:
+        print_json(result)
+        return
+    rates = [[name, f"{rate:,.0f}"] for name, rate in result["rates"].items()]
+    note = " ".join(result["skipped"])
+    print_table(Table("", ["Work", "Games a CPU second"], rates, note, name_column=0))
+    if result["ratios"]:
+        say()
+        ratios = [[name, f"{ratio:.2f}"] for name, ratio in result["ratios"].items()]
+        print_table(Table("", ["Comparison", "Ratio"], ratios, "", name_column=0))

@@ -1,0 +1,134 @@
+"""Write a run's report from its description and result."""
+
+from __future__ import annotations
+
+import itertools
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from cardlab.core.errors import UserError
+from cardlab.core.options import show
+from cardlab.report import charts, tables
+from cardlab.report.tables import Json
+
+# A second chart spreads out the leaders when the tail takes most of the first one's width.
+_CLOSE_UP_SHARE = 0.3
+_CLOSE_UP_BOTS = 4
+
+
+def write_report(path: Path, description: Json, result: Json) -> None:
+    """Replace the file in one step, so that an interruption never leaves half a page."""
+    page = render(description, result)
+    partial = path.with_name(path.name + ".partial")
+    try:
+        partial.write_text(page, encoding="utf-8", errors="replace")
+        partial.replace(path)
+    except OSError as error:
+        raise UserError(f"cannot write {path}: {error.strerror}") from None
+
+
+def render(description: Json, result: Json) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("cardlab.report", "assets"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    kind = description["kind"]
+    standings = result if kind == "tournament" else result.get("tournament")
+    return environment.get_template("report.html.j2").render(
+        run=description,
+        result=result,
+        settings={name: show(value) for name, value in description["settings"].items()},
+        rules=[
+            (heading, list(rules))
+            for heading, rules in itertools.groupby(description["rules"], lambda r: r["heading"])
+        ],
+        errors=tables.forfeit_lines(result),
+        match=_match(result) if kind == "match" else None,
+        ladder=_ladder(result) if kind == "ladder" else None,
+        tournament=standings and _tournament(standings),
+    )
+
+
+def _match(result: Json) -> dict[str, Any]:
+    seats = zip(result["win_rate_by_seat"], result["win_rate_by_seat_ci"], strict=True)
+    points = [_percent("all seats", result["win_rate"], result["win_rate_ci"])]
+    points += [_percent(f"seat {seat}", *figures) for seat, figures in enumerate(seats)]
+    return {
+        "table": tables.match_table(result),
+        "sprt": result["sprt"] and tables.sprt_line(result["sprt"]),
+        "charts": [_chart(points, "Win rate (%)")],
+    }
+
+
+def _ladder(result: Json) -> dict[str, Any]:
+    ratings = result["ratings"]
+    if result["objective"] == "payoff":
+        drawn = [_chart(_payoffs(ratings), "Payoff a game")]
+    else:
+        points = [(row["bot"], row["elo"], row["ci"]) for row in ratings]
+        floor = points[0][1] - _CLOSE_UP_SHARE * (points[0][1] - points[-1][1])
+        leaders = [point for point in points if point[1] >= floor]
+        if _CLOSE_UP_BOTS <= len(leaders) < len(points):
+            close_up = f"Elo: the top {len(leaders)}, enlarged"
+            drawn = [_chart(points, "Elo", 4.9), _chart(leaders, close_up, 4.9)]
+        else:
+            drawn = [_chart(points, "Elo")]
+    return {"table": tables.ladder_table(result), "charts": drawn, "heatmap": _heatmap(result)}
+
+
+def _tournament(result: Json) -> dict[str, Any]:
+    rows = result["standings"]
+    if result["objective"] == "payoff" or result["seats"] == 1:
+        chart = _chart(_payoffs(rows), "Payoff a game")
+    else:
+        points = [_percent(row["bot"], row["win_rate"], row["win_rate_ci"]) for row in rows]
+        chart = _chart(points, "Win rate (%)")
+    return {"table": tables.tournament_table(result), "charts": [chart]}
+
+
+def _heatmap(result: Json) -> list[tuple[str, list[Json | None]]]:
+    cells = {}
+    for pair in result["pairs"]:
+        first, second, rate = pair["first"], pair["second"], pair["win_rate"]
+        low, high = pair["win_rate_ci"]
+        wins, losses, draws = pair["wins"], pair["losses"], pair["draws"]
+        cells[first, second] = _cell(first, second, rate, low, high, (wins, losses, draws))
+        cells[second, first] = _cell(
+            second, first, 1 - rate, 1 - high, 1 - low, (losses, wins, draws)
+        )
+    names = [row["bot"] for row in result["ratings"]]
+    return [(row, [cells.get((row, column)) for column in names]) for row in names]
+
+
+def _cell(
+    bot: str, other: str, rate: float, low: float, high: float, counts: tuple[int, int, int]
+) -> Json:
+    background, colour = charts.heat(rate)
+    record = "{:,} won, {:,} lost, {:,} drawn".format(*counts)
+    interval = f"95%: {100 * low:.1f} to {100 * high:.1f}"
+    return {
+        "text": f"{100 * rate:.0f}",
+        "detail": f"{bot} against {other}: {rate:.1%} ({interval}); {record}",
+        "unclear": low <= 0.5 <= high,
+        "background": background,
+        "colour": colour,
+    }
+
+
+def _payoffs(rows: list[Json]) -> list[charts.Point]:
+    return [(row["bot"], row["mean_payoff"], row["mean_payoff_ci"]) for row in rows]
+
+
+def _percent(label: str, rate: float, interval: list[float]) -> charts.Point:
+    return label, 100 * rate, [100 * end for end in interval]
+
+
+def _chart(points: list[Any], axis: str, width: float = 9.8) -> Markup:
+    # Matplotlib has escaped the labels.
+    return Markup(charts.error_bars(points, axis, width))

@@ -1,0 +1,128 @@
+"""A result as tables of text. The terminal and the report both show these."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    note: str
+    name_column: int = 1
+
+
+def ladder_table(result: Json) -> Table:
+    by_payoff = result["objective"] == "payoff"
+    rows = [
+        [
+            str(place),
+            row["bot"],
+            f"{row['elo']:.0f}",
+            _margin(row["ci"], "{:.0f}"),
+            "" if row["lead"] is None else f"{round(row['lead']):+}",
+            "" if row["lead"] is None else _margin(row["lead_ci"], "{:.0f}"),
+            *(_payoff(row) if by_payoff else _rate(row["win_rate"], row["win_rate_ci"])),
+        ]
+        for place, row in enumerate(result["ratings"], 1)
+    ]
+    zero = f"{result['anchor']} is" if result["anchor"] else "The mean is"
+    note = (
+        f"{zero} set at 1000. Each ± is a 95% interval: for Elo, against the body of the field;"
+        " for the lead, against the next bot down."
+    )
+    if by_payoff:
+        note += " The order is by payoff, the game's objective; Elo counts only games won."
+    columns = ["#", "Bot", "Elo", "±", "Lead", "±", "Payoff" if by_payoff else "Win rate", "95%"]
+    return Table(f"Ladder: {result['games']:,} games", columns, rows, note)
+
+
+def tournament_table(result: Json) -> Table:
+    by_payoff = result["objective"] == "payoff" or result["seats"] == 1
+    rows = [
+        [
+            str(place),
+            row["bot"],
+            f"{row['games']:,}",
+            f"{row['wins']:,.1f}",
+            *_rate(row["win_rate"], row["win_rate_ci"]),
+            f"{row['mean_rank']:.2f}",
+            _span(row["mean_rank_ci"], "{:.2f}"),
+            *(_payoff(row) if by_payoff else ()),
+        ]
+        for place, row in enumerate(result["standings"], 1)
+    ]
+    columns = ["#", "Bot", "Games", "Wins", "Win rate", "95%", "Rank", "95%"]
+    note = "Rank is the mean place. Seats that share first place share the win."
+    if absent := sorted(set(result["bots"]) - {row["bot"] for row in result["standings"]}):
+        note += f" Never drawn: {', '.join(absent)}."
+    title = f"Tournament: {result['games']:,} games at random tables of {result['seats']}"
+    return Table(title, columns + (["Payoff", "95%"] if by_payoff else []), rows, note)
+
+
+def match_table(result: Json) -> Table:
+    seats = zip(result["win_rate_by_seat"], result["win_rate_by_seat_ci"], strict=True)
+    per_round = result["mean_payoff_per_round"], result["mean_payoff_per_round_ci"]
+    rows = [
+        ["Win rate", *_rate(result["win_rate"], result["win_rate_ci"])],
+        *([f"  in seat {seat}", *_rate(*figures)] for seat, figures in enumerate(seats)),
+        ["Payoff a game", *_payoff(result)],
+        ["Payoff a round", f"{per_round[0]:+.3f}", _span(per_round[1], "{:+.3f}")],
+    ]
+    if result["elo"] is not None:
+        rows.append(["Elo", f"{round(result['elo']):+}", _span(result["elo_ci"], "{:+.0f}")])
+    title = f"{result['bots'][0]}: {result['games']:,} games"
+    return Table(title, ["", "Figure", "95%"], rows, "", name_column=0)
+
+
+def sprt_line(sprt: Json) -> str:
+    unit = "Elo" if sprt["model"] == "logistic" else "normalized Elo"
+    edges = f"{sprt['elo0']:+g}", f"{sprt['elo1']:+g}"
+    verdict = {
+        "H1": f"passed: the edge is {edges[1]} {unit} or more, rather than {edges[0]}",
+        "H0": f"failed: the edge is {edges[0]} {unit} or less, rather than {edges[1]}",
+        None: f"undecided between {edges[0]} and {edges[1]} {unit}; raise --games to go on",
+    }[sprt["verdict"]]
+    line = f"SPRT {verdict} (LLR {sprt['llr']:.2f}, bounds {_span(sprt['bounds'], '{:.2f}')})."
+    if sprt["verdict"]:
+        line += " Stopping early biases the figures; to measure the edge, use a fresh --seed."
+    return line
+
+
+def forfeit_lines(result: Json) -> list[str]:
+    """Return what there is to say of bots' errors, in a result and its tournament."""
+    lines = [
+        f"{bot} forfeited {count:,} game{'s' if count > 1 else ''} by an error"
+        for bot, count in zip(result["bots"], result["errors"], strict=True)
+        if count
+    ]
+    lines += [
+        f"{f['bot']} (seed {f['seed']}, deal {f['deal']}, seat {f['seat']}, move {f['move']}):"
+        f" {f['error']}"
+        for f in result["forfeits"]
+    ]
+    if result.get("tournament"):
+        lines += [f"in the tournament, {line}" for line in forfeit_lines(result["tournament"])]
+    return lines
+
+
+def _rate(rate: float, interval: Sequence[float]) -> tuple[str, str]:
+    return f"{rate:.1%}", _span([100 * end for end in interval], "{:.1f}")
+
+
+def _payoff(row: Json) -> tuple[str, str]:
+    return f"{row['mean_payoff']:+.3f}", _span(row["mean_payoff_ci"], "{:+.3f}")
+
+
+def _span(interval: Sequence[float | None], form: str) -> str:
+    return " to ".join("?" if end is None else form.format(end) for end in interval)
+
+
+def _margin(interval: Sequence[float], form: str) -> str:
+    return form.format((interval[1] - interval[0]) / 2)
