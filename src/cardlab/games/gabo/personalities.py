@@ -119,7 +119,7 @@ class Beginner(BeliefBot):
         forgotten = self.reading.forgotten
         if view.known.round != self.round or events.log.size < self.heard:
             self.round = view.known.round
-            self.heard = events.round_start
+            self.heard = events.round_start + 1  # the opening event holds a number, not slots
             for place in range(len(forgotten)):
                 forgotten[place] = False
         for index in range(self.heard, events.log.size):
