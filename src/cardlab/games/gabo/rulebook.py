@@ -37,7 +37,9 @@ RULEBOOK = (
         "Each seat gets {hand} cards face down in a row of slots, and sees the first {peeks}. The"
         " seat that starts moves on by one each round, and each deal.",
     ),
-    Rule("Deal", "One card is turned up to start the discard pile (seeded_discard)."),
+    Rule(
+        "Deal", "One card is turned up to start the discard pile (seeded_discard={seeded_discard})."
+    ),
     _ours(
         "Turn",
         "Draw: see the deck's top card, then either keep it in one of your slots and discard the"
@@ -64,6 +66,7 @@ RULEBOOK = (
         "Claims are taken fastest first, by lot among those within 80 ms of the fastest left. A bot"
         " takes 0.5 to 0.8 s over a card that it has seen, and 1.0 to 1.4 s over a guess.",
     ),
+    _ours("Match window", "A person's reaction time is measured."),
     _ours(
         "Match window",
         "A wrong claim shows the card to everyone and costs an unseen penalty card. A right one"
@@ -71,13 +74,14 @@ RULEBOOK = (
     ),
     Rule(
         "Match window",
-        "The matched slot stays a hole (permanent_holes; if false, the next card that the seat"
-        " gets fills its first hole). Whoever matched an opponent's card may give that opponent"
-        " one card, face up.",
+        "The matched slot stays a hole (permanent_holes={permanent_holes}). Whoever matched an"
+        " opponent's card may give that opponent one card, face up.",
     ),
+    _ours("Match window", "With that setting false, a gift or penalty fills the first hole."),
     Rule(
         "Empty hand",
-        "A seat left with no cards, after any gift, wins the round at once (empty_hand_wins).",
+        "A seat left with no cards, after any gift, wins the round at once"
+        " (empty_hand_wins={empty_hand_wins}).",
     ),
     _ours(
         "Empty hand",
