@@ -36,7 +36,7 @@ class Gabo(Game):
         most = (pieces.CARDS - 2) // self.seats
         if hand > most:
             raise UserError(
-                f"hand={hand} needs too many cards at {self.seats} seats; the nearest is hand={most}"
+                f"hand={hand} is too many cards for {self.seats} seats; the nearest is hand={most}"
             )
         self.zero_sum = self.seats > 1
         turns = (self.settings["max_turns"] + 1) * self.seats * self.settings["max_rounds"]
