@@ -313,6 +313,13 @@ def test_beginner_starts_each_round_with_nothing_forgotten() -> None:
     assert scene.choice(bot) == "claim seat 0 slot 0"
 
 
+def test_beginner_starts_each_game_with_nothing_forgotten() -> None:
+    scene = Scene("5c 2c", "3d 4d", deck="5s")
+    bot = forgetful(scene)
+    bot.on_end(scene.play("call gabo").idle().state.view(0))
+    assert scene.restart(0).play("draw", "discard").choice(bot) == "claim seat 0 slot 0"
+
+
 def test_always_draw_draws_and_keeps() -> None:
     turns = [choice for legal, choice in decisions("alwaysdraw") if legal & {"draw", "discard"}]
     assert {choice.split()[0] for choice in turns} == {"draw", "keep"}

@@ -118,6 +118,16 @@ def test_imagine_draws_earlier_choices_afresh() -> None:
     assert 0 < sum("-" in hand for hand in after_a_claim) < 50
 
 
+def test_imagine_gives_the_caller_no_claim() -> None:
+    scene = Scene(*FIVES, deck="As 5s").play("take into slot 0").pass_on().play("call gabo")
+    scene.idle().play("draw", "keep in slot 1", "pass")
+    view = scene.state.view(2)
+    for seed in range(400):
+        scene.state = scene.game.imagine(view, cardlab.Rng(seed))
+        scene.play("pass")
+        assert all(seat != 1 for _, seat, _ in scene.heard(1, "matched", "missed", "lapsed"))
+
+
 def test_claims_within_80_ms_of_the_earliest_are_equally_likely() -> None:
     counts = winners(Scene(*FIVES, deck="5s"), own_claims(500, 580, 540), 600)
     assert all(160 < counts[seat] < 240 for seat in range(3))
