@@ -105,12 +105,13 @@ class Clues:
         shared = on_all | on_any & NOTES & ~bars
         if known:
             shared |= self._add_note(seat, Note(bytes(sorted(known)), False))
-            shared &= ~bars | self._bars(seat)  # the new note may have taken a bar's number
         for place in range(start, end):
             self.set_word(cells[place], seat, shared)
 
     def rule_out(self, cell: i64, seat: i64, cards: bytes) -> None:
         """`seat` learns that a card which it has not seen is none of `cards`."""
+        if not cards:
+            return
         note = Note(cards, True)
         notes = self.notes[seat]
         bit = note_bit(notes.index(note)) if note in notes else self._add_note(seat, note)
@@ -148,6 +149,36 @@ class Clues:
             self.set_word(cells[candidate], seat, word)
         self.exchange_words(cells[chosen], cells[place], seat)
         self.learn(cells[place], seat, covering)
+
+    def settle_twins(
+        self, cells: vec[i64], start: i64, end: i64, place: i64, seat: i64, shown_to: i64
+    ) -> None:
+        """Choose which of the equal cards that `seat` knows it takes the one at `place` to be.
+
+        The choice rests on its words alone. Seats in `shown_to` take the card for one that they
+        knew already, so what `seat` remembers of their knowledge moves to it as well.
+        """
+        face = CODE | 1 << (MARK_SHIFT + seat)
+        card = cells[place]
+        for twin in range(start, end):
+            if cells[twin] & face == card & face and self._says_more(cells[twin], card, seat):
+                self.exchange_words(cells[twin], card, seat)
+        for other in range(self._layout.seats):
+            mark = (shown_to & 1 << other) << MARK_SHIFT
+            if mark == 0 or self.word(card, seat) & mark:
+                continue
+            donor = card
+            for twin in range(start, end):
+                cell = cells[twin]
+                holds = cell & face == card & face and self.word(cell, seat) & mark != 0
+                if holds and (donor == card or self._says_more(cell, donor, seat)):
+                    donor = cell
+            if donor != card:
+                self.set_word(donor, seat, self.word(donor, seat) & ~mark)
+                self.set_word(card, seat, self.word(card, seat) | mark)
+
+    def _says_more(self, first: i64, second: i64, seat: i64) -> bool:
+        return self.word(first, seat) > self.word(second, seat)
 
     def _bars(self, seat: i64) -> i64:
         bits: i64 = 0

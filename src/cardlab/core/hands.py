@@ -10,7 +10,7 @@ from mypy_extensions import i64
 
 from cardlab.core.cells import Cells
 from cardlab.core.clues import Clues
-from cardlab.core.layout import CODE, MARK_SHIFT, MARKS, OPEN, TAGS
+from cardlab.core.layout import CODE, FIRST_CODE, MARK_SHIFT, MARKS, OPEN, TAGS
 
 
 def clues_of(table: Cells) -> Clues:
@@ -70,6 +70,11 @@ def point_out(table: Cells, zone: i64, place: i64, seats: i64) -> None:
         elif clues is not None:
             clues.single_out(cells, start, end, place, seat)
         cells[place] |= mark
+    clues = table.clues
+    if clues is not None and layout.copies[code - FIRST_CODE] > 1:
+        for seat in range(layout.seats):
+            if (seats | layout.audience[zone]) >> seat & 1:
+                clues.settle_twins(cells, start, end, place, seat, seats)
 
 
 def record_showing(table: Cells, zone: i64, place: i64, seats: i64, witnesses: i64) -> None:
@@ -118,7 +123,11 @@ def lose_track(table: Cells, zone: i64, seats: i64) -> None:
     if known == 0 and table.clues is None:
         return
     clues = clues_of(table)
+    bystanders = (table.layout.everyone & ~table.layout.audience[zone]) << MARK_SHIFT
     for seat in range(table.layout.seats):
+        for place in range(start, end):
+            if cells[place] & OPEN:  # about to be cleared, but some seats go on knowing the card
+                clues.set_word(cells[place], seat, bystanders)
         if seats >> seat & 1:
             clues.lose_track(cells, start, end, seat)
         for place in range(start, end):
