@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from mypy_extensions import mypyc_attr
 
 from cardlab.core.rng import Rng
+from cardlab.core.userfile import dereference, reference
 from cardlab.core.view import View
 
 if TYPE_CHECKING:
@@ -40,7 +41,13 @@ class Bot:
         attributes = {
             name: getattr(self, name) for name in ("game", "params", "rng") if hasattr(self, name)
         }
-        return restore_bot, (type(self), attributes, getattr(self, "__dict__", {}))
+        # Its own attributes follow once the bot exists, since they may refer to it.
+        own = getattr(self, "__dict__", None) or None
+        return restore_bot, (reference(type(self)), attributes), own
+
+    def __setstate__(self, own: dict[str, Any]) -> None:
+        for name, value in own.items():
+            setattr(self, name, value)
 
 
 def make_bot(kind: Any, game: object, params: dict[str, Any], rng: Rng) -> Bot:
@@ -52,16 +59,15 @@ def make_bot(kind: Any, game: object, params: dict[str, Any], rng: Rng) -> Bot:
     return bot  # type: ignore[no-any-return]
 
 
-def restore_bot(kind: Any, attributes: dict[str, Any], own: dict[str, Any]) -> Bot:
+def restore_bot(kind: Any, attributes: dict[str, Any]) -> Bot:
     """Rebuild a pickled or copied bot. A compiled base gets its settings back, not its memory."""
+    kind = dereference(kind)
     bot: Any = kind.__new__(kind)
     for name, value in attributes.items():
         setattr(bot, name, value)
     compiled = [base for base in kind.__mro__ if not hasattr(base.__init__, "__code__")]
     if attributes:
         compiled[0].__init__(bot)
-    for name, value in own.items():
-        setattr(bot, name, value)
     return bot  # type: ignore[no-any-return]
 
 

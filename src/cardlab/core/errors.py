@@ -39,8 +39,9 @@ def unknown(what: str, name: str, choices: Iterable[str]) -> UserError:
     message = f"unknown {what} {quote(name)}"
     if not known:
         return UserError(f"{message}; there are none")
-    nearest = difflib.get_close_matches(name.lower()[:_LONGEST_QUOTE], known, n=1, cutoff=0.5)
+    spelling = {choice.lower(): choice for choice in known}
+    nearest = difflib.get_close_matches(name.lower()[:_LONGEST_QUOTE], spelling, n=1, cutoff=0.5)
     if nearest:
-        return UserError(f"{message}; did you mean {nearest[0]!r}?")
+        return UserError(f"{message}; did you mean {spelling[nearest[0]]!r}?")
     more = ", ..." if len(known) > _MOST_CHOICES_LISTED else ""
     return UserError(f"{message}; choose from {', '.join(known[:_MOST_CHOICES_LISTED])}{more}")

@@ -29,6 +29,8 @@ class Option:
 
     def parse(self, given: object) -> Value:
         """Return `given`, which may be text, as a value of this option."""
+        if type(given) is type(self.default) and given == self.default:
+            return self.default  # which may lie out of range, as infinity for "no limit" does
         text = str(given).strip()
         if isinstance(self.default, bool):
             if text.lower() not in _TRUTH:
@@ -72,6 +74,8 @@ class Option:
                 f"{self.name}={show(number)} is out of range ({self.allowed()});"
                 f" the nearest is {self.name}={nearest}"
             )
+        if whole and text.lstrip("+-").isdecimal():
+            return int(text)  # a float would round one of over 53 bits
         return int(number) if whole else number
 
 
@@ -79,7 +83,9 @@ def show(value: object) -> str:
     """Return a value as a user would type it."""
     if isinstance(value, bool):
         return str(value).lower()
-    return repr(float(value)).removesuffix(".0") if isinstance(value, numbers.Real) else str(value)
+    if isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral):
+        return repr(float(value)).removesuffix(".0")
+    return str(value)
 
 
 def normal_name(name: str) -> str:

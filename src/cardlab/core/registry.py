@@ -46,7 +46,12 @@ def _find(name: str) -> type[Game]:
     entry = _installed().get(name.lower())
     if entry is None:
         raise unknown("game", name, game_names())
-    kind: type[Game] = entry.load()
+    try:
+        kind = entry.load()
+    except Exception as error:
+        raise UserError(f"cannot load {name} from {entry.value}: {explain(error)}") from error
+    if not isinstance(kind, type) or not issubclass(kind, Game):
+        raise UserError(f"{entry.value} is not a subclass of cardlab.Game")
     return kind
 
 

@@ -16,6 +16,7 @@ from cardlab.core.rng import Rng
 from cardlab.core.userfile import digest, explain, load_file, reference
 
 _FILE_SPEC = re.compile(r"(?P<path>.+?\.py)(?::(?P<name>[^:=]*)(?=:|$))?(?::(?P<rest>.*))?", re.I)
+_PARAMETER = re.compile(r":[^:/\\]*=")
 _SEED = Option("seed", "", about="a random stream of its own, whatever the run's seed")
 
 
@@ -50,6 +51,9 @@ class BotSpec:
     def __reduce__(self) -> tuple[object, ...]:
         return BotSpec, (self.name, self.family, reference(self.kind), self.params, self.seed)
 
+    def __copy__(self) -> BotSpec:
+        return self
+
 
 BotLike = str | type[Bot] | BotSpec
 
@@ -71,7 +75,8 @@ def parse_spec(game: Game, spec: BotLike) -> BotSpec:
         return spec
     if not isinstance(spec, str):
         return _configure(getattr(spec, "__name__", ""), _checked(spec), {}, "")
-    if in_file := _FILE_SPEC.fullmatch(spec.strip()):
+    in_file = _FILE_SPEC.fullmatch(spec.strip())
+    if in_file and not _PARAMETER.search(in_file["path"]):  # not so in `search:playout=mine.py`
         kind = _bot_in_file(in_file["path"], (in_file["name"] or "").strip())
         name = f"{Path(in_file['path'])}:{kind.__name__}"
         return replace(_configure(name, kind, {}, in_file["rest"] or ""), family=kind.__name__)
@@ -97,12 +102,8 @@ def split_specs(text: str) -> list[str]:
 
 
 def _configure(name: str, kind: type[Bot], preset: Mapping[str, Value], text: str) -> BotSpec:
-    options = [
-        replace(option, default=option.parse(preset[option.name]))
-        if option.name in preset
-        else option
-        for option in kind.PARAMETERS
-    ]
+    defaults = resolve(kind.PARAMETERS, preset, f"{name} parameter")
+    options = [replace(option, default=defaults[option.name]) for option in kind.PARAMETERS]
     shared_seed = all(option.name != _SEED.name for option in options)
     if shared_seed:
         options.append(_SEED)
@@ -141,4 +142,7 @@ def _checked(kind: object) -> type[Bot]:
         raise UserError(f"{name} is not a subclass of cardlab.Bot")
     if kind.act is Bot.act:
         raise UserError(f"{kind.__name__} must define act")
+    declared: object = kind.PARAMETERS
+    if not isinstance(declared, tuple | list) or not all(isinstance(o, Option) for o in declared):
+        raise UserError(f"{kind.__name__}.PARAMETERS must be a tuple of cardlab.Option")
     return kind

@@ -4,16 +4,24 @@ from __future__ import annotations
 
 import hashlib
 import importlib.util
+import os
 import sys
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from cardlab.core.errors import UserError, one_line, quote
 
 _PREFIX = "cardlab_user_"
-_PACKAGE = str(Path(__file__).resolve().parents[1])
+# Where frames that are no user's come from. Compiled frames name their source as it was built.
+_NOT_USERS = (
+    f"{Path(__file__).resolve().parents[1]}{os.sep}",
+    f"{Path(traceback.__file__).parent}{os.sep}",
+    "src/cardlab/",
+    "<frozen",
+)
 
 
 def load_file(path: str | Path) -> ModuleType:
@@ -40,6 +48,9 @@ def load_file(path: str | Path) -> ModuleType:
     except (Exception, SystemExit) as error:
         del sys.modules[name]
         raise UserError(f"cannot load {file.name}: {explain(error)}") from error
+    except BaseException:
+        del sys.modules[name]  # or the next call would return half a module
+        raise
     return module
 
 
@@ -58,8 +69,7 @@ def explain(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.filename:
         return f"SyntaxError: {error.msg} ({Path(error.filename).name}, line {error.lineno})"
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        ours = frame.filename.startswith((_PACKAGE, "src/cardlab", "<frozen", sys.base_prefix))
-        if not ours and "site-packages" not in frame.filename:
+        if not frame.filename.startswith(_NOT_USERS) and "-packages" + os.sep not in frame.filename:
             return f"{one_line(error)} ({Path(frame.filename).name}, line {frame.lineno})"
     return one_line(error)
 
@@ -74,6 +84,9 @@ class _FileClass:
 
     def __reduce__(self) -> tuple[object, ...]:
         return _class_in_file, (self.path, self.name, self.digest)
+
+    def __call__(self, /, **arguments: object) -> object:
+        return dereference(self)(**arguments)
 
 
 def _class_in_file(path: str, name: str, expected: str) -> object:
@@ -94,3 +107,10 @@ def reference(kind: type) -> object:
     if found is None or getattr(module, kind.__name__, None) is not kind:
         return kind
     return _FileClass(str(getattr(module, "__file__", "")), kind.__name__, found)
+
+
+def dereference(kind: object) -> Any:
+    """Undo `reference`. Unpickling does so itself, but `copy.copy` does not."""
+    if isinstance(kind, _FileClass):
+        return _class_in_file(kind.path, kind.name, kind.digest)
+    return kind
