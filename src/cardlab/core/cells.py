@@ -28,6 +28,7 @@ class Cells:
         self.clues: Clues | None = None
         self.journal: Final = vec[i64]([0] * JOURNAL)
         self.changes: i64 = 0
+        self.unread_change: i64 = -1
 
         # On a view's table: the viewer's notes, and running totals over its unseen cards.
         self.notes = NO_NOTES
@@ -98,8 +99,15 @@ class Cells:
 
     def touch(self, place: i64) -> None:
         """Record that a place changed. In an unordered zone one place stands for all."""
-        self.journal[self.changes & (JOURNAL - 1)] = place
-        self.changes += 1
+        if place != self.unread_change:
+            self.unread_change = place
+            self.journal[self.changes & (JOURNAL - 1)] = place
+            self.changes += 1
+
+    def read_changes(self) -> i64:
+        """Return the count of changes so far. Any later change will raise it."""
+        self.unread_change = -1
+        return self.changes
 
     def touch_all(self) -> None:
         self.changes += JOURNAL + 1

@@ -121,8 +121,11 @@ class Log:
         if self.size < len(self.items):
             self.items[self.size] = item
         else:
-            self.items = append(self.items, item)
+            self._grow(item)
         self.size += 1
+
+    def _grow(self, item: i64) -> None:
+        self.items = append(self.items, item)
 
     def copy_from(self, other: Log) -> None:
         self.size = 0
@@ -172,18 +175,18 @@ class Events:
 
     def hear(self, source: Events, seat: i64, start: i64) -> None:
         """Add what `seat` may know of the events in `source`, from `start` on."""
-        told = source.log
+        told, log = source.log.items, self.log
         witness = 1 << (_WITNESS_SHIFT + seat)
-        for index in range(start, told.size):
-            event = told.items[index]
+        for index in range(start, source.log.size):
+            event = told[index]
             if index == source.round_start:
-                self.round_start = self.log.size
+                self.round_start = log.size
             if event & witness == 0:
                 if event & _PRIVATE:
                     continue
                 if event & 255:
                     event = event & ~255 | HIDDEN_CODE
-            self.log.add(event)
+            log.add(event)
 
     def copy_from(self, other: Events) -> None:
         self.log.copy_from(other.log)

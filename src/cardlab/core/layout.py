@@ -46,6 +46,7 @@ class Layout:
         self.pack: Final = vec[i64](pack)
         self.copies: Final = vec[i64]([kind.copies for kind in cards])
         self.values: Final = vec[i64]([kind.value for kind in cards])
+        self.real_values: Final = vec[float]([float(kind.value) for kind in cards])
         self.value_sum: Final[i64] = sum(cards[card].value for card in pack)
         self.square_sum: Final[i64] = sum(cards[card].value ** 2 for card in pack)
 

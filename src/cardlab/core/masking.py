@@ -5,6 +5,7 @@ from __future__ import annotations
 from mypy_extensions import i64
 
 from cardlab.core.cells import JOURNAL, NO_NOTES, Cells
+from cardlab.core.clues import Clues
 from cardlab.core.layout import (
     CODE,
     FIRST_CODE,
@@ -20,22 +21,24 @@ from cardlab.core.layout import (
 def mask_all(masked: Cells, true: Cells, seat: i64) -> None:
     """Make `masked` the whole of what `seat` knows of `true`."""
     layout = true.layout
+    source, target, clues = true.cells, masked.cells, true.clues
+    own = 1 << (MARK_SHIFT + seat)
     _count_none_seen(masked)
     for zone in range(layout.zones):
         start = layout.start[zone]
-        end = start + true.sizes[zone]
-        for place in range(end, start + masked.sizes[zone]):
-            masked.cells[place] = 0
-        if layout.ordered[zone]:
-            for place in range(start, end):
-                cell = _masked(true, true.cells[place], seat)
-                masked.cells[place] = cell
-                if cell & CODE >= FIRST_CODE:
-                    _count(masked, cell, -1)
-        else:
-            _mask_unordered(masked, true, zone, seat)
-        masked.sizes[zone] = true.sizes[zone]
+        size = true.sizes[zone]
+        for place in range(start + size, start + masked.sizes[zone]):
+            target[place] = 0
+        masked.sizes[zone] = size
         masked.counts[zone] = true.counts[zone]
+        if not layout.ordered[zone]:
+            _mask_unordered(masked, true, zone, seat)
+            continue
+        for place in range(start, start + size):
+            cell = source[place]
+            if cell & own:
+                _count(masked, cell, -1)
+            target[place] = _masked(cell, own, clues, seat)
     _copy_notes(masked, true, seat)
 
 
@@ -45,27 +48,32 @@ def mask_changes(masked: Cells, true: Cells, seat: i64, since: i64) -> None:
         mask_all(masked, true, seat)
         return
     layout = true.layout
+    source, target, clues = true.cells, masked.cells, true.clues
+    sizes, counts = masked.sizes, masked.counts
+    own = 1 << (MARK_SHIFT + seat)
     for change in range(since, true.changes):
         place = true.journal[change & (JOURNAL - 1)]
         zone = layout.zone_of[place]
         if layout.ordered[zone]:
-            old = masked.cells[place]
-            new = _masked(true, true.cells[place], seat)
-            if old != new:
-                masked.cells[place] = new
-                if old & CODE >= FIRST_CODE:
-                    _count(masked, old, 1)
-                if new & CODE >= FIRST_CODE:
-                    _count(masked, new, -1)
+            old = target[place]
+            new = _masked(source[place], own, clues, seat)
+            if old == new and new != 0:
+                continue
+            target[place] = new
+            if old & own:
+                _count(masked, old, 1)
+            if new & own:
+                _count(masked, new, -1)
         else:
             start = layout.start[zone]
-            for stale in range(start, start + masked.sizes[zone]):
-                _count(masked, masked.cells[stale], 1)
-                masked.cells[stale] = 0
+            for stale in range(start, start + sizes[zone]):
+                _count(masked, target[stale], 1)
+                target[stale] = 0
             _mask_unordered(masked, true, zone, seat)
-        masked.sizes[zone] = true.sizes[zone]
-        masked.counts[zone] = true.counts[zone]
-    _copy_notes(masked, true, seat)
+        sizes[zone] = true.sizes[zone]
+        counts[zone] = true.counts[zone]
+    if clues is not None:
+        _copy_notes(masked, true, seat)
 
 
 def recount(masked: Cells) -> None:
@@ -83,11 +91,10 @@ def _copy_notes(masked: Cells, true: Cells, seat: i64) -> None:
         masked.notes = NO_NOTES
 
 
-def _masked(true: Cells, cell: i64, seat: i64) -> i64:
-    if cell == 0 or cell >> (MARK_SHIFT + seat) & 1:
+def _masked(cell: i64, own: i64, clues: Clues | None, seat: i64) -> i64:
+    if cell & own or cell == 0:
         return cell & (CODE | MARKS | TAGS)
     hidden = cell & (MARKS | TAGS) | HIDDEN_CODE
-    clues = true.clues
     return hidden if clues is None else hidden | clues.word(cell, seat) & NOTES
 
 
@@ -122,8 +129,9 @@ def _comes_before(first: i64, second: i64) -> bool:
 
 def _count_none_seen(masked: Cells) -> None:
     layout = masked.layout
-    for card in range(len(layout.copies)):
-        masked.unseen_copies[card] = layout.copies[card]
+    copies, unseen = layout.copies, masked.unseen_copies
+    for card in range(len(copies)):
+        unseen[card] = copies[card]
     masked.unseen_cards = len(layout.pack)
     masked.unseen_sum = layout.value_sum
     masked.unseen_squares = layout.square_sum

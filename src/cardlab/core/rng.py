@@ -13,6 +13,7 @@ T = TypeVar("T")
 # Compiled integers wrap at 64 bits and interpreted ones never do, so every value is kept to 32.
 _WORD: Final = 0xFFFFFFFF
 _WARM_UP: Final = 12
+_COLD: Final = -1
 _LARGEST_RANGE: Final = 1 << 31
 
 
@@ -48,12 +49,18 @@ class Rng:
         self._a = _scramble(first)
         self._b = low ^ _scramble(second)
         self._c = high
+        self._count = _COLD
+
+    def _warm_up(self) -> None:
+        """Put off until the first draw, since many a game never draws from one of its streams."""
         self._count = 1
-        for _ in range(_WARM_UP):
+        while self._count <= _WARM_UP:
             self.word()
 
     def word(self) -> i64:
         """Return 32 random bits."""
+        if self._count == _COLD:
+            self._warm_up()
         b = self._b
         c = self._c
         result = (self._a + b + self._count) & _WORD

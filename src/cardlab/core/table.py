@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from cardlab.core import hands
 from cardlab.core.cells import Cells
+from cardlab.core.clues import Clues
 from cardlab.core.errors import RulesError
 from cardlab.core.events import MOVED, NONE, SHOWN, SHUFFLED, ZONES_EXCHANGED, Events
 from cardlab.core.layout import (
@@ -173,9 +174,10 @@ class Table(Cells):
                 self.cells[place] = 0
             self.sizes[zone] = 0
             self.counts[zone] = 0
-        total = len(layout.pack)
+        cells, pack = self.cells, layout.pack
+        total = len(pack)
         for index in range(total):
-            self.cells[index] = (layout.pack[index] + FIRST_CODE) | index << ID_SHIFT
+            cells[index] = (pack[index] + FIRST_CODE) | index << ID_SHIFT
         self.sizes[DECK] = total
         self.counts[DECK] = total
         self.clues = None
@@ -228,7 +230,8 @@ class Table(Cells):
                 if ordered:
                     self.touch(place)
                 place += 1
-        self._write(place, 0)
+        cells[place] = 0
+        self.touch(place)
         return cell
 
     def _show(self, place: i64, seats: i64) -> None:
@@ -261,12 +264,14 @@ class Table(Cells):
 
     def _seen(self, cell: i64, seats: i64) -> i64:
         """Return `cell`, from an ordered zone, as it is once `seats` have seen it."""
-        clues = self.clues
-        if clues is not None:
-            for seat in range(self.layout.seats):
-                if seats >> seat & 1:
-                    clues.learn(cell, seat, clues.word(cell, seat))
+        if self.clues is not None:
+            self._learn(self.clues, cell, seats)
         return cell | seats << MARK_SHIFT
+
+    def _learn(self, clues: Clues, cell: i64, seats: i64) -> None:
+        for seat in range(self.layout.seats):
+            if seats >> seat & 1:
+                clues.learn(cell, seat, clues.word(cell, seat))
 
     def _write(self, place: i64, cell: i64) -> None:
         self.cells[place] = cell
@@ -275,8 +280,12 @@ class Table(Cells):
     def _occupied(self, place: i64) -> i64:
         cell = self.cells[place]
         if cell & CODE == 0:
-            raise RulesError(f"there is no card at {self.layout.place_name(place)}")
+            raise self._no_card(place)
         return cell
+
+    def _no_card(self, place: i64) -> RulesError:
+        # Built out of line, so that the C compiler inlines the check that raises it.
+        return RulesError(f"there is no card at {self.layout.place_name(place)}")
 
     def _ordered_zone_of(self, place: i64) -> i64:
         zone = self.layout.zone_of[place]

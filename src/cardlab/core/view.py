@@ -149,7 +149,7 @@ class Lender:
     def __init__(self, state: State, seat: i64) -> None:
         self._state: Final = state
         self._view: Final = state.view(seat)
-        self._changes: i64 = state.table.changes
+        self._changes: i64 = state.table.read_changes()
         self._heard: i64 = state.table.events.log.size
         self._rounds: i64 = state.table.events.rounds
 
@@ -158,10 +158,11 @@ class Lender:
         view = self._view
         table = self._state.table
         view.known.copy_outline(self._state)
-        view.dealer = None
+        if view.dealer is not None:
+            view.dealer = None
         if table.changes != self._changes:
             mask_changes(view.table, table, view.seat, self._changes)
-            self._changes = table.changes
+            self._changes = table.read_changes()
         events = table.events
         if events.rounds != self._rounds:
             self._rounds = events.rounds

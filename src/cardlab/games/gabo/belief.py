@@ -156,7 +156,7 @@ class BeliefBot(Bot):
         worst = self.reading.highest(table, seat)
         if worst == p.NOBODY:
             return p.NOBODY
-        gain = self.reading.expected(table, worst) - float(table.layout.values[card])
+        gain = self.reading.expected(table, worst) - table.layout.real_values[card]
         return worst - p.row_of(seat) if gain > self.swap_delta else p.NOBODY
 
     @final

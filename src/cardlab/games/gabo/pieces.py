@@ -25,6 +25,7 @@ PILE: Final = 1
 DRAWN: Final = 2
 SLOTS: Final = 3  # + seat
 
+PILE_BOTTOM: Final = CARDS
 DRAWN_PLACE: Final = 2 * CARDS
 FIRST_SLOT: Final = DRAWN_PLACE + 1
 

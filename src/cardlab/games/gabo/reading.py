@@ -38,10 +38,12 @@ class Reading:
         return HIDDEN if card >= 0 and self.forgotten[place] else card
 
     def expected(self, table: Table, place: i64) -> float:
-        card = self.card(table, place)
-        if card == HIDDEN:
-            return self.kept_value if table.tag(place) == KEPT_TAG else self.unseen_value
-        return 0.0 if card == EMPTY else float(table.layout.values[card])
+        card = table.card(place)
+        if card >= 0 and not self.forgotten[place]:
+            return table.layout.real_values[card]
+        if card == EMPTY:
+            return 0.0
+        return self.kept_value if table.tag(place) == KEPT_TAG else self.unseen_value
 
     def total(self, table: Table, seat: i64) -> float:
         total = 0.0

@@ -125,7 +125,8 @@ class GaboState(State):
             self._keep_drawn(seat, row + action - p.KEEP)
 
     def top_discard(self) -> i64:
-        return self.table.card(self.table.top(p.PILE))
+        """Return the top card of a pile that is not empty."""
+        return self.table.card(p.PILE_BOTTOM + self.table.size(p.PILE) - 1)
 
     # A turn
 
@@ -369,7 +370,8 @@ class GaboState(State):
         self.caller = other.caller
         self.receiver = other.receiver
         self.turns = other.turns
-        self.scores = other.scores
+        if self.scores is not other.scores:
+            self.scores = other.scores
 
     def copy_secrets(self, source: State) -> None:
         self.claims = cast(GaboState, source).claims

@@ -33,7 +33,7 @@ class Leduc(Game):
         return [
             Zone("deck"),
             Zone("board", seen_by="all", places=1),
-            Zone("hand", seen_by="owner", ordered=False, places=1),
+            Zone("hand", seen_by="owner", places=1),
         ]
 
     def action_name(self, action: int) -> str:

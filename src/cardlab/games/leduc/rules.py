@@ -17,6 +17,9 @@ BOARD: Final = 1
 HAND: Final = 2  # + seat
 
 MOST_RAISES: Final = 2
+_UNRAISED: Final = [CALL, RAISE]
+_RAISED: Final = [FOLD, CALL, RAISE]
+_CAPPED: Final = [FOLD, CALL]
 _PAIR: Final[i64] = 3  # above every rank
 
 
@@ -41,8 +44,8 @@ class LeducState(State):
 
     def actions(self) -> list[int]:
         if self.raises == 0:
-            return [CALL, RAISE]
-        return [FOLD, CALL, RAISE] if self.raises < MOST_RAISES else [FOLD, CALL]
+            return _UNRAISED.copy()
+        return _RAISED.copy() if self.raises < MOST_RAISES else _CAPPED.copy()
 
     def refusal(self, action: i64) -> str | None:
         if action == FOLD and self.owed == 0:
