@@ -142,11 +142,14 @@ class Clues:
                 chosen, best, best_word = other, merit, word
             candidates.append(other)
         covering: i64 = 0
+        seen_all: i64 = best_word & MARKS
         for candidate in candidates:
             word = self.word(cells[candidate], seat)
             covering |= word
-            word = word & (best_word | ~bars) | best_word & NOTES & ~bars
+            seen_all &= word
+            word = word & best_word | (word | best_word) & NOTES & ~bars
             self.set_word(cells[candidate], seat, word)
+        self.set_word(cells[chosen], seat, seen_all)
         self.exchange_words(cells[chosen], cells[place], seat)
         self.learn(cells[place], seat, covering)
 

@@ -100,10 +100,15 @@ def lay_open(table: Cells, zone: i64, seats: i64) -> None:
     for seat in range(layout.seats):
         if clues is not None and seats >> seat & 1:
             covering: i64 = 0
-            for place in range(start, end):
-                covering |= clues.word(cells[place], seat)
+            seen_all: i64 = MARKS
             for place in range(start, end):
                 if not table.has_seen(seat, place):
+                    covering |= clues.word(cells[place], seat)
+                    seen_all &= clues.word(cells[place], seat)
+            for place in range(start, end):
+                if not table.has_seen(seat, place):
+                    # The faces do not say which of these cards a third seat once saw.
+                    clues.set_word(cells[place], seat, seen_all)
                     clues.learn(cells[place], seat, covering)
     for place in range(start, end):
         cells[place] |= seats << MARK_SHIFT
