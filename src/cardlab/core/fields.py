@@ -61,4 +61,4 @@ def plain(value: Any, depth: int = 0) -> Any:
     # An address differs from copy to copy, and would give one situation many keys.
     if hasattr(value, "__qualname__"):
         return value.__qualname__
-    return plain(value.__getstate__(), depth)
+    return plain(getattr(value, "__dict__", None) or value.__getstate__(), depth)
