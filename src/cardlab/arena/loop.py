@@ -66,6 +66,7 @@ class Sitting:
         self.faults: Final[list[tuple[int, int, int, BaseException]]] = []
 
     def play(self, first: i64, count: i64) -> None:
+        """Play `count` deals, from number `first` on."""
         for deal in range(first, first + count):
             self.deal = deal
             self._play(deal)
@@ -82,15 +83,17 @@ class Sitting:
             self._lenders = [Lender(state, seat) for seat in range(state.seats)]
         try:
             self._play_out(state)
-            for listener in self._listeners:
-                view = state.view(listener)
-                self._culprit = listener
-                self._bots[listener].on_end(view)
-                self._culprit = NONE
         except (Exception, SystemExit) as error:
             if self._culprit == NONE:
                 raise
-            self._forfeit(state, deal, error)
+            self._forfeit(state, self._culprit, error)
+        for listener in self._listeners:
+            view = state.view(listener)
+            try:
+                self._bots[listener].on_end(view)
+            except (Exception, SystemExit) as error:
+                if self._state is state:  # else the game has been forfeited already
+                    self._forfeit(state, listener, error)
         self.decisions += state.history.size
         self.rounds = append(self.rounds, i32(state.round + 1))
         for seat in range(state.seats):
@@ -114,12 +117,12 @@ class Sitting:
                 raise state.illegal(action, reason)
             state.advance(action, NONE)
 
-    def _forfeit(self, state: State, deal: i64, error: BaseException) -> None:
-        culprit = self._culprit
+    def _forfeit(self, state: State, culprit: i64, error: BaseException) -> None:
         self._culprit = NONE
+        state.over = True
         self.errors[culprit] += 1
         if self.errors[culprit] <= _MOST_FAULTS_KEPT:
-            self.faults.append((culprit, deal, state.history.size, error))
+            self.faults.append((culprit, self.deal, state.history.size, error))
         payoff, share = self._game.forfeit_payoffs()
         for seat in range(state.seats):
             state.final_payoffs[seat] = payoff if seat == culprit else share

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numbers
 import operator
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Final, SupportsIndex, cast, final
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from cardlab.core.game import Game
 
 MOST_ACTIONS: Final = 1 << 24
-_LONGEST_REACTION: Final = 3_600_000
+_SLOWEST: Final = 3_600_000
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -181,22 +182,16 @@ class State:
             raise RulesError(f"{name}.actions must return whole numbers ({error})") from error
 
     @final
-    def apply(self, action: object, reaction_ms: int | None = None) -> None:
+    def apply(self, action: object, reaction_ms: object = None) -> None:
         """Play `action` for the seat to move, or raise `IllegalAction` and change nothing.
 
         `reaction_ms` is a person's measured reaction time, for games in which that counts.
         """
-        if reaction_ms is not None and not 0 <= reaction_ms <= _LONGEST_REACTION:
-            raise IllegalAction(f"a reaction takes 0 to {_LONGEST_REACTION} ms, not {reaction_ms}")
-        self.step(as_action(action), NONE if reaction_ms is None else reaction_ms)
-
-    @final
-    def step(self, action: i64, reaction_ms: i64) -> None:
-        """`apply`, for compiled callers."""
-        reason = self.why_not(action)
+        number = as_action(action)
+        reason = self.why_not(number)
         if reason is not None:
-            raise self.illegal(action, reason)
-        self.advance(action, reaction_ms)
+            raise self.illegal(number, reason)
+        self.advance(number, NONE if reaction_ms is None else _as_reaction(reaction_ms))
 
     @final
     def why_not(self, action: i64) -> str | None:
@@ -346,3 +341,9 @@ def as_action(action: object) -> i64:
     if not 0 <= number < MOST_ACTIONS:
         raise IllegalAction(f"there is no action {number if abs(number) < 10**18 else 'so large'}")
     return number
+
+
+def _as_reaction(ms: Any) -> i64:
+    if isinstance(ms, bool) or not isinstance(ms, numbers.Real) or not 0 <= float(ms) <= _SLOWEST:
+        raise IllegalAction(f"a reaction takes 0 to {_SLOWEST:,} ms, not {quote(ms)}")
+    return round(float(ms))

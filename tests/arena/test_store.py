@@ -1,0 +1,210 @@
+import contextlib
+import json
+import os
+import shutil
+import signal
+import sqlite3
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+import cardlab
+from harness import COMMAND, ROOT, SOURCE, environment, needs_compiled, run, run_json, timeless
+
+SHORT = cardlab.load_game("gabo", max_rounds=2)
+BOT = "import cardlab\nclass Mine(cardlab.Bot):\n    def act(self, view):\n        return {}\n"
+
+
+def ladder(game=SHORT, bots="random,beginner,apex", **options):
+    return cardlab.ladder(game, bots, **{"games": 30, "workers": 1, "out": "run"} | options)
+
+
+def stored_blocks(folder="run"):
+    with contextlib.closing(sqlite3.connect(Path(folder, "run.sqlite"))) as connection:
+        return connection.execute("SELECT * FROM blocks").fetchall()
+
+
+def files(folder):
+    return {path.name: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.iterdir()}
+
+
+def test_the_same_run_again_plays_nothing(here):
+    first = ladder()
+    assert ladder() == first  # CPU times and all
+    assert sorted(files(here / "run")) == ["report.html", "run.sqlite"]
+
+
+@pytest.mark.parametrize(
+    "more", [{"games": 70}, {"bots": "duel,random,beginner,apex"}, {"tournament": 8}]
+)
+def test_an_extended_run_keeps_its_whole_blocks_and_equals_a_fresh_one(here, more):
+    ladder()
+    whole = {row for row in stored_blocks() if row[4] == SHORT.block_deals}
+    assert timeless(ladder(**more)) == timeless(ladder(out=None, **more))
+    assert len(whole) == 3
+    assert whole < set(stored_blocks())
+
+
+@pytest.mark.parametrize(
+    ("other", "reason"),
+    [
+        (lambda: ladder(seed=1), "seed=0, not 1"),
+        (lambda: ladder(games=28), "--games 30"),
+        (lambda: ladder(bots="random,apex"), "includes beginner"),
+        (lambda: ladder(SHORT.with_settings(joker=1)), "joker=0, not 1"),
+        (lambda: cardlab.match(SHORT, "apex", out="run"), "a ladder of gabo"),
+    ],
+)
+def test_a_different_run_is_refused_and_the_folder_left_untouched(here, other, reason):
+    ladder()
+    before = files(here / "run")
+    with pytest.raises(cardlab.UserError, match=f"holds a different run .*{reason}"):
+        other()
+    assert files(here / "run") == before
+
+
+def test_a_bot_whose_file_has_changed_is_not_mixed_with_its_old_games(here):
+    Path("mine.py").write_text(BOT.format(0))
+    cardlab.match("kuhn", "mine.py:Mine", "random", games=10, workers=1, out="run")
+    Path("mine.py").write_text(BOT.format(1))
+    with pytest.raises(cardlab.UserError, match=r"mine.py:Mine has changed"):
+        cardlab.match("kuhn", "mine.py:Mine", "random", games=10, workers=1, out="run")
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"), [("run.sqlite", "not a database"), ("report.html", "but no run")]
+)
+def test_someone_elses_file_is_never_overwritten(here, name, reason):
+    (here / "run").mkdir()
+    (here / "run" / name).write_text("mine, and precious " * 50)
+    before = files(here / "run")
+    with pytest.raises(cardlab.UserError, match=reason):
+        ladder()
+    assert files(here / "run") == before
+
+
+def test_a_run_from_a_newer_version_is_refused(here):
+    ladder()
+    with contextlib.closing(sqlite3.connect("run/run.sqlite")) as connection:
+        connection.execute("PRAGMA user_version = 99")
+    with pytest.raises(cardlab.UserError, match="format 99"):
+        ladder()
+
+
+def test_a_stored_run_of_format_1_opens_and_extends(here):
+    shutil.copytree(ROOT / "tests/stored/run-format-1", "run")
+    stored = run_json("report", "run")
+    assert (stored["games"], stored["tournament"]["games"]) == (60, 8)
+    words = "ladder gabo --bots random,beginner,apex --set max_rounds=2 --tournament 8".split()
+    assert run_json(*words, "--games", 20, "--out", "run")["cpu_seconds"] == stored["cpu_seconds"]
+    extended = run_json(*words, "--games", 40, "--out", "run")
+    assert timeless(extended) == timeless(run_json(*words, "--games", 40))
+
+
+@needs_compiled
+@pytest.mark.parametrize(
+    "words",
+    [
+        "ladder gabo --games 2 --tournament 24 --set max_rounds=2",
+        "match gabo nevergabo beginner random --games 6 --set max_rounds=2 --set hand=8",
+        "match leduc random random --games 2000",
+    ],
+)
+def test_compiled_and_interpreted_results_are_identical(words):
+    interpreted = run(*words.split(), "--json", "--workers", 2, source=SOURCE)
+    assert "not compiled" in interpreted.stderr
+    compiled = run_json(*words.split(), "--workers", 1)
+    assert timeless(json.loads(interpreted.stdout)) == timeless(compiled)
+
+
+@contextlib.contextmanager
+def held_run(workers):
+    """Start a match whose bot stalls, until a file appears, once its process has played a while."""
+    Path("held.py").write_text(
+        "import os, time, cardlab\n"
+        "made = 0\n"
+        "class Held(cardlab.Bot):\n"
+        "    def __init__(self):\n"
+        "        global made\n"
+        "        made += 1\n"
+        "        open(f'pid-{os.getpid()}', 'w').close()\n"
+        "        while made > 3 and not os.path.exists('go'):\n"
+        "            time.sleep(0.02)\n"
+        "    def act(self, view):\n"
+        "        return self.rng.choice(view.legal_actions())\n"
+    )
+    words = ["match", "leduc", "held.py:Held", "random", "--games", "12000"]
+    process = subprocess.Popen(
+        [*COMMAND, *words, "--workers", str(workers), "--out", "run"],
+        env=environment(),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    )
+    try:
+        wait_until(has_a_block)
+        yield process, words
+    finally:
+        Path("go").touch()
+        process.kill()
+        process.communicate()
+
+
+def has_a_block():
+    try:
+        return Path("run/run.sqlite").exists() and stored_blocks()
+    except sqlite3.OperationalError:
+        return False
+
+
+def wait_until(condition):
+    for _ in range(3000):
+        if condition():
+            return
+        time.sleep(0.02)
+    pytest.fail("waited a minute in vain")
+
+
+def none_alive():
+    pids = ",".join(path.name.removeprefix("pid-") for path in Path().glob("pid-*"))
+    states = subprocess.run(["ps", "-o", "stat=", "-p", pids], capture_output=True, text=True)
+    return all(state.startswith("Z") for state in states.stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("how", "workers"), [("ctrl-c", 1), ("ctrl-c", 2), ("terminate", 2), ("kill", 2)]
+)
+def test_an_interrupted_run_resumes_to_the_uninterrupted_result(here, how, workers):
+    with held_run(workers) as (process, words):
+        if how == "ctrl-c":
+            os.killpg(process.pid, signal.SIGINT)
+        else:
+            getattr(process, how)()
+        _, errors = process.communicate(timeout=60)
+        wait_until(none_alive)
+    if how != "kill":
+        assert process.returncode == 130
+        assert errors.splitlines()[-1].endswith("the same command resumes.")
+        assert "Traceback" not in errors
+    kept = stored_blocks()
+    assert 0 < len(kept) < 12
+    assert "has not finished" in run("report", "run").stderr
+    resumed = run_json(*words, "--out", "run")
+    assert set(kept) < set(stored_blocks())
+    assert timeless(resumed) == timeless(run_json(*words, "--workers", 1))
+
+
+def test_a_second_command_may_not_use_a_folder_in_use(here):
+    with held_run(1) as (_, words):
+        second = run(*words, "--out", "run")
+    assert (second.returncode, second.stderr) == (2, "cardlab: another command is using run\n")
+
+
+def test_a_bot_that_kills_its_worker_stops_the_run_with_a_message(here):
+    Path("mine.py").write_text("import os\n" + BOT.format("os._exit(1)"))
+    done = run("match", "kuhn", "mine.py", "random", "--workers", 2)
+    assert done.returncode == 2
+    assert "a worker process died" in done.stderr.splitlines()[-1]

@@ -1,0 +1,155 @@
+import os
+import pty
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from cardlab.arena.store import read_run
+from harness import COMMAND, environment, run, run_json, timeless
+
+CHATTY = """import cardlab
+print("loading")
+class Chatty(cardlab.Bot):
+    def __init__(self):
+        print("made")
+    def act(self, view):
+        print("thinking")
+        return 1 // view.cards("hand")[0]
+"""
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("match gabbo apex duel", "unknown game 'gabbo'; did you mean 'gabo'?"),
+        ("match gabo apx duel", "unknown gabo bot 'apx'; did you mean 'apex'?"),
+        ("match gabo apex:swap_delt=1 duel", "did you mean 'swap_delta'?"),
+        ("match gabo apex:p_risky=2 duel", "the nearest is p_risky=1"),
+        ("match gabo apex:give=much duel", "give must be a number"),
+        ("ladder gabo --set call_treshold=3", "did you mean 'call_threshold'?"),
+        ("ladder gabo --set players=7", "the nearest is players=6"),
+        ("ladder gabo --set players", "expected name=value"),
+        ("ladder gabo --set players=1", "two seats or more"),
+        ("ladder gabo --bots apex", "two bots or more"),
+        ("ladder gabo --bots apex,APEX", "apex is named twice"),
+        ("ladder gabo --games 0", "the nearest is 1"),
+        ("ladder gabo --games many", "'many' is not a valid"),
+        ("ladder gabo --workers 0", "the nearest is 1"),
+        ("ladder gabo --game 5", "--games"),
+        ("ladder", "GAME"),
+        ("laddr gabo", "'ladder'"),
+        ("tournament kuhn --seats 4", "kuhn is for 2 seats, not 4"),
+        ("tournament gabo --seats 4 --set players=3", "disagree"),
+        ("match gabo apex duel echo --seats 2", "2 seats here, and 3 bots"),
+        ("match gabo apex duel --sprt --elo0 5 --elo1 5", "elo0 < elo1"),
+        ("match gabo apex duel --elo1 5", "--sprt"),
+        ("match gabo nowhere.py:Bot duel", "cannot read 'nowhere.py'"),
+        ("check nowhere.py", "cannot read 'nowhere.py'"),
+        ("report nowhere", "not a run's folder"),
+        ("bench --against gabo", "GAME:N:COMMAND"),
+    ],
+)
+def test_a_mistake_exits_2_with_one_line_that_names_it(here, words, message):
+    done = run(*words.split())
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+    assert len(done.stderr.splitlines()) == 1
+    assert list(here.iterdir()) == []
+
+
+def test_the_lists_name_every_game_and_bot():
+    assert [game["name"] for game in run_json("games")["games"]] == ["gabo", "kuhn", "leduc"]
+    bots = run_json("bots", "gabo")["bots"]
+    assert len(bots) == 19
+    assert all(bot["about"] and bot["name"] in run("bots", "gabo").stdout for bot in bots[:2])
+    assert run_json("bots", "gabo", "Hammer")["params"]["swap_delta"] == 1.57
+
+
+def test_the_rules_follow_the_settings_and_mark_our_choices():
+    text = " ".join(run("rules", "gabo", "--set", "call_threshold=3").stdout.split())
+    assert "* All cards are shown. A call succeeds if the caller's total is at most 3," in text
+    assert "- A successful caller" in text
+    assert "* marks our choice" in text
+
+
+def test_a_match_ends_in_a_sentence():
+    done = run("match", "gabo", "Apex", "RANDOM", "--games", 20)
+    assert done.stdout.splitlines()[-1].startswith("apex beats random: 100.0% of 20 games (95%: ")
+
+
+def test_naming_more_bots_than_seats_adds_seats():
+    assert len(run_json("match", "gabo", *["random"] * 3, "--games", 3)["win_rate_by_seat"]) == 3
+
+
+def test_bots_may_be_listed_with_commas_or_repeated():
+    specs = "random, duel:give=1,swap_delta=2,belief+", "--bots", "duel:give=3,tracker=true"
+    result = run_json("ladder", "gabo", "--bots", *specs, "--games", 2, "--set", "max_rounds=1")
+    assert result["bots"] == [
+        "random",
+        "duel:swap_delta=2,give=1",
+        "belief+",
+        "duel:give=3,tracker=true",
+    ]
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_json_stays_clean_when_a_bot_prints_and_its_errors_are_named(here, workers):
+    Path("chatty.py").write_text(CHATTY)
+    words = "match", "kuhn", "chatty.py:Chatty", "random", "--seed", 4, "--workers", workers
+    result = run_json(*words)
+    assert result["errors"][0] > 0 == result["errors"][1]
+    deal = result["forfeits"][0]["deal"]
+    assert f"chatty.py:Chatty (seed 4, deal {deal}, seat 0, move 0): Zero" in run(*words).stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "match gabo duel:give=1,tracker=true random --seats 3 --games 6 --seed 'a b' --sprt",
+        "ladder gabo --bots duel:give=1,tracker=true,random --games 2 --tournament 3"
+        " --tournament-seats 3 --set max_rounds=1",
+        "tournament leduc --games 10",
+    ],
+)
+def test_the_command_in_a_report_repeats_the_run(here, words):
+    first = run_json(*shlex.split(words), "--out", "run")
+    command = shlex.split(read_run(Path("run"))[0]["command"])
+    assert timeless(run_json(*command[1:])) == timeless(first)
+    assert run_json(*command[1:], "--out", "run") == first == run_json("report", "run")
+
+
+def test_a_terminal_shows_a_bar_with_the_time_left():
+    ours, theirs = pty.openpty()
+    words = "ladder", "gabo", "--bots", "random,greedygabo", "--games", "40"
+    env = environment() | {"TERM": "xterm"}
+    with subprocess.Popen([*COMMAND, *words], stdout=theirs, stderr=theirs, env=env):
+        os.close(theirs)
+        shown = b""
+        with open(ours, "rb", buffering=0) as screen:
+            try:
+                while chunk := screen.read(4096):
+                    shown += chunk
+            except OSError:
+                pass  # how Linux says that the other side has closed
+    assert all(word in shown.decode() for word in ("round robin", "40/40", "left", "Elo"))
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, env=environment())
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "ladder" in done.stdout
+    assert "typer" in imported
+    assert not imported & {"numpy", "scipy", "matplotlib", "numba", "torch"}
+
+
+def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival():
+    pytest.importorskip("pyspiel", reason="OpenSpiel, from the peers extra, is not installed")
+    rival = shlex.join([sys.executable, "-c", "import time\nwhile time.process_time() < .1: pass"])
+    result = run_json("bench", "gabo", "leduc", "--seconds", 0.1, "--against", f"gabo:9:{rival}")
+    assert {"gabo apex v apex", "leduc random v random", "OpenSpiel leduc_poker"} < set(result["rates"])
+    assert min(result["rates"].values()) > 0
+    assert [name.split()[0] for name in result["ratios"]] == ["gabo", "leduc"]

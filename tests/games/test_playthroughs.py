@@ -1,0 +1,32 @@
+"""To accept a change of behaviour, raise the game's `rules_version` if its results can differ,
+and run these tests with CARDLAB_REWRITE=1."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+import cardlab
+from cardlab.check.playthrough import playthrough
+from cardlab.core.registry import game_names
+
+FOLDER = Path(__file__).parent / "playthroughs"
+PLAYS = {
+    "gabo": ("gabo", {"max_rounds": 2}, ["apex", "duel"]),
+    "gabo-three-seats": ("gabo", {"players": 3, "max_rounds": 1}, ["matchhunter", "vortex", "beginner"]),
+    "kuhn": ("kuhn", {}, ["random", "random"]),
+    "leduc": ("leduc", {}, ["random", "random"]),
+}
+
+
+@pytest.mark.parametrize("name", PLAYS)
+def test_a_game_plays_out_as_it_is_on_record(name):
+    game, settings, bots = PLAYS[name]
+    text = playthrough(cardlab.load_game(game, **settings), bots, seed=1)
+    if os.environ.get("CARDLAB_REWRITE"):
+        (FOLDER / f"{name}.txt").write_text(text)
+    assert text == (FOLDER / f"{name}.txt").read_text()
+
+
+def test_every_game_has_a_playthrough():
+    assert {game for game, _, _ in PLAYS.values()} == set(game_names())

@@ -1,0 +1,95 @@
+import shutil
+
+import pytest
+
+import cardlab
+from cardlab.report.charts import heat
+
+SHORT = cardlab.load_game("gabo", max_rounds=2)
+HOSTILE = "duel:seed=</svg><img src=x onerror=alert(1)>$\\frac$"
+
+
+@pytest.fixture(scope="module")
+def visit():
+    playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
+    chromium = shutil.which("chromium") or pytest.skip("there is no chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+        browser = driver.chromium.launch(executable_path=chromium, args=quiet)
+
+        def open_report(folder):
+            page = browser.new_context(offline=True).new_page()
+            requests, problems = [], []
+            page.on("request", lambda request: requests.append(request.url))
+            page.on("pageerror", lambda error: problems.append(error))
+            address = (folder / "report.html").as_uri()
+            page.goto(address)
+            assert (requests, problems) == ([address], [])
+            return page
+
+        yield open_report
+        browser.close()
+
+
+def test_a_ladders_report_shows_the_result_and_how_it_was_made(visit, tmp_path):
+    bots = "random,beginner,duel,apex"
+    result = cardlab.ladder(SHORT, bots, games=40, tournament=16, seed=7, workers=1, out=tmp_path)
+    page = visit(tmp_path)
+    order = [rating.bot for rating in result.ratings]
+    assert page.locator("#ladder tbody th").all_inner_texts() == order
+    assert set(order) < set(page.locator("#ladder svg text").all_text_contents())
+    assert f"{result.ratings[0].elo:.0f}" in page.locator("#ladder tbody tr").first.inner_text()
+    assert page.locator("#tournament tbody tr").count() == 4
+    method = page.locator("#method").inner_text()
+    assert f"cardlab ladder gabo --bots {bots} --set max_rounds=2 --games 40" in method
+    assert "--seed 7" in method
+    assert "A successful caller" in method
+
+    best_against_worst = result.pairs[2]
+    cell = page.locator(".heatmap tbody tr").first.locator("td").last
+    assert cell.inner_text() == f"{100 * best_against_worst.win_rate:.0f}"
+    cell.click()
+    assert f"{best_against_worst.wins} won" in page.locator("#pair").inner_text()
+
+
+@pytest.mark.parametrize("kind", ["match", "ladder", "tournament"])
+def test_a_bots_name_stays_text(visit, tmp_path, kind):
+    bots = [HOSTILE, "random"]
+    arguments = bots if kind == "match" else [bots]
+    getattr(cardlab, kind)(SHORT, *arguments, games=4, seed="<b>", workers=1, out=tmp_path)
+    page = visit(tmp_path)
+    assert page.locator("img, b").count() == 0
+    assert HOSTILE in page.locator(f"#{kind}").inner_text()
+
+
+def test_a_report_names_the_bots_that_forfeited(tmp_path):
+    class Crasher(cardlab.Bot):
+        def act(self, view):
+            raise KeyError("<gone>")
+
+    cardlab.match("kuhn", Crasher, "random", games=4, workers=1, out=tmp_path)
+    page = (tmp_path / "report.html").read_text()
+    assert "Crasher forfeited 4 games" in page
+    assert "&lt;gone&gt;" in page
+
+
+def channels(colour):
+    return [int(colour[at : at + 2], 16) / 255 for at in (1, 3, 5)]
+
+
+def luminance(colour):
+    linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels(colour)]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
+def test_wins_and_losses_differ_in_blue_against_yellow_and_not_in_red_against_green():
+    for percent in range(60, 101):
+        for rate, sign in ((percent / 100, 1), (1 - percent / 100, -1)):
+            red, green, blue = channels(heat(rate)[0])
+            assert sign * (blue - (red + green) / 2) > 0.05
+
+
+def test_every_heatmap_figure_stands_out_from_its_cell():
+    for percent in range(101):
+        dark, light = sorted(map(luminance, heat(percent / 100)))
+        assert (light + 0.05) / (dark + 0.05) >= 4
