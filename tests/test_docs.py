@@ -8,7 +8,6 @@ import types
 from pathlib import Path
 
 import pytest
-
 from harness import ROOT, needs_compiled, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -35,7 +34,9 @@ def test_the_examples_run(page, here, monkeypatch):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
 
     for session in fenced(text, "console"):
-        for command, expected in re.findall(r"^\$ cardlab (.*)\n((?:[^$\n].*\n|\n)*)", session, re.M):
+        for command, expected in re.findall(
+            r"^\$ cardlab (.*)\n((?:[^$\n].*\n|\n)*)", session, re.M
+        ):
             done = run(*shlex.split(command))
             shown = [line.rstrip() for line in (done.stdout + done.stderr).splitlines()]
             assert done.returncode == (2 if expected.startswith("cardlab:") else 0), done.stderr

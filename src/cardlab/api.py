@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import operator
 import os
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -150,7 +151,8 @@ class _Run:
         for spec in self._specs:
             if by_name.setdefault(spec.name, spec) != spec:
                 raise UserError(f"two different bots are called {spec.name}")
-            load_bot(self._schedule.game, spec)  # refuse one that cannot be made, before any play
+            with contextlib.redirect_stdout(sys.stderr):
+                load_bot(self._schedule.game, spec)  # refuse one that cannot be made, before play
         with open_run(self._folder, self._description()) as store:
             yield Runner(store, by_name, count, progress)
 

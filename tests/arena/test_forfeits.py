@@ -45,7 +45,11 @@ def test_a_faulty_bot_forfeits_just_the_games_in_which_it_fails(misbehave, cause
     kings = kings_dealt(30)
     assert (result.games, result.errors) == (60, [len(kings), 0])
     first = result.forfeits[0]
-    assert (first["bot"], first["seed"], (first["deal"], first["seat"])) == ("Faulty", "5", kings[0])
+    assert (first["bot"], first["seed"], (first["deal"], first["seat"])) == (
+        "Faulty",
+        "5",
+        kings[0],
+    )
     assert cause in first["error"]
 
 
@@ -124,5 +128,7 @@ def test_a_fault_in_the_rules_is_not_blamed_on_a_bot():
         state = Endless
         move_limit = 100
 
-    with pytest.raises(cardlab.UserError, match=r"rules of kuhn failed \(seed 0, deal 0\).*100 moves"):
+    with pytest.raises(
+        cardlab.UserError, match=r"rules of kuhn failed \(seed 0, deal 0\).*100 moves"
+    ):
         cardlab.match(Forever(), "random", workers=1)

@@ -2,10 +2,10 @@ import itertools
 import math
 
 import pytest
+from harness import timeless
 
 import cardlab
 from cardlab.games.kuhn import Kuhn
-from harness import timeless
 
 SHORT = cardlab.load_game("gabo", max_rounds=2)
 BOTS = ["random", "beginner", "heuristic", "apex"]
@@ -73,7 +73,11 @@ def test_slow_bots_play_only_when_asked_for():
         )
 
     assert cardlab.ladder(Rostered(), games=2, workers=1).bots == ["random", "bettor"]
-    assert cardlab.ladder(Rostered(), "all", games=2, workers=1).bots == ["random", "bettor", "tight"]
+    assert cardlab.ladder(Rostered(), "all", games=2, workers=1).bots == [
+        "random",
+        "bettor",
+        "tight",
+    ]
 
 
 @pytest.mark.parametrize("seats", [3, 4])

@@ -1,7 +1,7 @@
 import pytest
+from harness import timeless
 
 import cardlab
-from harness import timeless
 
 PASS, BET = 0, 1
 
@@ -123,7 +123,9 @@ def test_payoff_intervals_cover_a_known_value_about_95_times_in_100():
     assert 0.92 <= sum(low <= 0.375 <= high for low, high in intervals) / 400 <= 0.98
 
 
-@pytest.mark.parametrize(("bots", "verdict"), [(("apex", "belief"), "H1"), (("belief", "apex"), "H0")])
+@pytest.mark.parametrize(
+    ("bots", "verdict"), [(("apex", "belief"), "H1"), (("belief", "apex"), "H0")]
+)
 def test_a_sequential_test_stops_at_the_same_game_on_any_number_of_workers(bots, verdict):
     game = cardlab.load_game("gabo", max_rounds=5)
     alone, shared = (cardlab.match(game, *bots, sprt=True, elo1=40, workers=n) for n in (1, 2))

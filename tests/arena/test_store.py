@@ -9,9 +9,9 @@ import time
 from pathlib import Path
 
 import pytest
+from harness import COMMAND, ROOT, SOURCE, environment, needs_compiled, run, run_json, timeless
 
 import cardlab
-from harness import COMMAND, ROOT, SOURCE, environment, needs_compiled, run, run_json, timeless
 
 SHORT = cardlab.load_game("gabo", max_rounds=2)
 BOT = "import cardlab\nclass Mine(cardlab.Bot):\n    def act(self, view):\n        return {}\n"
@@ -97,7 +97,7 @@ def test_a_stored_run_of_format_1_opens_and_extends(here):
     shutil.copytree(ROOT / "tests/stored/run-format-1", "run")
     stored = run_json("report", "run")
     assert (stored["games"], stored["tournament"]["games"]) == (60, 8)
-    words = "ladder gabo --bots random,beginner,apex --set max_rounds=2 --tournament 8".split()
+    words = ["ladder", "gabo", "--bots", "random,beginner,apex", "--set", "max_rounds=2", "--tournament", "8"]
     assert run_json(*words, "--games", 20, "--out", "run")["cpu_seconds"] == stored["cpu_seconds"]
     extended = run_json(*words, "--games", 40, "--out", "run")
     assert timeless(extended) == timeless(run_json(*words, "--games", 40))

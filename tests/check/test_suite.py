@@ -1,10 +1,10 @@
 import random
 
 import pytest
+from harness import planted, run_json
 
 import cardlab
 from cardlab.core.registry import game_names
-from harness import planted, run_json
 
 DECK, PLAYED, HAND = 0, 1, 2
 

@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from harness import COMMAND, environment, run, run_json, timeless
 
 from cardlab.arena.store import read_run
-from harness import COMMAND, environment, run, run_json, timeless
 
 CHATTY = """import cardlab
 print("loading")
@@ -36,7 +36,7 @@ class Chatty(cardlab.Bot):
         ("ladder gabo --bots apex", "two bots or more"),
         ("ladder gabo --bots apex,APEX", "apex is named twice"),
         ("ladder gabo --games 0", "the nearest is 1"),
-        ("ladder gabo --games many", "'many' is not a valid"),
+        ("ladder gabo --games many", "Invalid value for '--games'"),
         ("ladder gabo --workers 0", "the nearest is 1"),
         ("ladder gabo --game 5", "--games"),
         ("ladder", "GAME"),
@@ -150,6 +150,8 @@ def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival():
     pytest.importorskip("pyspiel", reason="OpenSpiel, from the peers extra, is not installed")
     rival = shlex.join([sys.executable, "-c", "import time\nwhile time.process_time() < .1: pass"])
     result = run_json("bench", "gabo", "leduc", "--seconds", 0.1, "--against", f"gabo:9:{rival}")
-    assert {"gabo apex v apex", "leduc random v random", "OpenSpiel leduc_poker"} < set(result["rates"])
+    assert {"gabo apex v apex", "leduc random v random", "OpenSpiel leduc_poker"} < set(
+        result["rates"]
+    )
     assert min(result["rates"].values()) > 0
     assert [name.split()[0] for name in result["ratios"]] == ["gabo", "leduc"]

@@ -13,7 +13,11 @@ from cardlab.core.registry import game_names
 FOLDER = Path(__file__).parent / "playthroughs"
 PLAYS = {
     "gabo": ("gabo", {"max_rounds": 2}, ["apex", "duel"]),
-    "gabo-three-seats": ("gabo", {"players": 3, "max_rounds": 1}, ["matchhunter", "vortex", "beginner"]),
+    "gabo-three-seats": (
+        "gabo",
+        {"players": 3, "max_rounds": 1},
+        ["matchhunter", "vortex", "beginner"],
+    ),
     "kuhn": ("kuhn", {}, ["random", "random"]),
     "leduc": ("leduc", {}, ["random", "random"]),
 }

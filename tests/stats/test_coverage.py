@@ -153,7 +153,8 @@ def test_rating_intervals_cover(
 
 def test_intervals_fall_short_across_a_link_with_under_one_upset_expected() -> None:
     for kind, hits in ladder_hits(far_anchor(1200), 50, 50, 0.4, 0.4, trials=200).items():
-        check_coverage(f"known limit: anchor with 0.2 wins, {kind}", hits, 0.95, least=0.7)
+        most = 0.9 if kind == "rating" else 0.98  # the field's centre hardly rests on that link
+        check_coverage(f"known limit: anchor with 0.2 wins, {kind}", hits, most, least=0.7)
 
 
 def test_the_check_fails_ratings_that_ignore_the_shared_deals() -> None:

@@ -74,11 +74,11 @@ class Sitting:
     def _play(self, deal: i64) -> None:
         """Play one game. A bot that raises or plays an illegal action forfeits it."""
         # A plain Python state may set attributes in `__init__`, so it is made afresh each game.
-        if self._lenders and self._state.plain:
+        if self._lenders and self._state._plain:
             self._state = self._game.state(self._game)
             self._lenders = []
         state = self._state
-        state.begin(self._seed_low, self._seed_high, deal)
+        state._begin(self._seed_low, self._seed_high, deal)
         if not self._lenders:
             self._lenders = [Lender(state, seat) for seat in range(state.seats)]
         try:
@@ -94,40 +94,40 @@ class Sitting:
             except (Exception, SystemExit) as error:
                 if self._state is state:  # else the game has been forfeited already
                     self._forfeit(state, listener, error)
-        self.decisions += state.history.size
+        self.decisions += state._history.size
         self.rounds = append(self.rounds, i32(state.round + 1))
         for seat in range(state.seats):
-            self.payoffs = append(self.payoffs, state.final_payoffs[seat])
-            self.ranks = append(self.ranks, u8(state.final_ranks[seat]))
+            self.payoffs = append(self.payoffs, state._final_payoffs[seat])
+            self.ranks = append(self.ranks, u8(state._final_ranks[seat]))
 
     def _play_out(self, state: State) -> None:
-        while not state.over:
+        while not state._over:
             seat = state.turn
             if seat < 0 or seat >= state.seats:
                 raise RulesError(f"it is the turn of seat {seat}, and there is none")
-            if state.history.size == self._move_limit:
+            if state._history.size == self._move_limit:
                 raise RulesError(f"the game has not ended after {self._move_limit} moves")
             view = self._lenders[seat].view()
             self._culprit = seat
             action: i64 = self._bots[seat].act(view)
             self._culprit = NONE
-            reason = state.why_not(action)
+            reason = state._why_not(action)
             if reason is not None:
                 self._culprit = seat
-                raise state.illegal(action, reason)
-            state.advance(action, NONE)
+                raise state._illegal(action, reason)
+            state._advance(action, NONE)
 
     def _forfeit(self, state: State, culprit: i64, error: BaseException) -> None:
         self._culprit = NONE
-        state.over = True
+        state._over = True
         self.errors[culprit] += 1
         if self.errors[culprit] <= _MOST_FAULTS_KEPT:
-            self.faults.append((culprit, self.deal, state.history.size, error))
+            self.faults.append((culprit, self.deal, state._history.size, error))
         payoff, share = self._game.forfeit_payoffs()
         for seat in range(state.seats):
-            state.final_payoffs[seat] = payoff if seat == culprit else share
+            state._final_payoffs[seat] = payoff if seat == culprit else share
             # Alone at the table, last place would also be first.
-            state.final_ranks[seat] = max(state.seats, 2) if seat == culprit else 1
+            state._final_ranks[seat] = max(state.seats, 2) if seat == culprit else 1
         # The bot may have spoilt its view, and the state has stopped in mid-game.
         self._state = self._game.state(self._game)
         self._lenders = []

@@ -36,6 +36,7 @@ class TournamentResult(Result):
 def play_tournament(runner: Runner, schedule: RandomTables) -> TournamentResult:
     game = schedule.game
     totals = Totals()
+    to_last = max(game.seats - 1, 1)
     # Who else was drawn is part of a bot's luck, so a table is one observation.
     estimates: dict[str, list[Estimate]] = defaultdict(lambda: [Estimate(True) for _ in range(3)])
     for block, played in runner.results(schedule):
@@ -43,7 +44,8 @@ def play_tournament(runner: Runner, schedule: RandomTables) -> TournamentResult:
         games = Games(block, played)
         for name in dict.fromkeys(block.lineup):
             positions = [at for at, other in enumerate(block.lineup) if other == name]
-            measures = games.wins, games.ranks, games.payoffs
+            # As a share of the way to last place, a rank gets an interval that keeps a width.
+            measures = games.wins, (games.ranks - 1) / to_last, games.payoffs
             for estimate, values in zip(estimates[name], measures, strict=True):
                 estimate.add(np.vstack([games.of(position, values) for position in positions]))
     standings = [
@@ -53,8 +55,8 @@ def play_tournament(runner: Runner, schedule: RandomTables) -> TournamentResult:
             wins=wins.total,
             win_rate=wins.mean,
             win_rate_ci=wins.rate_interval(),
-            mean_rank=rank.mean,
-            mean_rank_ci=rank.mean_interval(1, max(game.seats, rank.mean)),
+            mean_rank=1 + to_last * rank.mean,
+            mean_rank_ci=_stretched(rank.rate_interval(), to_last),
             mean_payoff=payoff.mean,
             mean_payoff_ci=payoff.mean_interval(*game.payoff_range()),
         )
@@ -67,3 +69,7 @@ def play_tournament(runner: Runner, schedule: RandomTables) -> TournamentResult:
     return TournamentResult(
         **common_fields(schedule, totals), seats=game.seats, standings=standings
     )
+
+
+def _stretched(shares: Interval, to_last: int) -> Interval:
+    return 1 + to_last * shares[0], 1 + to_last * shares[1]

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import math
-import pickle
+import copy
 from collections.abc import Sequence
 
 from cardlab.check.trace import Fault, Trace, difference, whole
@@ -44,8 +43,8 @@ def check_payoffs(state: State) -> None:
     game = state.game
     payoffs = state.payoffs()
     low, high = game.payoff_range()
-    if not all(math.isfinite(payoff) and low <= payoff <= high for payoff in payoffs):
-        raise Fault("payoffs", f"the payoffs {payoffs} are not all finite and from {low} to {high}")
+    if not all(low <= payoff <= high for payoff in payoffs):
+        raise Fault("payoffs", f"the payoffs {payoffs} are not all from {low} to {high}")
     if game.zero_sum and abs(sum(payoffs)) > 1e-9 * max(1.0, *map(abs, payoffs)):
         raise Fault("payoffs", f"the game is declared zero-sum, but its payoffs are {payoffs}")
 
@@ -102,8 +101,7 @@ def check_copies(trace: Trace, original: State, lenders: Sequence[Lender]) -> No
         lent, fresh = lender.view().to_dict(), original.view(seat).to_dict()
         if lent != fresh:
             raise Fault("copy", f"a reused view differs from a new one: {difference(lent, fresh)}")
-    # These bytes were written a moment ago by this process; no file is ever unpickled.
-    twins = original.copy(), pickle.loads(pickle.dumps(original))  # noqa: S301
+    twins = original.copy(), copy.deepcopy(original)  # the second goes the way that pickle does
     start = trace.reached
     for move in trace.moves[start : start + _MOVES_FOLLOWED]:
         for twin in twins:

@@ -24,7 +24,7 @@ def describe_view(view: View) -> dict[str, Any]:
         "game": game.name,
         "seat": view.seat,
         "round": known.round,
-        "to_move": None if known.over else known.turn,
+        "to_move": None if known._over else known.turn,
         "legal_actions": view.legal_actions(),
         "public": plain(own_fields(known, False)),
         "zones": {
@@ -38,7 +38,7 @@ def describe_view(view: View) -> dict[str, Any]:
         "closing_events": [describe_event(game, event) for event in view.closing_events()],
         "events": [describe_event(game, event) for event in view.events()],
     }
-    if known.over:
+    if known._over:
         described |= {"payoffs": view.payoffs(), "ranks": view.ranks()}
     return described
 

@@ -21,6 +21,12 @@ from cardlab.core.view import View
 
 MOST_DEALS = 2**32
 
+# Compiled callers would ignore an override of these, and interpreted ones would obey it.
+_KEPT_BY_THE_ENGINE = (
+    *("announce", "apply", "copy", "finish", "is_over", "legal_actions", "moves", "next_round"),
+    *("payoffs", "ranks", "to_move", "view"),
+)
+
 
 @dataclass(frozen=True)
 class RosterBot:
@@ -82,6 +88,9 @@ class Game:
         for required in ("name", "state"):
             if not hasattr(self, required):
                 raise RulesError(f"{type(self).__name__} must set {required}")
+        for name in _KEPT_BY_THE_ENGINE:
+            if getattr(self.state, name) is not getattr(State, name):
+                raise RulesError(f"{self.state.__name__} may not define {name}; State does")
         self.settings: dict[str, Any] = resolve(self.options, settings, f"{self.name} setting")
         self.seats = int(self.settings.get("players", 2))
         if not 1 <= self.seats <= MOST_SEATS:
@@ -124,15 +133,15 @@ class Game:
         """Deal a game. `decks` alters the deal: for a round, the cards to put on top, in order."""
         state = self._undealt(seed, deal)
         if decks:
-            state.stacked = {number: [int(card) for card in top] for number, top in decks.items()}
-        state.begin(state.seed_low, state.seed_high, state.deal_number)
+            state._stacked = {number: [int(card) for card in top] for number, top in decks.items()}
+        state._begin(state._seed_low, state._seed_high, state.deal_number)
         return state
 
     def deck(self, seed: int | str = 0, deal: int = 0, round: int = 0) -> list[int]:  # noqa: A002
         """Return the shuffled deck that a round starts with, top card first."""
         state = self._undealt(seed, deal)
         state.round = round
-        state.shuffle_for_round()
+        state._shuffle_for_round()
         return state.table.cards(0)[::-1]
 
     def imagine(self, view: View, rng: Rng) -> State:
@@ -199,7 +208,7 @@ class Game:
         if not 0 <= deal < MOST_DEALS:
             raise UserError(f"a deal's number is from 0 to {MOST_DEALS - 1}, not {deal}")
         state = self.state(self)
-        state.seed_low, state.seed_high = seed_words(seed)
+        state._seed_low, state._seed_high = seed_words(seed)
         state.deal_number = int(deal)
         return state
 

@@ -82,7 +82,7 @@ class Rng:
 
     def choice(self, items: Sequence[T]) -> T:
         """Return one of `items`."""
-        if not items:
+        if len(items) == 0:
             raise IndexError("cannot choose from nothing")
         return items[self.below(len(items))]
 

@@ -14,25 +14,34 @@ if TYPE_CHECKING:
     from cardlab.core.game import Game
     from cardlab.core.state import State
 
-_SCALARS = ("turn", "round", "over", "viewer", "seed_low", "seed_high", "deal_number", "stacked")
+_SCALARS = (
+    "turn",
+    "round",
+    "_over",
+    "_viewer",
+    "_seed_low",
+    "_seed_high",
+    "deal_number",
+    "_stacked",
+)
 
 
 def _arrays(state: Any) -> list[Any]:
     table = state.table
-    return [table.cells, table.sizes, table.counts, state.final_payoffs, state.final_ranks]
+    return [table.cells, table.sizes, table.counts, state._final_payoffs, state._final_ranks]
 
 
 def snapshot(state: State) -> dict[str, Any]:
     table = state.table
     clues = table.clues
     attributes = {name: getattr(state, name) for name in _SCALARS} | own_fields(state, False)
-    if state.viewer < 0:
+    if state._viewer < 0:
         attributes |= own_fields(state, True)
     return {
         "attributes": copy.deepcopy(attributes),
         "arrays": [list(array) for array in _arrays(state)],
         "streams": (table.rng.__getstate__(), state.chance.__getstate__()),
-        "logs": (table.events.log.to_list(), state.history.to_list()),
+        "logs": (table.events.log.to_list(), state._history.to_list()),
         "round_start": table.events.round_start,
         "notes": _unpacked(table.notes),
         "clues": clues and (list(clues.words), [_unpacked(notes) for notes in clues.notes]),
@@ -49,7 +58,7 @@ def restore_state(game: Game, data: dict[str, Any]) -> State:
             array[index] = value
     for stream, words in zip((table.rng, state.chance), data["streams"], strict=True):
         stream.__setstate__(words)
-    for log, items in zip((table.events.log, state.history), data["logs"], strict=True):
+    for log, items in zip((table.events.log, state._history), data["logs"], strict=True):
         for item in items:
             log.add(item)
     table.events.round_start = data["round_start"]
@@ -59,7 +68,7 @@ def restore_state(game: Game, data: dict[str, Any]) -> State:
         for index, word in enumerate(data["clues"][0]):
             clues.words[index] = word
         clues.notes = [_packed(notes) for notes in data["clues"][1]]
-    if state.viewer >= 0:
+    if state._viewer >= 0:
         recount(table)
     return state
 

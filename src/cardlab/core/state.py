@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 import operator
 from collections.abc import Iterable
@@ -32,28 +33,30 @@ class State:
     """Rules define `start_round`, `actions` and `play`, and call `finish` to end the game.
 
     Every attribute that they add is public, and is copied into views, unless `SECRET` names it.
+    Members with a leading underscore are shared by the engine's modules; the underscore keeps them
+    clear of the names that rules choose.
     """
 
     __slots__ = (
+        "_final_payoffs",
+        "_final_ranks",
+        "_history",
+        "_move_start",
+        "_narrated",
+        "_over",
+        "_plain",
+        "_seed_high",
+        "_seed_low",
+        "_stacked",
+        "_viewer",
         "chance",
         "deal_number",
-        "final_payoffs",
-        "final_ranks",
         "game",
-        "history",
-        "move_start",
-        "narrated",
-        "over",
-        "plain",
         "reaction_ms",
         "round",
         "seats",
-        "seed_high",
-        "seed_low",
-        "stacked",
         "table",
         "turn",
-        "viewer",
     )
 
     SECRET: ClassVar[tuple[str, ...]] = ()
@@ -65,25 +68,25 @@ class State:
         self.game: Final = game
         self.table: Final = Table(layout)
         self.seats: Final[i64] = layout.seats
-        self.narrated: Final[bool] = not game.events
-        self.plain: Final[bool] = game.plain_state
-        self.table.narrates_moves = self.narrated
-        self.table.narrates_shows = self.narrated
+        self._narrated: Final[bool] = not game.events
+        self._plain: Final[bool] = game.plain_state
+        self.table.narrates_moves = self._narrated
+        self.table.narrates_shows = self._narrated
         self.turn: i64 = 0
         self.round: i64 = 0
-        self.over = False
-        self.final_payoffs: Final = vec[float]([0.0] * layout.seats)
-        self.final_ranks: Final = vec[i64]([0] * layout.seats)
+        self._over = False
+        self._final_payoffs: Final = vec[float]([0.0] * layout.seats)
+        self._final_ranks: Final = vec[i64]([0] * layout.seats)
 
         # None of what follows reaches a view.
-        self.viewer: i64 = NONE
+        self._viewer: i64 = NONE
         self.chance: Final = Rng()
-        self.seed_low: i64 = 0
-        self.seed_high: i64 = 0
+        self._seed_low: i64 = 0
+        self._seed_high: i64 = 0
         self.deal_number: i64 = 0
-        self.stacked: dict[int, list[int]] | None = None
-        self.history: Final = Log()
-        self.move_start: i64 = 0
+        self._stacked: dict[int, list[int]] | None = None
+        self._history: Final = Log()
+        self._move_start: i64 = 0
         self.reaction_ms: i64 = NONE
 
     # What the rules define
@@ -142,38 +145,42 @@ class State:
         listed: list[Any] = payoffs if isinstance(payoffs, list) else list(payoffs)
         for payoff in listed:
             if seats < self.seats:
-                self.final_payoffs[seats] = payoff if isinstance(payoff, float) else float(payoff)
+                self._final_payoffs[seats] = payoff if isinstance(payoff, float) else float(payoff)
             seats += 1
         if seats != self.seats:
             raise RulesError(f"finish takes a payoff for each of {self.seats} seats, not {seats}")
         second = None if tiebreak is None else list(tiebreak)
+        if second is not None and len(second) != seats:
+            raise RulesError(f"finish takes a tie-break for each of {seats} seats, or for none")
         for seat in range(seats):
-            own = self.final_payoffs[seat]
+            own = self._final_payoffs[seat]
+            if math.isnan(own) or math.isinf(own):
+                raise RulesError(f"finish takes finite payoffs, not {own}")
             rank: i64 = 1
             for other in range(seats):
-                theirs = self.final_payoffs[other]
+                theirs = self._final_payoffs[other]
                 if theirs > own or (theirs == own and second and second[other] > second[seat]):
                     rank += 1
-            self.final_ranks[seat] = rank
-        self.over = True
+            self._final_ranks[seat] = rank
+        self._over = True
 
     # What everyone else calls
 
     @final
     def is_over(self) -> bool:
-        return self.over
+        return self._over
 
     @final
     def to_move(self) -> i64:
         """Return the seat that must act, or -1 once the game is over."""
-        return NONE if self.over else self.turn
+        return NONE if self._over else self.turn
 
     @final
     def legal_actions(self) -> list[int]:
-        if self.over or (self.viewer != NONE and self.viewer != self.turn):
+        if self._over or (self._viewer != NONE and self._viewer != self.turn):
             return []
         actions = self.actions()
-        if not self.plain:
+        if not self._plain:
             return cast(list[int], actions)
         try:
             return [_whole(action) for action in actions]
@@ -188,33 +195,33 @@ class State:
         `reaction_ms` is a person's measured reaction time, for games in which that counts.
         """
         number = as_action(action)
-        reason = self.why_not(number)
+        reason = self._why_not(number)
         if reason is not None:
-            raise self.illegal(number, reason)
-        self.advance(number, NONE if reaction_ms is None else _as_reaction(reaction_ms))
+            raise self._illegal(number, reason)
+        self._advance(number, NONE if reaction_ms is None else _as_reaction(reaction_ms))
 
     @final
-    def why_not(self, action: i64) -> str | None:
-        if self.over:
+    def _why_not(self, action: i64) -> str | None:
+        if self._over:
             return "the game is over"
-        if self.viewer != NONE:
+        if self._viewer != NONE:
             return "a view cannot be played on; imagine a state from it"
         if action < 0 or action >= MOST_ACTIONS:
             return "there is no such action"
         return self.refusal(action)
 
     @final
-    def illegal(self, action: int, reason: str) -> IllegalAction:
+    def _illegal(self, action: int, reason: str) -> IllegalAction:
         return IllegalAction(f"cannot play {self.game.action_name(action)}: {reason}")
 
     @final
-    def advance(self, action: i64, reaction_ms: i64) -> None:
+    def _advance(self, action: i64, reaction_ms: i64) -> None:
         """Play an action that is known to be legal."""
         events = self.table.events
-        self.history.add(action + (reaction_ms + 1) * MOST_ACTIONS)
-        self.move_start = events.log.size
+        self._history.add(action + (reaction_ms + 1) * MOST_ACTIONS)
+        self._move_start = events.log.size
         self.reaction_ms = reaction_ms
-        if self.narrated:
+        if self._narrated:
             if self.is_secret(action):
                 events.tell(ACTED_IN_SECRET, self.turn, EMPTY, 0, NONE, NONE)
                 events.whisper(ACTED, self.turn, action)
@@ -225,29 +232,29 @@ class State:
     @final
     def moves(self) -> list[tuple[int, int | None]]:
         """Return the arguments of every `apply` so far. With the seed, they replay the game."""
-        split = [divmod(move, MOST_ACTIONS) for move in self.history.to_list()]
+        split = [divmod(move, MOST_ACTIONS) for move in self._history.to_list()]
         return [(action, reaction - 1 if reaction else None) for reaction, action in split]
 
     @final
     def payoffs(self) -> list[float]:
         """Return each seat's result, more being better. All are 0 until the game is over."""
-        return [self.final_payoffs[seat] if self.over else 0.0 for seat in range(self.seats)]
+        return [self._final_payoffs[seat] if self._over else 0.0 for seat in range(self.seats)]
 
     @final
     def ranks(self) -> list[int]:
         """Return each seat's place, from 1. Seats that tie share the better place."""
-        return [self.final_ranks[seat] if self.over else 1 for seat in range(self.seats)]
+        return [self._final_ranks[seat] if self._over else 1 for seat in range(self.seats)]
 
     @final
     def view(self, seat: i64) -> View:
         """Return what `seat` knows now. It does not change as the game goes on."""
         if seat < 0 or seat >= self.seats:
             raise ValueError(f"there is no seat {seat}")
-        if self.viewer != NONE:
+        if self._viewer != NONE:
             raise ValueError("a view has no views of its own; imagine a state from it")
-        known = self.blank()
-        known.viewer = seat
-        known.copy_outline(self)
+        known = self._blank()
+        known._viewer = seat
+        known._copy_outline(self)
         mask_all(known.table, self.table, seat)
         known.table.events.hear(self.table.events, seat, 0)
         return View(known)
@@ -255,18 +262,18 @@ class State:
     @final
     def copy(self) -> State:
         """Return an independent state with the same past and the same cards to come."""
-        if self.viewer != NONE:
+        if self._viewer != NONE:
             return restore_state(self.game, snapshot(self))
-        twin = self.blank()
-        twin.copy_outline(self)
+        twin = self._blank()
+        twin._copy_outline(self)
         twin.copy_secrets(self)
         twin.table.copy_from(self.table)
         twin.chance.copy_from(self.chance)
-        twin.history.copy_from(self.history)
-        twin.seed_low = self.seed_low
-        twin.seed_high = self.seed_high
+        twin._history.copy_from(self._history)
+        twin._seed_low = self._seed_low
+        twin._seed_high = self._seed_high
         twin.deal_number = self.deal_number
-        twin.stacked = self.stacked
+        twin._stacked = self._stacked
         return twin
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -275,58 +282,58 @@ class State:
     # For the engine
 
     @final
-    def blank(self) -> State:
+    def _blank(self) -> State:
         """Return a state of the same game with nothing dealt."""
         return type(self)(self.game)
 
     @final
-    def begin(self, seed_low: i64, seed_high: i64, deal: i64) -> None:
+    def _begin(self, seed_low: i64, seed_high: i64, deal: i64) -> None:
         """Start a game."""
-        self.seed_low = seed_low
-        self.seed_high = seed_high
+        self._seed_low = seed_low
+        self._seed_high = seed_high
         self.deal_number = deal
         self.turn = 0
         self.round = 0
-        self.over = False
-        self.history.size = 0
-        self.move_start = self.table.events.log.size
+        self._over = False
+        self._history.size = 0
+        self._move_start = self.table.events.log.size
         self.setup()
         self._open_round()
 
     @final
-    def copy_outline(self, source: State) -> None:
+    def _copy_outline(self, source: State) -> None:
         """Copy all that is public but the table."""
         self.turn = source.turn
         self.round = source.round
-        self.over = source.over
-        if source.over:
+        self._over = source._over
+        if source._over:
             for seat in range(self.seats):
-                self.final_payoffs[seat] = source.final_payoffs[seat]
-                self.final_ranks[seat] = source.final_ranks[seat]
+                self._final_payoffs[seat] = source._final_payoffs[seat]
+                self._final_ranks[seat] = source._final_ranks[seat]
         self.copy_public(source)
 
     @final
-    def shuffle_for_round(self) -> None:
+    def _shuffle_for_round(self) -> None:
         """Shuffle, by streams that depend on the seed, the deal and the round alone."""
         table = self.table
-        table.rng.restart(self.seed_low, self.seed_high, self.deal_number, 2 * self.round)
-        self.chance.restart(self.seed_low, self.seed_high, self.deal_number, 2 * self.round + 1)
+        table.rng.restart(self._seed_low, self._seed_high, self.deal_number, 2 * self.round)
+        self.chance.restart(self._seed_low, self._seed_high, self.deal_number, 2 * self.round + 1)
         table.gather()
-        stacked = self.stacked
+        stacked = self._stacked
         if stacked is not None and self.round in stacked:
             table.stack(stacked[self.round])
 
     @final
     def _open_round(self) -> None:
         table = self.table
-        self.shuffle_for_round()
-        table.events.start_round(self.round, self.move_start)
-        self.move_start = 0
+        self._shuffle_for_round()
+        table.events.start_round(self.round, self._move_start)
+        self._move_start = 0
         # The deal goes untold: a seat sees its hand, and the order of arrival would only split
         # one situation into many keys.
         table.narrates_moves = False
         self.start_round()
-        table.narrates_moves = self.narrated
+        table.narrates_moves = self._narrated
 
 
 def _whole(number: Any) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import importlib.util
 import os
@@ -44,7 +45,8 @@ def load_file(path: str | Path) -> ModuleType:
         vars(module)["__digest__"] = hashlib.sha256(text.encode()).hexdigest()[:16]
         if str(file.parent) not in sys.path:
             sys.path.append(str(file.parent))  # as a script would, it may import its neighbours
-        exec(compile(text, file, "exec", dont_inherit=True), vars(module))  # noqa: S102
+        with contextlib.redirect_stdout(sys.stderr):  # standard output is for results
+            exec(compile(text, file, "exec", dont_inherit=True), vars(module))  # noqa: S102
     except (Exception, SystemExit) as error:
         del sys.modules[name]
         raise UserError(f"cannot load {file.name}: {explain(error)}") from error

@@ -27,7 +27,7 @@ class View:
     def __init__(self, known: State) -> None:
         self.known: Final[State] = known
         self.table: Final[Table] = known.table
-        self.seat: Final[i64] = known.viewer
+        self.seat: Final[i64] = known._viewer
         self.dealer: Dealer | None = None
 
     def __getattr__(self, name: str) -> Any:
@@ -46,7 +46,7 @@ class View:
         return self.known.to_move()
 
     def is_over(self) -> bool:
-        return self.known.over
+        return self.known._over
 
     def payoffs(self) -> list[float]:
         return self.known.payoffs()
@@ -122,14 +122,14 @@ class View:
         dealer = self.dealer
         if dealer is None:
             dealer = self.dealer = Dealer(self.table, self.seat)
-        state = known.blank()
-        state.copy_outline(known)
+        state = known._blank()
+        state._copy_outline(known)
         dealer.deal(state.table, self.table, rng)
         state.table.events.copy_from(self.table.events)
-        state.seed_low = rng.word()
-        state.seed_high = rng.word()
-        state.table.rng.restart(state.seed_low, state.seed_high, 1, 0)
-        state.chance.restart(state.seed_low, state.seed_high, 1, 1)
+        state._seed_low = rng.word()
+        state._seed_high = rng.word()
+        state.table.rng.restart(state._seed_low, state._seed_high, 1, 0)
+        state.chance.restart(state._seed_low, state._seed_high, 1, 1)
         state.imagine_secrets(self.seat, rng)
         return state
 
@@ -157,7 +157,7 @@ class Lender:
         """Return the view, valid until the next call."""
         view = self._view
         table = self._state.table
-        view.known.copy_outline(self._state)
+        view.known._copy_outline(self._state)
         if view.dealer is not None:
             view.dealer = None
         if table.changes != self._changes:

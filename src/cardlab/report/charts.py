@@ -59,7 +59,7 @@ def heat(rate: float) -> tuple[str, str]:
     far = (33, 102, 172) if rate >= 0.5 else (230, 126, 34)
     depth = abs(2 * rate - 1)
     red, green, blue = (round(247 + (end - 247) * depth) for end in far)
-    return f"#{red:02x}{green:02x}{blue:02x}", "#ffffff" if rate > 0.89 else "#10161d"
+    return f"#{red:02x}{green:02x}{blue:02x}", "#ffffff" if rate > 0.915 else "#10161d"
 
 
 def _reach(value: float, end: float | None) -> float:

@@ -1,13 +1,11 @@
 import pytest
+from harness import needs_compiled, planted, run_json
 from scipy.stats import norm, spearmanr
 
 import cardlab
-from harness import needs_compiled, planted, run_json
 
 # The order of the table in "Building strong AIs for Gabo", by total wins.
-PUBLISHED_ORDER = (
-    "apex edge spire hammer forge echo duel belief+ belief heuristic peekhoarder beginner"
-).split()
+PUBLISHED_ORDER = ["apex", "edge", "spire", "hammer", "forge", "echo", "duel", "belief+", "belief", "heuristic", "peekhoarder", "beginner"]
 
 
 def unfair_seats(result):
