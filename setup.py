@@ -1,11 +1,13 @@
 """Compile the engine with mypyc. Without a C compiler, install it interpreted and say so."""
 
 import os
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from setuptools import Distribution, Extension, setup
+from setuptools.command.build_ext import build_ext
 
 HOT = {
     "core": "bot cells clues dealer events fields hands layout masking rng state table view",
@@ -14,36 +16,76 @@ HOT = {
     "games/kuhn": "rules",
     "games/leduc": "rules",
 }
+ENGINE = "cardlab._engine"
 
-C_FLAGS = [
-    # A fused multiply-add rounds differently from Python, and results must not differ.
-    "-ffp-contract=off",
-    # mypyc's error paths make every small method look too large to inline.
-    "-finline-limit=400",
-    "-fno-plt",
-]
+# A fused multiply-add rounds differently from Python, and results must not differ.
+C_FLAGS = [] if os.name == "nt" else ["-ffp-contract=off", "-fno-plt"]
+ONLY_GCC = "#if !defined(__GNUC__) || defined(__clang__)\n#error\n#endif\n"
 
 
-def can_compile() -> bool:
-    """Return whether a C extension can be built here, by building an empty one."""
+def builds(preamble: str = "", flags: tuple[str, ...] = ()) -> bool:
+    """Return whether an empty C extension can be built here."""
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "probe.c")
-        source.write_text("#include <Python.h>\nvoid *PyInit_probe(void) { return 0; }\n")
-        probe = Distribution({"ext_modules": [Extension("probe", [str(source)])]})
-        build = probe.get_command_obj("build_ext")
-        build.build_lib = build.build_temp = folder
+        source.write_text(preamble + "#include <Python.h>\nvoid *PyInit_probe(void) {return 0;}\n")
+        probe = Extension(
+            "probe", [str(source)], extra_compile_args=[*flags], extra_link_args=[*flags]
+        )
+        distribution = Distribution({"ext_modules": [probe]})
+        command = distribution.get_command_obj("build_ext")
+        command.build_lib = command.build_temp = folder
         try:
-            probe.run_command("build_ext")
+            distribution.run_command("build_ext")
         except Exception:
             return False
     return True
 
 
-def extensions() -> list:
+class ProfiledBuild(build_ext):
+    """With GCC, build the engine twice: the second time guided by a profile of the first.
+
+    mypyc checks every index and every call, and a compiler that knows that none of them fails makes
+    the engine about a third faster.
+    """
+
+    def build_extensions(self) -> None:
+        engine = next(found for found in self.extensions if found.name.startswith(ENGINE))
+        library = Path(self.get_ext_fullpath(engine.name))
+        finished = Path(self.build_temp, "finished")
+        inputs = [Path(name) for name in (*engine.sources, *engine.depends, __file__)]
+        newest = max(path.stat().st_mtime for path in inputs if path.exists())
+        if not (finished.exists() and library.exists() and finished.stat().st_mtime > newest):
+            finished.unlink(missing_ok=True)
+            library.unlink(missing_ok=True)
+            if builds(ONLY_GCC, ("-fprofile-generate",)):
+                self.profile(engine, library)
+        super().build_extensions()
+        finished.touch()
+
+    def profile(self, engine: Extension, library: Path) -> None:
+        for stale in Path(self.build_temp).rglob("*.gcda"):
+            stale.unlink()
+        compiling, linking = engine.extra_compile_args, engine.extra_link_args
+        engine.extra_compile_args = [*compiling, "-fprofile-generate"]
+        engine.extra_link_args = [*linking, "-fprofile-generate"]
+        super().build_extensions()
+        paths = os.pathsep.join(filter(None, [self.build_lib, os.environ.get("PYTHONPATH")]))
+        rehearsal = subprocess.run(
+            [sys.executable, "-B", "tools/rehearse.py"], env=os.environ | {"PYTHONPATH": paths}
+        )
+        library.unlink()
+        engine.extra_compile_args, engine.extra_link_args = compiling, linking
+        if rehearsal.returncode == 0:
+            engine.extra_compile_args = [*compiling, "-fprofile-use", "-Wno-error"]
+        else:
+            print("warning: the engine could not be profiled, and will be slower", file=sys.stderr)
+
+
+def extensions() -> list[Extension]:
     # Compiled files in src/ would hide later edits, so an editable install stays interpreted.
     if os.environ.get("CARDLAB_INTERPRETED") or "editable_wheel" in sys.argv:
         return []
-    if not can_compile():
+    if not builds():
         print("warning: no C compiler; cardlab will run interpreted, and slowly", file=sys.stderr)
         return []
     from mypyc.build import mypycify
@@ -53,13 +95,12 @@ def extensions() -> list:
         for package, modules in HOT.items()
         for module in modules.split()
     ]
-    # The build machine has none of the run-time dependencies, and the engine imports none.
+    # The build has none of the run-time dependencies, and the engine imports none.
     flags = ["--ignore-missing-imports", "--follow-imports=silent", "--cache-dir=build/mypy"]
-    found = mypycify([*flags, *paths], group_name="cardlab._engine", debug_level="0")
-    if os.name != "nt":
-        for extension in found:
-            extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
+    found = mypycify([*flags, *paths], group_name=ENGINE, debug_level="0")
+    for extension in found:
+        extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
     return found
 
 
-setup(ext_modules=extensions())
+setup(ext_modules=extensions(), cmdclass={"build_ext": ProfiledBuild})

@@ -24,7 +24,7 @@ def walk(game, decks):
         view = state.view(state.to_move())
         actions = state.legal_actions()
         assert tree.situations.setdefault(view.key(), view).legal_actions() == actions
-        assert [action for action in range(5) if state.why_not(action) is None] == actions
+        assert [action for action in range(5) if state._why_not(action) is None] == actions
         total = 0.0
         for action in actions:
             child = state.copy()

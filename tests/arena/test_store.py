@@ -97,7 +97,8 @@ def test_a_stored_run_of_format_1_opens_and_extends(here):
     shutil.copytree(ROOT / "tests/stored/run-format-1", "run")
     stored = run_json("report", "run")
     assert (stored["games"], stored["tournament"]["games"]) == (60, 8)
-    words = ["ladder", "gabo", "--bots", "random,beginner,apex", "--set", "max_rounds=2", "--tournament", "8"]
+    words = ["ladder", "gabo", "--bots", "random,beginner,apex", "--tournament", 8]
+    words += ["--set", "max_rounds=2"]
     assert run_json(*words, "--games", 20, "--out", "run")["cpu_seconds"] == stored["cpu_seconds"]
     extended = run_json(*words, "--games", 40, "--out", "run")
     assert timeless(extended) == timeless(run_json(*words, "--games", 40))

@@ -128,7 +128,7 @@ def test_a_terminal_shows_a_bar_with_the_time_left():
     with subprocess.Popen([*COMMAND, *words], stdout=theirs, stderr=theirs, env=env):
         os.close(theirs)
         shown = b""
-        with open(ours, "rb", buffering=0) as screen:
+        with os.fdopen(ours, "rb", buffering=0) as screen:
             try:
                 while chunk := screen.read(4096):
                     shown += chunk

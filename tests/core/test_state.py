@@ -190,12 +190,15 @@ def test_a_view_holds_no_path_to_the_true_state_or_its_seed(game, lent):
     view = Lender(state, 1).view() if lent else state.view(1)
     found = reachable(view)
     assert [item for item in found.values() if isinstance(item, State)] == [view.known]
-    private = (state.table, state.table.rng, state.table.events, state.chance, state.stacked)
+    private = (state.table, state.table.rng, state.table.events, state.chance, state._stacked)
     assert not found.keys() & set(map(id, private))
     streams = {item.__getstate__() for item in found.values() if isinstance(item, Rng)}
     assert streams <= {Rng().__getstate__()}
     known = view.known
-    assert not {known.seed_low, known.seed_high, known.deal_number} & {*seed_words("a secret"), 77}
+    assert not {known._seed_low, known._seed_high, known.deal_number} & {
+        *seed_words("a secret"),
+        77,
+    }
     assert known.moves() == []
 
 

@@ -119,8 +119,8 @@ def _sentence(
     who = f"{first} {verbs[verdict]} {', '.join(others)}" if verdict else f"{first}, alone"
     if game.objective == "payoff" or elo is None:
         low, high = payoff.mean_interval(*game.payoff_range())
-        figure = f"{payoff.mean:+.3f} a game over {payoff.games:,} games"
-        return f"{who}: {figure} (95%: {low:+.3f} to {high:+.3f})"
+        figure = f"{payoff.mean:+z.3f} a game over {payoff.games:,} games"
+        return f"{who}: {figure} (95%: {low:+z.3f} to {high:+z.3f})"
     low, high = wins.rate_interval()
     figure = f"{wins.mean:.1%} of {wins.games:,} games"
     return f"{who}: {figure} (95%: {100 * low:.1f} to {100 * high:.1f}), {round(elo):+} Elo"

@@ -73,10 +73,10 @@ def match_table(result: Json) -> Table:
         ["Win rate", *_rate(result["win_rate"], result["win_rate_ci"])],
         *([f"  in seat {seat}", *_rate(*figures)] for seat, figures in enumerate(seats)),
         ["Payoff a game", *_payoff(result)],
-        ["Payoff a round", f"{per_round[0]:+.3f}", _span(per_round[1], "{:+.3f}")],
+        ["Payoff a round", f"{per_round[0]:+z.3f}", _span(per_round[1], "{:+z.3f}")],
     ]
     if result["elo"] is not None:
-        rows.append(["Elo", f"{round(result['elo']):+}", _span(result["elo_ci"], "{:+.0f}")])
+        rows.append(["Elo", f"{round(result['elo']):+}", _span(result["elo_ci"], "{:+z.0f}")])
     title = f"{result['bots'][0]}: {result['games']:,} games"
     return Table(title, ["", "Figure", "95%"], rows, "", name_column=0)
 
@@ -117,7 +117,7 @@ def _rate(rate: float, interval: Sequence[float]) -> tuple[str, str]:
 
 
 def _payoff(row: Json) -> tuple[str, str]:
-    return f"{row['mean_payoff']:+.3f}", _span(row["mean_payoff_ci"], "{:+.3f}")
+    return f"{row['mean_payoff']:+z.3f}", _span(row["mean_payoff_ci"], "{:+z.3f}")
 
 
 def _span(interval: Sequence[float | None], form: str) -> str:

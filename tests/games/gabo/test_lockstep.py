@@ -111,7 +111,7 @@ class Lockstep:
 
     def _compare_refusals(self) -> None:
         numbers = action_numbers()
-        allowed = {name for name, action in numbers.items() if self.state.why_not(action) is None}
+        allowed = {name for name, action in numbers.items() if self.state._why_not(action) is None}
         assert allowed == set(self.model.choices)
 
 

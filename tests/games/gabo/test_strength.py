@@ -5,7 +5,10 @@ from scipy.stats import norm, spearmanr
 import cardlab
 
 # The order of the table in "Building strong AIs for Gabo", by total wins.
-PUBLISHED_ORDER = ["apex", "edge", "spire", "hammer", "forge", "echo", "duel", "belief+", "belief", "heuristic", "peekhoarder", "beginner"]
+PUBLISHED_ORDER = [
+    *("apex", "edge", "spire", "hammer", "forge", "echo", "duel"),
+    *("belief+", "belief", "heuristic", "peekhoarder", "beginner"),
+]
 
 
 def unfair_seats(result):
