@@ -157,8 +157,8 @@ def _show(kind: str, result: dict[str, Any], out: Path | None, as_json: bool) ->
         print_table(tables.match_table(result))
         say()
         say(result["summary"])
-        if result["sprt"]:
-            say(tables.sprt_line(result["sprt"]))
+        for line in tables.sprt_lines(result["sprt"]) if result["sprt"] else ():
+            say(line)
     elif kind == "tournament":
         print_table(tables.tournament_table(result))
     else:

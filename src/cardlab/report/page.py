@@ -61,7 +61,7 @@ def _match(result: Json) -> dict[str, Any]:
     points += [_percent(f"seat {seat}", *figures) for seat, figures in enumerate(seats)]
     return {
         "table": tables.match_table(result),
-        "sprt": result["sprt"] and tables.sprt_line(result["sprt"]),
+        "sprt": result["sprt"] and " ".join(tables.sprt_lines(result["sprt"])),
         "charts": [_chart(points, "Win rate (%)")],
     }
 

@@ -81,7 +81,7 @@ def match_table(result: Json) -> Table:
     return Table(title, ["", "Figure", "95%"], rows, "", name_column=0)
 
 
-def sprt_line(sprt: Json) -> str:
+def sprt_lines(sprt: Json) -> list[str]:
     unit = "Elo" if sprt["model"] == "logistic" else "normalized Elo"
     edges = f"{sprt['elo0']:+g}", f"{sprt['elo1']:+g}"
     verdict = {
@@ -90,9 +90,8 @@ def sprt_line(sprt: Json) -> str:
         None: f"undecided between {edges[0]} and {edges[1]} {unit}; raise --games to go on",
     }[sprt["verdict"]]
     line = f"SPRT {verdict} (LLR {sprt['llr']:.2f}, bounds {_span(sprt['bounds'], '{:.2f}')})."
-    if sprt["verdict"]:
-        line += " Stopping early biases the figures; to measure the edge, use a fresh --seed."
-    return line
+    caution = "Stopping early biases the figures; to measure the edge, use a fresh --seed."
+    return [line, caution] if sprt["verdict"] else [line]
 
 
 def forfeit_lines(result: Json) -> list[str]:
