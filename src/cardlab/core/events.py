@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, NamedTuple, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from cardlab.core.errors import RulesError
 from cardlab.core.layout import EMPTY, FIRST_CODE, HIDDEN_CODE
@@ -108,8 +108,9 @@ def _optional(number: int) -> int | None:
     return None if number == NONE else number
 
 
+# Not `acyclic`, nor any class here: mypyc frees those through CPython's trashcan, which writes to
+# a collector's header that they lack once they lie some 50 containers deep, as in a search tree.
 @final
-@mypyc_attr(acyclic=True)
 class Log:
     """A list of integers that keeps its memory when it is emptied."""
 
@@ -137,7 +138,6 @@ class Log:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Events:
     """This round's events, after those of the move that ended the round before."""
 

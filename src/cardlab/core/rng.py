@@ -6,7 +6,7 @@ from collections.abc import MutableSequence, Sequence
 from hashlib import blake2b
 from typing import Any, Final, TypeVar, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 T = TypeVar("T")
 
@@ -31,7 +31,6 @@ def _scramble(word: i64) -> i64:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Rng:
     """A stream of random numbers (the sfc32 generator). Not for cryptography."""
 
