@@ -115,6 +115,24 @@ class AnnouncesAHiddenFact(HighCardState):
         super().play(card)
 
 
+class BreaksTiesByHiddenCards(HighCardState):
+    def end(self, lead):
+        self.finish([0, 0], [self.table.cards(HAND + seat) for seat in (0, 1)])
+
+
+class PassesAloud(HighCardState):
+    def play(self, card):
+        self.table.play(card, HAND + self.turn, DECK)
+        self.turn = 1 - self.turn
+        if self.table.count(DECK) == 10:
+            self.end(0)
+
+
+class PassesInSecret(PassesAloud):
+    def is_secret(self, action):
+        return True
+
+
 class ImaginesOneDeal(HighCard):
     def imagine(self, view, rng):
         return view.imagine(cardlab.Rng(0))
@@ -166,7 +184,9 @@ def test_gabo_passes_under_other_settings(settings):
     assert cardlab.check_game(cardlab.load_game("gabo", **settings), games=4).failures == []
 
 
-@pytest.mark.parametrize("state", [HighCardState, AnnouncesAHiddenFact])
+@pytest.mark.parametrize(
+    "state", [HighCardState, AnnouncesAHiddenFact, BreaksTiesByHiddenCards, PassesInSecret]
+)
 def test_a_sound_game_in_plain_python_passes(state):
     assert failures(with_rules(state)) == {}
 
@@ -183,6 +203,7 @@ def test_a_sound_game_in_plain_python_passes(state):
         (with_rules(UsesGlobalChance), "replay", "salt"),
         (with_rules(KeepsAHiddenCardInPublic), "leak", "public.next_card"),
         (with_rules(PeeksToListActions), "leak", "legal actions depend"),
+        (with_rules(PassesAloud), "leak", "define is_secret"),
         (with_rules(DividesByZero), "raises", "test_suite.py, line"),
         (ImaginesOneDeal, "imagine", "the same deal every time"),
         (ImaginesWeakOpponents, "imagine", "too often in hand"),

@@ -19,6 +19,8 @@ class Observer:
         self.seat = seat
         self.first_seen: dict[int, dict[int, int]] = {}
         """For each round, the move at which the seat first had a right to each card."""
+        self.news: list[Event] = []
+        """What the last move told the seat."""
         self._round = -1
         self._heard = 0
         self._known: Counter[int] = Counter()
@@ -27,7 +29,7 @@ class Observer:
         view = state.view(self.seat)
         if state.round != self._round:
             self._round, self._heard, self._known = state.round, 0, Counter()
-        events = view.events()[self._heard :]
+        events = self.news = view.events()[self._heard :]
         self._heard += len(events)
         known, in_sight = self._read_zones(state, view)
         told = {event.card for event in events if event.card is not None and event.card >= 0}

@@ -75,4 +75,5 @@ def _outcomes(state: State, seat: int) -> object:
         [state.table.cards(z) for z in range(layout.zones) if layout.audience[z] >> seat & 1],
         [note for note in view.table.notes if note.barred],
         state.payoffs(),
+        state.ranks(),
     )

@@ -14,6 +14,7 @@ from typing import Any
 from cardlab.check import imagining, mechanics
 from cardlab.check.knowledge import Observer
 from cardlab.check.leaks import check_leaks
+from cardlab.check.passes import PassWatch
 from cardlab.check.trace import Fault, Trace
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
@@ -107,6 +108,7 @@ class _Checker:
         self.result = CheckResult(game.name, game.settings)
         self.moves = 0
         self._rng = Rng((seed, "check"))
+        self._passes = PassWatch()
         self._uniformity_tests: Counter[bool] = Counter()
 
     def examine(self, trace: Trace) -> None:
@@ -147,6 +149,8 @@ class _Checker:
             for observer in observers:
                 with self._checking(trace, "seen"):
                     observer.observe(state, move)
+            with self._checking(trace):
+                self._passes.observe(observers)
             if move in stops:
                 with self._checking(trace, "actions"):
                     mechanics.check_actions(trace, state, rng)
