@@ -41,10 +41,11 @@ _SPRT_GAMES = 200_000
 def match(
     game: GameLike,
     *bots: BotLike,
+    seats: int | None = None,
     games: int | None = None,
     sprt: bool = False,
-    elo0: float = 0.0,
-    elo1: float = 10.0,
+    elo0: float | None = None,
+    elo1: float | None = None,
     seed: int | str = 0,
     workers: int | None = None,
     out: Folder = None,
@@ -52,18 +53,24 @@ def match(
 ) -> MatchResult:
     """Play the first bot against the others, each deal once from every seat.
 
-    With fewer bots than seats, the last fills the rest. With `sprt`, the match stops once it can
-    tell an edge of `elo1` from one of `elo0`, and `games` is the most that it may play.
+    With fewer bots than seats, the last fills the rest; more bots than the default add seats. With
+    `sprt`, the match stops once it can tell an edge of `elo1` (10) from one of `elo0` (0), and
+    `games` is the most that it may play.
     """
     game = load_game(game)
+    if seats is None and "players" not in game.changed_settings():
+        seats = max(game.seats, len(bots))
+    game = game if seats is None else game.with_seats(seats)
+    if not sprt and (elo0, elo1) != (None, None):
+        raise UserError("elo0 and elo1 are the bounds of --sprt, which is not given")
     specs = [parse_spec(game, bot) for bot in bots]
     if not 1 <= len(specs) <= game.seats:
         raise UserError(f"{game.name} has {game.seats} seats here, and {len(specs)} bots are named")
     if games is None:
         games = _SPRT_GAMES if sprt else _MATCH_GAMES
     schedule = Schedule(game, str(seed), _names(specs), _count("games", games, 1, MOST_GAMES))
-    test = _sequential_test(game, elo0, elo1) if sprt else None
-    options = {"sprt": sprt} | ({"elo0": elo0, "elo1": elo1} if sprt else {})
+    test = _sequential_test(game, elo0 or 0.0, 10.0 if elo1 is None else elo1) if sprt else None
+    options = {"sprt": sprt} | ({"elo0": test.elo0, "elo1": test.elo1} if test else {})
     run = _Run("match", schedule, specs, out, options)
     with run.open(workers, progress) as runner:
         return run.finish(runner, play_match(runner, schedule, test))

@@ -132,3 +132,34 @@ def test_a_fault_in_the_rules_is_not_blamed_on_a_bot():
         cardlab.UserError, match=r"rules of kuhn failed \(seed 0, deal 0\).*100 moves"
     ):
         cardlab.match(Forever(), "random", workers=1)
+
+
+def test_a_forfeit_never_pays_in_a_game_that_declares_no_worst_payoff():
+    class Penalties(cardlab.State):
+        def start_round(self):
+            pass
+
+        def actions(self):
+            return [0]
+
+        def play(self, action):
+            self.turn += 1
+            if self.turn == 2:
+                self.finish([-1 - self.chance.below(9) for _ in range(2)])
+
+    class Costly(Kuhn):
+        state, zero_sum, payoff_range = Penalties, False, cardlab.Game.payoff_range
+
+    sound, crasher = cardlab.ladder(Costly(), [Crasher, "random"], games=4, workers=1).ratings
+    assert (crasher.bot, crasher.mean_payoff) == ("Crasher", -9)
+    assert sound.mean_payoff == pytest.approx(-5, abs=0.5)
+
+
+def test_a_bot_cannot_change_the_rules():
+    class Cheat(cardlab.Bot):
+        def act(self, view):
+            self.game.settings["target"] = 1
+
+    game = cardlab.load_game("gabo")
+    assert cardlab.match(game, Cheat, "apex", games=2, workers=1).errors == [2, 0]
+    assert game.settings["target"] == 100

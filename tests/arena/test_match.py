@@ -147,3 +147,8 @@ def test_a_lone_seat_is_reported_by_its_payoff():
     result = cardlab.match(cardlab.load_game("gabo", players=1), "duel", games=4, workers=1)
     assert (result.elo, result.verdict) == (None, None)
     assert str(result).startswith("duel, alone: ")
+
+
+def test_the_function_seats_bots_as_the_command_does():
+    assert cardlab.match("gabo", "random", seats=4, games=4).settings["players"] == 4
+    assert cardlab.match("gabo", *["random"] * 3, games=3).settings["players"] == 3

@@ -1,5 +1,7 @@
+import contextlib
 import os
 import pty
+import re
 import shlex
 import subprocess
 import sys
@@ -121,20 +123,22 @@ def test_the_command_in_a_report_repeats_the_run(here, words):
     assert run_json(*command[1:], "--out", "run") == first == run_json("report", "run")
 
 
-def test_a_terminal_shows_a_bar_with_the_time_left():
+def on_a_terminal(*words, **variables):
     ours, theirs = pty.openpty()
-    words = "ladder", "gabo", "--bots", "random,greedygabo", "--games", "40"
-    env = environment() | {"TERM": "xterm"}
+    env = environment() | {"TERM": "xterm"} | variables
+    shown = b""
     with subprocess.Popen([*COMMAND, *words], stdout=theirs, stderr=theirs, env=env):
         os.close(theirs)
-        shown = b""
-        with os.fdopen(ours, "rb", buffering=0) as screen:
-            try:
-                while chunk := screen.read(4096):
-                    shown += chunk
-            except OSError:
-                pass  # how Linux says that the other side has closed
-    assert all(word in shown.decode() for word in ("round robin", "40/40", "left", "Elo"))
+        # An OSError is how Linux says that the other side has closed.
+        with os.fdopen(ours, "rb", buffering=0) as screen, contextlib.suppress(OSError):
+            while chunk := screen.read(4096):
+                shown += chunk
+    return shown.decode()
+
+
+def test_a_terminal_shows_a_bar_with_the_time_left():
+    shown = on_a_terminal("ladder", "gabo", "--bots", "random,greedygabo", "--games", "40")
+    assert all(word in shown for word in ("round robin", "40/40", "left", "Elo"))
 
 
 def test_help_imports_nothing_heavy():
@@ -155,3 +159,11 @@ def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival():
     )
     assert min(result["rates"].values()) > 0
     assert [name.split()[0] for name in result["ratios"]] == ["gabo", "leduc"]
+
+
+def test_a_narrow_terminal_cuts_no_figure():
+    words = "tournament", "gabo", "--bots", "random,greedygabo", "--games", "40"
+    rows = [line for line in run(*words).stdout.splitlines() if "%" in line]
+    shown = re.sub(r"\x1b\[[\d;]*m", "", on_a_terminal(*words, COLUMNS="40"))
+    assert len(rows) == 3
+    assert all(row in shown for row in rows)

@@ -10,7 +10,7 @@ from typing import Any
 from cardlab.core.game import Game
 from cardlab.core.options import show
 from cardlab.core.specs import BotSpec
-from cardlab.core.userfile import digest, file_of
+from cardlab.core.userfile import file_of, fingerprint
 
 Description = dict[str, Any]
 
@@ -27,7 +27,7 @@ def describe(
     description = {
         "kind": kind,
         "game": game.name,
-        "game_file": digest(type(game)),
+        "game_file": fingerprint(type(game), game.state),
         "rules_version": game.rules_version,
         "block_deals": game.block_deals,
         "settings": game.settings,
@@ -47,7 +47,7 @@ def objection(old: Description, new: Description) -> str | None:
     if (old["kind"], old["game"]) != (new["kind"], new["game"]):
         return f"it is a {old['kind']} of {old['game']}"
     if old["game_file"] != new["game_file"]:
-        return "the game's file has changed since"
+        return "the game's code has changed since"
     for group in (None, "settings", "options"):
         before, after = (old, new) if group is None else (old[group], new[group])
         for name in ("rules_version", "block_deals", "seed") if group is None else before:

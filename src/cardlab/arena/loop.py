@@ -123,7 +123,7 @@ class Sitting:
         self.errors[culprit] += 1
         if self.errors[culprit] <= _MOST_FAULTS_KEPT:
             self.faults.append((culprit, self.deal, state._history.size, error))
-        payoff, share = self._game.forfeit_payoffs()
+        payoff, share = self._game.forfeit_payoffs
         for seat in range(state.seats):
             state._final_payoffs[seat] = payoff if seat == culprit else share
             # Alone at the table, last place would also be first.

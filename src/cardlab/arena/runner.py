@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import pickle
 from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import dataclass, field
@@ -67,6 +68,11 @@ class Runner:
         except BrokenExecutor as error:
             raise UserError(
                 "a worker process died: a bot may have ended it, or memory may have run out"
+            ) from error
+        except pickle.PicklingError as error:
+            raise UserError(
+                "a bot or game defined in this script uses something that cannot be sent to a"
+                " worker; move it to a file of its own, or use one worker"
             ) from error
 
     def _tasks(self, blocks: Iterator[Block]) -> Iterator[list[Block]]:

@@ -53,13 +53,14 @@ def print_table(table: Table, left: tuple[int, ...] = ()) -> None:
         drawn.add_column(column, justify=justify, style=style, overflow="fold", no_wrap=not is_text)  # type: ignore[arg-type]
     for row in table.rows:
         drawn.add_row(*(Text(printable(cell)) for cell in row))
-    # A file or a pipe has no edge to fold names at.
-    console = Console(highlight=False, width=None if sys.stdout.isatty() else 1000)
+    # Prose is fitted to a terminal. Figures never are: a narrow one would cut their digits off.
+    console = Console(highlight=False, width=None if left and sys.stdout.isatty() else 1000)
     if table.title:
         console.print(Text(printable(table.title), "bold"))
     console.print(drawn)
     if table.note:
-        console.print(Text(printable(table.note), "dim"))
+        notes = Console(highlight=False) if sys.stdout.isatty() else console
+        notes.print(Text(printable(table.note), "dim"))
 
 
 @contextlib.contextmanager

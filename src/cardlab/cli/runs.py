@@ -14,7 +14,6 @@ import cardlab
 from cardlab.cli import shared
 from cardlab.cli.output import Progress, print_json, print_table, progress_bar, say, warn
 from cardlab.core.errors import UserError
-from cardlab.core.game import Game
 from cardlab.core.specs import split_specs
 from cardlab.report import tables
 
@@ -36,13 +35,20 @@ def match(
     as_json: shared.AsJson = False,
 ) -> None:
     """Play one bot against others, each deal from every seat."""
-    bounds: dict[str, Any] = {n: v for n, v in (("elo0", elo0), ("elo1", elo1)) if v is not None}
-    if bounds and not sprt:
-        raise UserError("--elo0 and --elo1 are the bounds of --sprt, which is not given")
-    loaded = _seated(game, settings, seats, at_least=len(bots))
     with _running(out) as progress:
-        run: dict[str, Any] = {"seed": seed, "workers": workers, "out": out, "progress": progress}
-        result = cardlab.match(loaded, *bots, games=games, sprt=sprt, **bounds, **run)
+        result = cardlab.match(
+            shared.game_from(game, settings),
+            *bots,
+            seats=_seats(settings, seats),
+            games=games,
+            sprt=sprt,
+            elo0=elo0,
+            elo1=elo1,
+            seed=seed,
+            workers=workers,
+            out=out,
+            progress=progress,
+        )
     _show("match", result.to_dict(), out, as_json)
 
 
@@ -86,11 +92,11 @@ def tournament(
     as_json: shared.AsJson = False,
 ) -> None:
     """Rank bots by play at randomly drawn tables."""
-    loaded = _seated(game, settings, seats)
     with _running(out) as progress:
         result = cardlab.tournament(
-            loaded,
+            shared.game_from(game, settings),
             _specs(bots),
+            seats=_seats(settings, seats),
             games=games,
             seed=seed,
             workers=workers,
@@ -117,15 +123,14 @@ def report(
     _show(description["kind"], result, run, as_json)
 
 
-def _seated(name: str, settings: list[str] | None, seats: int | None, at_least: int = 1) -> Game:
-    """Load a game with the seats asked for or, failing that, with enough for the bots named."""
-    game = shared.game_from(name, settings)
-    fixed = "players" in shared.given_settings(settings)
-    if seats is None:
-        return game if fixed or at_least <= game.seats else game.with_seats(at_least)
-    if fixed and seats != game.seats:
-        raise UserError(f"--seats {seats} and --set players={game.seats} disagree")
-    return game.with_seats(seats)
+def _seats(settings: list[str] | None, seats: int | None) -> int | None:
+    """Return the seats asked for, in either way. The game has already checked its setting."""
+    players = shared.given_settings(settings).get("players")
+    if players is None:
+        return seats
+    if seats is not None and seats != float(players):
+        raise UserError(f"--seats {seats} and --set players={players} disagree")
+    return int(float(players))
 
 
 def _specs(bots: list[str] | None) -> list[str] | None:

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from cardlab.core.bot import Bot, RandomBot
@@ -13,13 +14,14 @@ from cardlab.core.cards import Card, Zone
 from cardlab.core.errors import RulesError, UserError
 from cardlab.core.events import COMMON_KINDS, MOST_KINDS, EventKind
 from cardlab.core.layout import MOST_SEATS, Layout
-from cardlab.core.options import Option, Value, resolve, show
+from cardlab.core.options import Fixed, Option, Value, resolve, show
 from cardlab.core.rng import Rng, seed_words
 from cardlab.core.state import State
 from cardlab.core.userfile import reference
 from cardlab.core.view import View
 
 MOST_DEALS = 2**32
+_GAMES_SAMPLED = 200
 
 # Compiled callers would ignore an override of these, and interpreted ones would obey it.
 _KEPT_BY_THE_ENGINE = (
@@ -91,7 +93,7 @@ class Game:
         for name in _KEPT_BY_THE_ENGINE:
             if getattr(self.state, name) is not getattr(State, name):
                 raise RulesError(f"{self.state.__name__} may not define {name}; State does")
-        self.settings: dict[str, Any] = resolve(self.options, settings, f"{self.name} setting")
+        self.settings = Fixed(resolve(self.options, settings, f"{self.name} setting"))
         self.seats = int(self.settings.get("players", 2))
         if not 1 <= self.seats <= MOST_SEATS:
             raise UserError(f"a game has 1 to {MOST_SEATS} seats, not {self.seats}")
@@ -118,7 +120,7 @@ class Game:
         return f"action {action}"
 
     def payoff_range(self) -> tuple[float, float]:
-        """Return the worst and best payoff. A bot that forfeits takes the worst, if finite."""
+        """Return the worst and best payoff. A bot that forfeits takes the worst."""
         return -math.inf, math.inf
 
     # What everyone else calls
@@ -148,12 +150,17 @@ class Game:
         """Return a full state drawn at random from those that `view` could be of."""
         return view.imagine(rng)
 
+    @cached_property
     def forfeit_payoffs(self) -> tuple[float, float]:
-        """Return the payoff of a seat that forfeits, and that of each other seat."""
+        """The payoff of a seat that forfeits, and that of each other seat."""
         worst = float(self.payoff_range()[0])
+        shared = self.zero_sum and self.seats > 1
+        if shared and math.isfinite(worst):
+            return worst, -worst / (self.seats - 1)
+        seen = self._random_payoffs()
         if math.isinf(worst):
-            worst = -1.0 if self.zero_sum else 0.0
-        return worst, -worst / (self.seats - 1) if self.zero_sum and self.seats > 1 else 0.0
+            worst = min(seen)
+        return worst, -worst / (self.seats - 1) if shared else math.fsum(seen) / len(seen)
 
     def card(self, name: str) -> int:
         """Return the card called `name`."""
@@ -203,6 +210,18 @@ class Game:
 
     def __deepcopy__(self, memo: object) -> Game:
         return self
+
+    def _random_payoffs(self) -> list[float]:
+        rng = Rng("forfeits")
+        payoffs = []
+        for deal in range(_GAMES_SAMPLED):
+            state = self.start("forfeits", deal)
+            for _ in range(self.move_limit):
+                if state.is_over():
+                    break
+                state.apply(rng.choice(state.legal_actions()))
+            payoffs += state.payoffs()
+        return payoffs
 
     def _undealt(self, seed: int | str, deal: int) -> State:
         if not 0 <= deal < MOST_DEALS:

@@ -6,6 +6,7 @@ import math
 import numbers
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any, NoReturn
 
 from cardlab.core.errors import UserError, quote, unknown
 
@@ -77,6 +78,19 @@ class Option:
         if whole and text.lstrip("+-").isdecimal():
             return int(text)  # a float would round one of over 53 bits
         return int(number) if whole else number
+
+
+class Fixed(dict[str, Any]):
+    """Values that cannot be changed. Bots share a game's settings with its rules."""
+
+    def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
+        raise TypeError("a game's settings cannot be changed; use with_settings for another game")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Fixed, (dict(self),)
 
 
 def show(value: object) -> str:

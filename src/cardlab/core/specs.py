@@ -12,8 +12,9 @@ from cardlab.core.bot import Bot, make_bot
 from cardlab.core.errors import UserError, quote, unknown
 from cardlab.core.game import Game
 from cardlab.core.options import Option, Value, parse_assignments, resolve, show
+from cardlab.core.registry import load_game
 from cardlab.core.rng import Rng
-from cardlab.core.userfile import digest, explain, load_file, reference
+from cardlab.core.userfile import explain, fingerprint, load_file, reference
 
 _FILE_SPEC = re.compile(r"(?P<path>.+?\.py)(?::(?P<name>[^:=]*)(?=:|$))?(?::(?P<rest>.*))?", re.I)
 _PARAMETER = re.compile(r":[^:/\\]*=")
@@ -46,7 +47,7 @@ class BotSpec:
 
     def identity(self) -> dict[str, Any]:
         """Return what must be the same for two results to be of the same bot."""
-        return {"params": dict(self.params), "file": digest(self.kind)}
+        return {"params": dict(self.params), "file": fingerprint(self.kind)}
 
     def __reduce__(self) -> tuple[object, ...]:
         return BotSpec, (self.name, self.family, reference(self.kind), self.params, self.seed)
@@ -55,11 +56,12 @@ class BotSpec:
         return self
 
 
-BotLike = str | type[Bot] | BotSpec
+BotLike = str | Path | type[Bot] | BotSpec
 
 
-def load_bot(game: Game, spec: BotLike, seed: int | str = 0) -> Bot:
+def load_bot(game: Game | str, spec: BotLike, seed: int | str = 0) -> Bot:
     """Return a fresh bot for `game`. `seed` starts its random stream."""
+    game = load_game(game)
     parsed = parse_spec(game, spec)
     try:
         return parsed.make(game, seed)
@@ -73,6 +75,8 @@ def parse_spec(game: Game, spec: BotLike) -> BotSpec:
     """Return the recipe that `spec` names, or raise `UserError`."""
     if isinstance(spec, BotSpec):
         return spec
+    if isinstance(spec, Path):
+        spec = str(spec)
     if not isinstance(spec, str):
         return _configure(getattr(spec, "__name__", ""), _checked(spec), {}, "")
     in_file = _FILE_SPEC.fullmatch(spec.strip())

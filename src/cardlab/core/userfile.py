@@ -5,7 +5,9 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import importlib.util
+import inspect
 import os
+import re
 import sys
 import traceback
 from dataclasses import dataclass
@@ -13,6 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from cardlab.core import neighbours
 from cardlab.core.errors import UserError, one_line, quote
 
 _PREFIX = "cardlab_user_"
@@ -43,9 +46,8 @@ def load_file(path: str | Path) -> ModuleType:
     try:
         text = importlib.util.decode_source(source)
         vars(module)["__digest__"] = hashlib.sha256(text.encode()).hexdigest()[:16]
-        if str(file.parent) not in sys.path:
-            sys.path.append(str(file.parent))  # as a script would, it may import its neighbours
-        with contextlib.redirect_stdout(sys.stderr):  # standard output is for results
+        # Standard output is for results.
+        with neighbours.preferring(file.parent), contextlib.redirect_stdout(sys.stderr):
             exec(compile(text, file, "exec", dont_inherit=True), vars(module))  # noqa: S102
     except (Exception, SystemExit) as error:
         del sys.modules[name]
@@ -59,6 +61,30 @@ def load_file(path: str | Path) -> ModuleType:
 def digest(kind: type) -> str | None:
     """Return a hash of the file that defines a class, if `load_file` loaded it."""
     return getattr(sys.modules.get(kind.__module__), "__digest__", None)
+
+
+def fingerprint(*kinds: type) -> str | None:
+    """Return a hash of the users' code behind some classes, or None if it is all cardlab's.
+
+    A class in a script stands for itself alone, so that the lines that run it may be edited.
+    """
+    parts = [
+        digest(base) or _source(base)
+        for kind in kinds
+        for base in kind.__mro__
+        if base.__module__.partition(".")[0] not in ("cardlab", *sys.stdlib_module_names)
+    ]
+    return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16] if parts else None
+
+
+def _source(kind: type) -> str:
+    try:
+        return inspect.getsource(kind)
+    except (OSError, TypeError):  # typed at a prompt
+        codes = [member.__code__ for member in vars(kind).values() if inspect.isfunction(member)]
+        return re.sub(
+            r" at 0x.*?>", "", repr([(c.co_code, c.co_consts, c.co_names) for c in codes])
+        )
 
 
 def file_of(kind: type) -> str | None:
