@@ -42,7 +42,7 @@ $(VENV)/.built: $(VENV)/.created $(SOURCES)
 	touch $@
 
 $(VENV)/.with-%: pyproject.toml | $(VENV)/.built
-	$(BIN)/python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))\
+	@$(BIN)/python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))\
 	['project']['optional-dependencies']['$*'], sep='\n')" > $@.txt
 	$(PIP) install -c constraints.txt -r $@.txt
 	touch $@

@@ -85,6 +85,8 @@ def extensions() -> list[Extension]:
     # Compiled files in src/ would hide later edits, so an editable install stays interpreted.
     if os.environ.get("CARDLAB_INTERPRETED") or "editable_wheel" in sys.argv:
         return []
+    if "dist_info" in sys.argv or "egg_info" in sys.argv:  # pip asks only for the metadata
+        return []
     if not builds():
         print("warning: no C compiler; cardlab will run interpreted, and slowly", file=sys.stderr)
         return []
@@ -95,8 +97,9 @@ def extensions() -> list[Extension]:
         for package, modules in HOT.items()
         for module in modules.split()
     ]
-    # The build has none of the run-time dependencies, and the engine imports none.
-    flags = ["--ignore-missing-imports", "--follow-imports=silent", "--cache-dir=build/mypy"]
+    # The engine imports none of the run-time dependencies, and reading them would take a while.
+    flags = ["--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]
+    flags.append("--cache-dir=build/mypy")
     found = mypycify([*flags, *paths], group_name=ENGINE, debug_level="0")
     for extension in found:
         extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
