@@ -11,10 +11,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from cardlab.arena.description import Description, describe
+from cardlab.arena.description import describe
 from cardlab.arena.ladder import LadderResult, play_ladder
 from cardlab.arena.match import MatchResult, play_match
-from cardlab.arena.runner import Progress, Runner
+from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RandomTables, RoundRobin, Schedule
 from cardlab.arena.store import REPORT_NAME, open_run
 from cardlab.arena.tally import Result
@@ -22,6 +22,7 @@ from cardlab.arena.tournament import TournamentResult, play_tournament
 from cardlab.arena.workers import core_count
 from cardlab.core.errors import UserError, quote
 from cardlab.core.game import Game
+from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
 from cardlab.core.specs import BotLike, BotSpec, load_bot, parse_spec, split_specs
 from cardlab.stats.sprt import Sprt
@@ -160,7 +161,9 @@ class _Run:
                 raise UserError(f"two different bots are called {spec.name}")
             with contextlib.redirect_stdout(sys.stderr):
                 load_bot(self._schedule.game, spec)  # refuse one that cannot be made, before play
-        with open_run(self._folder, self._description()) as store:
+        game, seed = self._schedule.game, self._schedule.seed
+        description = describe(self._kind, game, seed, self._specs, self.counts, self.options)
+        with open_run(self._folder, description) as store:
             yield Runner(store, by_name, count, progress)
 
     def finish(self, runner: Runner, result: R) -> R:
@@ -169,12 +172,8 @@ class _Run:
 
             described = result.to_dict()
             runner.store.write(result=described)
-            write_report(self._folder / REPORT_NAME, self._description(), described)
+            write_report(self._folder / REPORT_NAME, runner.store.read("description"), described)
         return result
-
-    def _description(self) -> Description:
-        game, seed = self._schedule.game, self._schedule.seed
-        return describe(self._kind, game, seed, self._specs, self.counts, self.options)
 
 
 def _field(game: Game, bots: str | Iterable[BotLike] | None) -> list[BotSpec]:

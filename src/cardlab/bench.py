@@ -16,6 +16,7 @@ import cardlab
 from cardlab.api import match
 from cardlab.core.errors import UserError, quote, unknown
 from cardlab.core.game import Benchmark, Game
+from cardlab.core.progress import Progress
 from cardlab.core.registry import game_names, load_game
 
 # Machines speed up and slow down by the second, so rivals take short turns, and a ratio is the
@@ -34,7 +35,7 @@ def bench(
     games: Sequence[str] = (),
     seconds: float = 2.0,
     against: Sequence[str] = (),
-    progress: Callable[[str, int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> dict[str, Any]:
     """Time each game's benchmarks for about `seconds` each.
 

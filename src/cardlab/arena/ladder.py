@@ -62,8 +62,7 @@ class _RoundRobinTally:
 
     def __init__(self, runner: Runner, schedule: RoundRobin) -> None:
         self.names = sorted(schedule.bots)
-        by_block = any(runner.specs[name].learns for name in self.names)
-        self.by_block = by_block
+        by_block = self.by_block = runner.has_learner()
         self.totals = Totals()
         self.won = np.zeros((len(self.names),) * 2, dtype=np.int64)
         self.drawn = np.zeros_like(self.won)

@@ -50,7 +50,7 @@ class MatchResult(Result):
 
 def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchResult:
     game = schedule.game
-    by_block = any(runner.specs[name].learns for name in schedule.bots)
+    by_block = runner.has_learner()
     wins, payoff, lead = Estimate(by_block), Estimate(by_block), Estimate(by_block)
     by_seat = [Estimate(by_block) for _ in range(game.seats)]
     totals, rounds = Totals(), 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import pickle
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import dataclass, field
 
@@ -13,10 +13,8 @@ from cardlab.arena.schedules import Schedule
 from cardlab.arena.store import Store
 from cardlab.arena.workers import executor
 from cardlab.core.errors import UserError
+from cardlab.core.progress import Progress
 from cardlab.core.specs import BotSpec
-
-Progress = Callable[[str, int, int], None]
-"""Called with a stage's name, its games finished and its games in all."""
 
 # Long enough that sending and storing a task costs little, short enough to lose to Ctrl-C.
 _TASK_SECONDS = 0.2
@@ -29,6 +27,10 @@ class Runner:
     workers: int
     progress: Progress | None = None
     _seconds_a_game: dict[str, float] = field(default_factory=dict)
+
+    def has_learner(self) -> bool:
+        """Return whether any bot learns, so that a whole block is one observation."""
+        return any(spec.learns for spec in self.specs.values())
 
     def results(self, schedule: Schedule) -> Generator[tuple[Block, Played]]:
         """Yield a schedule's blocks in order, however they finish. Close it to stop early."""

@@ -11,6 +11,7 @@ from cardlab.check.trace import Fault, Trace, difference
 from cardlab.core.errors import IllegalAction
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
+from cardlab.core.view import View
 
 
 def check_leaks(trace: Trace, observer: Observer, round_: int, until: int, rng: Rng) -> int:
@@ -44,9 +45,9 @@ def _compare(trace: Trace, seat: int, round_: int, until: int, deck: list[int]) 
     compared = 0
     while True:
         if states[0].round == round_:
-            if _outcomes(states[0], seat) != _outcomes(states[1], seat):
-                return compared
             views = [state.view(seat) for state in states]
+            if _outcomes(states[0], views[0]) != _outcomes(states[1], views[1]):
+                return compared
             true, altered = (view.to_dict() | {"key": view.key()} for view in views)
             if true != altered:
                 raise Fault(
@@ -63,9 +64,9 @@ def _compare(trace: Trace, seat: int, round_: int, until: int, deck: list[int]) 
             return compared
 
 
-def _outcomes(state: State, seat: int) -> object:
+def _outcomes(state: State, view: View) -> object:
     """Return what the rules have openly told a seat, which may well depend on hidden cards."""
-    view = state.view(seat)
+    seat = view.seat
     declared = {kind.name for kind in state.game.event_kinds if kind.outcome}
     events = view.closing_events() + view.events()
     layout = state.table.layout

@@ -7,7 +7,7 @@ import itertools
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -19,6 +19,7 @@ from cardlab.check.trace import Fault, Trace
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
+from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
 from cardlab.core.rng import Rng
 from cardlab.core.specs import load_bot
@@ -78,7 +79,7 @@ def check_game(
     *,
     games: int | None = None,
     seed: int | str = 0,
-    progress: Callable[[str, int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> CheckResult:
     """Test a game's rules, by random play and by its own bots."""
     game = load_game(game)

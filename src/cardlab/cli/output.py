@@ -7,15 +7,14 @@ import datetime
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import cardlab
+from cardlab.core.progress import Progress
 
 if TYPE_CHECKING:
     from cardlab.report.tables import Table
-
-Progress = Callable[[str, int, int], None]
 
 _STAGES = {"pairs": "round robin", "tables": "tournament"}
 _SECONDS_BETWEEN_LINES = 5.0

@@ -12,8 +12,9 @@ from typer import Argument, Option
 
 import cardlab
 from cardlab.cli import shared
-from cardlab.cli.output import Progress, print_json, print_table, progress_bar, say, warn
+from cardlab.cli.output import print_json, print_table, progress_bar, say, warn
 from cardlab.core.errors import UserError
+from cardlab.core.progress import Progress
 from cardlab.core.specs import split_specs
 from cardlab.report import tables
 
