@@ -9,10 +9,12 @@ from pathlib import Path
 from setuptools import Distribution, Extension, setup
 from setuptools.command.build_ext import build_ext
 
+# The modules to compile. "*" stands for all of a package but its `__init__`.
 HOT = {
     "core": "bot cells clues dealer events fields hands layout masking rng state table view",
     "arena": "loop",
     "games/gabo": "belief legality personalities pieces race reading rules",
+    "games/gabo/monsoon": "*",
     "games/kuhn": "rules",
     "games/leduc": "rules",
 }
@@ -93,9 +95,11 @@ def extensions() -> list[Extension]:
     from mypyc.build import mypycify
 
     paths = [
-        f"src/cardlab/{package}/{module}.py"
+        path.as_posix()
         for package, modules in HOT.items()
         for module in modules.split()
+        for path in sorted(Path("src/cardlab", package).glob(f"{module}.py"))
+        if path.stem != "__init__"
     ]
     # The engine imports none of the run-time dependencies, and reading them would take a while.
     flags = ["--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]

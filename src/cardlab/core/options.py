@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 import numbers
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any, NoReturn
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal, NoReturn
 
 from cardlab.core.errors import UserError, quote, unknown
 
@@ -27,6 +27,15 @@ class Option:
     high: float = math.inf
     about: str = ""
     choices: tuple[str, ...] = ()
+    _: KW_ONLY
+    tune: bool | tuple[float, float] = True
+    """Whether `tune` fits this number, between `low` and `high`; or a narrower range to fit it in."""
+    off: Value | None = None
+    """The value at which `ablate` takes this part of a bot to be absent. For a switch, false."""
+    needs: str = ""
+    """A switch among the bot's parameters, without which this one does nothing."""
+    role: Literal["", "bot", "clock"] = ""
+    """Whether the value is a bot spec, or a time by the clock (which 0 turns off)."""
 
     def parse(self, given: object) -> Value:
         """Return `given`, which may be text, as a value of this option."""
@@ -51,7 +60,7 @@ class Option:
         if isinstance(self.default, bool):
             return "true or false"
         if isinstance(self.default, str):
-            return ", ".join(self.choices) or "any text"
+            return ", ".join(self.choices) or ("a bot spec" if self.role == "bot" else "any text")
         if self.low == self.high:
             return show(self.low)
         if math.isinf(self.high):

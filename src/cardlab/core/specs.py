@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -32,9 +32,11 @@ class BotSpec:
     kind: type[Bot]
     params: Mapping[str, Value]
     seed: str = ""
+    inner: Mapping[str, BotSpec] = field(default_factory=dict)
+    """The recipes that parameters name. The bot finds these in `params`, in place of the text."""
 
     def make(self, game: Game, stream: object) -> Bot:
-        return make_bot(self.kind, game, dict(self.params), Rng(self.seed or stream))
+        return make_bot(self.kind, game, {**self.params, **self.inner}, Rng(self.seed or stream))
 
     @property
     def listens(self) -> bool:
@@ -47,10 +49,12 @@ class BotSpec:
 
     def identity(self) -> dict[str, Any]:
         """Return what must be the same for two results to be of the same bot."""
-        return {"params": dict(self.params), "file": fingerprint(self.kind)}
+        inner = {name: spec.identity() for name, spec in self.inner.items()}
+        return {"params": {**self.params, **inner}, "file": fingerprint(self.kind)}
 
     def __reduce__(self) -> tuple[object, ...]:
-        return BotSpec, (self.name, self.family, reference(self.kind), self.params, self.seed)
+        kind = reference(self.kind)
+        return BotSpec, (self.name, self.family, kind, self.params, self.seed, self.inner)
 
     def __copy__(self) -> BotSpec:
         return self
@@ -78,12 +82,13 @@ def parse_spec(game: Game, spec: BotLike) -> BotSpec:
     if isinstance(spec, Path):
         spec = str(spec)
     if not isinstance(spec, str):
-        return _configure(getattr(spec, "__name__", ""), _checked(spec), {}, "")
+        return _configure(game, getattr(spec, "__name__", ""), _checked(spec), {}, "")
     in_file = _FILE_SPEC.fullmatch(spec.strip())
     if in_file and not _PARAMETER.search(in_file["path"]):  # not so in `search:playout=mine.py`
         kind = _bot_in_file(in_file["path"], (in_file["name"] or "").strip())
         name = f"{Path(in_file['path'])}:{kind.__name__}"
-        return replace(_configure(name, kind, {}, in_file["rest"] or ""), family=kind.__name__)
+        found = _configure(game, name, kind, {}, in_file["rest"] or "")
+        return replace(found, family=kind.__name__)
     name, _, assignments = spec.partition(":")
     roster = game.bots()
     entry = roster.get(name.strip().lower())
@@ -91,7 +96,7 @@ def parse_spec(game: Game, spec: BotLike) -> BotSpec:
         entry = roster.get(re.sub(r"[\s_-]", "", name).lower())
     if entry is None:
         raise unknown(f"{game.name} bot", name.strip(), roster)
-    return _configure(entry.name, entry.kind, entry.params, assignments)
+    return _configure(game, entry.name, entry.kind, entry.params, assignments)
 
 
 def split_specs(text: str) -> list[str]:
@@ -105,7 +110,9 @@ def split_specs(text: str) -> list[str]:
     return specs
 
 
-def _configure(name: str, kind: type[Bot], preset: Mapping[str, Value], text: str) -> BotSpec:
+def _configure(
+    game: Game, name: str, kind: type[Bot], preset: Mapping[str, Value], text: str
+) -> BotSpec:
     defaults = resolve(kind.PARAMETERS, preset, f"{name} parameter")
     options = [replace(option, default=defaults[option.name]) for option in kind.PARAMETERS]
     shared_seed = all(option.name != _SEED.name for option in options)
@@ -113,9 +120,12 @@ def _configure(name: str, kind: type[Bot], preset: Mapping[str, Value], text: st
         options.append(_SEED)
     given = parse_assignments(filter(str.strip, text.split(",")))
     params = resolve(options, given, f"{name} parameter")
+    inner = {o.name: parse_spec(game, str(params[o.name])) for o in options if o.role == "bot"}
+    params |= {key: spec.name for key, spec in inner.items()}
     changed = [f"{o.name}={show(params[o.name])}" for o in options if params[o.name] != o.default]
     seed = str(params.pop(_SEED.name)) if shared_seed else ""
-    return BotSpec(f"{name}:{','.join(changed)}" if changed else name, name, kind, params, seed)
+    full = f"{name}:{','.join(changed)}" if changed else name
+    return BotSpec(full, name, kind, params, seed, inner)
 
 
 def _bot_in_file(path: str, name: str) -> type[Bot]:

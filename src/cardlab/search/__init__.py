@@ -1,0 +1,1 @@
+"""Search over imagined deals, for any game."""

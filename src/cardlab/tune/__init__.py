@@ -1,0 +1,1 @@
+"""Fit a bot's parameters, and judge whether a change is worth keeping."""
