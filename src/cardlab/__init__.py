@@ -10,7 +10,8 @@ from cardlab.core.bot import Bot
 from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.errors import IllegalAction, RulesError, UserError
 from cardlab.core.events import Event
-from cardlab.core.game import Game, RosterBot, Rule
+from cardlab.core.fitted import StaleWarning
+from cardlab.core.game import Family, Game, RosterBot, Rule
 from cardlab.core.layout import EMPTY, HIDDEN
 from cardlab.core.options import Option
 from cardlab.core.registry import load_game
@@ -20,7 +21,9 @@ from cardlab.core.state import State
 from cardlab.core.view import View
 
 if TYPE_CHECKING:
-    from cardlab.api import ladder, match, tournament
+    from cardlab.api.judging import ablate, gate, zoo
+    from cardlab.api.rating import ladder, match, tournament
+    from cardlab.api.tuning import tune
     from cardlab.check.suite import check_game
 
 __version__ = "0.1.0"
@@ -35,6 +38,7 @@ __all__ = [
     "Bot",
     "Card",
     "Event",
+    "Family",
     "Game",
     "IllegalAction",
     "Option",
@@ -42,24 +46,33 @@ __all__ = [
     "RosterBot",
     "Rule",
     "RulesError",
+    "StaleWarning",
     "State",
     "UserError",
     "View",
     "Zone",
+    "ablate",
     "check_game",
     "french_cards",
+    "gate",
     "ladder",
     "load_bot",
     "load_game",
     "match",
     "tournament",
+    "tune",
+    "zoo",
 ]
 
 # These bring in NumPy and SciPy, which a bot or a worker has no need of.
 _ON_DEMAND = {
-    "ladder": "cardlab.api",
-    "match": "cardlab.api",
-    "tournament": "cardlab.api",
+    "ladder": "cardlab.api.rating",
+    "match": "cardlab.api.rating",
+    "tournament": "cardlab.api.rating",
+    "tune": "cardlab.api.tuning",
+    "ablate": "cardlab.api.judging",
+    "gate": "cardlab.api.judging",
+    "zoo": "cardlab.api.judging",
     "check_game": "cardlab.check.suite",
 }
 

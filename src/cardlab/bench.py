@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import cardlab
-from cardlab.api import match
+from cardlab.api.rating import match
 from cardlab.core.errors import UserError, quote, unknown
 from cardlab.core.game import Benchmark, Game
 from cardlab.core.progress import Progress

@@ -96,7 +96,7 @@ def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block) -> Played:
 
 def _sit(game: Game, seed: str, lineup: list[BotSpec], block: Block, seating: Seating) -> Sitting:
     bots = [
-        _fresh_bot(game, lineup[position], (seed, *_stream(lineup, position), block.number, seat))
+        _fresh_bot(game, lineup[position], (seed, *_stream(lineup, position)), (block.number, seat))
         for seat, position in enumerate(seating)
     ]
     listeners = [seat for seat, position in enumerate(seating) if lineup[position].listens]
@@ -118,9 +118,9 @@ def _stream(lineup: list[BotSpec], position: int) -> tuple[str, int]:
     return own.family, family.index((own.name, position))
 
 
-def _fresh_bot(game: Game, spec: BotSpec, stream: object) -> Bot:
+def _fresh_bot(game: Game, spec: BotSpec, stream: object, sitting: tuple[int, int]) -> Bot:
     try:
-        bot = spec.make(game, stream)
+        bot = spec.make(game, stream, sitting)
     except (Exception, SystemExit) as error:
         return Broken(error)
     return bot if spec.kind.__module__.startswith("cardlab.") else Guest(bot)

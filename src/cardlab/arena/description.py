@@ -7,12 +7,15 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cardlab.core.fitted import game_word, setting_words
 from cardlab.core.game import Game
 from cardlab.core.options import show
 from cardlab.core.specs import BotSpec
-from cardlab.core.userfile import file_of, fingerprint
+from cardlab.core.userfile import fingerprint
 
 Description = dict[str, Any]
+
+_OPEN_TO_ALL = ("ladder", "tournament")  # these take any number of bots, in any order
 
 
 def describe(
@@ -20,8 +23,9 @@ def describe(
     game: Game,
     seed: str,
     bots: Sequence[BotSpec],
-    counts: Mapping[str, int],
+    counts: Mapping[str, float],
     options: Mapping[str, object],
+    opponents: Sequence[object] = (),
 ) -> Description:
     """`counts` may grow when a run is extended. Nothing else may change, but for added bots."""
     description = {
@@ -33,9 +37,12 @@ def describe(
         "settings": game.settings,
         "seed": seed,
         "bots": [{"name": bot.name, **bot.identity()} for bot in bots],
+        "opponents": opponents,
         "counts": dict(counts),
         "options": dict(options),
-        "command": _command(kind, game, seed, bots, {**counts, **options}),
+        "command": command_line(
+            kind, game, seed, [bot.name for bot in bots], {**counts, **options}
+        ),
         "rules": [vars(rule) for rule in game.rules()],
     }
     stored: Description = json.loads(json.dumps(description))
@@ -53,20 +60,33 @@ def objection(old: Description, new: Description) -> str | None:
         for name in ("rules_version", "block_deals", "seed") if group is None else before:
             if name in after and before[name] != after[name]:
                 return f"it has {name}={_shown(before[name])}, not {_shown(after[name])}"
-    if old["kind"] == "match" and _names(old) != _names(new):
+    if old["kind"] not in _OPEN_TO_ALL and _names(old) != _names(new):
         return f"its bots are {', '.join(_names(old))}"
     for bot in old["bots"]:
         if bot["name"] not in _names(new):
             return f"it includes {bot['name']}"
-        if bot not in new["bots"]:
+        if not _unchanged(bot, new["bots"][_names(new).index(bot["name"])]):
             return f"{bot['name']} has changed since"
+    if not _unchanged(old.get("opponents", []), new["opponents"]):
+        return "its opponents have changed since"
     for name, count in old["counts"].items():
         if new["counts"].get(name, 0) < count:
-            return f"it has --{name} {count}, which may grow but not shrink"
+            return f"it has --{name} {show(count)}, which may grow but not shrink"
     return None
 
 
+def _unchanged(old: object, new: object) -> bool:
+    """A parameter that a later cardlab adds does not make another bot."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(name in new and _unchanged(value, new[name]) for name, value in old.items())
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(_unchanged, old, new))
+    return old == new
+
+
 def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return " ".join(value) or "none"
     return "none" if value is None else show(value)
 
 
@@ -74,17 +94,17 @@ def _names(description: Description) -> list[str]:
     return [bot["name"] for bot in description["bots"]]
 
 
-def _command(
-    kind: str, game: Game, seed: str, bots: Sequence[BotSpec], flags: Mapping[str, object]
+def command_line(
+    kind: str, game: Game, seed: str, bots: Sequence[str], flags: Mapping[str, object]
 ) -> str:
-    words = ["cardlab", kind, file_of(type(game)) or game.name]
-    names = [bot.name for bot in bots]
-    words += names if kind == "match" else ["--bots", ",".join(names)]
-    for name, value in game.changed_settings().items():
-        words += ["--set", f"{name}={show(value)}"]
+    """Return a run's command. A flag whose value is a list is given once for each item."""
+    words = ["cardlab", kind, game_word(game)]
+    words += ["--bots", ",".join(bots)] if kind in _OPEN_TO_ALL else bots
+    words += setting_words(game)
     for name, value in flags.items():
         if value is True:
             words.append(f"--{name}")
         elif value is not None and value is not False:
-            words += [f"--{name}", show(value)]
+            for item in value if isinstance(value, list) else [value]:
+                words += [f"--{name}", show(item)]
     return shlex.join([*words, "--seed", seed])

@@ -150,7 +150,7 @@ def play_ladder(runner: Runner, schedule: RoundRobin) -> LadderResult:
             )
         )
     return LadderResult(
-        **common_fields(schedule, tally.totals),
+        **common_fields(runner, schedule, tally.totals),
         anchor=anchor,
         ratings=ratings,
         pairs=[tally.pair(*bots) for bots in itertools.combinations(order, 2)],

@@ -5,11 +5,9 @@ from __future__ import annotations
 import contextlib
 from dataclasses import dataclass
 
-import numpy as np
-
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Schedule
-from cardlab.arena.tally import Estimate, Games, Record, Result, Totals, common_fields
+from cardlab.arena.tally import Estimate, Games, Record, Result, Totals, common_fields, verdict_of
 from cardlab.stats.intervals import Interval, elo_of
 from cardlab.stats.sprt import Sprt
 
@@ -59,16 +57,14 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
         for block, played in results:
             games = Games(block, played)
             totals.add(block, played)
-            rounds += games.rounds
+            rounds += int(games.rounds.sum())
             for position, count in enumerate(played.errors):
                 errors[min(position, len(errors) - 1)] += count
             own_wins, own = games.of(0, games.wins), games.of(0, games.payoffs)
             for seat, estimate in enumerate(by_seat):
                 estimate.add(own_wins[games.seatings[:, seat] == 0])
             payoff.add(own)
-            # Payoffs need not sum to 0, so level play is judged against the others' mean.
-            others = (games.payoffs.sum(axis=2) - own) / max(game.seats - 1, 1)
-            observed = {"wins": wins.add(own_wins), "payoff": lead.add(own - others)}
+            observed = {"wins": wins.add(own_wins), "payoff": lead.add(games.lead())}
             if sprt is not None:
                 sprt.add(observed[game.objective])
                 if sprt.verdict:
@@ -81,10 +77,8 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
     if game.seats > 1:
         elo, low, high = (elo_of(rate, totals.games, game.seats) for rate in (wins.mean, *rate_ci))
         elo_ci = low, high
-        level = 1 / game.seats if game.objective == "wins" else 0.0
-        low, high = rate_ci if game.objective == "wins" else lead.mean_interval(-np.inf, np.inf)
-        verdict = "stronger" if low > level else "weaker" if high < level else "unclear"
-    common = common_fields(schedule, totals)
+        verdict = verdict_of(game, wins, lead)
+    common = common_fields(runner, schedule, totals)
     common["errors"] = errors  # by position, since a bot may be playing itself
     return MatchResult(
         **common,

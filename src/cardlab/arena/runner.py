@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import pickle
 from collections.abc import Generator, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from dataclasses import dataclass, field
 
 from cardlab.arena.blocks import Block, Played, play_blocks
@@ -27,10 +28,18 @@ class Runner:
     workers: int
     progress: Progress | None = None
     _seconds_a_game: dict[str, float] = field(default_factory=dict)
+    _pool: Executor | None = None
+    _pool_size: int = 0
+    _pool_owner: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
 
     def has_learner(self) -> bool:
         """Return whether any bot learns, so that a whole block is one observation."""
         return any(spec.learns for spec in self.specs.values())
+
+    def close(self) -> None:
+        """Stop the workers, which otherwise wait for the next schedule."""
+        self._pool, self._pool_size = None, 0
+        self._pool_owner.close()
 
     def results(self, schedule: Schedule) -> Generator[tuple[Block, Played]]:
         """Yield a schedule's blocks in order, however they finish. Close it to stop early."""
@@ -53,20 +62,20 @@ class Runner:
         self._report(schedule, done, total)
         missing = (block for block in schedule if not self.store.has(block))
         first = list(itertools.islice(missing, self.workers))
-        tasks = self._tasks(itertools.chain(first, missing))
+        tasks = self._tasks(itertools.chain(first, missing), (total - done) / (3 * self.workers))
         in_flight: dict[Future[list[tuple[Played, float]]], list[Block]] = {}
         try:
-            with executor(len(first)) as pool:
-                room = 1 if len(first) == 1 else 2 * len(first)
-                while True:
-                    for task in itertools.islice(tasks, room - len(in_flight)):
-                        specs = {name: self.specs[name] for block in task for name in block.lineup}
-                        arguments = schedule.game, schedule.seed, specs, task
-                        in_flight[pool.submit(play_blocks, *arguments)] = task
-                    for future in wait(in_flight, 0.5, FIRST_COMPLETED).done:
-                        done += self._keep(in_flight.pop(future), future.result())
-                    self._report(schedule, done, total)
-                    yield
+            pool = self._at_least(len(first))
+            room = 1 if self._pool_size == 1 else 2 * self._pool_size
+            while True:
+                for task in itertools.islice(tasks, room - len(in_flight)):
+                    specs = {name: self.specs[name] for block in task for name in block.lineup}
+                    arguments = schedule.game, schedule.seed, specs, task
+                    in_flight[pool.submit(play_blocks, *arguments)] = task
+                for future in wait(in_flight, 0.5, FIRST_COMPLETED).done:
+                    done += self._keep(in_flight.pop(future), future.result())
+                self._report(schedule, done, total)
+                yield
         except BrokenExecutor as error:
             raise UserError(
                 "a worker process died: a bot may have ended it, or memory may have run out"
@@ -76,18 +85,29 @@ class Runner:
                 "a bot or game defined in this script uses something that cannot be sent to a"
                 " worker; move it to a file of its own, or use one worker"
             ) from error
+        finally:
+            if in_flight:
+                self.close()
 
-    def _tasks(self, blocks: Iterator[Block]) -> Iterator[list[Block]]:
+    def _at_least(self, workers: int) -> Executor:
+        if self._pool is None or self._pool_size < workers:
+            self.close()
+            self._pool, self._pool_size = self._pool_owner.enter_context(executor(workers)), workers
+        return self._pool
+
+    def _tasks(self, blocks: Iterator[Block], most_games: float) -> Iterator[list[Block]]:
         """Group blocks into tasks, by what their bots' games last cost."""
         task: list[Block] = []
-        seconds = 0.0
+        seconds, games = 0.0, 0
         for block in blocks:
             task.append(block)
-            costs = (self._seconds_a_game.get(name, _TASK_SECONDS) for name in block.lineup)
+            stems = (self.specs[name].stem for name in block.lineup)
+            costs = (self._seconds_a_game.get(stem, _TASK_SECONDS) for stem in stems)
             seconds += block.games * max(costs)
-            if seconds >= _TASK_SECONDS:
+            games += block.games
+            if seconds >= _TASK_SECONDS or games >= most_games:
                 yield task
-                task, seconds = [], 0.0
+                task, seconds, games = [], 0.0, 0
         if task:
             yield task
 
@@ -95,7 +115,7 @@ class Runner:
         self.store.put((block, played) for block, (played, _) in zip(task, results, strict=True))
         for block, (_, seconds) in zip(task, results, strict=True):
             for name in block.lineup:
-                self._seconds_a_game[name] = seconds / block.games
+                self._seconds_a_game[self.specs[name].stem] = seconds / block.games
         return sum(block.games for block in task)
 
     def _report(self, schedule: Schedule, done: int, total: int) -> None:

@@ -1,4 +1,4 @@
-"""Which blocks a match, a round robin or a tournament consists of.
+"""Which blocks a match, a round robin, a tournament or a gauntlet consists of.
 
 A block never depends on how many follow it, so a longer run contains every whole block of a
 shorter one.
@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cardlab.arena.blocks import Block, Seating
 from cardlab.core.game import Game
@@ -78,6 +78,25 @@ class RandomTables(Schedule):
         drawn = sorted(_filled(self.bots, self.game.seats))
         Rng((self.seed, "table", number)).shuffle(drawn)
         return [tuple(drawn[: self.game.seats])]
+
+
+@dataclass(frozen=True)
+class Gauntlet(Schedule):
+    """Each of `bots` meets a table of each opponent, on deals that go with the opponent."""
+
+    opponents: tuple[str, ...]
+    stage: str = "gauntlet"
+
+    def lineups(self, number: int) -> Sequence[tuple[str, ...]]:
+        seats = self.game.seats
+        return [
+            _filled((bot, rival)[:seats], seats) for rival in self.opponents for bot in self.bots
+        ]
+
+    def __iter__(self) -> Iterator[Block]:
+        # Luck that two opponents shared would make their weighted mean less sure than it looks.
+        for index, block in enumerate(super().__iter__()):
+            yield replace(block, first_deal=index // len(self.bots) * self.block_deals())
 
 
 def _rotations(seating: Sequence[int]) -> tuple[Seating, ...]:

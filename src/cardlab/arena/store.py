@@ -74,6 +74,12 @@ class Store:
         payoffs, ranks, rounds = map(zlib.decompress, row[:3])
         return Played(payoffs, ranks, rounds, row[3], row[4], *map(json.loads, row[5:]))
 
+    def discard(self, stages: Iterable[str]) -> None:
+        """Drop blocks that are no longer needed."""
+        with self._connection:
+            query = "DELETE FROM blocks WHERE stage = ?"
+            self._connection.executemany(query, [(stage,) for stage in stages])
+
     def put(self, results: Iterable[tuple[Block, Played]]) -> None:
         """Store blocks, all or none. A whole block replaces the part that a shorter run played."""
         rows = [

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -12,7 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.arena.blocks import Block, Played
-from cardlab.arena.schedules import Schedule
+from cardlab.arena.runner import Runner
+from cardlab.arena.schedules import Gauntlet, Schedule
+from cardlab.core.game import Game
 from cardlab.stats.intervals import Interval, Moments, mean_interval, rate_interval
 
 Array = NDArray[np.float64]
@@ -29,7 +32,7 @@ class Games:
         self.ranks: Array = np.frombuffer(played.ranks, "u1").reshape(shape).astype(np.float64)
         first = self.ranks == 1
         self.wins: Array = first / np.maximum(first.sum(axis=2, keepdims=True), 1)
-        self.rounds = int(np.frombuffer(played.rounds, "<i4").sum())
+        self.rounds = np.frombuffer(played.rounds, "<i4").reshape(shape[:2])
         self.seatings = np.array(block.seatings)
 
     def of(self, position: int, values: Array) -> Array:
@@ -37,6 +40,18 @@ class Games:
         held = (self.seatings == position)[:, np.newaxis, :]
         mean: Array = (values * held).sum(axis=2) / held.sum(axis=2)
         return mean
+
+    def lead(self) -> Array:
+        """Return the first bot's payoff less the others' mean. Payoffs need not sum to 0."""
+        own = self.of(0, self.payoffs)
+        lead: Array = own - (self.payoffs.sum(axis=2) - own) / max(self.payoffs.shape[2] - 1, 1)
+        return lead
+
+
+def observations(values: Array, by_block: bool) -> Array:
+    """Return a block's values, by seating and deal, as one number a deal or one in all."""
+    observed: Array = values.mean(keepdims=True)[0] if by_block else values.mean(axis=0)
+    return observed
 
 
 class Estimate:
@@ -50,7 +65,7 @@ class Estimate:
 
     def add(self, values: Array) -> Array:
         """Take a block's values by seating and deal, and return them as observations."""
-        observed: Array = values.mean(keepdims=True)[0] if self._by_block else values.mean(axis=0)
+        observed = observations(values, self._by_block)
         self._observations.add(observed)
         self.total += float(values.sum())
         self.games += values.size
@@ -61,16 +76,24 @@ class Estimate:
         return self.total / self.games
 
     def rate_interval(self) -> Interval:
-        return rate_interval(self._centred())
+        return rate_interval(self.moments())
 
     def mean_interval(self, low: float, high: float) -> Interval:
-        return mean_interval(self._centred(), low, high)
+        return mean_interval(self.moments(), low, high)
 
-    def _centred(self) -> Moments:
+    def moments(self) -> Moments:
         # A short last block would otherwise weigh as much as a whole one.
         centred = copy.copy(self._observations)
         centred.mean = self.mean
         return centred
+
+
+def verdict_of(game: Game, wins: Estimate, lead: Estimate) -> str:
+    """Return "stronger", "weaker" or "unclear", by the game's objective."""
+    level = 1 / game.seats if game.objective == "wins" else 0.0
+    by_wins = game.objective == "wins"
+    low, high = wins.rate_interval() if by_wins else lead.mean_interval(-math.inf, math.inf)
+    return "stronger" if low > level else "weaker" if high < level else "unclear"
 
 
 @dataclass
@@ -82,12 +105,19 @@ class Totals:
     forfeits: list[dict[str, Any]] = field(default_factory=list)
 
     def add(self, block: Block, played: Played) -> None:
-        self.games += block.games
-        self.decisions += played.decisions
-        self.cpu_seconds += played.cpu_seconds
+        errors: Counter[str] = Counter()
         for name, count in zip(block.lineup, played.errors, strict=True):
-            self.errors[name] += count
-        for forfeit in played.forfeits:
+            errors[name] += count
+        self.merge(
+            Totals(block.games, played.decisions, played.cpu_seconds, errors, played.forfeits)
+        )
+
+    def merge(self, other: Totals) -> None:
+        self.games += other.games
+        self.decisions += other.decisions
+        self.cpu_seconds += other.cpu_seconds
+        self.errors.update(other.errors)
+        for forfeit in other.forfeits:
             if sum(kept["bot"] == forfeit["bot"] for kept in self.forfeits) < _FORFEITS_LISTED:
                 self.forfeits.append(forfeit)
 
@@ -118,6 +148,8 @@ class Result(Record):
     cpu_seconds: float
     errors: list[int]
     forfeits: list[dict[str, Any]]
+    on_clock: bool
+    """Whether a bot thinks for a time rather than a count, so that the run does not repeat."""
 
 
 def _as_json(value: Any) -> Any:
@@ -128,14 +160,20 @@ def _as_json(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def common_fields(schedule: Schedule, totals: Totals) -> dict[str, Any]:
-    """Return the fields of `Result`."""
+def common_fields(
+    runner: Runner, schedule: Schedule, totals: Totals, own: Sequence[str] = ()
+) -> dict[str, Any]:
+    """Return the fields of `Result`. `own` names the bots, if the schedule's are not to."""
+    bots = list(own or schedule.bots)
+    if isinstance(schedule, Gauntlet) and schedule.game.seats > 1:
+        bots += [name for name in schedule.opponents if name not in bots]
     game = schedule.game
     return vars(totals) | {
         "game": game.name,
         "settings": game.settings,
         "objective": game.objective,
         "seed": schedule.seed,
-        "bots": list(schedule.bots),
-        "errors": [totals.errors[name] for name in schedule.bots],
+        "bots": bots,
+        "errors": [totals.errors[name] for name in bots],
+        "on_clock": any(spec.on_clock for spec in runner.specs.values()),
     }

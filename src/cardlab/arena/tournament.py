@@ -67,7 +67,7 @@ def play_tournament(runner: Runner, schedule: RandomTables) -> TournamentResult:
     else:
         standings.sort(key=lambda row: -row.mean_payoff)
     return TournamentResult(
-        **common_fields(schedule, totals), seats=game.seats, standings=standings
+        **common_fields(runner, schedule, totals), seats=game.seats, standings=standings
     )
 
 

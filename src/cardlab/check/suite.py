@@ -18,6 +18,7 @@ from cardlab.check.passes import PassWatch
 from cardlab.check.trace import Fault, Trace
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
+from cardlab.core.fitted import any_fit_will_do
 from cardlab.core.game import Game
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
@@ -132,9 +133,9 @@ class _Checker:
         game = trace.game
         names = [name for name, entry in game.bots().items() if not entry.slow]
         choices = names if trace.deal % 2 else ["random"]
-        return [
-            load_bot(game, self._rng.choice(choices), self._rng.word()) for _ in range(game.seats)
-        ]
+        with any_fit_will_do():
+            picks = [(self._rng.choice(choices), self._rng.word()) for _ in range(game.seats)]
+            return [load_bot(game, name, seed) for name, seed in picks]
 
     def _go_over(self, trace: Trace) -> None:
         rng, seats = self._rng, trace.game.seats

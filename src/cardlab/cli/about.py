@@ -36,7 +36,7 @@ def bots(
     if bot is not None:
         spec = parse_spec(loaded, bot)
         if as_json:
-            print_json({"name": spec.name, "params": spec.params})
+            print_json({"name": spec.name, "params": spec.declared})
             return
         rows = [
             [o.name, show(spec.params[o.name]), o.allowed(), o.about] for o in spec.kind.PARAMETERS

@@ -7,9 +7,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.options import parse_assignments
 from cardlab.core.registry import load_game
+from cardlab.core.specs import split_specs
 
 GameName = Annotated[str, Argument(metavar="GAME", help="A game's name, or its .py file.")]
 Settings = Annotated[
@@ -40,3 +42,17 @@ def given_settings(settings: list[str] | None) -> dict[str, str]:
 
 def game_from(name: str, settings: list[str] | None) -> Game:
     return load_game(name, **given_settings(settings))
+
+
+def seats_from(settings: list[str] | None, seats: int | None) -> int | None:
+    """Return the seats asked for, in either way. The game has already checked its setting."""
+    players = given_settings(settings).get("players")
+    if players is None:
+        return seats
+    if seats is not None and seats != float(players):
+        raise UserError(f"--seats {seats} and --set players={players} disagree")
+    return int(float(players))
+
+
+def specs_in(bots: list[str] | None) -> list[str] | None:
+    return [spec for text in bots for spec in split_specs(text)] if bots else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -40,6 +41,19 @@ class RosterBot:
     params: Mapping[str, Value] = field(default_factory=dict)
     slow: bool = False
     """Slow bots are left out of a ladder unless they are asked for."""
+    fitted: str | os.PathLike[str] | None = None
+    """A parameter file, whose values take the place of those in `params`."""
+
+
+@dataclass(frozen=True)
+class Family:
+    """Opponents of one sort, which together count for `weight` in a game's field."""
+
+    name: str
+    bots: Sequence[str]
+    weight: float = 1.0
+    held_out: bool = False
+    """Whether it is kept from the tuner, to tell a real gain from an overfit one."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +91,7 @@ class Game:
     objective: ClassVar[Literal["wins", "payoff"]] = "wins"
     zero_sum: bool = False
     roster: ClassVar[Sequence[RosterBot]] = ()
+    field: ClassVar[Sequence[Family]] = ()
     rulebook: ClassVar[Sequence[Rule]] = ()
     events: ClassVar[Sequence[EventKind]] = ()
     """A game that lists its own events tells them itself. Otherwise the table narrates."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, NoReturn
 
@@ -29,7 +29,7 @@ class Option:
     choices: tuple[str, ...] = ()
     _: KW_ONLY
     tune: bool | tuple[float, float] = True
-    """Whether `tune` fits this number, between `low` and `high`; or a narrower range to fit it in."""
+    """Whether `tune` fits this number between `low` and `high`; or a range to fit it in."""
     off: Value | None = None
     """The value at which `ablate` takes this part of a bot to be absent. For a switch, false."""
     needs: str = ""
@@ -115,14 +115,20 @@ def normal_name(name: str) -> str:
     return name.strip().lower().replace("-", "_")
 
 
-def resolve(options: Iterable[Option], given: Mapping[str, object], what: str) -> dict[str, Value]:
+def find_option(options: Sequence[Option], name: str, what: str) -> Option:
+    """Return the option called `name`, in any spelling. Of two, the later counts."""
+    wanted = normal_name(name)
+    for option in reversed(options):
+        if normal_name(option.name) == wanted:
+            return option
+    raise unknown(what, name, [option.name for option in options])
+
+
+def resolve(options: Sequence[Option], given: Mapping[str, object], what: str) -> dict[str, Value]:
     """Return a value for every option: the one in `given`, checked, or else its default."""
-    by_name = {normal_name(option.name): option for option in options}
-    values = {option.name: option.default for option in by_name.values()}
+    values = {option.name: option.default for option in options}
     for name, value in given.items():
-        option = by_name.get(normal_name(name))
-        if option is None:
-            raise unknown(what, name, values)
+        option = find_option(options, name, what)
         values[option.name] = option.parse(value)
     return values
 

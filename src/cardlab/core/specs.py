@@ -2,41 +2,71 @@
 
 from __future__ import annotations
 
+import contextlib
+import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 from cardlab.core.bot import Bot, make_bot
-from cardlab.core.errors import UserError, quote, unknown
-from cardlab.core.game import Game
+from cardlab.core.botfile import bot_in_file, checked_bot, locate
+from cardlab.core.errors import UserError, unknown
+from cardlab.core.game import Game, RosterBot
 from cardlab.core.options import Option, Value, parse_assignments, resolve, show
+from cardlab.core.paramfile import ParameterFile
 from cardlab.core.registry import load_game
 from cardlab.core.rng import Rng
-from cardlab.core.userfile import explain, fingerprint, load_file, reference
+from cardlab.core.userfile import explain, fingerprint, reference
 
-_FILE_SPEC = re.compile(r"(?P<path>.+?\.py)(?::(?P<name>[^:=]*)(?=:|$))?(?::(?P<rest>.*))?", re.I)
+_CLASS_SPEC = re.compile(r"(?P<path>.+?\.py)(?::(?P<name>[^:=]*)(?=:|$))?(?::(?P<rest>.*))?", re.I)
+_VALUES_SPEC = re.compile(r"(?P<path>.+?\.toml)(?::(?P<rest>.*))?", re.I)
 _PARAMETER = re.compile(r":[^:/\\]*=")
 _SEED = Option("seed", "", about="a random stream of its own, whatever the run's seed")
+_DEEPEST = 8
 
 
 @dataclass(frozen=True)
 class BotSpec:
     """A recipe for a bot."""
 
-    name: str
-    """The spec in its standard spelling. Results are reported under it."""
+    stem: str
+    """What the spec's parameters are added to: a roster name, a class or a parameter file."""
     family: str
-    """The name without parameters. The bot's random stream depends on it."""
+    """The roster name or class behind it. The bot's random stream depends on it."""
     kind: type[Bot]
+    preset: Mapping[str, Value]
+    """The values that `stem` alone stands for."""
     params: Mapping[str, Value]
-    seed: str = ""
+    source: str | None
+    """A spec of `kind` that needs no parameter file, if there is one."""
+    unfitted: Mapping[str, Value] = field(default_factory=dict)
+    """For each value that a parameter file changed, what it was before."""
     inner: Mapping[str, BotSpec] = field(default_factory=dict)
     """The recipes that parameters name. The bot finds these in `params`, in place of the text."""
 
-    def make(self, game: Game, stream: object) -> Bot:
-        return make_bot(self.kind, game, {**self.params, **self.inner}, Rng(self.seed or stream))
+    @property
+    def name(self) -> str:
+        """The spec in its standard spelling. Results are reported under it."""
+        changed = [f"{key}={show(v)}" for key, v in self.params.items() if v != self.preset[key]]
+        return f"{self.stem}:{','.join(changed)}" if changed else self.stem
+
+    @property
+    def options(self) -> list[Option]:
+        """The bot's parameters, with its preset values as their defaults."""
+        return [replace(option, default=self.preset[option.name]) for option in _options(self.kind)]
+
+    @property
+    def declared(self) -> dict[str, Value]:
+        """The values of the parameters that the bot itself declares."""
+        return {option.name: self.params[option.name] for option in self.kind.PARAMETERS}
+
+    @property
+    def active(self) -> dict[str, Value]:
+        """Those of them that have an effect: the others need a switch that is off."""
+        used = [o.name for o in self.kind.PARAMETERS if self.params.get(o.needs, True)]
+        return {name: self.params[name] for name in used}
 
     @property
     def listens(self) -> bool:
@@ -47,14 +77,39 @@ class BotSpec:
     def learns(self) -> bool:
         return self.listens if self.kind.LEARNS is None else self.kind.LEARNS
 
+    @property
+    def on_clock(self) -> bool:
+        """Whether its moves depend on the time that it takes, so that its games do not repeat."""
+        own = any(o.role == "clock" and self.params[o.name] for o in self.kind.PARAMETERS)
+        return own or any(spec.on_clock for spec in self.inner.values())
+
+    def make(self, game: Game, stream: object, sitting: tuple[int, ...] = ()) -> Bot:
+        """Return a fresh bot. `sitting` tells apart the bots of one run, whatever their seed."""
+        declared = self.declared
+        seed = stream if _SEED.name in declared else self.params[_SEED.name] or stream
+        if sitting:
+            seed = (*seed, *sitting) if isinstance(seed, tuple) else (seed, *sitting)
+        return make_bot(self.kind, game, {**declared, **self.inner}, Rng(seed))
+
+    def changed(self, game: Game, given: Mapping[str, object], depth: int = 0) -> BotSpec:
+        """Return this recipe with some parameters set anew, or raise `UserError`."""
+        options = [replace(option, default=self.params[option.name]) for option in self.options]
+        params = resolve(options, given, f"{self.stem} parameter")
+        inner = dict(self.inner)
+        for name in (option.name for option in options if option.role == "bot"):
+            if name not in inner or params[name] != self.params[name]:
+                inner[name] = _parse(game, str(params[name]), depth + 1)
+                params[name] = inner[name].name
+        return replace(self, params=params, inner=inner)
+
     def identity(self) -> dict[str, Any]:
         """Return what must be the same for two results to be of the same bot."""
         inner = {name: spec.identity() for name, spec in self.inner.items()}
-        return {"params": {**self.params, **inner}, "file": fingerprint(self.kind)}
+        return {"params": {**self.declared, **inner}, "file": fingerprint(self.kind)}
 
     def __reduce__(self) -> tuple[object, ...]:
-        kind = reference(self.kind)
-        return BotSpec, (self.name, self.family, kind, self.params, self.seed, self.inner)
+        values = vars(self) | {"kind": reference(self.kind)}
+        return BotSpec, tuple(values[part.name] for part in fields(self))
 
     def __copy__(self) -> BotSpec:
         return self
@@ -79,24 +134,10 @@ def parse_spec(game: Game, spec: BotLike) -> BotSpec:
     """Return the recipe that `spec` names, or raise `UserError`."""
     if isinstance(spec, BotSpec):
         return spec
-    if isinstance(spec, Path):
-        spec = str(spec)
-    if not isinstance(spec, str):
-        return _configure(game, getattr(spec, "__name__", ""), _checked(spec), {}, "")
-    in_file = _FILE_SPEC.fullmatch(spec.strip())
-    if in_file and not _PARAMETER.search(in_file["path"]):  # not so in `search:playout=mine.py`
-        kind = _bot_in_file(in_file["path"], (in_file["name"] or "").strip())
-        name = f"{Path(in_file['path'])}:{kind.__name__}"
-        found = _configure(game, name, kind, {}, in_file["rest"] or "")
-        return replace(found, family=kind.__name__)
-    name, _, assignments = spec.partition(":")
-    roster = game.bots()
-    entry = roster.get(name.strip().lower())
-    if entry is None:
-        entry = roster.get(re.sub(r"[\s_-]", "", name).lower())
-    if entry is None:
-        raise unknown(f"{game.name} bot", name.strip(), roster)
-    return _configure(game, entry.name, entry.kind, entry.params, assignments)
+    if isinstance(spec, str | Path):
+        return _parse(game, str(spec), 0)
+    kind = checked_bot(spec)
+    return _plain(kind.__name__, kind.__name__, kind, {}, locate(kind)).changed(game, {})
 
 
 def split_specs(text: str) -> list[str]:
@@ -110,53 +151,95 @@ def split_specs(text: str) -> list[str]:
     return specs
 
 
-def _configure(
-    game: Game, name: str, kind: type[Bot], preset: Mapping[str, Value], text: str
+def seen_from(spec: str, written_in: Path, used_in: Path = Path()) -> str:
+    """Return a spec whose path, if it has one, starts from another folder."""
+    found = _in_file(spec.strip())
+    if found is None:
+        return spec
+    path = os.path.realpath(written_in / Path(found["path"]).expanduser())
+    with contextlib.suppress(ValueError):  # on another drive
+        path = os.path.relpath(path, os.path.realpath(used_in))
+    return Path(path).as_posix() + spec.strip()[found.end("path") :]
+
+
+def _in_file(text: str) -> re.Match[str] | None:
+    for pattern in (_CLASS_SPEC, _VALUES_SPEC):
+        found = pattern.fullmatch(text)
+        if found and not _PARAMETER.search(found["path"]):  # not so in `search:playout=mine.py`
+            return found
+    return None
+
+
+def _parse(game: Game, text: str, depth: int, quiet: bool = False) -> BotSpec:
+    if depth > _DEEPEST:
+        raise UserError(f"bots name other bots more than {_DEEPEST} deep, or in a circle")
+    found = _in_file(text.strip())
+    if found is None:
+        name, _, rest = text.partition(":")
+        spec = _from_roster(game, _roster_entry(game, name), depth, quiet)
+    elif found.re is _CLASS_SPEC:
+        kind = bot_in_file(found["path"], (found["name"] or "").strip())
+        stem, rest = f"{Path(found['path'])}:{kind.__name__}", found["rest"]
+        spec = _plain(stem, kind.__name__, kind, {}, stem)
+    else:
+        spec, rest = _from_file(game, Path(found["path"]), depth, quiet), found["rest"]
+    return spec.changed(game, parse_assignments(filter(str.strip, (rest or "").split(","))), depth)
+
+
+def _roster_entry(game: Game, name: str) -> RosterBot:
+    roster = game.bots()
+    entry = roster.get(name.strip().lower()) or roster.get(re.sub(r"[\s_-]", "", name).lower())
+    if entry is None:
+        raise unknown(f"{game.name} bot", name.strip(), roster)
+    return entry
+
+
+def _from_roster(game: Game, entry: RosterBot, depth: int, quiet: bool) -> BotSpec:
+    spec = _plain(entry.name, entry.name, entry.kind, entry.params, entry.name)
+    if entry.fitted is None:
+        return spec
+    return _fitted(game, spec, ParameterFile.read(Path(entry.fitted)), depth, quiet)
+
+
+def _from_file(game: Game, path: Path, depth: int, quiet: bool) -> BotSpec:
+    file = ParameterFile.read(path)
+    try:
+        with file.bot.blamed():
+            text = seen_from(file.bot.like(""), path.expanduser().parent)
+            # A file that says what it was fitted to answers for the bot that it started from.
+            base = _parse(game, text, depth + 1, quiet or bool(file.origin.game))
+    except UserError:
+        if file.origin.is_for(game):
+            raise
+        reason = f"it is for {file.origin.game}, not {game.name}"
+        raise file.entries["game"].refuse(reason) from None
+    return _fitted(game, replace(base, stem=str(path)), file, depth, quiet)
+
+
+def _fitted(game: Game, base: BotSpec, file: ParameterFile, depth: int, quiet: bool) -> BotSpec:
+    values = {}
+    inner = dict(base.inner)
+    for option, value, entry in file.values(base.options, f"{base.family} parameter"):
+        values[option.name] = value
+        if option.role == "bot":
+            with entry.blamed():
+                text = seen_from(str(value), entry.path.expanduser().parent)
+                inner[option.name] = _parse(game, text, depth + 1)
+            values[option.name] = inner[option.name].name
+    if not quiet:
+        file.origin.warn_if_stale(game, base.stem)
+    before = {name: base.params[name] for name in values if values[name] != base.params[name]}
+    params = {**base.params, **values}
+    return replace(base, preset=params, params=params, unfitted=before, inner=inner)
+
+
+def _plain(
+    stem: str, family: str, kind: type[Bot], preset: Mapping[str, Value], source: str | None
 ) -> BotSpec:
-    defaults = resolve(kind.PARAMETERS, preset, f"{name} parameter")
-    options = [replace(option, default=defaults[option.name]) for option in kind.PARAMETERS]
-    shared_seed = all(option.name != _SEED.name for option in options)
-    if shared_seed:
-        options.append(_SEED)
-    given = parse_assignments(filter(str.strip, text.split(",")))
-    params = resolve(options, given, f"{name} parameter")
-    inner = {o.name: parse_spec(game, str(params[o.name])) for o in options if o.role == "bot"}
-    params |= {key: spec.name for key, spec in inner.items()}
-    changed = [f"{o.name}={show(params[o.name])}" for o in options if params[o.name] != o.default]
-    seed = str(params.pop(_SEED.name)) if shared_seed else ""
-    full = f"{name}:{','.join(changed)}" if changed else name
-    return BotSpec(full, name, kind, params, seed, inner)
+    values = resolve(_options(kind), preset, f"{stem} parameter")
+    return BotSpec(stem, family, kind, values, values, source)
 
 
-def _bot_in_file(path: str, name: str) -> type[Bot]:
-    module = load_file(path)
-    if name and hasattr(module, name):
-        return _checked(getattr(module, name))
-    bots = {
-        key: value
-        for key, value in vars(module).items()
-        if isinstance(value, type)
-        and issubclass(value, Bot)
-        and value.__module__ == module.__name__
-    }
-    if not bots:
-        raise UserError(f"{path} defines no subclass of cardlab.Bot")
-    if name:
-        raise unknown(f"class in {path}:", name, bots)
-    if len(bots) > 1:
-        raise UserError(f"{path} defines several bots; name one, as in {path}:{next(iter(bots))}")
-    return _checked(next(iter(bots.values())))
-
-
-def _checked(kind: object) -> type[Bot]:
-    if isinstance(kind, Bot):
-        raise UserError(f"pass the class {type(kind).__name__}: each block needs a fresh bot")
-    if not isinstance(kind, type) or not issubclass(kind, Bot):
-        name = getattr(kind, "__name__", None) or quote(kind)
-        raise UserError(f"{name} is not a subclass of cardlab.Bot")
-    if kind.act is Bot.act:
-        raise UserError(f"{kind.__name__} must define act")
-    declared: object = kind.PARAMETERS
-    if not isinstance(declared, tuple | list) or not all(isinstance(o, Option) for o in declared):
-        raise UserError(f"{kind.__name__}.PARAMETERS must be a tuple of cardlab.Option")
-    return kind
+def _options(kind: type[Bot]) -> list[Option]:
+    own = list(kind.PARAMETERS)
+    return own if any(option.name == _SEED.name for option in own) else [*own, _SEED]

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import io
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import matplotlib
+import numpy as np
+from markupsafe import Markup
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 _INK = "#1d2733"
 _BLUE = "#2166ac"
+_GREY = "#58657a"
+_ORANGE = "#e67e22"
+_DOTS: dict[str, Any] = {"fmt": "o", "ms": 3.5, "color": _BLUE, "capsize": 3.5, "lw": 1.2}
 _LONGEST_LABEL = 34
 # Text stays text, so it can be searched, and a "$" in a bot's name is no formula.
 _STYLE: Any = {
@@ -25,33 +31,63 @@ _STYLE: Any = {
     "ytick.color": _INK,
 }
 
-Point = tuple[str, float, Sequence[float | None]]
-"""A label, a value and its interval."""
+Point = tuple[str | float, float, Sequence[float | None]]
+"""A label or a place on the axis, a value and its interval."""
 
 
-def error_bars(points: Sequence[Point], axis: str, width: float = 9.0) -> str:
-    """Return a chart with a row for each point, the first uppermost."""
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        # The browser draws the text, so a glyph that Matplotlib's own font lacks is no loss.
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(width, 0.75 + 0.25 * len(points)), layout="constrained")
-        axes = figure.subplots()
+def error_bars(
+    points: Sequence[Point], axis: str, width: float = 9.8, level: float | None = None
+) -> Markup:
+    """Return a chart with a row for each point, the first uppermost, and a line at `level`."""
+
+    def draw(axes: Axes) -> None:
         rows = range(len(points))
-        values = [value for _, value, _ in points]
-        bars = [[_reach(value, ends[side]) for _, value, ends in points] for side in (0, 1)]
-        axes.errorbar(values, rows, xerr=bars, fmt="o", ms=3.5, color=_BLUE, capsize=3.5, lw=1.2)
-        axes.set_yticks(rows, [_short(label) for label, _, _ in points])
+        axes.errorbar([value for _, value, _ in points], rows, xerr=_bars(points), **_DOTS)
+        if level is not None:
+            axes.axvline(level, color=_GREY, lw=1)
+        axes.set_yticks(rows, [_short(str(label)) for label, _, _ in points])
         axes.set_ylim(len(points) - 0.4, -0.6)
         axes.set_xlabel(axis)
-        axes.grid(color="#e6eaef", linewidth=0.8)
-        axes.set_axisbelow(True)
-        axes.tick_params(length=0)
-        axes.spines[["top", "right", "left"]].set_visible(False)
-        text = io.StringIO()
-        blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        figure.savefig(text, format="svg", metadata=blank, transparent=True)
-    svg = text.getvalue()
-    return svg[svg.index("<svg") :]
+
+    return _svg(draw, width, 0.75 + 0.25 * len(points))
+
+
+def band(points: Sequence[Point], across: str, up: str) -> Markup:
+    """Return a line through the points, with their intervals as a band around it."""
+
+    def draw(axes: Axes) -> None:
+        places, values = [float(at) for at, _, _ in points], [value for _, value, _ in points]
+        below, above = np.array(_bars(points))
+        axes.fill_between(places, values - below, values + above, color=_BLUE, alpha=0.15, lw=0)
+        axes.plot(places, values, color=_BLUE, lw=1.4, marker="o", ms=2.5)
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.set(xlabel=across, ylabel=up)
+
+    return _svg(draw, 9.8, 3.2)
+
+
+def levels(
+    points: Sequence[Point], across: str, up: str, start: str | float, best: str | float
+) -> Markup:
+    """Return a small chart of one parameter's values, with its start and its best marked."""
+
+    def draw(axes: Axes) -> None:
+        named = any(isinstance(at, str) for at, _, _ in points)
+        rows = list(points) if named else sorted(points, key=lambda point: point[0])
+        labels = [at for at, _, _ in rows]
+        places = list(range(len(rows))) if named else [float(at) for at in labels]
+        style: Any = _DOTS | {"fmt": "o" if named else "o-"}
+        axes.errorbar(places, [value for _, value, _ in rows], yerr=_bars(rows), **style)
+        for mark, line, colour in ((start, ":", _GREY), (best, "-", _ORANGE)):
+            if mark in labels if named else not isinstance(mark, str):
+                at = labels.index(mark) if named else float(mark)
+                axes.axvline(at, ls=line, color=colour, lw=1.2, zorder=1)
+        if named:
+            axes.set_xticks(places, [_short(str(label)) for label in labels])
+            axes.set_xlim(-0.5, len(rows) - 0.5)
+        axes.set(xlabel=_short(across), ylabel=up)
+
+    return _svg(draw, 3.3, 2.5)
 
 
 def heat(rate: float) -> tuple[str, str]:
@@ -60,6 +96,28 @@ def heat(rate: float) -> tuple[str, str]:
     depth = abs(2 * rate - 1)
     red, green, blue = (round(247 + (end - 247) * depth) for end in far)
     return f"#{red:02x}{green:02x}{blue:02x}", "#ffffff" if rate > 0.915 else "#10161d"
+
+
+def _svg(draw: Callable[[Axes], None], width: float, height: float) -> Markup:
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        # The browser draws the text, so a glyph that Matplotlib's own font lacks is no loss.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(width, height), layout="constrained")
+        axes = figure.subplots()
+        draw(axes)
+        axes.grid(color="#e6eaef", linewidth=0.8)
+        axes.set_axisbelow(True)
+        axes.tick_params(length=0)
+        axes.spines[["top", "right", "left"]].set_visible(False)
+        text = io.StringIO()
+        blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(text, format="svg", metadata=blank, transparent=True)
+    svg = text.getvalue()
+    return Markup(svg[svg.index("<svg") :])  # Matplotlib has escaped the labels
+
+
+def _bars(points: Sequence[Point]) -> list[list[float]]:
+    return [[_reach(value, ends[side]) for _, value, ends in points] for side in (0, 1)]
 
 
 def _reach(value: float, end: float | None) -> float:

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
 
-from cardlab.core.errors import UserError
+from cardlab.core.files import replace_file
 from cardlab.core.options import show
 from cardlab.report import charts, tables
 from cardlab.report.tables import Json
+from cardlab.report.tuning_sections import sections_of
 
 # A second chart spreads out the leaders when the tail takes most of the first one's width.
 _CLOSE_UP_SHARE = 0.3
@@ -20,14 +20,7 @@ _CLOSE_UP_BOTS = 4
 
 
 def write_report(path: Path, description: Json, result: Json) -> None:
-    """Replace the file in one step, so that an interruption never leaves half a page."""
-    page = render(description, result)
-    partial = path.with_name(path.name + ".partial")
-    try:
-        partial.write_text(page, encoding="utf-8", errors="replace")
-        partial.replace(path)
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from None
+    replace_file(path, render(description, result))
 
 
 def render(description: Json, result: Json) -> str:
@@ -38,6 +31,7 @@ def render(description: Json, result: Json) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["thousands"] = "{:,}".format
     kind = description["kind"]
     standings = result if kind == "tournament" else result.get("tournament")
     return environment.get_template("report.html.j2").render(
@@ -52,6 +46,8 @@ def render(description: Json, result: Json) -> str:
         match=_match(result) if kind == "match" else None,
         ladder=_ladder(result) if kind == "ladder" else None,
         tournament=standings and _tournament(standings),
+        sections=sections_of(kind, result),
+        on_clock=result.get("on_clock") and tables.ON_CLOCK,
     )
 
 
@@ -62,33 +58,36 @@ def _match(result: Json) -> dict[str, Any]:
     return {
         "table": tables.match_table(result),
         "sprt": result["sprt"] and " ".join(tables.sprt_lines(result["sprt"])),
-        "charts": [_chart(points, "Win rate (%)")],
+        "charts": [charts.error_bars(points, "Win rate (%)")],
     }
 
 
 def _ladder(result: Json) -> dict[str, Any]:
     ratings = result["ratings"]
     if result["objective"] == "payoff":
-        drawn = [_chart(_payoffs(ratings), "Payoff a game")]
+        drawn = [charts.error_bars(_payoffs(ratings), "Payoff a game")]
     else:
-        points = [(row["bot"], row["elo"], row["ci"]) for row in ratings]
+        points: list[charts.Point] = [(row["bot"], row["elo"], row["ci"]) for row in ratings]
         floor = points[0][1] - _CLOSE_UP_SHARE * (points[0][1] - points[-1][1])
         leaders = [point for point in points if point[1] >= floor]
         if _CLOSE_UP_BOTS <= len(leaders) < len(points):
             close_up = f"Elo: the top {len(leaders)}, enlarged"
-            drawn = [_chart(points, "Elo", 4.9), _chart(leaders, close_up, 4.9)]
+            drawn = [
+                charts.error_bars(points, "Elo", 4.9),
+                charts.error_bars(leaders, close_up, 4.9),
+            ]
         else:
-            drawn = [_chart(points, "Elo")]
+            drawn = [charts.error_bars(points, "Elo")]
     return {"table": tables.ladder_table(result), "charts": drawn, "heatmap": _heatmap(result)}
 
 
 def _tournament(result: Json) -> dict[str, Any]:
     rows = result["standings"]
     if result["objective"] == "payoff" or result["seats"] == 1:
-        chart = _chart(_payoffs(rows), "Payoff a game")
+        chart = charts.error_bars(_payoffs(rows), "Payoff a game")
     else:
         points = [_percent(row["bot"], row["win_rate"], row["win_rate_ci"]) for row in rows]
-        chart = _chart(points, "Win rate (%)")
+        chart = charts.error_bars(points, "Win rate (%)")
     return {"table": tables.tournament_table(result), "charts": [chart]}
 
 
@@ -127,8 +126,3 @@ def _payoffs(rows: list[Json]) -> list[charts.Point]:
 
 def _percent(label: str, rate: float, interval: list[float]) -> charts.Point:
     return label, 100 * rate, [100 * end for end in interval]
-
-
-def _chart(points: list[Any], axis: str, width: float = 9.8) -> Markup:
-    # Matplotlib has escaped the labels.
-    return Markup(charts.error_bars(points, axis, width))

@@ -8,6 +8,8 @@ from typing import Any
 
 Json = dict[str, Any]
 
+ON_CLOCK = "a bot here thinks by the clock, so the same command gives slightly different games"
+
 
 @dataclass(frozen=True)
 class Table:
@@ -28,7 +30,7 @@ def ladder_table(result: Json) -> Table:
             _margin(row["ci"], "{:.0f}"),
             "" if row["lead"] is None else f"{round(row['lead']):+}",
             "" if row["lead"] is None else _margin(row["lead_ci"], "{:.0f}"),
-            *(_payoff(row) if by_payoff else _rate(row["win_rate"], row["win_rate_ci"])),
+            *(payoff_cells(row) if by_payoff else rate_cells(row["win_rate"], row["win_rate_ci"])),
         ]
         for place, row in enumerate(result["ratings"], 1)
     ]
@@ -51,10 +53,10 @@ def tournament_table(result: Json) -> Table:
             row["bot"],
             f"{row['games']:,}",
             f"{row['wins']:,.1f}",
-            *_rate(row["win_rate"], row["win_rate_ci"]),
+            *rate_cells(row["win_rate"], row["win_rate_ci"]),
             f"{row['mean_rank']:.2f}",
-            _span(row["mean_rank_ci"], "{:.2f}"),
-            *(_payoff(row) if by_payoff else ()),
+            span(row["mean_rank_ci"], "{:.2f}"),
+            *(payoff_cells(row) if by_payoff else ()),
         ]
         for place, row in enumerate(result["standings"], 1)
     ]
@@ -70,13 +72,13 @@ def match_table(result: Json) -> Table:
     seats = zip(result["win_rate_by_seat"], result["win_rate_by_seat_ci"], strict=True)
     per_round = result["mean_payoff_per_round"], result["mean_payoff_per_round_ci"]
     rows = [
-        ["Win rate", *_rate(result["win_rate"], result["win_rate_ci"])],
-        *([f"  in seat {seat}", *_rate(*figures)] for seat, figures in enumerate(seats)),
-        ["Payoff a game", *_payoff(result)],
-        ["Payoff a round", f"{per_round[0]:+z.3f}", _span(per_round[1], "{:+z.3f}")],
+        ["Win rate", *rate_cells(result["win_rate"], result["win_rate_ci"])],
+        *([f"  in seat {seat}", *rate_cells(*figures)] for seat, figures in enumerate(seats)),
+        ["Payoff a game", *payoff_cells(result)],
+        ["Payoff a round", f"{per_round[0]:+z.3f}", span(per_round[1], "{:+z.3f}")],
     ]
     if result["elo"] is not None:
-        rows.append(["Elo", f"{round(result['elo']):+}", _span(result["elo_ci"], "{:+z.0f}")])
+        rows.append(["Elo", f"{round(result['elo']):+}", span(result["elo_ci"], "{:+z.0f}")])
     title = f"{result['bots'][0]}: {result['games']:,} games"
     return Table(title, ["", "Figure", "95%"], rows, "", name_column=0)
 
@@ -89,7 +91,7 @@ def sprt_lines(sprt: Json) -> list[str]:
         "H0": f"failed: the edge is {edges[0]} {unit} or less, rather than {edges[1]}",
         None: f"undecided between {edges[0]} and {edges[1]} {unit}; raise --games to go on",
     }[sprt["verdict"]]
-    line = f"SPRT {verdict} (LLR {sprt['llr']:.2f}, bounds {_span(sprt['bounds'], '{:.2f}')})."
+    line = f"SPRT {verdict} (LLR {sprt['llr']:.2f}, bounds {span(sprt['bounds'], '{:.2f}')})."
     caution = "Stopping early biases the figures; to measure the edge, use a fresh --seed."
     return [line, caution] if sprt["verdict"] else [line]
 
@@ -111,15 +113,15 @@ def forfeit_lines(result: Json) -> list[str]:
     return lines
 
 
-def _rate(rate: float, interval: Sequence[float]) -> tuple[str, str]:
-    return f"{rate:.1%}", _span([100 * end for end in interval], "{:.1f}")
+def rate_cells(rate: float, interval: Sequence[float]) -> tuple[str, str]:
+    return f"{rate:.1%}", span([100 * end for end in interval], "{:.1f}")
 
 
-def _payoff(row: Json) -> tuple[str, str]:
-    return f"{row['mean_payoff']:+z.3f}", _span(row["mean_payoff_ci"], "{:+z.3f}")
+def payoff_cells(row: Json) -> tuple[str, str]:
+    return f"{row['mean_payoff']:+z.3f}", span(row["mean_payoff_ci"], "{:+z.3f}")
 
 
-def _span(interval: Sequence[float | None], form: str) -> str:
+def span(interval: Sequence[float | None], form: str) -> str:
     return " to ".join("?" if end is None else form.format(end) for end in interval)
 
 

@@ -1,6 +1,7 @@
 """95% intervals for win rates and means, and the Elo scale."""
 
 import math
+from collections.abc import Sequence
 from typing import Final
 
 import numpy as np
@@ -23,6 +24,12 @@ class Moments:
         self.mean = 0.0
         self._squares = 0.0
 
+    @classmethod
+    def of(cls, count: int, mean: float, variance: float) -> "Moments":
+        moments = cls()
+        moments.count, moments.mean, moments._squares = count, mean, variance * max(count - 1, 0)
+        return moments
+
     def add(self, values: ArrayLike) -> None:
         """Take in one number or an array of them."""
         batch = np.asarray(values, dtype=np.float64).ravel()
@@ -42,6 +49,21 @@ class Moments:
     def variance(self) -> float:
         """The sample variance, or 0.0 under two values."""
         return self._squares / (self.count - 1) if self.count > 1 else 0.0
+
+
+def pooled(parts: Sequence[tuple[float, Moments]]) -> Moments:
+    """One sample whose mean, and error, are those of a weighted mean of independent samples."""
+    total = math.fsum(weight for weight, _ in parts)
+    shares = [(weight / total, m) for weight, m in parts]
+    mean = math.fsum(share * m.mean for share, m in shares)
+    # A lone observation has no spread of its own, so it is judged against the other samples.
+    unbias = len(parts) / max(len(parts) - 1, 1)
+    error = math.fsum(
+        share**2 * (m.variance / m.count if m.count > 1 else unbias * (m.mean - mean) ** 2)
+        for share, m in shares
+    )
+    count = round(1 / math.fsum(share**2 / m.count for share, m in shares))  # Kish's
+    return Moments.of(count, mean, error * count)
 
 
 def critical_value(freedom: float = math.inf) -> float:
@@ -71,6 +93,14 @@ def mean_interval(m: Moments, low: float, high: float) -> Interval:
         return float(low), float(high)
     margin = critical_value(m.count - 1) * math.sqrt(m.variance / m.count)
     return _clamp(m.mean - margin, low, high), _clamp(m.mean + margin, low, high)
+
+
+def rate_change_interval(m: Moments) -> Interval:
+    """Student's interval for paired differences of two rates.
+
+    One more whole game's difference is allowed for, so that a few that agree prove nothing.
+    """
+    return mean_interval(Moments.of(m.count, m.mean, m.variance + 1 / max(m.count, 1)), -1, 1)
 
 
 def elo_of(rate: float, games: float, seats: int = 2) -> float:

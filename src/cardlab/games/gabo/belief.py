@@ -1,4 +1,4 @@
-"""The Belief family: one bot, whose parameters make it anything from Heuristic to Vortex."""
+"""The Belief family: one bot, whose parameters make it anything from Heuristic to Cyclone."""
 
 from __future__ import annotations
 
@@ -19,26 +19,51 @@ _FLAT_VALUE: Final = 7.0
 _FINISH_FROM: Final = 2
 
 BELIEF_PARAMETERS: Final[tuple[Option, ...]] = (
-    Option("swap_delta", 1.0, 0, 13, "the least gain for which it takes, keeps or swaps a card"),
-    Option("p_critical", 0.18, 0, 1, "the risk that it accepts in a call, knowing all its cards"),
-    Option("p_risky", 0.08, 0, 1, "the risk that it accepts in a call, with a card unseen"),
-    Option("speculation", 0.32, 0, 1, "it guesses a match that is more likely than this"),
-    Option("hands_delta", 5.0, 0, 40, "the least gain for which it swaps hands"),
+    Option("swap_delta", 1.0, 0, 13, "the least gain to take, keep or swap a card", tune=(0, 6)),
+    Option(
+        "p_critical",
+        0.18,
+        0,
+        1,
+        "the risk that it accepts in a call, knowing all its cards",
+        tune=(0, 0.5),
+        needs="weighs_call",
+    ),
+    Option(
+        "p_risky",
+        0.08,
+        0,
+        1,
+        "the risk that it accepts in a call, with a card unseen",
+        tune=(0, 0.5),
+        needs="weighs_call",
+    ),
+    Option(
+        "speculation",
+        0.32,
+        0,
+        1,
+        "it guesses a match that is more likely than this",
+        tune=(0.05, 0.65),
+        off=1.0,
+    ),
+    Option("hands_delta", 5.0, 0, 40, "the least gain to swap hands", tune=(0, 15), needs="swaps"),
     Option("give", 7.0, 0, 13, "it gives away its worst card if that is worth more than this"),
     Option("counts", True, about="whether it counts cards; if not, an unseen card is worth 7"),
     Option("swaps", True, about="whether it uses jacks, queens and black kings"),
     Option("weighs_call", True, about="whether it weighs the risk of a call, or just its total"),
     Option("tracker", False, about="whether it expects a card that an opponent kept to be low"),
-    Option("tracker_value", 2.5, 0, 13, "what the tracker expects such a card to be worth"),
+    Option("tracker_value", 2.5, 0, 13, "what it expects such a card to be worth", needs="tracker"),
     Option("finisher", False, about="whether it always gives when down to two cards"),
 )
+_PUBLIC: Final = Option("public", True, about="whether it remembers cards that others showed")
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class BeliefBot(Bot):
     """Takes each unseen card to be any of the unseen cards, and acts on expected values."""
 
-    PARAMETERS: ClassVar[tuple[Option, ...]] = BELIEF_PARAMETERS
+    PARAMETERS: ClassVar[tuple[Option, ...]] = (*BELIEF_PARAMETERS, _PUBLIC)
 
     def __init__(self) -> None:
         params = self.params
@@ -54,10 +79,13 @@ class BeliefBot(Bot):
         self.tracker: bool = params["tracker"]
         self.tracker_value: float = params["tracker_value"]
         self.finisher: bool = params["finisher"]
+        self.public: bool = params.get("public", True)
         self.reading: Final = Reading()
 
     def act(self, view: View) -> int:
         state = cast(GaboState, view.known)
+        if not self.public:
+            self.reading.forget_public(view)
         if state.phase == p.WINDOW:
             return self.claim(view, state)
         reading = self.reading

@@ -9,6 +9,7 @@ from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.errors import UserError
 from cardlab.core.game import Benchmark, Game
 from cardlab.games.gabo import pieces
+from cardlab.games.gabo.field import FIELD
 from cardlab.games.gabo.roster import ROSTER
 from cardlab.games.gabo.rulebook import OPTIONS, RULEBOOK
 from cardlab.games.gabo.rules import FAILED_CALL_PENALTY, WINNER_SCORE, GaboState, Settings
@@ -21,6 +22,7 @@ class Gabo(Game):
     options = OPTIONS
     rulebook = RULEBOOK
     roster = ROSTER
+    field = FIELD
     events = pieces.EVENT_KINDS
     benchmarks = (Benchmark(("apex", "apex")),)
     block_deals = 10

@@ -120,18 +120,14 @@ class Beginner(BeliefBot):
         if view.known.round != self.round or events.log.size < self.heard:
             self.round = view.known.round
             self.heard = events.round_start + 1  # the opening event holds a number, not slots
-            for place in range(len(forgotten)):
-                forgotten[place] = False
+            self.reading.set_all_forgotten(False)
         for index in range(self.heard, events.log.size):
             event = events.log.items[index]
             kind = kind_of(event)
             source = source_of(event)
             target = target_of(event)
             if kind == p.SWAPPED or kind == p.SWAPPED_HANDS:
-                for slot in range(1 if kind == p.SWAPPED else p.ROW):
-                    here = forgotten[source + slot]
-                    forgotten[source + slot] = forgotten[target + slot]
-                    forgotten[target + slot] = here
+                self.reading.follow_swap(event)
             elif kind != p.LAPSED and (kind != p.LOOKED or seat_of(event) == view.seat):
                 # Any other event that names a slot shows its card, or puts another there.
                 if source >= 0:

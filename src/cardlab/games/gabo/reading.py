@@ -7,18 +7,11 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from cardlab.core.events import kind_of, seat_of, source_of, target_of
 from cardlab.core.layout import EMPTY, HIDDEN
 from cardlab.core.table import Table
-from cardlab.games.gabo.pieces import (
-    FIRST_SLOT,
-    KEPT_TAG,
-    MOST_SEATS,
-    NOBODY,
-    ROW,
-    SLOTS,
-    rank_of,
-    row_of,
-)
+from cardlab.core.view import View
+from cardlab.games.gabo import pieces as p
 
 
 @final
@@ -28,10 +21,40 @@ class Reading:
     def __init__(self) -> None:
         self.unseen_value = 0.0
         self.kept_value = 0.0
-        self.forgotten: Final = vec[bool]([False] * (FIRST_SLOT + MOST_SEATS * ROW))
+        self.forgotten: Final = vec[bool]([False] * (p.FIRST_SLOT + p.MOST_SEATS * p.ROW))
 
     def __reduce__(self) -> tuple[object, ...]:
         return Reading, ()
+
+    def set_all_forgotten(self, forgotten: bool) -> None:
+        for place in range(len(self.forgotten)):
+            self.forgotten[place] = forgotten
+
+    def follow_swap(self, event: i64) -> None:
+        """Let what is forgotten move with the cards."""
+        source = source_of(event)
+        target = target_of(event)
+        for slot in range(1 if kind_of(event) == p.SWAPPED else p.ROW):
+            here = self.forgotten[source + slot]
+            self.forgotten[source + slot] = self.forgotten[target + slot]
+            self.forgotten[target + slot] = here
+
+    def forget_public(self, view: View) -> None:
+        """Forget every card in a slot but those that this seat looked at, kept or took itself."""
+        self.set_all_forgotten(True)
+        events = view.table.events
+        for index in range(events.round_start + 1, events.log.size):
+            event = events.log.items[index]
+            kind = kind_of(event)
+            own = seat_of(event) == view.seat
+            if kind == p.SWAPPED or kind == p.SWAPPED_HANDS:
+                self.follow_swap(event)
+            elif kind == p.GAVE:
+                self.forgotten[target_of(event)] = self.forgotten[source_of(event)]
+            elif kind == p.KEPT or kind == p.TOOK or kind == p.PENALISED:
+                self.forgotten[target_of(event)] = kind == p.PENALISED or not own
+            elif kind == p.LOOKED and own:
+                self.forgotten[source_of(event)] = False
 
     def card(self, table: Table, place: i64) -> i64:
         card = table.card(place)
@@ -43,26 +66,26 @@ class Reading:
             return table.layout.real_values[card]
         if card == EMPTY:
             return 0.0
-        return self.kept_value if table.tag(place) == KEPT_TAG else self.unseen_value
+        return self.kept_value if table.tag(place) == p.KEPT_TAG else self.unseen_value
 
     def total(self, table: Table, seat: i64) -> float:
         total = 0.0
-        for place in range(row_of(seat), row_of(seat) + table.size(SLOTS + seat)):
+        for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
             total += self.expected(table, place)
         return total
 
     def unseen_slots(self, table: Table, seat: i64) -> i64:
         count: i64 = 0
-        for place in range(row_of(seat), row_of(seat) + table.size(SLOTS + seat)):
+        for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
             if self.card(table, place) == HIDDEN:
                 count += 1
         return count
 
     def first_unseen(self, table: Table, seat: i64) -> i64:
-        for place in range(row_of(seat), row_of(seat) + table.size(SLOTS + seat)):
+        for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
             if self.card(table, place) == HIDDEN:
                 return place
-        return NOBODY
+        return p.NOBODY
 
     def highest(self, table: Table, seat: i64) -> i64:
         return self._extreme(table, seat, 1.0)
@@ -72,21 +95,21 @@ class Reading:
 
     def known_match(self, table: Table, seat: i64, rank: i64) -> i64:
         """Return a seat's dearest slot that is known to have `rank`."""
-        best: i64 = NOBODY
-        for place in range(row_of(seat), row_of(seat) + table.size(SLOTS + seat)):
-            if rank_of(table.card(place)) != rank or self.forgotten[place]:
+        best: i64 = p.NOBODY
+        for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
+            if p.rank_of(table.card(place)) != rank or self.forgotten[place]:
                 continue
-            if best == NOBODY or self.expected(table, place) > self.expected(table, best):
+            if best == p.NOBODY or self.expected(table, place) > self.expected(table, best):
                 best = place
         return best
 
     def _extreme(self, table: Table, seat: i64, sign: float) -> i64:
-        best: i64 = NOBODY
+        best: i64 = p.NOBODY
         most = 0.0
-        for place in range(row_of(seat), row_of(seat) + table.size(SLOTS + seat)):
+        for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
             if table.card(place) != EMPTY:
                 value = sign * self.expected(table, place)
-                if best == NOBODY or value > most:
+                if best == p.NOBODY or value > most:
                     best = place
                     most = value
         return best

@@ -2,38 +2,21 @@
 
 from __future__ import annotations
 
-import contextlib
-import operator
-import os
-import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
-from typing import TypeVar
 
+from cardlab.api.run import MOST_BOTS, Folder, GameLike, Run, bots_in, seated, whole
 from cardlab.arena.description import describe
 from cardlab.arena.ladder import LadderResult, play_ladder
 from cardlab.arena.match import MatchResult, play_match
-from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RandomTables, RoundRobin, Schedule
-from cardlab.arena.store import REPORT_NAME, open_run
-from cardlab.arena.tally import Result
 from cardlab.arena.tournament import TournamentResult, play_tournament
-from cardlab.arena.workers import core_count
-from cardlab.core.errors import UserError, quote
+from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
-from cardlab.core.specs import BotLike, BotSpec, load_bot, parse_spec, split_specs
+from cardlab.core.specs import BotLike, BotSpec, parse_spec
 from cardlab.stats.sprt import Sprt
-
-R = TypeVar("R", bound=Result)
-GameLike = str | os.PathLike[str] | Game
-Folder = str | os.PathLike[str] | None
-
-MOST_GAMES = 10**9
-MOST_BOTS = 500
-MOST_WORKERS = 1024
 
 _MATCH_GAMES = 2000
 _SPRT_GAMES = 200_000
@@ -61,7 +44,7 @@ def match(
     game = load_game(game)
     if seats is None and "players" not in game.changed_settings():
         seats = max(game.seats, len(bots))
-    game = game if seats is None else game.with_seats(seats)
+    game = seated(game, seats)
     if not sprt and (elo0, elo1) != (None, None):
         raise UserError("elo0 and elo1 are the bounds of --sprt, which is not given")
     specs = [parse_spec(game, bot) for bot in bots]
@@ -69,10 +52,11 @@ def match(
         raise UserError(f"{game.name} has {game.seats} seats here, and {len(specs)} bots are named")
     if games is None:
         games = _SPRT_GAMES if sprt else _MATCH_GAMES
-    schedule = Schedule(game, str(seed), _names(specs), _count("games", games, 1, MOST_GAMES))
+    schedule = Schedule(game, str(seed), _names(specs), whole("games", games))
     test = _sequential_test(game, elo0 or 0.0, 10.0 if elo1 is None else elo1) if sprt else None
     options = {"sprt": sprt} | ({"elo0": test.elo0, "elo1": test.elo1} if test else {})
-    run = _Run("match", schedule, specs, out, options)
+    counts = {"games": schedule.games_wanted}
+    run = Run(game, specs, describe("match", game, str(seed), specs, counts, options), out)
     with run.open(workers, progress) as runner:
         return run.finish(runner, play_match(runner, schedule, test))
 
@@ -95,20 +79,20 @@ def ladder(
     that many games at random tables of `tournament_seats`.
     """
     game = load_game(game)
-    specs = _field(game, bots)
+    specs = _entrants(game, bots)
     if len(specs) < 2:
         raise UserError(f"a ladder needs two bots or more, and has only {specs[0].name}")
     if game.seats < 2:
         raise UserError("a ladder needs two seats or more; try a tournament")
-    schedule = RoundRobin(game, str(seed), _names(specs), _count("games", games, 1, MOST_GAMES))
-    run = _Run("ladder", schedule, specs, out, {})
-    tables = None
-    if _count("tournament", tournament, 0, MOST_GAMES):
+    schedule = RoundRobin(game, str(seed), _names(specs), whole("games", games))
+    counts, options, tables = {"games": schedule.games_wanted}, {}, None
+    if whole("tournament", tournament, 0):
         tables = RandomTables(
             game.with_seats(tournament_seats), str(seed), schedule.bots, tournament
         )
-        run.counts["tournament"] = tournament
-        run.options["tournament-seats"] = tournament_seats
+        counts["tournament"] = tournament
+        options["tournament-seats"] = tournament_seats
+    run = Run(game, specs, describe("ladder", game, str(seed), specs, counts, options), out)
     with run.open(workers, progress) as runner:
         result = play_ladder(runner, schedule)
         if tables is not None:
@@ -128,61 +112,22 @@ def tournament(
     progress: Progress | None = None,
 ) -> TournamentResult:
     """Play `games` games at tables drawn at random from `bots`, which are as for `ladder`."""
-    game = load_game(game) if seats is None else load_game(game).with_seats(seats)
-    specs = _field(game, bots)
-    schedule = RandomTables(game, str(seed), _names(specs), _count("games", games, 1, MOST_GAMES))
-    run = _Run("tournament", schedule, specs, out, {})
+    game = seated(game, seats)
+    specs = _entrants(game, bots)
+    schedule = RandomTables(game, str(seed), _names(specs), whole("games", games))
+    counts = {"games": schedule.games_wanted}
+    run = Run(game, specs, describe("tournament", game, str(seed), specs, counts, {}), out)
     with run.open(workers, progress) as runner:
         return run.finish(runner, play_tournament(runner, schedule))
 
 
-class _Run:
-    """What the three kinds of run share: the checks before, the store, and the report after."""
-
-    def __init__(
-        self,
-        kind: str,
-        schedule: Schedule,
-        specs: list[BotSpec],
-        out: Folder,
-        options: Mapping[str, object],
-    ) -> None:
-        self._kind, self._schedule, self._specs = kind, schedule, specs
-        self._folder = None if out is None else Path(out).expanduser()
-        self.counts = {"games": schedule.games_wanted}
-        self.options = dict(options)
-
-    @contextlib.contextmanager
-    def open(self, workers: int | None, progress: Progress | None) -> Iterator[Runner]:
-        count = core_count() if workers is None else _count("workers", workers, 1, MOST_WORKERS)
-        by_name: dict[str, BotSpec] = {}
-        for spec in self._specs:
-            if by_name.setdefault(spec.name, spec) != spec:
-                raise UserError(f"two different bots are called {spec.name}")
-            with contextlib.redirect_stdout(sys.stderr):
-                load_bot(self._schedule.game, spec)  # refuse one that cannot be made, before play
-        game, seed = self._schedule.game, self._schedule.seed
-        description = describe(self._kind, game, seed, self._specs, self.counts, self.options)
-        with open_run(self._folder, description) as store:
-            yield Runner(store, by_name, count, progress)
-
-    def finish(self, runner: Runner, result: R) -> R:
-        if self._folder is not None:
-            from cardlab.report.page import write_report  # brings in Matplotlib
-
-            described = result.to_dict()
-            runner.store.write(result=described)
-            write_report(self._folder / REPORT_NAME, runner.store.read("description"), described)
-        return result
-
-
-def _field(game: Game, bots: str | Iterable[BotLike] | None) -> list[BotSpec]:
+def _entrants(game: Game, bots: str | Iterable[BotLike] | None) -> list[BotSpec]:
     roster = game.bots().values()
     if bots is None:
         bots = [entry.name for entry in roster if not entry.slow]
     specs: dict[str, BotSpec] = {}
     named: set[str] = set()
-    for bot in split_specs(bots) if isinstance(bots, str) else bots:
+    for bot in bots_in(bots):
         if isinstance(bot, str) and bot.strip().lower() == "all":
             specs = {entry.name: parse_spec(game, entry.name) for entry in roster} | specs
             continue
@@ -200,17 +145,6 @@ def _field(game: Game, bots: str | Iterable[BotLike] | None) -> list[BotSpec]:
 
 def _names(specs: list[BotSpec]) -> tuple[str, ...]:
     return tuple(spec.name for spec in specs)
-
-
-def _count(name: str, value: int, low: int, high: int) -> int:
-    try:
-        number = operator.index(value)
-    except TypeError:
-        raise UserError(f"{name} must be a whole number, not {quote(value)}") from None
-    if not low <= number <= high:
-        nearest = min(max(number, low), high)
-        raise UserError(f"{name} must be from {low} to {high:,}; the nearest is {nearest}")
-    return number
 
 
 def _sequential_test(game: Game, elo0: float, elo1: float) -> Sprt:

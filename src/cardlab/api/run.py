@@ -1,0 +1,106 @@
+"""What every kind of run shares: the checks before, the store, and the report after."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import operator
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from cardlab.arena.description import Description
+from cardlab.arena.runner import Runner
+from cardlab.arena.store import REPORT_NAME, open_run
+from cardlab.arena.tally import Result
+from cardlab.arena.workers import core_count
+from cardlab.core.errors import UserError, quote
+from cardlab.core.game import Game
+from cardlab.core.progress import Progress
+from cardlab.core.registry import load_game
+from cardlab.core.specs import BotLike, BotSpec, load_bot, split_specs
+
+R = TypeVar("R", bound=Result)
+GameLike = str | os.PathLike[str] | Game
+File = str | os.PathLike[str] | None
+Folder = File
+
+MOST_GAMES = 10**9
+MOST_BOTS = 500
+MOST_WORKERS = 1024
+
+
+class Run:
+    def __init__(
+        self, game: Game, specs: Iterable[BotSpec], description: Description, out: Folder
+    ) -> None:
+        self._game, self._specs, self._description = game, list(specs), description
+        self._folder = None if out is None else Path(out).expanduser()
+
+    @contextlib.contextmanager
+    def open(self, workers: int | None, progress: Progress | None) -> Iterator[Runner]:
+        count = core_count() if workers is None else whole("workers", workers, 1, MOST_WORKERS)
+        by_name: dict[str, BotSpec] = {}
+        for spec in self._specs:
+            if by_name.setdefault(spec.name, spec) != spec:
+                raise UserError(f"two different bots are called {spec.name}")
+            with contextlib.redirect_stdout(sys.stderr):
+                load_bot(self._game, spec)  # refuse one that cannot be made, before play
+        with (
+            open_run(self._folder, self._description) as store,
+            contextlib.closing(Runner(store, by_name, count, progress)) as runner,
+        ):
+            yield runner
+
+    def finish(self, runner: Runner, result: R) -> R:
+        if self._folder is not None:
+            from cardlab.report.page import write_report  # brings in Matplotlib
+
+            described = result.to_dict()
+            runner.store.write(result=described)
+            write_report(self._folder / REPORT_NAME, runner.store.read("description"), described)
+        return result
+
+
+def seated(game: GameLike, seats: int | None) -> Game:
+    return load_game(game) if seats is None else load_game(game).with_seats(seats)
+
+
+def whole(name: str, value: int, low: int = 1, high: int = MOST_GAMES) -> int:
+    """Return a count that a user gave, or raise `UserError`."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise UserError(f"{name} must be a whole number, not {quote(value)}") from None
+    if not low <= number <= high:
+        nearest = min(max(number, low), high)
+        raise UserError(f"{name} must be from {low} to {high:,}; the nearest is {nearest}")
+    return number
+
+
+def positive(name: str, value: float, or_zero: bool = False) -> float:
+    """Return an amount that a user gave, or raise `UserError`."""
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        number = math.nan
+    if not (0 < number < math.inf or (or_zero and number == 0)):
+        least = "0 or more" if or_zero else "above 0"
+        raise UserError(f"{name} must be a number, {least}; not {quote(value)}")
+    return number
+
+
+def bots_in(given: BotLike | Iterable[BotLike] | None) -> list[BotLike]:
+    """Return the bots in a list, or in one text as `--bots` takes it."""
+    if isinstance(given, str):
+        return [*split_specs(given)]
+    if isinstance(given, type | Path | BotSpec):
+        return [given]
+    return list(given or ())
+
+
+def words_in(given: str | Iterable[str] | None) -> list[str]:
+    texts = [given] if isinstance(given, str) else given or ()
+    return [word.strip() for text in texts for word in text.split(",") if word.strip()]

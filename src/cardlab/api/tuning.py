@@ -1,0 +1,141 @@
+"""The command `tune`, as a function."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from cardlab.api.run import File, Folder, GameLike, Run, bots_in, positive, seated, whole, words_in
+from cardlab.arena.description import command_line, describe
+from cardlab.core.errors import UserError, unknown
+from cardlab.core.fitted import Origin, any_fit_will_do
+from cardlab.core.game import Game
+from cardlab.core.paramfile import write_parameters
+from cardlab.core.progress import Progress
+from cardlab.core.specs import BotLike, BotSpec, parse_spec, seen_from
+from cardlab.tuning.budget import DEFAULT_GAMES, Budget
+from cardlab.tuning.field import sparring
+from cardlab.tuning.fit import Job, TuneResult, fit
+from cardlab.tuning.methods import METHODS, Method, Sweep
+from cardlab.tuning.objective import Objective
+from cardlab.tuning.space import Axis, axes_of, grid_of
+from cardlab.tuning.tuner import MOST_GAMES_EACH
+
+PARAMETERS_NAME = "params.toml"
+
+_SWEEP_PASS = 200  # games for each point in one pass of a sweep that has a budget to fill
+
+
+def tune(
+    game: GameLike,
+    bot: BotLike,
+    *,
+    against: BotLike | Iterable[BotLike] | None = None,
+    field: File = None,
+    objective: str | None = None,
+    method: str | None = None,
+    params: str | Iterable[str] | None = None,
+    sweep: str | Iterable[str] | None = None,
+    from_defaults: bool = False,
+    minutes: float | None = None,
+    games: int | None = None,
+    candidates: int | None = None,
+    games_each: int | None = None,
+    check_games: int | None = None,
+    seats: int | None = None,
+    seed: int | str = 0,
+    workers: int | None = None,
+    out: Folder = None,
+    progress: Progress | None = None,
+) -> TuneResult:
+    """Fit a bot's parameters, and write them to a file that is itself a bot spec.
+
+    The opponents are `against` (bots or training families), or else the training families of
+    `field` or of the game's own field. The run is kept in `out`, by default a folder under `runs`.
+    """
+    game = seated(game, seats)
+    with any_fit_will_do():  # refitting is what the warning asks for
+        named = parse_spec(game, bot)
+    start = _unfitted(game, named) if from_defaults else named
+    gauntlet = bots_in(against)
+    opponents = sparring(game, gauntlet, field)
+    goal = Objective.of(game, objective)
+    fitted, swept = words_in(params), [sweep] if isinstance(sweep, str) else list(sweep or ())
+    search, axes = _method(start, method, fitted, swept, str(seed))
+    budget = Budget(
+        None if games is None else whole("games", games),
+        None if minutes is None else positive("minutes", minutes),
+        None if candidates is None else whole("candidates", candidates),
+        None if check_games is None else whole("check-games", check_games),
+    )
+    if swept and (games, minutes) != (None, None) and games_each is None:
+        games_each = _SWEEP_PASS
+    if games_each is not None:
+        search.games_each = whole("games-each", games_each, 1, MOST_GAMES_EACH)
+    if (games, minutes, candidates) == (None, None, None):
+        usual = search.candidates
+        budget = replace(budget, candidates=usual, games=None if usual else DEFAULT_GAMES)
+
+    options = {
+        "against": [
+            one if isinstance(one, str) else parse_spec(game, one).name for one in gauntlet
+        ],
+        "field": None if field is None else str(field),
+        "objective": None if goal == Objective.of(game) else goal.name,
+        "method": None if method is None else method.strip().lower(),
+        "params": ",".join(fitted) or None,
+        "sweep": swept,
+        "from-defaults": from_defaults,
+        "games-each": games_each,
+    }
+    rivals = [opponent.identity() for opponent in opponents]
+    description = describe("tune", game, str(seed), [named], budget.flags(), options, rivals)
+    folder = _default_folder(game, named, description) if out is None else Path(out).expanduser()
+
+    def save(winner: BotSpec, reached: Budget) -> tuple[str | None, str]:
+        command = command_line("tune", game, str(seed), [named.name], reached.flags() | options)
+        if winner.source is None:
+            return None, command
+        values = winner.declared | {
+            name: seen_from(inner.name, Path(), folder) for name, inner in winner.inner.items()
+        }
+        path, source = folder / PARAMETERS_NAME, seen_from(winner.source, Path(), folder)
+        write_parameters(path, source, values, Origin.of(game, command))
+        return str(path), command
+
+    run = Run(game, [start, *(opponent.spec for opponent in opponents)], description, folder)
+    with run.open(workers, progress) as runner:
+        job = Job(game, start, opponents, goal, search, axes, budget, str(seed))
+        return run.finish(runner, fit(runner, job, save))
+
+
+def _unfitted(game: Game, spec: BotSpec) -> BotSpec:
+    if not spec.unfitted:
+        return spec
+    kept = {name: value for name, value in spec.params.items() if value != spec.preset[name]}
+    bare = spec.changed(game, {**spec.unfitted, **kept})
+    return replace(bare, stem=f"unfitted {spec.stem}", preset={**spec.preset, **spec.unfitted})
+
+
+def _method(
+    start: BotSpec, name: str | None, fitted: list[str], swept: list[str], seed: str
+) -> tuple[Method, list[Axis]]:
+    if swept:
+        if name is not None or fitted:
+            raise UserError("--sweep names its own values, and takes no --method or --params")
+        return Sweep(grid_of(start, swept), start.params), []
+    kind = METHODS.get((name or "cmaes").lower().replace("-", "").strip())
+    if kind is None:
+        raise unknown("method", str(name), METHODS)
+    axes = axes_of(start, fitted)
+    return kind(axes, start.params, seed), axes
+
+
+def _default_folder(game: Game, bot: BotSpec, description: object) -> Path:
+    """The same command finds the same folder, and so resumes."""
+    digest = hashlib.sha256(json.dumps(description).encode()).hexdigest()[:8]
+    return Path("runs", re.sub(r"[^\w+-]+", "-", f"tune-{game.name}-{bot.family}-{digest}".lower()))

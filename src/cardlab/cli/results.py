@@ -1,0 +1,63 @@
+"""How a run shows its progress, an interruption and its result."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from cardlab.cli.output import print_json, print_table, progress_bar, say, warn
+from cardlab.core.progress import Progress
+from cardlab.report import tables
+
+
+@contextlib.contextmanager
+def running(out: Path | str | None) -> Iterator[Progress]:
+    try:
+        with progress_bar() as progress:
+            yield progress
+    except KeyboardInterrupt:
+        if out is None:
+            warn("Stopped. With --out DIR, a run keeps its games and can be resumed.")
+        else:
+            warn(f"Stopped. The finished games are in {out}; the same command resumes.")
+        raise typer.Exit(130) from None
+
+
+def show(kind: str, result: dict[str, Any], out: Path | None, as_json: bool) -> None:
+    from cardlab.arena.store import REPORT_NAME
+    from cardlab.report.tuning_tables import TABLES
+
+    for line in tables.forfeit_lines(result):
+        warn(f"warning: {line}")
+    if result.get("on_clock"):
+        warn(f"note: {tables.ON_CLOCK}")
+    if as_json:
+        print_json(result)
+        return
+    if kind == "match":
+        print_table(tables.match_table(result))
+        say()
+        say(result["summary"])
+        for line in tables.sprt_lines(result["sprt"]) if result["sprt"] else ():
+            say(line)
+    elif kind == "tournament":
+        print_table(tables.tournament_table(result))
+    elif kind in TABLES:
+        for table in TABLES[kind](result):
+            print_table(table)
+            say()
+        say(result["summary"])
+    else:
+        if result["tournament"]:
+            print_table(tables.tournament_table(result["tournament"]))
+            say()
+        print_table(tables.ladder_table(result))
+    if out is not None:
+        say()
+        if result.get("spec"):
+            say(f"Parameters: {result['spec']}")
+        say(f"Report: {out / REPORT_NAME}")

@@ -1,0 +1,54 @@
+"""Find and check the bots that users write."""
+
+from __future__ import annotations
+
+import sys
+
+from cardlab.core.bot import Bot
+from cardlab.core.errors import UserError, quote, unknown
+from cardlab.core.options import Option
+from cardlab.core.userfile import load_file
+
+
+def bot_in_file(path: str, name: str) -> type[Bot]:
+    """Return the class called `name` in a file or, with no name, the file's only bot."""
+    module = load_file(path)
+    if name and hasattr(module, name):
+        return checked_bot(getattr(module, name))
+    bots = {
+        key: value
+        for key, value in vars(module).items()
+        if isinstance(value, type)
+        and issubclass(value, Bot)
+        and value.__module__ == module.__name__
+    }
+    if not bots:
+        raise UserError(f"{path} defines no subclass of cardlab.Bot")
+    if name:
+        raise unknown(f"class in {path}:", name, bots)
+    if len(bots) > 1:
+        raise UserError(f"{path} defines several bots; name one, as in {path}:{next(iter(bots))}")
+    return checked_bot(next(iter(bots.values())))
+
+
+def checked_bot(kind: object) -> type[Bot]:
+    if isinstance(kind, Bot):
+        raise UserError(f"pass the class {type(kind).__name__}: each block needs a fresh bot")
+    if not isinstance(kind, type) or not issubclass(kind, Bot):
+        name = getattr(kind, "__name__", None) or quote(kind)
+        raise UserError(f"{name} is not a subclass of cardlab.Bot")
+    if kind.act is Bot.act:
+        raise UserError(f"{kind.__name__} must define act")
+    declared: object = kind.PARAMETERS
+    if not isinstance(declared, tuple | list) or not all(isinstance(o, Option) for o in declared):
+        raise UserError(f"{kind.__name__}.PARAMETERS must be a tuple of cardlab.Option")
+    return kind
+
+
+def locate(kind: type[Bot]) -> str | None:
+    """Return a spec for a class, unless it lives in the running script or inside a function."""
+    module = sys.modules.get(kind.__module__)
+    path = getattr(module, "__file__", None) or ""
+    if kind.__module__ == "__main__" or getattr(module, kind.__name__, None) is not kind:
+        return None
+    return f"{path}:{kind.__name__}" if path.endswith(".py") else None

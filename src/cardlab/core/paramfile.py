@@ -1,0 +1,49 @@
+"""Parameter files: a bot, values for its parameters, and the rules that they were fitted to."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardlab.core import fitted
+from cardlab.core.files import replace_file
+from cardlab.core.fitted import Origin
+from cardlab.core.options import Option, Value, find_option
+from cardlab.core.tomlfile import Entry, read_toml
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class ParameterFile:
+    entries: Mapping[str, Entry]
+    origin: Origin
+
+    @classmethod
+    def read(cls, path: Path) -> ParameterFile:
+        entries = read_toml(path, FORMAT).record(("format", "bot", "params", *fitted.KEYS))
+        if not entries["bot"].like(""):
+            raise entries["bot"].refuse('it must name the bot that it is for, as in bot = "random"')
+        return cls(entries, Origin.read(entries))
+
+    @property
+    def bot(self) -> Entry:
+        return self.entries["bot"]
+
+    def values(self, options: list[Option], what: str) -> list[tuple[Option, Value, Entry]]:
+        """Return each parameter that the file sets, its value, checked, and where it stands."""
+        found = []
+        for entry in self.entries["params"].table().values():
+            given = entry.scalar()
+            with entry.blamed():
+                option = find_option(options, entry.name, what)
+                found.append((option, option.parse(given), entry))
+        return found
+
+
+def write_parameters(path: Path, bot: str, params: Mapping[str, Value], origin: Origin) -> None:
+    import tomli_w  # the build's rehearsal reads these files before this is installed
+
+    contents = {"format": FORMAT, "bot": bot, "params": dict(params)} | origin.to_dict()
+    replace_file(path, tomli_w.dumps(contents))

@@ -1,0 +1,111 @@
+"""The charts of `tune`, `zoo`, `gate` and `ablate`, set beside their tables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from cardlab.core.options import Value, show
+from cardlab.report import charts
+from cardlab.report.tables import Json, Table
+from cardlab.report.tuning_tables import TABLES, gate_rows
+from cardlab.tuning.objective import Objective
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    title: str
+    charts: Sequence[str] = ()
+    table: Table | None = None
+    text: str = ""
+
+
+def sections_of(kind: str, result: Json) -> list[Section]:
+    if kind not in TABLES:
+        return []
+    return _SECTIONS[kind](result, Objective(result["objective"]), TABLES[kind](result))
+
+
+def _zoo(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
+    key = "win_rate" if goal.name == "wins" else "mean_payoff"
+    rows = [row for family in result["families"] for row in family["opponents"]]
+    chart = charts.error_bars([_point(goal, row["bot"], row, key) for row in rows], _axis(goal))
+    return [
+        Section("families", tables[1].title, table=tables[1]),
+        Section("opponents", tables[0].title, [chart], tables[0]),
+    ]
+
+
+def _gate(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
+    points = [_point(goal, name, row, "gain") for name, row in gate_rows(result)]
+    chart = charts.error_bars(points, _gain_axis(goal, "Gain"), level=0)
+    return [Section("gate", tables[0].title, [chart], tables[0])]
+
+
+def _ablate(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
+    points = [_point(goal, part["name"], part, "worth") for part in result["parts"]]
+    chart = charts.error_bars(points, _gain_axis(goal, "Worth"), level=0)
+    return [Section("parts", tables[0].title, [chart], tables[0])]
+
+
+def _tune(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
+    *grid, values, check = tables
+    steps = [_point(goal, step["games"], step, "score") for step in result["history"]]
+    progress = Section(
+        "progress",
+        "Progress",
+        [charts.band(steps, "Games played", _axis(goal))],
+        text="The best values so far, measured on deals that had no part in choosing them.",
+    )
+    if grid:
+        axis, text = _axis(goal), "Each line holds the other parameters at the winner's values."
+    else:
+        axis = _gain_axis(goal, "Effect")
+        text = (
+            "Candidates are grouped by their value and compared within a generation,"
+            " allowing for the other parameters. 0 is the average of the groups."
+        )
+    panels = [
+        charts.levels(
+            [_point(goal, _place(level["value"]), level, "effect") for level in effect["levels"]],
+            effect["name"],
+            axis,
+            _place(effect["start"]),
+            _place(effect["best"]),
+        )
+        for effect in result["effects"]
+    ]
+    text += " The dotted line is the start, and the solid one the winner."
+    return [
+        Section("check", check.title, table=check),
+        progress,
+        Section("effects", "Each parameter's effect", panels, values, text),
+        *(Section("grid", table.title, table=table) for table in grid),
+    ]
+
+
+_SECTIONS: dict[str, Callable[[Json, Objective, list[Table]], list[Section]]] = {
+    "tune": _tune,
+    "zoo": _zoo,
+    "gate": _gate,
+    "ablate": _ablate,
+}
+
+
+def _point(goal: Objective, label: str | float, row: Json, key: str) -> charts.Point:
+    ends = [None if end is None else goal.scale * end for end in row[f"{key}_ci"]]
+    return label, goal.scale * row[key], ends
+
+
+def _place(value: Value | None) -> str | float:
+    """JSON holds no infinity, so a parameter that stands for "no limit" arrives as None."""
+    return show(value) if value is None or isinstance(value, bool | str) else value
+
+
+def _axis(goal: Objective) -> str:
+    return "Win rate (%)" if goal.name == "wins" else goal.title
+
+
+def _gain_axis(goal: Objective, what: str) -> str:
+    return f"{what} ({'points of win rate' if goal.name == 'wins' else goal.title.lower()})"

@@ -1,0 +1,125 @@
+"""The results of `tune`, `zoo`, `gate` and `ablate` as tables of text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from cardlab.core.options import show
+from cardlab.report.tables import Json, Table, payoff_cells, rate_cells, span
+from cardlab.tuning.objective import Objective
+
+
+def zoo_tables(result: Json) -> list[Table]:
+    opponents = [
+        [
+            row["bot"],
+            family["name"],
+            *rate_cells(row["win_rate"], row["win_rate_ci"]),
+            *payoff_cells(row),
+            row["verdict"],
+        ]
+        for family in result["families"]
+        for row in family["opponents"]
+    ]
+    families = [
+        [
+            family["name"],
+            _use(family),
+            f"{family['weight']:.1%}",
+            f"{family['score']:.3f}",
+            span(family["score_ci"], "{:.3f}"),
+        ]
+        for family in result["families"]
+    ]
+    if result["objective"] == "wins":
+        ends, note = "95%", "A score is a win rate. A family's bots count equally."
+    else:
+        ends = "Range"
+        note = (
+            "Against each opponent, stronger scores 1, unclear 0.5 and weaker 0."
+            " The range lets the unclear ones go either way."
+        )
+    columns = ["Opponent", "Family", "Win rate", "95%", "Payoff", "95%", "Verdict"]
+    return [
+        Table(f"{result['bots'][0]} against each opponent", columns, opponents, "", 0),
+        Table("Families", ["Family", "Use", "Weight", "Score", ends], families, note, 0),
+    ]
+
+
+def gate_tables(result: Json) -> list[Table]:
+    goal = Objective(result["objective"])
+    rows = [
+        [name, goal.score_text(row["new"]), goal.score_text(row["old"]), *_gain(goal, row)]
+        for name, row in gate_rows(result)
+    ]
+    note = (
+        "To be kept, the interval of the training gain must lie above 0, and the held-out gain"
+        f" must be {goal.gain_text(-result['tolerance'])} or better."
+    )
+    title = f"{goal.title} on the same deals: {result['games']:,} games"
+    return [Table(title, ["Opponents", "New", "Old", "Gain", "95%"], rows, note, 0)]
+
+
+def gate_rows(result: Json) -> list[tuple[str, Json]]:
+    rows = []
+    for name, key in (("Training", "training"), ("Held out", "held_out")):
+        families = [row for row in result["families"] if row["held_out"] == (key == "held_out")]
+        rows += [(name, result[key]), *((f"  {row['name']}", row) for row in families)]
+    return rows
+
+
+def ablate_tables(result: Json) -> list[Table]:
+    goal = Objective(result["objective"])
+    rows = [
+        [part["name"], *_gain(goal, part, "worth"), *_score(goal, part)] for part in result["parts"]
+    ]
+    score, interval = _score(goal, result)
+    baseline = "With none of these parts" if result["alone"] else "With every part"
+    columns = ["Part", "Worth", "95%", "With it alone" if result["alone"] else "Without it", "95%"]
+    note = f"{baseline} it scores {score} (95%: {interval})."
+    return [Table(f"{goal.title}: {result['games']:,} games", columns, rows, note, 0)]
+
+
+def tune_tables(result: Json) -> list[Table]:
+    goal, check = Objective(result["objective"]), result["check"]
+    values = [[row["name"], show(row["start"]), show(row["best"])] for row in result["effects"]]
+    search = f"{result['candidates']:,} candidates played, {result['dropped']:,} dropped early."
+    measured = [
+        ["Winner", *_score(goal, check, "new")],
+        ["Start", *_score(goal, check, "old")],
+        ["Gain", *_gain(goal, check)],
+    ]
+    title = f"Measured again: {result['check_games']:,} fresh games each"
+    tables = [
+        Table("Parameters", ["Parameter", "Start", "Winner"], values, search, 0),
+        Table(title, ["", goal.title, "95%"], measured, "", 0),
+    ]
+    if not result["grid"]:
+        return tables
+    grid = [[grid_label(point), *_score(goal, point)] for point in result["grid"]]
+    note = "These games chose the winner, so its figure here is flattered."
+    return [Table("The grid", ["Values", goal.title, "95%"], grid, note, 0), *tables]
+
+
+def grid_label(point: Json) -> str:
+    return ", ".join(f"{name}={show(value)}" for name, value in point["params"].items())
+
+
+TABLES: dict[str, Callable[[Json], list[Table]]] = {
+    "tune": tune_tables,
+    "zoo": zoo_tables,
+    "gate": gate_tables,
+    "ablate": ablate_tables,
+}
+
+
+def _use(family: Json) -> str:
+    return "held out" if family["held_out"] else "training"
+
+
+def _score(goal: Objective, row: Json, key: str = "score") -> tuple[str, str]:
+    return goal.score_text(row[key]), goal.span(row[f"{key}_ci"], signed=False)
+
+
+def _gain(goal: Objective, row: Json, key: str = "gain") -> tuple[str, str]:
+    return goal.figure(row[key]), goal.span(row[f"{key}_ci"])

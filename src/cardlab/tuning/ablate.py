@@ -1,0 +1,121 @@
+"""What each part of a bot is worth."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from cardlab.arena.runner import Runner
+from cardlab.arena.schedules import Gauntlet
+from cardlab.arena.tally import Record, Result, common_fields
+from cardlab.core.errors import UserError, unknown
+from cardlab.core.game import Game
+from cardlab.core.options import Value, find_option, normal_name, show
+from cardlab.core.specs import BotSpec
+from cardlab.stats.intervals import Interval
+from cardlab.tuning.board import Board
+from cardlab.tuning.objective import Objective
+
+Parts = Mapping[str, Mapping[str, Value]]
+"""For each part, the values that take it away."""
+
+
+@dataclass(frozen=True)
+class PartWorth(Record):
+    name: str
+    worth: float
+    worth_ci: Interval
+    spec: str
+    """The bot that was played for this row."""
+    score: float
+    score_ci: Interval
+
+
+@dataclass(frozen=True)
+class AblateResult(Result):
+    alone: bool
+    baseline: str
+    """What the rows are measured from: the whole bot or, with `alone`, the bot with no part."""
+    score: float
+    score_ci: Interval
+    parts: list[PartWorth]
+    """The most valuable first."""
+    summary: str
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+def parts_of(spec: BotSpec, names: Sequence[str]) -> Parts:
+    """Return the parts asked for, or all. `name=value` is a part too: not having that value."""
+    declared: dict[str, Mapping[str, Value]] = {}
+    for option in spec.kind.PARAMETERS:
+        off = False if option.off is None and isinstance(option.default, bool) else option.off
+        if off is not None and spec.active.get(option.name, off) != off:
+            declared[option.name] = {option.name: off}
+    if spec.unfitted:
+        declared["tuning"] = spec.unfitted
+    if not names and not declared:
+        raise UserError(
+            f"{spec.name} declares no part that can be switched off; name some: --parts NAME=VALUE"
+        )
+    parts: dict[str, Mapping[str, Value]] = {}
+    for text in names or declared:
+        name, equals, value = text.partition("=")
+        if equals:
+            option = find_option(spec.options, name, f"{spec.stem} parameter")
+            parts[f"{option.name}={show(option.parse(value))}"] = {option.name: option.parse(value)}
+            continue
+        found = [part for part in declared if normal_name(part) == normal_name(name)]
+        if not found:
+            raise unknown(f"part of {spec.name}", name, declared)
+        parts[found[0]] = declared[found[0]]
+    return parts
+
+
+def variants(game: Game, spec: BotSpec, parts: Parts, alone: bool) -> list[BotSpec]:
+    """Return the baseline, and then a bot for each part: without it, or with it alone."""
+
+    def without(names: Sequence[str]) -> BotSpec:
+        return spec.changed(game, {key: v for name in names for key, v in parts[name].items()})
+
+    if not alone:
+        return [spec, *(without([name]) for name in parts)]
+    bare = without(list(parts))
+    return [bare, *(bare.changed(game, {k: spec.params[k] for k in off}) for off in parts.values())]
+
+
+def play_ablation(
+    runner: Runner,
+    gauntlet: Gauntlet,
+    weights: Mapping[str, float],
+    objective: Objective,
+    bot: str,
+    rows: Mapping[str, str],
+    alone: bool,
+) -> AblateResult:
+    """`rows` gives each part's bot. The gauntlet's first bot is the baseline."""
+    board = Board(runner, gauntlet, objective)
+    parts = []
+    for name, spec in rows.items():
+        row = board.compare(spec, weights)
+        low, high = row.gain_ci
+        worth, interval = (row.gain, (low, high)) if alone else (0.0 - row.gain, (-high, -low))
+        parts.append(PartWorth(name, worth, interval, spec, row.new, row.new_ci))
+    parts.sort(key=lambda part: -part.worth)
+    baseline, top = board.score(gauntlet.bots[0], weights), parts[0]
+    summary = (
+        f"of the parts of {bot}, {top.name} is worth most{' alone' if alone else ''}:"
+        f" {objective.gain_text(top.worth, top.worth_ci)}"
+    )
+    common = common_fields(runner, gauntlet, board.totals)
+    common["objective"] = objective.name
+    return AblateResult(
+        **common,
+        alone=alone,
+        baseline=gauntlet.bots[0],
+        score=baseline.mean,
+        score_ci=objective.interval(baseline),
+        parts=parts,
+        summary=summary,
+    )

@@ -1,0 +1,103 @@
+"""Each parameter's effect on the score, from the candidates that were played."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardlab.arena.tally import Array, Record
+from cardlab.core.options import Value
+from cardlab.stats.intervals import Interval, critical_value
+from cardlab.tuning.space import Axis, point_of
+
+Trial = tuple[int, Mapping[str, Value], float]
+"""A candidate's generation, values and score."""
+
+_MOST_BINS = 7
+_FEWEST_IN_A_BIN = 6
+_TRIALS_A_TERM = 4
+
+
+@dataclass(frozen=True)
+class Level(Record):
+    value: Value
+    effect: float
+    effect_ci: Interval
+
+
+@dataclass(frozen=True)
+class Effect(Record):
+    """Only the differences between a parameter's levels have a meaning."""
+
+    name: str
+    start: Value
+    best: Value
+    levels: list[Level]
+
+
+def levels_of(axes: Sequence[Axis], trials: Sequence[Trial]) -> list[list[Level]]:
+    """For each axis, bin the candidates along it, and regress their scores on the bins.
+
+    A tuner moves all parameters at once, and the scores rise as it does. So candidates are compared
+    only within a generation, where their values are random, and the other axes are allowed for.
+    """
+    generations = np.array([generation for generation, _, _ in trials])
+    shares = np.array([point_of(axes, values) for _, values, _ in trials])
+    scores = _within(generations, np.array([[score] for _, _, score in trials]))[:, 0]
+    freedom = len(trials) - len(set(generations))
+    powers = [p for p in (1, 2) if freedom >= _TRIALS_A_TERM * (p * len(axes) + 2)]
+    curves = [_within(generations, shares**power) for power in powers]
+    found = []
+    for index, axis in enumerate(axes):
+        members = _bins(shares[:, index])
+        design = np.hstack(
+            [_within(generations, members), *(np.delete(c, index, axis=1) for c in curves)]
+        )
+        effects, margins = _contrasts(design, scores, members.shape[1], freedom)
+        middles = shares[:, index] @ members / members.sum(axis=0)
+        found.append(
+            [
+                Level(axis.value(middle), effect, (effect - margin, effect + margin))
+                for middle, effect, margin in zip(middles.tolist(), effects, margins, strict=True)
+            ]
+        )
+    return found
+
+
+def _bins(shares: Array) -> Array:
+    """Return a column of 0 and 1 for each bin. Equal values share a bin."""
+    count = min(_MOST_BINS, max(len(shares) // _FEWEST_IN_A_BIN, 2))
+    places = shares
+    if len(np.unique(shares)) > count:
+        edges = np.quantile(shares, np.arange(1, count) / count)
+        places = np.searchsorted(edges, shares).astype(np.float64)
+    members: Array = (places[:, np.newaxis] == np.unique(places)).astype(np.float64)
+    return members
+
+
+def _within(groups: Array, columns: Array) -> Array:
+    """Return the columns less their mean in each group."""
+    _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    sums = np.zeros((len(sizes), columns.shape[1]))
+    np.add.at(sums, group, columns)
+    centred: Array = columns - (sums / sizes[:, np.newaxis])[group]
+    return centred
+
+
+def _contrasts(
+    design: Array, scores: Array, bins: int, freedom: int
+) -> tuple[list[float], list[float]]:
+    """Return each bin's coefficient less the bins' mean, and its margin by White's errors."""
+    gram = design.T @ design
+    solver = np.linalg.pinv(gram, rcond=1e-10, hermitian=True) @ design.T
+    residuals = scores - design @ (solver @ scores)
+    contrast = solver[:bins] - solver[:bins].mean(axis=0)
+    freedom -= int(np.linalg.matrix_rank(gram, hermitian=True))
+    margins = np.full(bins, math.inf)
+    if freedom > 0:
+        variances = contrast**2 @ residuals**2 * len(scores) / freedom
+        margins = critical_value(freedom) * np.sqrt(variances)
+    return (contrast @ scores).tolist(), margins.tolist()

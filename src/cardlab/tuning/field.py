@@ -1,0 +1,186 @@
+"""Fields: weighted families of opponents, each for training or held out."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cardlab.core.errors import UserError, quote, unknown
+from cardlab.core.game import Family, Game
+from cardlab.core.options import show
+from cardlab.core.specs import BotLike, BotSpec, parse_spec, seen_from, split_specs
+from cardlab.core.tomlfile import Entry, read_toml
+
+FORMAT = 1
+MOST_OPPONENTS = 500
+
+_WEIGHTS = 1e-6, 1e6
+_SEARCHERS = ("search:simulations=32", "ismcts:simulations=32")
+
+
+@dataclass(frozen=True)
+class Opponent:
+    spec: BotSpec
+    family: str
+    weight: float
+    """Its equal share of its family's weight."""
+    held_out: bool = False
+
+    def identity(self) -> dict[str, Any]:
+        own = {"family": self.family, "weight": self.weight, "held_out": self.held_out}
+        return {"name": self.spec.name, **own, **self.spec.identity()}
+
+
+def load_field(game: Game, path: str | os.PathLike[str] | None = None) -> list[Opponent]:
+    """Return the field in a TOML file, or else the game's own."""
+    if path is not None:
+        return _read(game, Path(path))
+    field: list[Opponent] = []
+    for family in game.field or _default_families(game):
+        try:
+            _check_family(field, family)
+            for bot in family.bots:
+                _admit(field, family, parse_spec(game, bot))
+        except UserError as error:
+            raise UserError(f"the field of {game.name}: {error}") from None
+    return field
+
+
+def sparring(
+    game: Game, against: Sequence[BotLike], path: str | os.PathLike[str] | None
+) -> list[Opponent]:
+    """Return the opponents that a bot may be fitted to. Nothing held out is ever among them.
+
+    `against` names bots or training families; if it is empty, they are all the training families.
+    """
+    if game.seats == 1:
+        if against or path:
+            raise UserError("there are no opponents at a table of one")
+        return [Opponent(parse_spec(game, "random"), "", 1.0)]  # it never gets a seat
+    field = load_field(game, path)
+    chosen = [o for bot in against for o in _named(game, field, bot)]
+    if not against:
+        chosen = [opponent for opponent in field if not opponent.held_out]
+    if not chosen:
+        raise UserError("the field has no training family; add one, or name bots with --against")
+    if len(chosen) > MOST_OPPONENTS:
+        raise UserError(f"a run takes at most {MOST_OPPONENTS} opponents")
+    return chosen
+
+
+def weights_of(opponents: Iterable[Opponent]) -> dict[str, float]:
+    """Return each bot's weight, by its name. A bot may be in several families."""
+    weights: dict[str, float] = {}
+    for opponent in opponents:
+        weights[opponent.spec.name] = weights.get(opponent.spec.name, 0.0) + opponent.weight
+    return weights
+
+
+def families_of(opponents: Iterable[Opponent]) -> dict[str, list[Opponent]]:
+    families: dict[str, list[Opponent]] = {}
+    for opponent in opponents:
+        families.setdefault(opponent.family, []).append(opponent)
+    return families
+
+
+def _named(game: Game, field: list[Opponent], bot: BotLike) -> Iterator[Opponent]:
+    word = bot.strip().lower() if isinstance(bot, str) else None
+    members = [opponent for opponent in field if opponent.family.lower() == word]
+    if members and word not in game.bots():
+        if members[0].held_out:
+            raise UserError(f"{members[0].family} is a held-out family, kept for gate and zoo")
+        yield from members
+        return
+    if word is not None and word.isidentifier() and word not in game.bots():
+        training = {opponent.family for opponent in field if not opponent.held_out}
+        try:
+            parse_spec(game, bot)
+        except UserError:
+            raise unknown("bot or training family", word, [*game.bots(), *training]) from None
+    spec = parse_spec(game, bot)
+    for opponent in field:
+        if opponent.held_out and _same_player(opponent.spec, spec):
+            raise UserError(
+                f"{spec.name} is in the held-out family {opponent.family}, kept for gate and zoo"
+            )
+    yield Opponent(spec, "", 1.0)
+
+
+def _default_families(game: Game) -> list[Family]:
+    families = [Family("roster", [entry.name for entry in game.bots().values() if not entry.slow])]
+    if searchers := [bot for bot in _SEARCHERS if bot.partition(":")[0] in game.bots()]:
+        families.append(Family("searchers", searchers, held_out=True))
+    return families
+
+
+def _read(game: Game, path: Path) -> list[Opponent]:
+    top = read_toml(path, FORMAT).record(("format", "game", "family"))
+    if top["game"].like(game.name).lower() != game.name.lower():
+        raise top["game"].refuse(f"it is for {top['game'].like('')}, not {game.name}")
+    if not top["family"].items():
+        raise top["family"].refuse("a field needs a [[family]], with its name and bots")
+    field: list[Opponent] = []
+    for entry in top["family"].items():
+        given = entry.record(("name", "bots", "weight", "held_out"))
+        bots = _bot_entries(given["bots"])
+        family = Family(
+            given["name"].like(""),
+            [text for text, _ in bots],
+            given["weight"].like(1.0),
+            given["held_out"].like(False),
+        )
+        with given["weight"].blamed():
+            _check_weight(family)
+        with given["name" if bots else "bots"].blamed():
+            _check_family(field, family)
+        for text, place in bots:
+            with place.blamed():
+                _admit(field, family, parse_spec(game, seen_from(text, path.expanduser().parent)))
+    return field
+
+
+def _bot_entries(bots: Entry) -> list[tuple[str, Entry]]:
+    """A list holds one spec an item. Plain text may hold several, as `--bots` does."""
+    if isinstance(bots.value, str):
+        return [(text, bots) for text in split_specs(bots.value)]
+    return [(item.like(""), item) for item in bots.items()]
+
+
+def _check_weight(family: Family) -> None:
+    if not _WEIGHTS[0] <= family.weight <= _WEIGHTS[1]:
+        raise UserError(
+            f"a weight must be above 0 (from a millionth to a million), not {show(family.weight)}"
+        )
+
+
+def _check_family(field: list[Opponent], family: Family) -> None:
+    _check_weight(family)
+    if not family.name:
+        raise UserError("a family needs a name")
+    if not family.bots:
+        raise UserError(f"the family {quote(family.name)} has no bots")
+    if any(opponent.family.lower() == family.name.lower() for opponent in field):
+        raise UserError(f"two families are called {quote(family.name)}")
+
+
+def _admit(field: list[Opponent], family: Family, spec: BotSpec) -> None:
+    if len(field) == MOST_OPPONENTS:
+        raise UserError(f"a field has at most {MOST_OPPONENTS} bots")
+    for other in field:
+        if other.family == family.name and other.spec.name == spec.name:
+            raise UserError(f"{spec.name} is in {family.name} twice")
+        if other.held_out != family.held_out and _same_player(other.spec, spec):
+            alias = "" if other.spec.name == spec.name else f", as {other.spec.name},"
+            raise UserError(
+                f"{spec.name} is in {family.name} and{alias} in {other.family};"
+                " a bot cannot be both for training and held out"
+            )
+    field.append(Opponent(spec, family.name, family.weight / len(family.bots), family.held_out))
+
+
+def _same_player(one: BotSpec, other: BotSpec) -> bool:
+    """Another name, file or random stream does not make another opponent."""
+    return one.kind is other.kind and one.active == other.active

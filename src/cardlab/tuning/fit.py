@@ -1,0 +1,166 @@
+"""A whole tuning run: the search, the winner measured again on fresh deals, and the result."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from cardlab.arena.runner import Runner
+from cardlab.arena.schedules import Gauntlet
+from cardlab.arena.tally import Record, Result, common_fields
+from cardlab.core.errors import UserError
+from cardlab.core.game import Game
+from cardlab.core.options import Value
+from cardlab.core.specs import BotSpec
+from cardlab.stats.intervals import Interval
+from cardlab.tuning.board import Board, Comparison
+from cardlab.tuning.budget import Budget
+from cardlab.tuning.effects import Effect, Level, Trial, levels_of
+from cardlab.tuning.field import Opponent, weights_of
+from cardlab.tuning.methods import Method, Sweep
+from cardlab.tuning.objective import Objective
+from cardlab.tuning.race import Race
+from cardlab.tuning.space import Axis
+from cardlab.tuning.tuner import Tuner
+
+Save = Callable[[BotSpec, Budget], tuple[str | None, str]]
+"""Writes a bot's parameter file, given the budget that repeats it; returns its path and command."""
+
+
+@dataclass(frozen=True)
+class Step(Record):
+    """The score of the best values so far, on the fresh deals of the next generation."""
+
+    games: int
+    score: float
+    score_ci: Interval
+
+
+@dataclass(frozen=True)
+class GridPoint(Record):
+    params: dict[str, Value]
+    score: float
+    score_ci: Interval
+
+
+@dataclass(frozen=True)
+class TuneResult(Result):
+    spec: str | None
+    """The parameter file. A bot whose class is in no file gets none."""
+    params: dict[str, Value]
+    """All of the winner's parameters."""
+    command: str
+    """The command that repeats the run, with a count in place of a time."""
+    candidates: int
+    dropped: int
+    check: Comparison
+    """The winner (`new`) beside the start (`old`), on deals that played no part in the choice."""
+    check_games: int
+    history: list[Step]
+    effects: list[Effect]
+    grid: list[GridPoint]
+    summary: str
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+@dataclass(frozen=True)
+class Job:
+    game: Game
+    start: BotSpec
+    opponents: Sequence[Opponent]
+    objective: Objective
+    method: Method
+    axes: Sequence[Axis]
+    budget: Budget
+    seed: str
+
+
+def fit(runner: Runner, job: Job, save: Save) -> TuneResult:
+    game, method, objective, budget = job.game, job.method, job.objective, job.budget
+    weights = weights_of(job.opponents)
+    race = Race(game, weights, objective, method.spared)
+    tuner = Tuner(runner, job.start, job.opponents, method, race, budget, job.seed)
+    history: list[Step] = []
+    trials: list[Trial] = []
+    dropped = 0
+    with contextlib.closing(tuner.generations()) as generations:
+        for number, generation in enumerate(generations):
+            best, *scores = generation.outcome.scores
+            before = tuner.totals.games - generation.totals.games
+            history.append(Step(before, best.mean, objective.interval(best)))
+            for point, score in zip(generation.points, scores, strict=True):
+                trials.append((number, method.values(point), score.mean))
+            dropped += generation.outcome.dropped
+            if not tuner.replaying:
+                so_far = replace(budget, minutes=None, candidates=tuner.candidates)
+                save(job.start.changed(game, method.best), so_far)
+    if not history:
+        raise UserError(
+            "the time ran out before one generation had finished;"
+            " raise --minutes, or lower --games-each"
+        )
+
+    wanted = budget.check(tuner.totals.games)
+    if budget.minutes is not None:
+        reached = tuner.candidates if tuner.out_of_time else budget.candidates
+        budget = replace(budget, minutes=None, candidates=reached, check_games=wanted)
+    winner = job.start.changed(game, method.best)
+    path, command = save(winner, budget)
+
+    names = tuple(dict.fromkeys(tuner.seat([{}, method.best])))
+    deals = race.deals(wanted)
+    gauntlet = Gauntlet(game, f"{job.seed}, check", names, deals * game.seats, (*weights,), "check")
+    board = Board(runner, gauntlet, objective)
+    check = board.compare(winner.name, weights)
+    history.append(Step(tuner.totals.games, check.new, check.new_ci))
+    tuner.totals.merge(tuner.as_one_bot(board.totals))
+
+    grid = _grid(method, objective) if isinstance(method, Sweep) else []
+    levels = _slices(grid, method.best) if grid else levels_of(job.axes, trials)
+    effects = [
+        Effect(name, job.start.params[name], winner.params[name], own)
+        for name, own in zip(method.best, levels, strict=True)
+    ]
+    low, high = check.gain_ci
+    verb = "beats" if low > 0 else "is worse than" if high < 0 else "cannot be told from"
+    summary = (
+        f"on fresh deals the winner {verb} {job.start.name}: it scores"
+        f" {objective.score_text(check.new)} to {objective.score_text(check.old)},"
+        f" {objective.gain_text(check.gain, check.gain_ci)}"
+    )
+    common = common_fields(runner, gauntlet, tuner.totals, [job.start.name])
+    common.update(objective=objective.name, seed=job.seed)
+    return TuneResult(
+        **common,
+        spec=path,
+        params=winner.declared,
+        command=command,
+        candidates=tuner.candidates,
+        dropped=dropped,
+        check=check,
+        check_games=race.games(deals),
+        history=history,
+        effects=effects,
+        grid=grid,
+        summary=summary,
+    )
+
+
+def _grid(sweep: Sweep, objective: Objective) -> list[GridPoint]:
+    pairs = zip(sweep.grid, sweep.scores, strict=True)
+    return [GridPoint(values, score.mean, objective.interval(score)) for values, score in pairs]
+
+
+def _slices(grid: Sequence[GridPoint], best: dict[str, Value]) -> list[list[Level]]:
+    """Return, for each parameter, the grid's line through its best point."""
+    return [
+        [
+            Level(point.params[name], point.score, point.score_ci)
+            for point in grid
+            if point.params | {name: best[name]} == best
+        ]
+        for name in best
+    ]

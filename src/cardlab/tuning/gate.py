@@ -1,0 +1,82 @@
+"""Keep a change only if it gains on the training families and holds up on the held-out ones."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cardlab.arena.runner import Runner
+from cardlab.arena.schedules import Gauntlet
+from cardlab.arena.tally import Result, common_fields
+from cardlab.tuning.board import Board, Comparison
+from cardlab.tuning.field import Opponent, families_of, weights_of
+from cardlab.tuning.objective import Objective
+
+_WIN_TOLERANCE = 0.01
+_PAYOFF_TOLERANCE = 0.02  # in standard deviations of a deal's payoff, as 0.01 is of a coin's
+
+
+@dataclass(frozen=True)
+class FamilyGain(Comparison):
+    name: str
+    held_out: bool
+
+
+@dataclass(frozen=True)
+class GateResult(Result):
+    verdict: str
+    """"keep", "overfit" or "no gain"."""
+    tolerance: float
+    """How much may be lost on the held-out families."""
+    training: Comparison
+    held_out: Comparison
+    families: list[FamilyGain]
+    summary: str
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+def play_gate(
+    runner: Runner,
+    gauntlet: Gauntlet,
+    field: Sequence[Opponent],
+    objective: Objective,
+    tolerance: float | None,
+) -> GateResult:
+    """Judge the gauntlet's last bot against its first."""
+    board = Board(runner, gauntlet, objective)
+    old, new = gauntlet.bots[0], gauntlet.bots[-1]
+    unseen = weights_of(opponent for opponent in field if opponent.held_out)
+    training = board.compare(new, weights_of(o for o in field if not o.held_out))
+    held_out = board.compare(new, unseen)
+    if tolerance is None:
+        spread = math.sqrt(board.score(old, unseen).variance)
+        tolerance = _WIN_TOLERANCE if objective.name == "wins" else _PAYOFF_TOLERANCE * spread
+    if training.gain_ci[0] <= 0:
+        verdict = "no gain"
+    else:
+        verdict = "keep" if held_out.gain >= -tolerance else "overfit"
+    families = [
+        FamilyGain(
+            **vars(board.compare(new, weights_of(members))), name=name, held_out=members[0].held_out
+        )
+        for name, members in families_of(field).items()
+    ]
+    summary = (
+        f"{verdict}: beside {old}, {new} is {objective.gain_text(training.gain, training.gain_ci)}"
+        f" on training, and {objective.gain_text(held_out.gain, held_out.gain_ci)} on held-out,"
+        f" where the tolerance is {objective.gain_text(-tolerance)}"
+    )
+    common = common_fields(runner, gauntlet, board.totals, (new, old))
+    common["objective"] = objective.name
+    return GateResult(
+        **common,
+        verdict=verdict,
+        tolerance=tolerance,
+        training=training,
+        held_out=held_out,
+        families=families,
+        summary=summary,
+    )

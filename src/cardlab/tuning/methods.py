@@ -1,0 +1,145 @@
+"""The ways of choosing candidates. Each is a pure function of its seed and what it is told."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cardlab.core.options import Value
+from cardlab.core.rng import Rng
+from cardlab.stats.intervals import Moments, pooled
+from cardlab.tuning.race import Outcome
+from cardlab.tuning.space import Axis, point_of, values_at
+
+Point = list[float]
+Values = dict[str, Value]
+
+
+class Method(ABC):
+    candidates: int | None = None
+    """The budget, if none is given. With None, it is a count of games."""
+    games_each: int
+    growth: float = 0.0
+    """By how much of `games_each` a candidate's games grow with each generation."""
+    spared: ClassVar[float] = 0.0
+    """The share of the candidates, from the top, that a dropped one must trail."""
+    best: Values
+    """The winner so far. It plays in every generation, as the yardstick."""
+
+    @abstractmethod
+    def ask(self, most: int) -> list[Point]:
+        """Return a generation, of no more than `most` candidates if the method can cut it."""
+
+    @abstractmethod
+    def values(self, point: Point) -> Values: ...
+
+    @abstractmethod
+    def tell(self, points: list[Point], outcome: Outcome) -> None:
+        """Learn from a generation. In `outcome`, `best` comes first and then the points."""
+
+
+class _Boxed(Method):
+    def __init__(self, axes: Sequence[Axis], start: Mapping[str, Value], seed: str) -> None:
+        self._axes = axes
+        self._rng = Rng((seed, "candidates"))
+        self._centre = point_of(axes, start)
+        self.best = {axis.name: start[axis.name] for axis in axes}
+
+    def values(self, point: Point) -> Values:
+        return values_at(self._axes, _reflected(point))
+
+    def tell(self, points: list[Point], outcome: Outcome) -> None:
+        if winner := outcome.order[0]:
+            self._centre = _reflected(points[winner - 1])
+            self.best = self.values(self._centre)
+
+
+class RandomSearch(_Boxed):
+    """Draws from the whole box, and keeps the best."""
+
+    candidates, games_each = 24, 200
+
+    def ask(self, most: int) -> list[Point]:
+        return [[self._rng.random() for _ in self._axes] for _ in range(min(most, 24))]
+
+
+class HillClimb(_Boxed):
+    """Tries three neighbours at a time, and moves to the best if it is ahead."""
+
+    candidates, games_each = 30, 350
+
+    def ask(self, most: int) -> list[Point]:
+        return [[self._nudged(share) for share in self._centre] for _ in range(min(most, 3))]
+
+    def _nudged(self, share: float) -> float:
+        return share + 0.15 * (2 * self._rng.random() - 1)
+
+
+class CmaEs(_Boxed):
+    """CMA-ES, with twice the usual population and ever more games, because scores are noisy."""
+
+    games_each, growth, spared = 100, 0.2, 0.5
+
+    def __init__(self, axes: Sequence[Axis], start: Mapping[str, Value], seed: str) -> None:
+        super().__init__(axes, start, seed)
+        self._means: list[Point] = []
+        self._restart()
+
+    def ask(self, most: int) -> list[Point]:
+        return [self._cma.ask().tolist() for _ in range(self._cma.population_size)]
+
+    def tell(self, points: list[Point], outcome: Outcome) -> None:
+        ranked = [points[index - 1] for index in outcome.order if index]
+        self._cma.tell([(np.array(point), place) for place, point in enumerate(ranked)])
+        self._means.append(_reflected(self._cma.mean))
+        # Noise keeps the mean wandering, so its late average is nearer the peak than its last.
+        self._centre = np.mean(self._means[2 * len(self._means) // 3 :], axis=0).tolist()
+        self.best = self.values(self._centre)
+        if self._cma.should_stop():
+            self._restart()
+
+    def _restart(self) -> None:
+        from cmaes import CMA
+
+        size = 2 * (4 + math.floor(3 * math.log(len(self._axes))))
+        seed = int(self._rng.random() * 2**32)
+        self._cma = CMA(np.array(self._centre), 1 / 6, seed=seed, population_size=size)
+
+
+class Sweep(Method):
+    """Plays every point of a grid to the end, in every generation."""
+
+    games_each, spared = 2000, 1.0
+
+    def __init__(self, grid: Mapping[str, list[Value]], start: Mapping[str, Value]) -> None:
+        self.grid = [dict(zip(grid, row, strict=True)) for row in itertools.product(*grid.values())]
+        self.candidates = len(self.grid)
+        self.best = {name: start[name] for name in grid}
+        self.scores: list[Moments] = []
+
+    def ask(self, most: int) -> list[Point]:
+        return [[index] for index in range(len(self.grid))]
+
+    def values(self, point: Point) -> Values:
+        return self.grid[int(point[0])]
+
+    def tell(self, points: list[Point], outcome: Outcome) -> None:
+        latest = outcome.scores[1:]
+        pairs = zip(self.scores, latest, strict=False)
+        self.scores = [pooled([(m.count, m) for m in pair]) for pair in pairs] or latest
+        self.best = self.grid[int(np.argmax([score.mean for score in self.scores]))]
+
+
+METHODS: dict[str, type[_Boxed]] = {"cmaes": CmaEs, "random": RandomSearch, "hill": HillClimb}
+
+
+def _reflected(point: ArrayLike) -> Point:
+    """Fold a point into the box. Unlike clipping, this leaves no flat ground outside it."""
+    folded: Point = (1 - np.abs(np.mod(point, 2) - 1)).tolist()
+    return folded

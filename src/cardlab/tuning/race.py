@@ -1,0 +1,109 @@
+"""Play one generation's candidates on the same deals, and drop the poor ones early."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardlab.arena.runner import Runner
+from cardlab.arena.schedules import Gauntlet
+from cardlab.arena.tally import Array, Totals, observations
+from cardlab.core.game import Game
+from cardlab.stats.intervals import Moments, pooled
+from cardlab.tuning.board import meetings
+from cardlab.tuning.objective import Objective
+
+HEATS = 4
+_FEWEST_DEALS = 2  # against one opponent in one heat
+
+
+@dataclass(frozen=True)
+class Outcome:
+    scores: list[Moments]
+    """A dropped candidate's mean is the first bot's, plus its gain on the deals that it played."""
+    order: list[int]
+    """The candidates, best first."""
+    dropped: int
+
+
+@dataclass(frozen=True)
+class Race:
+    game: Game
+    weights: Mapping[str, float]
+    objective: Objective
+    spared: float
+    """A candidate is dropped when it clearly trails the last of this top share."""
+
+    def deals(self, games_each: int) -> int:
+        """Return the deals against each opponent that make up about `games_each`."""
+        return -(-games_each // (self.game.seats * len(self.weights)))
+
+    def games(self, deals: int) -> int:
+        return deals * self.game.seats * len(self.weights)
+
+    def run(
+        self,
+        runner: Runner,
+        bots: Sequence[str],
+        deals: int,
+        name: str,
+        totals: Totals,
+        after_block: Callable[[], None],
+    ) -> Outcome:
+        """The first bot is never dropped. `name` is the seed, and names the stored blocks."""
+        by_block = runner.has_learner()
+        running = list(dict.fromkeys(bots))
+        seen: dict[str, dict[str, list[Array]]] = {bot: defaultdict(list) for bot in running}
+        behind: dict[str, tuple[int, Moments]] = {}
+        # A bot that learns is measured over whole blocks, so a heat must not cut them short.
+        step = max(-(-deals // HEATS), self.game.block_deals if by_block else _FEWEST_DEALS)
+        for heat, done in enumerate(range(0, deals, step)):
+            for bot in self._trailing(running, seen) if heat else ():
+                running.remove(bot)
+                behind[bot] = heat, self._gain(seen[bot], seen[bots[0]])
+            stage, games = stages(name)[heat], min(step, deals - done) * self.game.seats
+            gauntlet = Gauntlet(self.game, stage, tuple(running), games, (*self.weights,), stage)
+            with contextlib.closing(meetings(runner, gauntlet, totals)) as met:
+                for opponent, played in met:
+                    for bot, own in zip(running, played, strict=True):
+                        values = self.objective.values(own)
+                        seen[bot][opponent].append(observations(values, by_block))
+                    after_block()
+        scores = {bot: self._gain(seen[bot], None) for bot in running}
+        for bot, (_, gain) in behind.items():
+            scores[bot] = Moments.of(gain.count, scores[bots[0]].mean + gain.mean, gain.variance)
+        lasted = [behind[bot][0] if bot in behind else HEATS for bot in bots]
+        order = sorted(range(len(bots)), key=lambda at: (-lasted[at], -scores[bots[at]].mean))
+        return Outcome([scores[bot] for bot in bots], order, sum(bot in behind for bot in bots))
+
+    def _trailing(
+        self, running: Sequence[str], seen: Mapping[str, Mapping[str, list[Array]]]
+    ) -> list[str]:
+        ranked = sorted(running, key=lambda bot: -self._gain(seen[bot], None).mean)
+        pace, *rest = ranked[max(min(math.ceil(self.spared * len(seen)), len(ranked)), 1) - 1 :]
+        return [
+            bot
+            for bot in rest
+            if bot != running[0]
+            and self.objective.gain_interval(self._gain(seen[bot], seen[pace]))[1] < 0
+        ]
+
+    def _gain(
+        self, own: Mapping[str, list[Array]], other: Mapping[str, list[Array]] | None
+    ) -> Moments:
+        parts = []
+        for opponent, weight in self.weights.items():
+            moments = Moments()
+            less = 0.0 if other is None else np.concatenate(other[opponent])
+            moments.add(np.concatenate(own[opponent]) - less)
+            parts.append((weight, moments))
+        return pooled(parts)
+
+
+def stages(name: str) -> list[str]:
+    return [f"{name}, heat {heat}" for heat in range(HEATS)]

@@ -1,0 +1,152 @@
+"""Run a method's generations within a budget, storing each, so that the run can be resumed."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import time
+from collections import Counter
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cardlab.arena.runner import Runner
+from cardlab.arena.tally import Totals
+from cardlab.core.specs import BotSpec
+from cardlab.stats.intervals import Moments
+from cardlab.tuning.budget import Budget
+from cardlab.tuning.field import Opponent
+from cardlab.tuning.methods import Method, Point, Values
+from cardlab.tuning.race import Outcome, Race, stages
+
+MOST_GAMES_EACH = 100_000
+
+
+class _OutOfTime(Exception):  # noqa: N818
+    pass
+
+
+@dataclass(frozen=True)
+class Generation:
+    deals: int
+    points: list[Point]
+    outcome: Outcome
+    totals: Totals
+
+    def to_json(self) -> dict[str, Any]:
+        scores = [[m.count, m.mean, m.variance] for m in self.outcome.scores]
+        outcome = vars(self.outcome) | {"scores": scores}
+        return vars(self) | {"outcome": outcome, "totals": vars(self.totals)}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Generation:
+        scores = [Moments.of(*score) for score in stored["outcome"]["scores"]]
+        outcome = Outcome(**stored["outcome"] | {"scores": scores})
+        totals = Totals(**stored["totals"] | {"errors": Counter(stored["totals"]["errors"])})
+        return cls(stored["deals"], stored["points"], outcome, totals)
+
+
+class Tuner:
+    """It is given its opponents, and has no field: what is held out is not within its reach."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        start: BotSpec,
+        opponents: Sequence[Opponent],
+        method: Method,
+        race: Race,
+        budget: Budget,
+        seed: str,
+    ) -> None:
+        self._runner, self._start, self._method, self._race = runner, start, method, race
+        self._opponents = {opponent.spec.name: opponent.spec for opponent in opponents}
+        self._budget, self._seed, self._store = budget, seed, runner.store
+        self._progress = runner.progress
+        self._began = time.monotonic() - (self._store.read("seconds") or 0.0)
+        self.replaying = True
+        self.totals = Totals()
+        self.candidates = 0
+        self.out_of_time = False
+
+    def generations(self) -> Generator[Generation]:
+        """Yield each generation, stored or new, once the method has learnt from it."""
+        self._runner.progress = None  # a heat is too short to have a bar of its own
+        try:
+            for number in itertools.count():
+                left = (self._budget.candidates or 10**18) - self.candidates
+                points = self._method.ask(left)
+                room = (self._budget.search_games - self.totals.games) / (len(points) + 1)
+                each = self._method.games_each * (1 + self._method.growth * number)
+                deals = self._race.deals(round(min(each, MOST_GAMES_EACH)))
+                last = room < self._race.games(deals)
+                if last:  # a generation that is cut to under half would do more harm than good
+                    deals, planned = int(room // self._race.games(1)), deals
+                    if number and 2 * deals < planned:
+                        return
+                generation = self._generation(number, points, max(deals, 1))
+                self._method.tell(generation.points, generation.outcome)
+                self.totals.merge(generation.totals)
+                self.candidates += len(points)
+                yield generation
+                if last or len(points) >= left:
+                    return
+        except _OutOfTime:
+            self.out_of_time = True
+            self._store.write(seconds=self._seconds())
+        finally:
+            self._runner.progress = self._progress
+
+    def seat(self, values: Sequence[Values]) -> list[str]:
+        """Make the runner ready to play these candidates, and return their names."""
+        specs = [self._start.changed(self._race.game, own) for own in values]
+        self._runner.specs = self._opponents | {spec.name: spec for spec in specs}
+        return [spec.name for spec in specs]
+
+    def _generation(self, number: int, points: list[Point], deals: int) -> Generation:
+        key = f"generation {number}"
+        if self.replaying and (stored := self._store.read(key)):
+            generation = Generation.from_json(stored)
+            if (generation.deals, len(generation.points)) == (deals, len(points)):
+                return generation
+        self.replaying = False
+        totals = Totals()
+        self._after_block(totals)
+        names = self.seat([self._method.best, *map(self._method.values, points)])
+        name = f"{self._seed}, {key}"
+        outcome = self._race.run(
+            self._runner, names, deals, name, totals, lambda: self._after_block(totals)
+        )
+        generation = Generation(deals, points, outcome, self.as_one_bot(totals))
+        described = generation.to_json()
+        self._store.write(**{key: described}, seconds=self._seconds())
+        self._store.discard(stages(name))
+        return Generation.from_json(described)  # to the last digit what a resumed run will read
+
+    def as_one_bot(self, totals: Totals) -> Totals:
+        """Return `totals` with the candidates' errors put down to the bot being tuned."""
+
+        def owner(name: str) -> str:
+            return name if name in self._opponents else self._start.name
+
+        merged = replace(totals, errors=Counter(), forfeits=[])
+        for name, count in totals.errors.items():
+            merged.errors[owner(name)] += count
+        merged.merge(Totals(forfeits=[f | {"bot": owner(f["bot"])} for f in totals.forfeits]))
+        return merged
+
+    def _seconds(self) -> float:
+        return time.monotonic() - self._began
+
+    def _after_block(self, totals: Totals) -> None:
+        budget, games, seconds = self._budget, self.totals.games + totals.games, self._seconds()
+        if seconds >= budget.search_seconds:
+            raise _OutOfTime
+        if self._progress is not None:
+            spent = [
+                ("seconds", seconds, budget.search_seconds),
+                ("games", games, budget.search_games),
+                ("candidates", self.candidates, budget.candidates or math.inf),
+            ]
+            unit, done, total = next(limit for limit in spent if math.isfinite(limit[2]))
+            self._progress(f"tuning, {unit}", round(min(done, total)), round(max(total, 1)))

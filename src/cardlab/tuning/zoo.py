@@ -1,0 +1,115 @@
+"""A bot's score against a whole field."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from cardlab.arena.runner import Runner
+from cardlab.arena.schedules import Gauntlet
+from cardlab.arena.tally import Estimate, Record, Result, Totals, common_fields, verdict_of
+from cardlab.stats.intervals import Interval, pooled, rate_interval
+from cardlab.tuning.board import meetings
+from cardlab.tuning.field import Opponent, families_of, weights_of
+
+# Where payoff is the objective, an opponent is worth its verdict: a score must lie from 0 to 1.
+_POINTS = {"stronger": 1.0, "unclear": 0.5, "weaker": 0.0}
+
+
+@dataclass(frozen=True)
+class Meeting(Record):
+    bot: str
+    win_rate: float
+    win_rate_ci: Interval
+    mean_payoff: float
+    mean_payoff_ci: Interval
+    verdict: str
+
+
+@dataclass(frozen=True)
+class FamilyScore(Record):
+    name: str
+    weight: float
+    """Its share of the field's weight."""
+    held_out: bool
+    score: float
+    score_ci: Interval
+    opponents: list[Meeting]
+
+
+@dataclass(frozen=True)
+class ZooResult(Result):
+    score: float
+    score_ci: Interval
+    families: list[FamilyScore]
+    summary: str
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+def play_zoo(runner: Runner, gauntlet: Gauntlet, field: Sequence[Opponent]) -> ZooResult:
+    game, by_block, totals = gauntlet.game, runner.has_learner(), Totals()
+    estimates: dict[str, list[Estimate]] = defaultdict(
+        lambda: [Estimate(by_block) for _ in range(3)]
+    )
+    for opponent, (games,) in meetings(runner, gauntlet, totals):
+        measures = games.of(0, games.wins), games.of(0, games.payoffs), games.lead()
+        for estimate, values in zip(estimates[opponent], measures, strict=True):
+            estimate.add(values)
+    met = {
+        name: Meeting(
+            name,
+            wins.mean,
+            wins.rate_interval(),
+            payoff.mean,
+            payoff.mean_interval(*game.payoff_range()),
+            verdict_of(game, wins, lead),
+        )
+        for name, (wins, payoff, lead) in estimates.items()
+    }
+
+    def score(opponents: Sequence[Opponent]) -> tuple[float, Interval]:
+        weights = weights_of(opponents)
+        if game.objective == "payoff":
+            return _verdict_score(weights, met)
+        rate = pooled([(w, estimates[name][0].moments()) for name, w in weights.items()])
+        return min(max(rate.mean, 0.0), 1.0), rate_interval(rate)
+
+    whole = sum(opponent.weight for opponent in field)
+    families = [
+        FamilyScore(
+            name,
+            sum(opponent.weight for opponent in members) / whole,
+            members[0].held_out,
+            *score(members),
+            [met[opponent.spec.name] for opponent in members],
+        )
+        for name, members in families_of(field).items()
+    ]
+    total, (low, high) = score(field)
+    span = "95%" if game.objective == "wins" else "with unclear verdicts either way"
+    summary = (
+        f"{gauntlet.bots[0]} scores {total:.3f} against the field, over {totals.games:,} games"
+        f" ({span}: {low:.3f} to {high:.3f})"
+    )
+    return ZooResult(
+        **common_fields(runner, gauntlet, totals),
+        score=total,
+        score_ci=(low, high),
+        families=families,
+        summary=summary,
+    )
+
+
+def _verdict_score(
+    weights: Mapping[str, float], met: Mapping[str, Meeting]
+) -> tuple[float, Interval]:
+    """The interval runs from every unclear verdict being a loss to every one being a win."""
+    shares = dict.fromkeys(_POINTS, 0.0)
+    for name, weight in weights.items():
+        shares[met[name].verdict] += weight
+    whole = sum(shares.values())
+    score = sum(_POINTS[verdict] * share for verdict, share in shares.items()) / whole
+    return score, (shares["stronger"] / whole, 1 - shares["weaker"] / whole)
