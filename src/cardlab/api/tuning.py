@@ -11,6 +11,7 @@ from pathlib import Path
 
 from cardlab.api.run import File, Folder, GameLike, Run, bots_in, positive, seated, whole, words_in
 from cardlab.arena.description import command_line, describe
+from cardlab.arena.store import PARAMETERS_NAME
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.fitted import Origin, any_fit_will_do
 from cardlab.core.game import Game
@@ -24,8 +25,6 @@ from cardlab.tuning.methods import METHODS, Method, Sweep
 from cardlab.tuning.objective import Objective
 from cardlab.tuning.space import Axis, axes_of, grid_of
 from cardlab.tuning.tuner import MOST_GAMES_EACH
-
-PARAMETERS_NAME = "params.toml"
 
 _SWEEP_PASS = 200  # games for each point in one pass of a sweep that has a budget to fill
 

@@ -18,6 +18,7 @@ from cardlab.core.errors import UserError
 
 STORE_NAME = "run.sqlite"
 REPORT_NAME = "report.html"
+PARAMETERS_NAME = "params.toml"
 FORMAT = 1
 
 _APPLICATION_ID = int.from_bytes(b"card", "big")
@@ -104,8 +105,9 @@ def open_run(folder: Path | None, description: Description) -> Iterator[Store]:
     with contextlib.ExitStack() as stack:
         if folder is not None:
             stack.enter_context(_claimed(folder))
-            if (folder / REPORT_NAME).exists() and not (folder / STORE_NAME).exists():
-                raise UserError(f"{folder} holds a {REPORT_NAME} but no run; choose another --out")
+            for name in (REPORT_NAME, *[PARAMETERS_NAME] * (description["kind"] == "tune")):
+                if (folder / name).exists() and not (folder / STORE_NAME).exists():
+                    raise UserError(f"{folder} holds a {name} but no run; choose another --out")
         store = stack.enter_context(_connected(folder and folder / STORE_NAME, create=True))
         old = store.read("description")
         if old is not None and (reason := objection(old, description)):

@@ -1,0 +1,9 @@
+import shutil
+
+import pytest
+from harness import ROOT
+
+
+@pytest.fixture(autouse=True)
+def _with_the_game(here):
+    shutil.copy(ROOT / "tests/aim.py", here)

@@ -1,0 +1,94 @@
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from aim import HELD_OUT, TRAINING, action, true_win_rate
+from harness import needs_compiled, planted, run_json
+
+import cardlab
+
+OLD = "archer:x=5,y=4"  # power 13, rock
+
+
+def gate(new, old=OLD, **options):
+    return cardlab.gate("aim.py", new, old, **{"games": 1000, "workers": 1} | options)
+
+
+def test_a_real_gain_is_kept_and_measured_truly():
+    result = gate("archer:x=7,y=3")
+    assert result.verdict == "keep"
+    for side, opponents in ((result.training, TRAINING), (result.held_out, HELD_OUT)):
+        truth = true_win_rate(action(17), opponents) - true_win_rate(action(13), opponents)
+        assert side.gain_ci[0] < truth < side.gain_ci[1]
+    assert (result.tolerance, result.games) == (0.01, 2 * 3 * 1000)
+    assert [family.name for family in result.families] == ["rocks", "shears"]
+
+
+@pytest.mark.parametrize("objective", ["wins", "payoff"])
+def test_a_planted_overfit_bot_is_caught(objective):
+    """Paper beats every training opponent's rock, and loses to the held-out scissors."""
+    result = gate(OLD + ",sign=paper", objective=objective)
+    assert result.verdict == "overfit"
+    assert result.training.gain_ci[0] > 0 > result.held_out.gain_ci[1]
+
+
+def test_what_the_tuner_overfits_the_gate_refuses():
+    tuned = cardlab.tune("aim.py", OLD, params="sign", games=3000, workers=1)
+    assert tuned.check.gain_ci[0] > 0
+    assert gate(tuned.spec).verdict == "overfit"
+
+
+def test_the_tolerance_decides_how_much_may_be_lost():
+    loss = true_win_rate(action(13), HELD_OUT) - true_win_rate(action(13, "paper"), HELD_OUT)
+    verdicts = [
+        gate(OLD + ",sign=paper", tolerance=loss + slack).verdict for slack in (-0.05, 0.05)
+    ]
+    assert verdicts == ["overfit", "keep"]
+
+
+@pytest.mark.parametrize("new", [OLD, OLD + ",idle=1", "archer", OLD + ",sign=scissors"])
+def test_no_change_and_a_change_for_the_worse_are_no_gain(new):
+    assert gate(new, games=200).verdict == "no gain"
+
+
+def test_a_few_lucky_deals_are_not_a_gain():
+    Path("field.toml").write_text(
+        '[[family]]\nname = "a"\nbots = "wall:power=14"\n'
+        '[[family]]\nname = "b"\nbots = "wall"\nheld_out = true'
+    )
+    result = gate("wall:power=28", "wall:power=0", field="field.toml", games=4)
+    assert (result.training.gain > 0.7, result.verdict) == (True, "no gain")
+
+
+@needs_compiled
+def test_of_200_changes_to_a_bots_random_stream_at_most_5_percent_are_kept():
+    game = cardlab.load_game("gabo", max_rounds=1)
+    results = [
+        cardlab.gate(game, f"beginner:seed={change}", "beginner", games=40, seed=change, workers=1)
+        for change in range(200)
+    ]
+    verdicts = Counter(result.verdict for result in results)
+    print(verdicts)
+    assert verdicts["keep"] + verdicts["overfit"] <= 10
+    assert 70 < sum(result.training.gain > 0 for result in results) < 130  # the games do differ
+
+
+def test_a_gate_that_trusted_the_point_estimate_would_keep_luck(tmp_path):
+    source = planted(tmp_path, "tuning/gate.py", "training.gain_ci[0] <= 0", "training.gain <= 0")
+    words = ["gate", "aim.py", "archer:x=7,wobble=8,seed=1", "archer:x=7,wobble=8", "--games", 100]
+    words += ["--workers", 1, "--seed", 1]
+    assert run_json(*words)["verdict"] == "no gain"
+    assert run_json(*words, source=source)["verdict"] != "no gain"
+
+
+@pytest.mark.parametrize(("flag", "missing"), [("false", "held-out"), ("true", "training")])
+def test_a_field_with_one_side_only_is_refused(flag, missing):
+    Path("field.toml").write_text(f'[[family]]\nname = "a"\nbots = "wall"\nheld_out = {flag}')
+    with pytest.raises(cardlab.UserError, match=f"needs a {missing} family"):
+        gate("archer", field="field.toml")
+
+
+@pytest.mark.parametrize("tolerance", [-0.1, 2, float("nan")])
+def test_a_tolerance_that_makes_no_sense_is_refused(tolerance):
+    with pytest.raises(cardlab.UserError, match="tolerance"):
+        gate("archer", tolerance=tolerance)
