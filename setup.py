@@ -11,9 +11,11 @@ from setuptools.command.build_ext import build_ext
 
 # The modules to compile. "*" stands for all of a package but its `__init__`.
 HOT = {
-    "core": "bot cells clues dealer events fields hands layout masking rng state table view",
+    "core": "bot cells clues dealer events fields guide hands hashing layout masking rng state"
+    " table view",
+    "search": "advice bots budget players scorecard spread tree world",
     "arena": "loop",
-    "games/gabo": "belief legality personalities pieces race reading rules",
+    "games/gabo": "belief guide legality personalities pieces race reading rules searcher",
     "games/gabo/monsoon": "*",
     "games/kuhn": "rules",
     "games/leduc": "rules",

@@ -18,8 +18,25 @@ def play(game: cardlab.Game, names: list[str], decisions: int) -> None:
         sitting.play(len(sitting.rounds), 5)
 
 
-def search(game: cardlab.Game, decisions: int) -> None:
-    """Make the calls that a searching bot does."""
+def searching_bots(game: cardlab.Game) -> list[str]:
+    """Return the slow bots, and searches by the bots that the game times."""
+    timed = {bot for line in game.benchmarks if line.unit == "games" for bot in line.bots}
+    slow = [name for name, entry in game.bots().items() if entry.slow]
+    return slow + [f"ismcts:playout={bot}" for bot in sorted(timed)]
+
+
+def search(game: cardlab.Game, spec: str, decisions: int) -> None:
+    """Let a slow bot make a few decisions, where whole games would take too long."""
+    bot = cardlab.load_bot(game, spec)
+    state = game.start()
+    for deal in range(decisions):
+        state.apply(bot.act(state.view(state.to_move())))
+        if state.is_over():
+            state = game.start(0, deal)
+
+
+def imagine(game: cardlab.Game, decisions: int) -> None:
+    """Make the calls that a user's own search does."""
     rng = cardlab.Rng(0)
     state = game.start()
     for deal in range(decisions):
@@ -36,11 +53,14 @@ def main() -> None:
     for module in pkgutil.iter_modules(cardlab.games.__path__):
         game = cardlab.load_game(module.name)
         for benchmark in game.benchmarks:
-            play(game, list(benchmark.bots), 1_000_000)
+            searches = benchmark.unit == "simulations"
+            play(game, list(benchmark.bots), 300 if searches else 1_000_000)
         for name, entry in game.bots().items():
             if not entry.slow:
                 play(game, [name], 30_000)
-        search(game, 20_000)
+        for spec in searching_bots(game):
+            search(game, spec, 150)
+        imagine(game, 20_000)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from cardlab.core.errors import IllegalAction, RulesError, UserError
 from cardlab.core.events import Event
 from cardlab.core.fitted import StaleWarning
 from cardlab.core.game import Family, Game, RosterBot, Rule
+from cardlab.core.guide import Guide
 from cardlab.core.layout import EMPTY, HIDDEN
 from cardlab.core.options import Option
 from cardlab.core.registry import load_game
@@ -40,6 +41,7 @@ __all__ = [
     "Event",
     "Family",
     "Game",
+    "Guide",
     "IllegalAction",
     "Option",
     "Rng",

@@ -77,6 +77,8 @@ def test_slow_bots_play_only_when_asked_for():
         "random",
         "bettor",
         "tight",
+        "search",
+        "ismcts",
     ]
 
 

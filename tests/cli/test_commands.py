@@ -65,7 +65,7 @@ def test_a_mistake_exits_2_with_one_line_that_names_it(here, words, message):
 def test_the_lists_name_every_game_and_bot():
     assert [game["name"] for game in run_json("games")["games"]] == ["gabo", "kuhn", "leduc"]
     bots = run_json("bots", "gabo")["bots"]
-    assert len(bots) == 19
+    assert len(bots) == 22
     assert all(bot["about"] and bot["name"] in run("bots", "gabo").stdout for bot in bots[:2])
     assert run_json("bots", "gabo", "Hammer")["params"]["swap_delta"] == 1.57
 
@@ -158,7 +158,8 @@ def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival():
         result["rates"]
     )
     assert min(result["rates"].values()) > 0
-    assert [name.split()[0] for name in result["ratios"]] == ["gabo", "leduc"]
+    assert [name.split()[0] for name in result["ratios"]] == ["gabo", "leduc", "leduc"]
+    assert result["units"]["OpenSpiel leduc_poker ISMCTS"] == "simulations"
 
 
 def test_a_narrow_terminal_cuts_no_figure():

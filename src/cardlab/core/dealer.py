@@ -37,44 +37,75 @@ class Dealer:
 
     def __init__(self, masked: Cells, seat: i64) -> None:
         self._seat: Final = seat
-        self._places = vec[i64]()
+        self.places = vec[i64]()
+        self.in_deck: i64 = 0  # how many of the places, which come first
         self._free = vec[i64]()
+        self._undealt = vec[i64]()
         self._groups: list[list[int]] = []
         self._bound: list[tuple[int, list[int]]] = []
         self._chances: dict[tuple[int, ...], float] = {}
+        self._group_of: dict[int, int] = {}
+        self._allowed_at: dict[int, list[int]] = {}  # for each place that now holds a bound card
         layout = masked.layout
         for zone in range(layout.zones):
             start = layout.start[zone]
             for place in range(start, start + masked.sizes[zone]):
                 if masked.cells[place] & CODE == HIDDEN_CODE:
-                    self._places = append(self._places, place)
+                    self.places = append(self.places, place)
+            if zone == 0:
+                self.in_deck = len(self.places)
         if masked.notes:
             self._read_notes(masked)
-            return
-        for card in range(len(layout.copies)):
-            for _ in range(masked.unseen_copies[card]):
-                self._free = append(self._free, card)
+        else:
+            for card in range(len(layout.copies)):
+                for _ in range(masked.unseen_copies[card]):
+                    self._free = append(self._free, card)
+        self._undealt = self._free[:]
 
     def deal(self, table: Cells, masked: Cells, rng: Rng) -> None:
-        """Make `table` a true table that `masked` could be a view of."""
+        """Make `table` a copy of `masked` with a card in every hidden place."""
         table.copy_cells(masked)
-        places = self._deal_bound_cards(table, rng) if self._bound else self._places
-        cards = self._free[:]
+        places = self._deal_bound_cards(table, rng) if self._bound else self.places
+        cards, free = self._undealt, self._free
         left = len(cards)
+        for index in range(left):
+            cards[index] = free[index]
         for place in places:
             drawn = rng.below(left)
             left -= 1
             _put(table, place, cards[drawn])
             cards[drawn] = cards[left]
+
+    def swap(self, table: Cells, first: i64, second: i64) -> bool:
+        """Swap the cards dealt to two hidden places, if the deal would still fit the view."""
+        if self._bound and not self._swap_bound(first, second):
+            return False
+        card = table.card(first)
+        _put(table, first, table.card(second))
+        _put(table, second, card)
+        return True
+
+    def settle(self, table: Cells, masked: Cells) -> None:
+        """Make a table that has been dealt a true one, that `masked` could be a view of."""
         self._make_true(table)
         if masked.notes:
             clues_of(table).notes[self._seat] = masked.notes
 
+    def _swap_bound(self, first: int, second: int) -> bool:
+        allowed_at = self._allowed_at
+        moves = [(old, new) for old, new in ((first, second), (second, first)) if old in allowed_at]
+        if any(self._group_of[new] not in allowed_at[old] for old, new in moves):
+            return False
+        if first != second:
+            allowed_at.update({new: allowed_at.pop(old) for old, new in moves})
+        return True
+
     def _read_notes(self, masked: Cells) -> None:
         by_word: dict[int, list[int]] = {}
-        for place in self._places:
+        for place in self.places:
             by_word.setdefault(masked.cells[place] & NOTES, []).append(place)
         self._groups = list(by_word.values())
+        self._group_of = {place: at for at, group in enumerate(self._groups) for place in group}
         for card in range(len(masked.unseen_copies)):
             barred: i64 = 0
             needs: list[int] = []
@@ -121,12 +152,13 @@ class Dealer:
         room[group] = places - 1
         rest = self._chance(room, dealt + 1)
         room[group] = places
-        return rest * places / float(len(self._places) - dealt)
+        return rest * places / float(len(self.places) - dealt)
 
     def _deal_bound_cards(self, table: Cells, rng: Rng) -> vec[i64]:
         """Return the places that are left for the free cards."""
         groups = [group.copy() for group in self._groups]
         room = [len(group) for group in groups]
+        self._allowed_at = {}
         for dealt, (card, allowed) in enumerate(self._bound):
             draw: float = rng.random() * self._chance(room, dealt)
             chosen = allowed[0]
@@ -135,7 +167,9 @@ class Dealer:
                 if weight > 0.0 and draw >= 0.0:
                     chosen = group
                 draw -= weight
-            _put(table, groups[chosen].pop(rng.below(room[chosen])), card)
+            target = groups[chosen].pop(rng.below(room[chosen]))
+            _put(table, target, card)
+            self._allowed_at[target] = allowed
             room[chosen] -= 1
         return vec[i64]([place for group in groups for place in group])
 

@@ -21,6 +21,11 @@ def own_fields(state: object, secret: bool) -> dict[str, Any]:
     return {name: value for name, value in found.items() if (name in hidden) == secret}
 
 
+def public_text(state: object) -> str:
+    """Return a state's public attributes as text that is equal when they are."""
+    return repr(plain(own_fields(state, False)))
+
+
 def copy_fields(target: object, source: object, secret: bool) -> None:
     """Give `target` its own copies of the public attributes of `source`, or the secret ones."""
     for name, value in own_fields(source, secret).items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import math
 import os
 import re
@@ -14,6 +15,7 @@ from cardlab.core.bot import Bot, RandomBot
 from cardlab.core.cards import Card, Zone
 from cardlab.core.errors import RulesError, UserError
 from cardlab.core.events import COMMON_KINDS, MOST_KINDS, EventKind
+from cardlab.core.guide import Guide
 from cardlab.core.layout import MOST_SEATS, Layout
 from cardlab.core.options import Fixed, Option, Value, resolve, show
 from cardlab.core.rng import Rng, seed_words
@@ -23,6 +25,7 @@ from cardlab.core.view import View
 
 MOST_DEALS = 2**32
 _GAMES_SAMPLED = 200
+_SEARCHING_BOTS = "cardlab.search.roster"  # found by name, as games are: it lies in a later layer
 
 # Compiled callers would ignore an override of these, and interpreted ones would obey it.
 _KEPT_BY_THE_ENGINE = (
@@ -68,11 +71,15 @@ class Rule:
 
 @dataclass(frozen=True)
 class Benchmark:
-    """A line of `cardlab bench`: games a second between these bots."""
+    """A line of `cardlab bench`: how much these bots do in a CPU second."""
 
     bots: tuple[str, ...]
     open_spiel: str | None = None
-    """OpenSpiel's name for the game, if its random bots are a peer to compare with."""
+    """OpenSpiel's name for the game, if its random bots, or its search, are a peer."""
+    unit: Literal["games", "decisions", "simulations"] = "games"
+    """Simulations are those of one searching bot, at a game's first decision."""
+    beside: tuple[str, ...] = ()
+    """Other bots, to be timed in the same unit for a ratio."""
 
 
 RANDOM = RosterBot("random", "any legal action, uniformly", RandomBot)
@@ -92,6 +99,8 @@ class Game:
     zero_sum: bool = False
     roster: ClassVar[Sequence[RosterBot]] = ()
     field: ClassVar[Sequence[Family]] = ()
+    guide: ClassVar[type[Guide]] = Guide
+    """What `search` and `ismcts` should know of the game, beyond its rules."""
     rulebook: ClassVar[Sequence[Rule]] = ()
     events: ClassVar[Sequence[EventKind]] = ()
     """A game that lists its own events tells them itself. Otherwise the table narrates."""
@@ -108,6 +117,8 @@ class Game:
         for name in _KEPT_BY_THE_ENGINE:
             if getattr(self.state, name) is not getattr(State, name):
                 raise RulesError(f"{self.state.__name__} may not define {name}; State does")
+        if not (isinstance(self.guide, type) and issubclass(self.guide, Guide)):
+            raise RulesError(f"{type(self).__name__}.guide must be a subclass of cardlab.Guide")
         self.settings = Fixed(resolve(self.options, settings, f"{self.name} setting"))
         self.seats = int(self.settings.get("players", 2))
         if not 1 <= self.seats <= MOST_SEATS:
@@ -188,8 +199,11 @@ class Game:
         return self.layout.card_name(card)
 
     def bots(self) -> dict[str, RosterBot]:
-        """Return the roster by name. Every game has `random`."""
-        return {entry.name.lower(): entry for entry in (RANDOM, *self.roster)}
+        """Return the roster by name. Every game has `random`, `search` and `ismcts`."""
+        roster = {entry.name.lower(): entry for entry in (RANDOM, *self.roster)}
+        for entry in importlib.import_module(_SEARCHING_BOTS).ROSTER:
+            roster.setdefault(entry.name, entry)
+        return roster
 
     def rules(self) -> list[Rule]:
         """Return the rulebook, with the settings' values written in."""

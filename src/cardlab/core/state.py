@@ -13,7 +13,8 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardlab.core.errors import IllegalAction, RulesError, quote
 from cardlab.core.events import ACTED, ACTED_IN_SECRET, ANNOUNCED, NONE, Log
-from cardlab.core.fields import copy_fields
+from cardlab.core.fields import copy_fields, public_text
+from cardlab.core.hashing import hash_text
 from cardlab.core.layout import EMPTY, Layout
 from cardlab.core.masking import mask_all
 from cardlab.core.rng import Rng
@@ -124,6 +125,10 @@ class State:
     def copy_secrets(self, source: State) -> None:
         """Copy the secret attributes of `source`."""
         copy_fields(self, source, True)
+
+    def hash_public(self) -> i64:
+        """Return a hash of the public attributes, less any that follow from the round's events."""
+        return hash_text(public_text(self))
 
     # What the rules call
 

@@ -18,6 +18,7 @@ from cardlab.core.layout import (
     FIRST_CODE,
     ID_SHIFT,
     MARK_SHIFT,
+    OPEN,
     TAG_SHIFT,
     TAGS,
     Layout,
@@ -195,6 +196,19 @@ class Table(Cells):
                 raise ValueError(f"the deck has too few of card {card} to be stacked so")
             cells[place], cells[top] = cells[top], cells[place]
             top -= 1
+
+    def reveal(self) -> None:
+        """Let every seat see every card, the deck's too, and tell no event."""
+        layout = self.layout
+        for zone in range(layout.zones):
+            seen = layout.everyone << MARK_SHIFT
+            if not layout.ordered[zone]:
+                seen |= OPEN
+            for place in range(layout.start[zone], layout.start[zone] + self.sizes[zone]):
+                if self.cells[place]:
+                    self.cells[place] |= seen
+        self.clues = None
+        self.touch_all()
 
     def copy_from(self, other: Table) -> None:
         self.copy_cells(other)

@@ -10,7 +10,8 @@ from mypy_extensions import i64
 from cardlab.core.dealer import Dealer
 from cardlab.core.describe import describe_view
 from cardlab.core.events import Event, unpack
-from cardlab.core.fields import own_fields, plain
+from cardlab.core.fields import own_fields, public_text
+from cardlab.core.hashing import fold
 from cardlab.core.layout import NOTES
 from cardlab.core.masking import mask_changes
 from cardlab.core.rng import Rng
@@ -101,8 +102,22 @@ class View:
                 numbers.append(table.cells[place] & ~NOTES)  # the notes follow from the events
         for index in range(table.events.round_start, table.events.log.size):
             numbers.append(table.events.log.items[index])
-        numbers.append(repr(plain(own_fields(self.known, False))))
+        numbers.append(public_text(self.known))
         return tuple(numbers)
+
+    def key_hash(self) -> i64:
+        """Return a hash of what `key` holds, far sooner, and the same in every process."""
+        table = self.table
+        cells, events = table.cells, table.events
+        hashed = fold(self.known.hash_public(), self.seat << 8 | self.to_move() + 1)
+        for zone in range(table.layout.zones):
+            start = table.layout.start[zone]
+            hashed = fold(hashed, table.sizes[zone])
+            for place in range(start, start + table.sizes[zone]):
+                hashed = fold(hashed, cells[place] & ~NOTES)
+        for index in range(events.round_start, events.log.size):
+            hashed = fold(hashed, events.log.items[index])
+        return hashed
 
     def to_dict(self) -> dict[str, Any]:
         """Return all that the view holds, as plain data."""
@@ -118,20 +133,30 @@ class View:
 
     def imagine(self, rng: Rng) -> State:
         """Return a full state drawn at random from those that this view could be of."""
-        known = self.known
+        state = self.known._blank()
+        self._complete(state, self._sketch(state, rng), rng)
+        return state
+
+    def _sketch(self, state: State, rng: Rng) -> Dealer:
+        """Start to imagine, into a state that may be a used one. Its cards may still be swapped."""
         dealer = self.dealer
         if dealer is None:
             dealer = self.dealer = Dealer(self.table, self.seat)
-        state = known._blank()
-        state._copy_outline(known)
+        if state._history.size:
+            state._history.size = 0
+            state.copy_secrets(self.known)  # a view's are those of a new state
+        state._copy_outline(self.known)
         dealer.deal(state.table, self.table, rng)
         state.table.events.copy_from(self.table.events)
+        return dealer
+
+    def _complete(self, state: State, dealer: Dealer, rng: Rng) -> None:
+        dealer.settle(state.table, self.table)
         state._seed_low = rng.word()
         state._seed_high = rng.word()
         state.table.rng.restart(state._seed_low, state._seed_high, 1, 0)
         state.chance.restart(state._seed_low, state._seed_high, 1, 1)
         state.imagine_secrets(self.seat, rng)
-        return state
 
     def __reduce__(self) -> tuple[object, ...]:
         return View, (self.known,)

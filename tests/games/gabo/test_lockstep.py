@@ -25,9 +25,9 @@ class Lockstep:
             lambda number: card_names(game, game.deck(seed, seed, number)),
             self._reshuffled,
         )
+        quick = [name for name, entry in game.bots().items() if not entry.slow]
         self.bots = [
-            cardlab.load_bot(game, self.rng.choice(list(game.bots())), seed=seat)
-            for seat in range(game.seats)
+            cardlab.load_bot(game, self.rng.choice(quick), seed=seat) for seat in range(game.seats)
         ]
 
     def run(self, policy: Callable[[Lockstep], str]) -> int:

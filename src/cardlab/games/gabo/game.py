@@ -10,6 +10,7 @@ from cardlab.core.errors import UserError
 from cardlab.core.game import Benchmark, Game
 from cardlab.games.gabo import pieces
 from cardlab.games.gabo.field import FIELD
+from cardlab.games.gabo.guide import GaboGuide
 from cardlab.games.gabo.roster import ROSTER
 from cardlab.games.gabo.rulebook import OPTIONS, RULEBOOK
 from cardlab.games.gabo.rules import FAILED_CALL_PENALTY, WINNER_SCORE, GaboState, Settings
@@ -23,6 +24,7 @@ class Gabo(Game):
     rulebook = RULEBOOK
     roster = ROSTER
     field = FIELD
+    guide = GaboGuide
     events = pieces.EVENT_KINDS
     benchmarks = (Benchmark(("apex", "apex")),)
     block_deals = 10

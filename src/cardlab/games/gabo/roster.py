@@ -6,6 +6,7 @@ from cardlab.core.game import RosterBot
 from cardlab.core.options import Value
 from cardlab.games.gabo import personalities as habits
 from cardlab.games.gabo.belief import BeliefBot
+from cardlab.games.gabo.searcher import SEARCHER
 
 _TUNED = ("swap_delta", "p_critical", "p_risky", "speculation", "hands_delta", "give")
 
@@ -46,4 +47,5 @@ ROSTER = (
     RosterBot(
         "vortex", "apex with the finisher", BeliefBot, _HAMMER | _TRACKER | {"finisher": True}
     ),
+    SEARCHER,
 )

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Final, cast, final
 from mypy_extensions import i64
 
 from cardlab.core.events import NONE
+from cardlab.core.hashing import fold
 from cardlab.core.layout import EMPTY
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
@@ -39,6 +40,12 @@ Claim = tuple[i64, i64, i64]
 
 
 NO_CLAIMS: Final[tuple[Claim, ...]] = ()
+
+
+def margins(scores: list[int]) -> list[float]:
+    """Return, for each seat, the others' mean score less its own."""
+    total, others = sum(scores), max(len(scores) - 1, 1)
+    return [(total - score) / others - score for score in scores]
 
 
 @final
@@ -343,8 +350,7 @@ class GaboState(State):
             self.starter = self._after(self.starter)
             self.next_round()
         else:
-            others = max(len(scores) - 1, 1)
-            self.finish([(sum(scores) - score) / others - score for score in scores])
+            self.finish(margins(scores))
 
     # What cards cannot say
 
@@ -375,6 +381,12 @@ class GaboState(State):
 
     def copy_secrets(self, source: State) -> None:
         self.claims = cast(GaboState, source).claims
+
+    def hash_public(self) -> i64:
+        hashed = fold(self.phase, self.starter << 8)
+        for score in self.scores:
+            hashed = fold(hashed, score & 0xFFFFFFFF)
+        return hashed
 
     def _after(self, seat: i64) -> i64:
         if seat + 1 == self.seats:

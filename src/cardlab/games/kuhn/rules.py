@@ -58,3 +58,6 @@ class KuhnState(State):
 
     def copy_secrets(self, source: State) -> None:
         pass
+
+    def hash_public(self) -> i64:
+        return 0

@@ -102,3 +102,6 @@ class LeducState(State):
 
     def copy_secrets(self, source: State) -> None:
         pass
+
+    def hash_public(self) -> i64:
+        return 0

@@ -1,0 +1,178 @@
+"""The two bots that can search any game."""
+
+from __future__ import annotations
+
+from typing import ClassVar, Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from cardlab.core.bot import Bot
+from cardlab.core.events import NONE
+from cardlab.core.guide import Guide
+from cardlab.core.options import Option
+from cardlab.core.rng import Rng
+from cardlab.core.view import View
+from cardlab.search.advice import Advice
+from cardlab.search.budget import MOST_SIMULATIONS, Budget
+from cardlab.search.players import Players
+from cardlab.search.scorecard import Scorecard
+from cardlab.search.tree import Tree
+from cardlab.search.world import World
+
+_SHARED: Final[tuple[Option, ...]] = (
+    Option("playout", "random", about="the bot that plays every seat of a playout", role="bot"),
+    Option(
+        "simulations", 300, 1, MOST_SIMULATIONS, "the playouts for a decision, in all", tune=False
+    ),
+    Option(
+        "ms", 0.0, 0, 600_000, "if not 0, the time for a decision instead", tune=False, role="clock"
+    ),
+    Option(
+        "caution",
+        0.7,
+        0,
+        10,
+        "the standard errors by which a move must beat the playout bot's own",
+        tune=(0, 3),
+        off=0.0,
+    ),
+    Option("shortlist", True, about="whether it tries only the moves that the game's guide lists"),
+    Option("stop", True, about="whether playouts end where the guide says"),
+    Option("belief", True, about="whether it imagines the deals that the guide finds likely"),
+    Option(
+        "swaps",
+        40,
+        1,
+        100_000,
+        "the swaps of hidden cards that it tries, to fit a deal to the belief",
+        tune=False,
+        needs="belief",
+    ),
+    Option("perfect_info", False, about="whether playout bots see every card of an imagined deal"),
+)
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class SearchingBot(Bot):
+    """Lists the candidate moves, has `search` score them, and picks one."""
+
+    def __init__(self) -> None:
+        params = self.params
+        self._advice: Final = Advice(self.make_guide(), params)
+        self._players: Final = Players(self.game, params["playout"])
+        self._budget: Final = Budget(params["simulations"], params["ms"])
+        self._caution: Final[float] = params["caution"] if self._players.trusted else 0.0
+        self._perfect_info: Final[bool] = params["perfect_info"]
+
+    def make_guide(self) -> Guide:
+        """Return the game's guide. A subclass may bring its own."""
+        guide: Guide = self.game.guide(self.game)
+        return guide
+
+    def act(self, view: View) -> int:
+        legal = view.legal_actions()
+        if len(legal) == 1:
+            return legal[0]
+        self._budget.start()
+        rng: Rng = self.rng
+        self._players.begin(rng.word(), rng.word(), 0)
+        actions = self._candidates(view)
+        if len(actions) == 1:
+            return actions[0]
+        scorecard = Scorecard(actions)
+        self._search(World(view, self._advice, self._players, rng, self._perfect_info), scorecard)
+        return scorecard.best(self._caution)
+
+    def _search(self, world: World, scorecard: Scorecard) -> None:
+        raise NotImplementedError
+
+    @final
+    def _candidates(self, view: View) -> list[int]:
+        """Return the shortlist, after the playout bot's own move if that means anything."""
+        actions = self._advice.shortlist(view)
+        if actions and not self._players.trusted:
+            return actions
+        own = self._players.act(view)
+        if own in actions:
+            actions.remove(own)
+        elif own not in view.legal_actions():
+            raise self._players.fault(str(view.known._illegal(own, "it is not legal")))
+        actions.insert(0, own)
+        return actions
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class SearchBot(SearchingBot):
+    """Plays every candidate out on the same imagined deals."""
+
+    PARAMETERS: ClassVar[tuple[Option, ...]] = (
+        *_SHARED,
+        Option(
+            "deals", 0, 0, 100_000, "if not 0, the deals to try every move on instead", tune=False
+        ),
+    )
+
+    def _search(self, world: World, scorecard: Scorecard) -> None:
+        deals: i64 = max(self._budget.simulations // len(scorecard.candidates), 1)
+        if self.params["deals"] and not self.params["ms"]:
+            deals = self.params["deals"]
+        for deal in range(deals):
+            for candidate in scorecard.candidates:
+                world.deal(deal)
+                world.play(candidate.action)
+                world.play_out()
+                scorecard.record(candidate, world.values[world.seat])
+            if self._budget.out_of_time():
+                break
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class IsmctsBot(SearchingBot):
+    """Information-set Monte Carlo tree search, with UCB1 for every seat."""
+
+    PARAMETERS: ClassVar[tuple[Option, ...]] = (
+        *_SHARED,
+        Option(
+            "exploration",
+            1.4,
+            0,
+            100,
+            "UCB1's constant, in standard deviations of the values met",
+            tune=(0.3, 3),
+        ),
+        Option(
+            "patience",
+            30,
+            1,
+            MOST_SIMULATIONS,
+            "the visits for which a node leaves its move to the playout bot",
+            tune=(1, 200),
+            off=1,
+        ),
+    )
+
+    def _search(self, world: World, scorecard: Scorecard) -> None:
+        exploration: float = self.params["exploration"]
+        patience: i64 = self.params["patience"] if self._players.trusted else 1
+        tree = Tree(exploration)
+        for _ in range(self._budget.simulations):
+            candidate = scorecard.most_promising(exploration)
+            world.deal(candidate.deals)
+            world.play(candidate.action)
+            self._descend(world, tree, patience)
+            world.play_out()
+            tree.back_up(world.values)
+            scorecard.record(candidate, world.values[world.seat])
+            if self._budget.out_of_time():
+                break
+
+    @final
+    def _descend(self, world: World, tree: Tree, patience: i64) -> None:
+        while not world.ended:
+            view = world.view()
+            node = tree.visit(view.key_hash())
+            if node == NONE or tree.visits(node) <= patience:
+                return
+            if tree.is_leaf(node):
+                tree.expand(node, self._candidates(view))
+            world.play(tree.choose(node, view.seat))

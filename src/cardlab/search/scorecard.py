@@ -1,0 +1,85 @@
+"""What each candidate move has earned, deal by deal.
+
+A move's nth playout is on deal n. Two moves are compared on the deals that both have met, so the
+luck of the deal cancels.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from cardlab.search.spread import Spread
+
+# UCB1's scale is measured as the search goes, so it would give up on a move whose rare large reward
+# it had yet to meet. Every move therefore gets at least 1 in this many of its even share.
+_LEAST_SHARE: Final = 4
+
+
+@final
+class Candidate:
+    def __init__(self, action: i64) -> None:
+        self.action: Final = action
+        self.deals: i64 = 0
+        self.totals = vec[float]([0.0])  # over the first n deals, for each n
+
+    def value(self, deal: i64) -> float:
+        return self.totals[deal + 1] - self.totals[deal]
+
+    def lead_over(self, other: Candidate) -> float:
+        shared = min(self.deals, other.deals)
+        return (self.totals[shared] - other.totals[shared]) / float(shared)
+
+
+@final
+class Scorecard:
+    def __init__(self, actions: list[int]) -> None:
+        self.candidates: Final = [Candidate(action) for action in actions]
+        self.playouts: i64 = 0
+        self._busiest: Candidate = self.candidates[0]
+        self._gaps: Final = Spread()
+
+    def record(self, candidate: Candidate, value: float) -> None:
+        """Add what a candidate earned on its next deal."""
+        deal = candidate.deals
+        if deal < self._busiest.deals:
+            self._gaps.add(value - self._busiest.value(deal))
+        else:
+            self._busiest = candidate
+        candidate.totals = append(candidate.totals, candidate.totals[deal] + value)
+        candidate.deals += 1
+        self.playouts += 1
+
+    def most_promising(self, exploration: float) -> Candidate:
+        """Return the candidate that UCB1 would try next."""
+        for candidate in self.candidates:
+            if candidate.deals * len(self.candidates) * _LEAST_SHARE <= self.playouts:
+                return candidate
+        width = exploration * self._gaps.size() * math.sqrt(math.log(float(self.playouts)))
+        chosen, highest = self._busiest, -math.inf
+        for candidate in self.candidates:
+            bound = candidate.lead_over(self._busiest) + width / math.sqrt(float(candidate.deals))
+            if bound > highest or (bound == highest and candidate.deals < chosen.deals):
+                chosen, highest = candidate, bound
+        return chosen
+
+    def best(self, caution: float) -> i64:
+        """Return the best action, if it leads the first by `caution` standard errors."""
+        first = best = self.candidates[0]
+        for candidate in self.candidates:
+            if candidate.deals and (
+                candidate.lead_over(self._busiest) > best.lead_over(self._busiest)
+            ):
+                best = candidate
+        if caution == 0.0:
+            return best.action
+        gaps = Spread()
+        shared = min(best.deals, first.deals)
+        for deal in range(shared):
+            gaps.add(best.value(deal) - first.value(deal))
+        if shared > 1 and gaps.mean * math.sqrt(float(shared - 1)) > caution * gaps.deviation():
+            return best.action
+        return first.action

@@ -1,0 +1,124 @@
+"""The imagined game in which a search plays: dealt afresh, in place, for every playout."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from cardlab.core.dealer import Dealer
+from cardlab.core.events import NONE
+from cardlab.core.rng import Rng
+from cardlab.core.state import State
+from cardlab.core.view import Lender, View
+from cardlab.search.advice import Advice
+from cardlab.search.players import Players
+
+
+@final
+class World:
+    """Serves one decision. Its deals are numbered, and a number always gives the same one."""
+
+    def __init__(
+        self, root: View, advice: Advice, players: Players, rng: Rng, perfect_info: bool
+    ) -> None:
+        game = root.known.game
+        self._root: Final = root
+        self._advice: Final = advice
+        self._players: Final = players
+        self._perfect_info: Final = perfect_info
+        self._counts_wins: Final[bool] = game.objective == "wins" and game.seats > 1
+        self._move_limit: Final[i64] = game.move_limit
+        self._low: Final = rng.word()
+        self._high: Final = rng.word()
+        self._rng: Final = Rng()
+        self._state: State = root.known._blank()
+        self._lenders: list[Lender] = []
+        self.seat: Final = root.seat
+        self.ended = False
+        self.values: Final = vec[float]([0.0] * game.seats)
+
+    def deal(self, number: i64) -> None:
+        """Start a playout. The cards and all the luck to come follow from `number`."""
+        if self._lenders and self._state._plain:  # which may have gained attributes as it played
+            self._state = self._state._blank()
+            self._lenders = []
+        state, rng = self._state, self._rng
+        rng.restart(self._low, self._high, number, 0)
+        dealer = self._root._sketch(state, rng)
+        if self._advice.swaps:
+            self._lean_to_belief(dealer)
+        self._root._complete(state, dealer, rng)
+        if not self._lenders:
+            self._lenders = [Lender(state, seat) for seat in range(state.seats)]
+        self._players.begin(self._low, self._high, number)
+        self.ended = False
+
+    def view(self) -> View:
+        """Return the view of the seat to move, valid until the next move."""
+        lender = self._lenders[self._state.turn]
+        view = lender.view()
+        if self._perfect_info and view.unseen_count():
+            self._state.table.reveal()
+            return lender.view()
+        return view
+
+    def play(self, action: i64) -> None:
+        """Play a legal action. If the playout ends by it, set `ended` and `values`."""
+        state = self._state
+        state._advance(action, NONE)
+        if self._advice.stops and self._advice.stop(state, self._root, self.values):
+            self.ended = True
+        elif state._over:
+            self._score()
+            self.ended = True
+        elif state._history.size == self._move_limit:
+            raise self._players.fault(f"has not ended a game after {self._move_limit} moves")
+
+    def play_out(self) -> None:
+        """Let the playout bots play to the end."""
+        state = self._state
+        while not self.ended:
+            action = self._players.act(self.view())
+            reason = state._why_not(action)
+            if reason is not None:
+                raise self._players.fault(str(state._illegal(action, reason)))
+            self.play(action)
+
+    def _lean_to_belief(self, dealer: Dealer) -> None:
+        """Swap hidden cards by Metropolis's rule, so that deals come in proportion to weight.
+
+        Weighting whole deals would waste nearly all of them on a belief about several cards.
+        """
+        state, rng, table = self._state, self._rng, self._state.table
+        places = dealer.places
+        hidden = len(places)
+        if hidden < 2:
+            return
+        # The deck comes first, and beliefs are seldom about it.
+        start = dealer.in_deck if dealer.in_deck < hidden else 0
+        index = start + rng.below(hidden - start)
+        weight = self._advice.weight(state, self._root)
+        for _ in range(self._advice.swaps):
+            index = index + 1 if index + 1 < hidden else start
+            first, second = places[index], places[rng.below(hidden)]
+            if dealer.swap(table, first, second):
+                proposed = self._advice.weight(state, self._root)
+                if proposed >= weight or proposed > weight * rng.random():
+                    weight = proposed
+                else:
+                    dealer.swap(table, first, second)
+
+    def _score(self) -> None:
+        state = self._state
+        if not self._counts_wins:
+            for seat in range(state.seats):
+                self.values[seat] = state._final_payoffs[seat]
+            return
+        winners = 0.0
+        for rank in state._final_ranks:
+            if rank == 1:
+                winners += 1.0
+        for seat in range(state.seats):
+            self.values[seat] = 1.0 / winners if state._final_ranks[seat] == 1 else 0.0
