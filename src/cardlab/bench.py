@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import shlex
 import statistics
 import subprocess
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,17 +19,21 @@ from cardlab.core.errors import UserError, quote, unknown
 from cardlab.core.game import Benchmark, Game
 from cardlab.core.progress import Progress
 from cardlab.core.registry import game_names, load_game
+from cardlab.core.rng import Rng
+from cardlab.core.specs import load_bot, parse_spec
 
 # Machines speed up and slow down by the second, so rivals take short turns, and a ratio is the
 # median of the turns' ratios.
 _TURNS = 7
+_BATCH = 200  # games between two readings of the clock
 
 
 @dataclass(frozen=True)
 class _Timer:
     name: str
     rate: Callable[[], float]
-    """Takes one turn, and returns games a CPU second."""
+    """Takes one turn, and returns the work done in a CPU second."""
+    unit: str = "games"
 
 
 def bench(
@@ -49,11 +54,16 @@ def bench(
     groups, skipped = [], []
     for game in loaded:
         for benchmark in game.benchmarks or [Benchmark(("random",))]:
-            timers = [_arena(game, benchmark, turn)]
-            timers += [timer for name, timer in commands if name == game.name]
+            own = _search if benchmark.unit == "simulations" else _arena
+            timers = [own(game, benchmark, turn)]
+            if benchmark.beside:
+                timers.append(own(game, replace(benchmark, bots=benchmark.beside), turn))
+            if benchmark.unit == "games":
+                timers += [timer for name, timer in commands if name == game.name]
             if benchmark.open_spiel:
+                peer = _open_spiel_search if benchmark.unit == "simulations" else _open_spiel
                 try:
-                    timers.append(_open_spiel(benchmark.open_spiel, turn))
+                    timers.append(peer(game, benchmark, turn))
                 except ImportError:
                     skipped = ["OpenSpiel is not installed; the peers extra has it"]
             groups.append(timers)
@@ -69,7 +79,13 @@ def bench(
             if index:
                 ratio = statistics.median(row[0] / row[index] for row in turns)
                 ratios[f"{timers[0].name} / {timer.name}"] = ratio
-    return {"compiled": cardlab.COMPILED, "rates": rates, "ratios": ratios, "skipped": skipped}
+    return {
+        "compiled": cardlab.COMPILED,
+        "rates": rates,
+        "units": {timer.name: timer.unit for timers in groups for timer in timers},
+        "ratios": ratios,
+        "skipped": skipped,
+    }
 
 
 def _arena(game: Game, benchmark: Benchmark, seconds: float) -> _Timer:
@@ -84,26 +100,70 @@ def _arena(game: Game, benchmark: Benchmark, seconds: float) -> _Timer:
             spent = max(result.cpu_seconds, 1e-4)
             games = max(1, round(result.games * seconds / spent))
             if spent > seconds / 2:
-                return result.games / spent
+                return (result.games if benchmark.unit == "games" else result.decisions) / spent
 
-    return _Timer(f"{game.name} {' v '.join(benchmark.bots)}", rate)
+    name = f"{game.name} {' v '.join(benchmark.bots)}"
+    return _Timer(name if benchmark.unit == "games" else f"{name} decisions", rate, benchmark.unit)
 
 
-def _open_spiel(name: str, seconds: float) -> _Timer:
+def _search(game: Game, benchmark: Benchmark, seconds: float) -> _Timer:
+    """Time whole searches, each from the first decision of a new deal."""
+    spec = parse_spec(game, benchmark.bots[0])
+    bot = load_bot(game, spec)
+
+    def search(deal: int) -> int:
+        state = game.start("bench", deal)
+        bot.act(state.view(state.to_move()))
+        return int(spec.params["simulations"])
+
+    return _Timer(f"{game.name} {spec.family}", _repeated(search, seconds), benchmark.unit)
+
+
+def _open_spiel(game: Game, benchmark: Benchmark, seconds: float) -> _Timer:
     import pyspiel
 
-    game = pyspiel.load_game(name)
-    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(game.num_players())]
+    theirs = pyspiel.load_game(benchmark.open_spiel)
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(game.seats)]
+
+    def play(batch: int) -> int:
+        for seed in range(batch * _BATCH, (batch + 1) * _BATCH):
+            pyspiel.evaluate_bots(theirs.new_initial_state(), bots, seed)
+        return _BATCH
+
+    return _Timer(f"OpenSpiel {benchmark.open_spiel}", _repeated(play, seconds))
+
+
+def _open_spiel_search(game: Game, benchmark: Benchmark, seconds: float) -> _Timer:
+    """Time OpenSpiel's C++ search as `_search` times ours, with one random rollout a simulation."""
+    import pyspiel
+
+    theirs = pyspiel.load_game(benchmark.open_spiel)
+    simulations = int(parse_spec(game, benchmark.bots[0]).params["simulations"])
+    rollout = pyspiel.RandomRolloutEvaluator(1, 0)
+    bot = pyspiel.ISMCTSBot(0, rollout, theirs.max_utility(), simulations)
+
+    def search(deal: int) -> int:
+        state, rng = theirs.new_initial_state(), Rng(deal)
+        while state.is_chance_node():
+            state.apply_action(rng.choice(state.legal_actions()))
+        bot.step(state)
+        return simulations
+
+    name = f"OpenSpiel {benchmark.open_spiel} ISMCTS"
+    return _Timer(name, _repeated(search, seconds), benchmark.unit)
+
+
+def _repeated(work: Callable[[int], int], seconds: float) -> Callable[[], float]:
+    """Return a turn that calls `work`, which says how much it did, with 0, 1, 2 and so on."""
 
     def rate() -> float:
-        games, started = 0, time.process_time()
-        while (spent := time.process_time() - started) < seconds:
-            for seed in range(games, games + 200):
-                pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
-            games += 200
-        return games / spent
+        done, started = 0, time.process_time()
+        numbers = itertools.count()
+        while (spent := time.process_time() - started) < seconds or not done:
+            done += work(next(numbers))
+        return done / spent
 
-    return _Timer(f"OpenSpiel {name}", rate)
+    return rate
 
 
 def _parse_command(text: str, known: list[str]) -> tuple[str, _Timer]:

@@ -64,9 +64,10 @@ def bench(
     if as_json:
         print_json(result)
         return
-    rates = [[name, f"{rate:,.0f}"] for name, rate in result["rates"].items()]
+    units = result["units"]
+    rates = [[name, f"{rate:,.0f}", units[name]] for name, rate in result["rates"].items()]
     note = " ".join(result["skipped"])
-    print_table(Table("", ["Work", "Games a CPU second"], rates, note, name_column=0))
+    print_table(Table("", ["Work", "In a CPU second", "Unit"], rates, note, name_column=0))
     if result["ratios"]:
         say()
         ratios = [[name, f"{ratio:.2f}"] for name, ratio in result["ratios"].items()]

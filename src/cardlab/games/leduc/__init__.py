@@ -14,7 +14,10 @@ class Leduc(Game):
     objective = "payoff"
     zero_sum = True
     block_deals = 500
-    benchmarks = (Benchmark(("random", "random"), open_spiel="leduc_poker"),)
+    benchmarks = (
+        Benchmark(("random", "random"), open_spiel="leduc_poker"),
+        Benchmark(("ismcts:simulations=1000",), open_spiel="leduc_poker", unit="simulations"),
+    )
     rulebook = (
         Rule("Deal", "Two seats ante 1. Each gets one card from two jacks, queens and kings."),
         Rule(
