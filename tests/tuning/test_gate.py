@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 from aim import HELD_OUT, TRAINING, action, true_win_rate
-from harness import needs_compiled, planted, run_json
+from harness import needs_compiled
 
 import cardlab
+from cardlab.tuning.objective import Objective
 
 OLD = "archer:x=5,y=4"  # power 13, rock
 
@@ -60,25 +61,26 @@ def test_a_few_lucky_deals_are_not_a_gain():
     assert (result.training.gain > 0.7, result.verdict) == (True, "no gain")
 
 
+def stream_changes(game, bot, count, games):
+    return [
+        cardlab.gate(game, f"{bot}seed={change}", bot, games=games, seed=change, workers=1)
+        for change in range(count)
+    ]
+
+
 @needs_compiled
 def test_of_200_changes_to_a_bots_random_stream_at_most_5_percent_are_kept():
-    game = cardlab.load_game("gabo", max_rounds=1)
-    results = [
-        cardlab.gate(game, f"beginner:seed={change}", "beginner", games=40, seed=change, workers=1)
-        for change in range(200)
-    ]
+    results = stream_changes(cardlab.load_game("gabo", max_rounds=1), "beginner:", 200, 40)
     verdicts = Counter(result.verdict for result in results)
     print(verdicts)
     assert verdicts["keep"] + verdicts["overfit"] <= 10
     assert 70 < sum(result.training.gain > 0 for result in results) < 130  # the games do differ
 
 
-def test_a_gate_that_trusted_the_point_estimate_would_keep_luck(tmp_path):
-    source = planted(tmp_path, "tuning/gate.py", "training.gain_ci[0] <= 0", "training.gain <= 0")
-    words = ["gate", "aim.py", "archer:x=7,wobble=8,seed=1", "archer:x=7,wobble=8", "--games", 100]
-    words += ["--workers", 1, "--seed", 1]
-    assert run_json(*words)["verdict"] == "no gain"
-    assert run_json(*words, source=source)["verdict"] != "no gain"
+def test_a_gate_without_its_interval_would_keep_luck(monkeypatch):
+    monkeypatch.setattr(Objective, "gain_interval", lambda _, gains: (gains.mean, gains.mean))
+    results = stream_changes("aim.py", "archer:x=7,wobble=8,", 40, 40)
+    assert sum(result.verdict != "no gain" for result in results) > 10
 
 
 @pytest.mark.parametrize(("flag", "missing"), [("false", "held-out"), ("true", "training")])

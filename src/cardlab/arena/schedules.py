@@ -94,9 +94,11 @@ class Gauntlet(Schedule):
         ]
 
     def __iter__(self) -> Iterator[Block]:
-        # Luck that two opponents shared would make their weighted mean less sure than it looks.
+        # Luck that two opponents shared, in the cards or in a bot's random stream, would make their
+        # weighted mean less sure than it looks. So each has block numbers and deals of its own.
         for index, block in enumerate(super().__iter__()):
-            yield replace(block, first_deal=index // len(self.bots) * self.block_deals())
+            number = index // len(self.bots)
+            yield replace(block, number=number, first_deal=number * self.block_deals())
 
 
 def _rotations(seating: Sequence[int]) -> tuple[Seating, ...]:

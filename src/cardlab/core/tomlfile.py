@@ -35,7 +35,9 @@ class Entry:
         return next((key for key in reversed(self.keys) if isinstance(key, str)), "the file")
 
     def refuse(self, reason: object) -> UserError:
-        return UserError(f"{self.path}, line {self._line()}: {reason}")
+        place = f"{self.path}, line {self._line()}: "
+        # Files that name each other in a circle come here many times.
+        return UserError(place + str(reason).rpartition(place)[2])
 
     @contextlib.contextmanager
     def blamed(self) -> Iterator[None]:

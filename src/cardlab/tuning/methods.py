@@ -52,11 +52,11 @@ class _Boxed(Method):
         self.best = {axis.name: start[axis.name] for axis in axes}
 
     def values(self, point: Point) -> Values:
-        return values_at(self._axes, _reflected(point))
+        return values_at(self._axes, point)
 
     def tell(self, points: list[Point], outcome: Outcome) -> None:
         if winner := outcome.order[0]:
-            self._centre = _reflected(points[winner - 1])
+            self._centre = points[winner - 1]
             self.best = self.values(self._centre)
 
 
@@ -75,10 +75,10 @@ class HillClimb(_Boxed):
     candidates, games_each = 30, 350
 
     def ask(self, most: int) -> list[Point]:
-        return [[self._nudged(share) for share in self._centre] for _ in range(min(most, 3))]
+        return [self._neighbour() for _ in range(min(most, 3))]
 
-    def _nudged(self, share: float) -> float:
-        return share + 0.15 * (2 * self._rng.random() - 1)
+    def _neighbour(self) -> Point:
+        return _clipped([share + 0.15 * (2 * self._rng.random() - 1) for share in self._centre])
 
 
 class CmaEs(_Boxed):
@@ -92,12 +92,12 @@ class CmaEs(_Boxed):
         self._restart()
 
     def ask(self, most: int) -> list[Point]:
-        return [self._cma.ask().tolist() for _ in range(self._cma.population_size)]
+        return [_clipped(self._cma.ask()) for _ in range(self._cma.population_size)]
 
     def tell(self, points: list[Point], outcome: Outcome) -> None:
         ranked = [points[index - 1] for index in outcome.order if index]
         self._cma.tell([(np.array(point), place) for place, point in enumerate(ranked)])
-        self._means.append(_reflected(self._cma.mean))
+        self._means.append(_clipped(self._cma.mean))
         # Noise keeps the mean wandering, so its late average is nearer the peak than its last.
         self._centre = np.mean(self._means[2 * len(self._means) // 3 :], axis=0).tolist()
         self.best = self.values(self._centre)
@@ -139,7 +139,7 @@ class Sweep(Method):
 METHODS: dict[str, type[_Boxed]] = {"cmaes": CmaEs, "random": RandomSearch, "hill": HillClimb}
 
 
-def _reflected(point: ArrayLike) -> Point:
-    """Fold a point into the box. Unlike clipping, this leaves no flat ground outside it."""
-    folded: Point = (1 - np.abs(np.mod(point, 2) - 1)).tolist()
-    return folded
+def _clipped(point: ArrayLike) -> Point:
+    """CMA-ES is told the clipped point, so its mean stays in the box and can settle on a side."""
+    clipped: Point = np.clip(point, 0.0, 1.0).tolist()
+    return clipped
