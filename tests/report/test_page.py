@@ -62,6 +62,33 @@ def test_a_bots_name_stays_text(visit, tmp_path, kind):
     assert HOSTILE in page.locator(f"#{kind}").inner_text()
 
 
+def test_a_tuning_report_plots_its_progress_and_each_parameter(visit, tmp_path):
+    result = cardlab.tune(SHORT, "duel", against="forge", games=5000, workers=1, out=tmp_path)
+    page = visit(tmp_path)
+    assert "Games played" in page.locator("#progress svg text").all_text_contents()
+    names = [effect.name for effect in result.effects]
+    assert page.locator("#effects svg").count() == len(names) == 6
+    assert set(names) < set(page.locator("#effects svg text").all_text_contents())
+    assert f"{result.check.new:.1%}" in page.locator("#check").inner_text()
+    assert result.command in page.locator("#method").inner_text()
+
+
+@pytest.mark.parametrize("kind", ["tune", "zoo", "gate", "ablate"])
+def test_names_in_a_field_or_a_sweep_stay_text(visit, tmp_path, kind):
+    field = tmp_path / "field.toml"
+    field.write_text(
+        f"[[family]]\nname = '<b>a'\nbots = ['{HOSTILE}']\n"
+        "[[family]]\nname = 'b'\nbots = ['apex']\nheld_out = true"
+    )
+    bots = [HOSTILE, "forge"] if kind == "gate" else [HOSTILE]
+    more = {"sweep": "seed=<b>,<img src=x>"} if kind == "tune" else {}
+    getattr(cardlab, kind)(SHORT, *bots, field=field, games=4, workers=1, out=tmp_path, **more)
+    page = visit(tmp_path)
+    assert page.locator("img, b").count() == 0
+    assert HOSTILE in page.locator("#summary").inner_text()
+    assert page.locator("svg").count() == 1
+
+
 def test_a_report_names_the_bots_that_forfeited(tmp_path):
     class Crasher(cardlab.Bot):
         def act(self, view):

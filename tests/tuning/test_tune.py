@@ -26,11 +26,11 @@ def same_but_for_its_place(result):
 
 
 def generations(folder):
-    with contextlib.suppress(sqlite3.Error):
-        with contextlib.closing(
-            sqlite3.connect(f"file:{folder}/run.sqlite?mode=ro", uri=True)
-        ) as db:
-            return dict(db.execute("SELECT * FROM run WHERE name LIKE 'generation%'").fetchall())
+    with (
+        contextlib.suppress(sqlite3.Error),
+        contextlib.closing(sqlite3.connect(f"file:{folder}/run.sqlite?mode=ro", uri=True)) as db,
+    ):
+        return dict(db.execute("SELECT * FROM run WHERE name LIKE 'generation%'").fetchall())
     return {}
 
 
@@ -45,7 +45,7 @@ def test_each_method_climbs_and_measures_its_winner_truly(options, power):
     truth = true_win_rate(action(power_of(result.params)), TRAINING)
     assert result.check.new == pytest.approx(truth, abs=high - low)
     assert result.check.old == pytest.approx(true_win_rate(action(5), TRAINING), abs=0.03)
-    assert "the winner beats archer" in str(result)
+    assert "the winner does better than archer" in str(result)
 
 
 @pytest.mark.parametrize(("method", "count", "each"), [("random", 24, 200), ("hill", 30, 352)])
@@ -136,7 +136,7 @@ def test_payoff_a_round_is_what_a_match_calls_so():
 
 
 def test_a_bot_alone_at_the_table_is_tuned_by_its_payoff():
-    game = cardlab.load_game("gabo", players=1, max_rounds=1)
+    game = cardlab.load_game("gabo", players=1, max_rounds=1, max_turns=10)
     result = tune("duel:swap_delta=6", game, params="swap_delta", games=1500)
     assert (result.objective, result.bots) == ("payoff", ["duel:swap_delta=6"])
     assert result.check.gain_ci[0] > 0

@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from cardlab.api.run import File, Folder, GameLike, Run, bots_in, positive, seated, whole, words_in
+from cardlab.api.run import (
+    File,
+    Folder,
+    GameLike,
+    Run,
+    as_typed,
+    bots_in,
+    positive,
+    seated,
+    whole,
+    words_in,
+)
 from cardlab.arena.description import describe
 from cardlab.arena.schedules import Gauntlet
 from cardlab.core.errors import UserError
@@ -33,7 +44,7 @@ def zoo(
     """Score a bot from 0 to 1, by `games` games against each opponent in the field."""
     game = seated(game, seats)
     spec, opponents = parse_spec(game, bot), _whole_field(game, field)
-    options = {"field": field and str(field)}
+    options = {"field": None if field is None else str(field)}
     gauntlet, run = _prepare("zoo", game, [spec], [spec], opponents, games, seed, options, out)
     with run.open(workers, progress) as runner:
         return run.finish(runner, play_zoo(runner, gauntlet, opponents))
@@ -70,7 +81,7 @@ def gate(
         if goal.name == "wins" and tolerance >= 1:
             raise UserError("tolerance is a share of the games: 0.01 is one point of win rate")
     options = {
-        "field": field and str(field),
+        "field": None if field is None else str(field),
         "objective": objective and goal.name,
         "tolerance": tolerance,
     }
@@ -107,8 +118,8 @@ def ablate(
     options = {
         "parts": ",".join(chosen) if parts else None,
         "alone": alone,
-        "against": [one if isinstance(one, str) else parse_spec(game, one).name for one in named],
-        "field": field and str(field),
+        "against": as_typed(game, named),
+        "field": None if field is None else str(field),
         "objective": objective and goal.name,
     }
     gauntlet, run = _prepare("ablate", game, [spec], versions, opponents, games, seed, options, out)

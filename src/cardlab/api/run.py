@@ -20,7 +20,7 @@ from cardlab.core.errors import UserError, quote
 from cardlab.core.game import Game
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
-from cardlab.core.specs import BotLike, BotSpec, load_bot, split_specs
+from cardlab.core.specs import BotLike, BotSpec, load_bot, parse_spec, split_specs
 
 R = TypeVar("R", bound=Result)
 GameLike = str | os.PathLike[str] | Game
@@ -99,6 +99,11 @@ def bots_in(given: BotLike | Iterable[BotLike] | None) -> list[BotLike]:
     if isinstance(given, type | Path | BotSpec):
         return [given]
     return list(given or ())
+
+
+def as_typed(game: Game, bots: Iterable[BotLike]) -> str | None:
+    """Return bots as one argument of a command."""
+    return ",".join(b if isinstance(b, str) else parse_spec(game, b).name for b in bots) or None
 
 
 def words_in(given: str | Iterable[str] | None) -> list[str]:

@@ -9,7 +9,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from cardlab.api.run import File, Folder, GameLike, Run, bots_in, positive, seated, whole, words_in
+from cardlab.api.run import (
+    File,
+    Folder,
+    GameLike,
+    Run,
+    as_typed,
+    bots_in,
+    positive,
+    seated,
+    whole,
+    words_in,
+)
 from cardlab.arena.description import command_line, describe
 from cardlab.arena.store import PARAMETERS_NAME
 from cardlab.core.errors import UserError, unknown
@@ -80,9 +91,7 @@ def tune(
         budget = replace(budget, candidates=usual, games=None if usual else DEFAULT_GAMES)
 
     options = {
-        "against": [
-            one if isinstance(one, str) else parse_spec(game, one).name for one in gauntlet
-        ],
+        "against": as_typed(game, gauntlet),
         "field": None if field is None else str(field),
         "objective": None if goal == Objective.of(game) else goal.name,
         "method": None if method is None else method.strip().lower(),

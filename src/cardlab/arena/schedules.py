@@ -87,6 +87,11 @@ class Gauntlet(Schedule):
     opponents: tuple[str, ...]
     stage: str = "gauntlet"
 
+    @property
+    def seated(self) -> list[str]:
+        """The opponents that get a seat, as none does at a table of one."""
+        return list(self.opponents) if self.game.seats > 1 else []
+
     def lineups(self, number: int) -> Sequence[tuple[str, ...]]:
         seats = self.game.seats
         return [

@@ -165,8 +165,8 @@ def common_fields(
 ) -> dict[str, Any]:
     """Return the fields of `Result`. `own` names the bots, if the schedule's are not to."""
     bots = list(own or schedule.bots)
-    if isinstance(schedule, Gauntlet) and schedule.game.seats > 1:
-        bots += [name for name in schedule.opponents if name not in bots]
+    if isinstance(schedule, Gauntlet):
+        bots += [name for name in schedule.seated if name not in bots]
     game = schedule.game
     return vars(totals) | {
         "game": game.name,

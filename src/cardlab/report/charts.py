@@ -67,9 +67,14 @@ def band(points: Sequence[Point], across: str, up: str) -> Markup:
 
 
 def levels(
-    points: Sequence[Point], across: str, up: str, start: str | float, best: str | float
+    points: Sequence[Point],
+    across: str,
+    up: str,
+    start: str | float,
+    best: str | float,
+    scale: Sequence[Point],
 ) -> Markup:
-    """Return a small chart of one parameter's values, with its start and its best marked."""
+    """Return a small chart of one parameter's values, on an axis that would hold `scale` too."""
 
     def draw(axes: Axes) -> None:
         named = any(isinstance(at, str) for at, _, _ in points)
@@ -85,6 +90,10 @@ def levels(
         if named:
             axes.set_xticks(places, [_short(str(label)) for label in labels])
             axes.set_xlim(-0.5, len(rows) - 0.5)
+        middles, (below, above) = [value for _, value, _ in scale], np.array(_bars(scale))
+        ends = min(middles - below), max(middles + above)
+        axes.update_datalim([(places[0], end) for end in ends])
+        axes.autoscale_view()
         axes.set(xlabel=_short(across), ylabel=up)
 
     return _svg(draw, 3.3, 2.5)

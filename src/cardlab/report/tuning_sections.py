@@ -66,20 +66,19 @@ def _tune(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
             "Candidates are grouped by their value and compared within a generation,"
             " allowing for the other parameters. 0 is the average of the groups."
         )
-    panels = [
-        charts.levels(
-            [_point(goal, _place(level["value"]), level, "effect") for level in effect["levels"]],
-            effect["name"],
-            axis,
-            _place(effect["start"]),
-            _place(effect["best"]),
-        )
+    curves = [
+        [_point(goal, _place(level["value"]), level, "effect") for level in effect["levels"]]
         for effect in result["effects"]
     ]
-    text += " The dotted line is the start, and the solid one the winner."
+    scale = [point for curve in curves for point in curve]
+    panels = [
+        charts.levels(curve, row["name"], axis, _place(row["start"]), _place(row["best"]), scale)
+        for curve, row in zip(curves, result["effects"], strict=True)
+    ]
+    text += " The dotted line is the start, and the orange one the winner."
     return [
         Section("check", check.title, table=check),
-        progress,
+        *([] if grid else [progress]),
         Section("effects", "Each parameter's effect", panels, values, text),
         *(Section("grid", table.title, table=table) for table in grid),
     ]

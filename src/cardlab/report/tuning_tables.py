@@ -10,17 +10,15 @@ from cardlab.tuning.objective import Objective
 
 
 def zoo_tables(result: Json) -> list[Table]:
-    opponents = [
-        [
-            row["bot"],
-            family["name"],
-            *rate_cells(row["win_rate"], row["win_rate_ci"]),
-            *payoff_cells(row),
-            row["verdict"],
-        ]
-        for family in result["families"]
-        for row in family["opponents"]
-    ]
+    by_wins = result["objective"] == "wins"
+    opponents = []
+    for family in result["families"]:
+        opponents.append([family["name"], "", "", ""])
+        for row in family["opponents"]:
+            cells = (
+                rate_cells(row["win_rate"], row["win_rate_ci"]) if by_wins else payoff_cells(row)
+            )
+            opponents.append([f"  {row['bot']}", *cells, row["verdict"]])
     families = [
         [
             family["name"],
@@ -31,7 +29,7 @@ def zoo_tables(result: Json) -> list[Table]:
         ]
         for family in result["families"]
     ]
-    if result["objective"] == "wins":
+    if by_wins:
         ends, note = "95%", "A score is a win rate. A family's bots count equally."
     else:
         ends = "Range"
@@ -39,7 +37,7 @@ def zoo_tables(result: Json) -> list[Table]:
             "Against each opponent, stronger scores 1, unclear 0.5 and weaker 0."
             " The range lets the unclear ones go either way."
         )
-    columns = ["Opponent", "Family", "Win rate", "95%", "Payoff", "95%", "Verdict"]
+    columns = ["Opponent", "Win rate" if by_wins else "Payoff", "95%", "Verdict"]
     return [
         Table(f"{result['bots'][0]} against each opponent", columns, opponents, "", 0),
         Table("Families", ["Family", "Use", "Weight", "Score", ends], families, note, 0),
@@ -76,7 +74,7 @@ def ablate_tables(result: Json) -> list[Table]:
     score, interval = _score(goal, result)
     baseline = "With none of these parts" if result["alone"] else "With every part"
     columns = ["Part", "Worth", "95%", "With it alone" if result["alone"] else "Without it", "95%"]
-    note = f"{baseline} it scores {score} (95%: {interval})."
+    note = f"{baseline} it scores {score} (95%: {interval}). {_against(result)}"
     return [Table(f"{goal.title}: {result['games']:,} games", columns, rows, note, 0)]
 
 
@@ -92,7 +90,7 @@ def tune_tables(result: Json) -> list[Table]:
     title = f"Measured again: {result['check_games']:,} fresh games each"
     tables = [
         Table("Parameters", ["Parameter", "Start", "Winner"], values, search, 0),
-        Table(title, ["", goal.title, "95%"], measured, "", 0),
+        Table(title, ["", goal.title, "95%"], measured, _against(result), 0),
     ]
     if not result["grid"]:
         return tables
@@ -111,6 +109,10 @@ TABLES: dict[str, Callable[[Json], list[Table]]] = {
     "gate": gate_tables,
     "ablate": ablate_tables,
 }
+
+
+def _against(result: Json) -> str:
+    return f"Opponents: {', '.join(result['opponents']) or 'none'}."
 
 
 def _use(family: Json) -> str:

@@ -33,6 +33,7 @@ class PartWorth(Record):
 
 @dataclass(frozen=True)
 class AblateResult(Result):
+    opponents: list[str]
     alone: bool
     baseline: str
     """What the rows are measured from: the whole bot or, with `alone`, the bot with no part."""
@@ -112,6 +113,7 @@ def play_ablation(
     common["objective"] = objective.name
     return AblateResult(
         **common,
+        opponents=gauntlet.seated,
         alone=alone,
         baseline=gauntlet.bots[0],
         score=baseline.mean,

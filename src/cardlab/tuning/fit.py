@@ -52,6 +52,7 @@ class TuneResult(Result):
     """All of the winner's parameters."""
     command: str
     """The command that repeats the run, with a count in place of a time."""
+    opponents: list[str]
     candidates: int
     dropped: int
     check: Comparison
@@ -125,10 +126,12 @@ def fit(runner: Runner, job: Job, save: Save) -> TuneResult:
         for name, own in zip(method.best, levels, strict=True)
     ]
     low, high = check.gain_ci
-    verb = "beats" if low > 0 else "is worse than" if high < 0 else "cannot be told from"
+    verb = (
+        "does better than" if low > 0 else "does worse than" if high < 0 else "cannot be told from"
+    )
     summary = (
-        f"on fresh deals the winner {verb} {job.start.name}: it scores"
-        f" {objective.score_text(check.new)} to {objective.score_text(check.old)},"
+        f"on fresh deals the winner {verb} {job.start.name}:"
+        f" {objective.score_text(check.new)} beside {objective.score_text(check.old)},"
         f" {objective.gain_text(check.gain, check.gain_ci)}"
     )
     common = common_fields(runner, gauntlet, tuner.totals, [job.start.name])
@@ -138,6 +141,7 @@ def fit(runner: Runner, job: Job, save: Save) -> TuneResult:
         spec=path,
         params=winner.declared,
         command=command,
+        opponents=gauntlet.seated,
         candidates=tuner.candidates,
         dropped=dropped,
         check=check,
