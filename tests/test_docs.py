@@ -23,9 +23,10 @@ def test_the_examples_run(page, here, monkeypatch):
     text = page.read_text()
     module = types.ModuleType("example")
     monkeypatch.setitem(sys.modules, "example", module)
-    for code in fenced(text, "python"):
-        if named := re.match(r"# (\w+\.py)\n", code):
+    for code in fenced(text, "python") + fenced(text, "toml"):
+        if named := re.match(r"# (\w+\.\w+)\n", code):
             Path(named[1]).write_text(code)
+    for code in fenced(text, "python"):
         if ">>>" not in code:
             exec(code, vars(module))
     examples = doctest.DocTestParser().get_doctest(

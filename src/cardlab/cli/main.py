@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 import signal
 import sys
-import warnings
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
 import cardlab
 from cardlab.cli import about, runs, tools, tuning
-from cardlab.cli.output import printable, warn
+from cardlab.cli.output import hold_stale_warnings, printable, release_warnings
 from cardlab.core.errors import UserError
 
 app = typer.Typer(
@@ -58,9 +57,10 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    _show_stale_warnings_plainly()
+    hold_stale_warnings()
     try:
         status = app(prog_name="cardlab", standalone_mode=False)
+        release_warnings()
         sys.stdout.flush()
     except UserError as error:
         _refuse(str(error))
@@ -72,20 +72,6 @@ def main() -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 1
     sys.exit(status or 0)
-
-
-def _show_stale_warnings_plainly() -> None:
-    show_other = warnings.showwarning
-    shown: set[str] = set()
-
-    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
-        if not issubclass(category, cardlab.StaleWarning):
-            show_other(message, category, *place, **more)
-        elif str(message) not in shown:
-            shown.add(str(message))
-            warn(f"warning: {message}")
-
-    warnings.showwarning = show
 
 
 def _refuse(message: str) -> NoReturn:

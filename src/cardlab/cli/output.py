@@ -7,8 +7,9 @@ import datetime
 import json
 import sys
 import time
+import warnings
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import cardlab
 from cardlab.core.progress import Progress
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 _STAGES = {"pairs": "round robin", "tables": "tournament"}
 _SECONDS_BETWEEN_LINES = 5.0
+
+_warnings_shown: dict[str, bool] = {}
 
 
 def printable(text: str) -> str:
@@ -31,6 +34,26 @@ def say(text: str = "") -> None:
 
 def warn(text: str) -> None:
     print(printable(text), file=sys.stderr)
+
+
+def hold_stale_warnings() -> None:
+    """Keep them until play begins, so that a mistake found before then still gets one line."""
+    show_other = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if issubclass(category, cardlab.StaleWarning):
+            _warnings_shown.setdefault(str(message), False)
+        else:
+            show_other(message, category, *place, **more)
+
+    warnings.showwarning = show
+
+
+def release_warnings() -> None:
+    for message, shown in _warnings_shown.items():
+        if not shown:
+            warn(f"warning: {message}")
+            _warnings_shown[message] = True
 
 
 def print_json(value: object) -> None:
@@ -73,6 +96,7 @@ def progress_bar() -> Iterator[Progress]:
             if not started and not cardlab.COMPILED:
                 warn("warning: cardlab is not compiled here, and runs some 50 times more slowly")
             started = True
+            release_warnings()
             show(_STAGES.get(stage, stage), done, total)
 
         yield report

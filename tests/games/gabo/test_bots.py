@@ -409,3 +409,14 @@ def ending(state: cardlab.State, caller: int) -> str:
         return "limit"
     points = [event.value for event in events if event.kind == "scored"]
     return "good call" if points[caller] == -10 else "failed call"
+
+
+def test_a_bot_that_forgets_public_cards_misses_a_match_that_it_saw_taken() -> None:
+    scene = Scene("9c Tc", "Qd Jd", pile="3s", deck="3h").play("take into slot 0").pass_on()
+    scene.play("draw", "discard")
+    choices = {}
+    while "pass" in scene.legal():
+        choices[scene.state.to_move()] = scene.choice("apex"), scene.choice("apex:public=false")
+        scene.play("pass")
+    claim = "claim seat 0 slot 0"
+    assert choices == {0: (claim, claim), 1: (claim, "pass")}

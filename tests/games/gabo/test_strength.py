@@ -47,3 +47,11 @@ def test_the_published_bots_come_out_in_the_published_order():
     assert spearmanr(range(12), [-ratings[bot].elo for bot in PUBLISHED_ORDER]).statistic >= 0.9
     for better, worse in (("apex", "hammer"), ("forge", "duel")):
         assert ratings[better].ci[0] > ratings[worse].ci[1]
+
+
+@needs_compiled
+@pytest.mark.parametrize(
+    ("new", "old"), [("cyclone", "apex"), ("cyclone", "vortex"), ("tempest", "hammer")]
+)
+def test_the_bots_tuned_here_beat_the_published_ones(new, old):
+    assert cardlab.match("gabo", new, old, seed="test").verdict == "stronger"

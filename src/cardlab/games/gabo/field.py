@@ -3,7 +3,7 @@
 from cardlab.core.game import Family
 
 FIELD = (
-    Family("champions", ("apex", "edge", "spire", "vortex"), 3),
+    Family("champions", ("apex", "edge", "spire", "vortex", "tempest", "cyclone"), 3),
     Family("classics", ("duel", "echo", "forge", "hammer"), 2),
     Family("plain", ("heuristic", "belief", "belief+"), 1),
     # Sound players at settings far from any in training.

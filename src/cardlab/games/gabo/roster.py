@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from cardlab.core.game import RosterBot
 from cardlab.core.options import Value
 from cardlab.games.gabo import personalities as habits
@@ -23,6 +25,8 @@ _FORGE = _tuned(1.20, 0.21, 0.10, 0.22, 4.9, 3.5)
 _HAMMER = _tuned(1.57, 0.13, 0.13, 0.27, 3.5, 2)
 _EDGE = _tuned(2.41, 0.06, 0.05, 0.19, 2.6, 1.7)
 _TRACKER: dict[str, Value] = {"tracker": True}
+_VORTEX = _HAMMER | _TRACKER | {"finisher": True}
+_FITTED = Path(__file__).parent / "fitted"
 
 ROSTER = (
     RosterBot("alwaysdraw", "always draws, and keeps the card", habits.AlwaysDraw, _HEURISTIC),
@@ -44,8 +48,8 @@ ROSTER = (
     RosterBot("apex", "hammer with the tracker", BeliefBot, _HAMMER | _TRACKER),
     RosterBot("edge", "tuned again, against stronger opponents", BeliefBot, _EDGE),
     RosterBot("spire", "edge with the tracker", BeliefBot, _EDGE | _TRACKER),
-    RosterBot(
-        "vortex", "apex with the finisher", BeliefBot, _HAMMER | _TRACKER | {"finisher": True}
-    ),
+    RosterBot("vortex", "apex with the finisher", BeliefBot, _VORTEX),
+    RosterBot("tempest", "hammer, tuned here", BeliefBot, _HAMMER, fitted=_FITTED / "tempest.toml"),
+    RosterBot("cyclone", "vortex, tuned here", BeliefBot, _VORTEX, fitted=_FITTED / "cyclone.toml"),
     SEARCHER,
 )
