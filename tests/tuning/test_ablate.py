@@ -35,7 +35,10 @@ def test_alone_adds_each_part_to_the_bare_bot():
 
 
 def test_any_other_value_can_be_tried_as_a_part():
-    assert worths("archer", parts="Steady, sign=Paper") == [("steady", 3), ("sign=paper", -4)]
+    assert worths("archer", parts="Steady, sign=Paper") == [
+        ("steady", 3),
+        ("sign=rock, not paper", -4),
+    ]
 
 
 def test_a_part_that_needs_a_switch_that_is_off_is_not_played():

@@ -113,10 +113,11 @@ def ablate(
     game = seated(game, seats)
     spec, named = parse_spec(game, bot), bots_in(against)
     opponents, goal = sparring(game, named, field), Objective.of(game, objective)
-    chosen = parts_of(spec, words_in(parts))
+    asked = words_in(parts)
+    chosen = parts_of(spec, asked)
     versions = variants(game, spec, chosen, alone)
     options = {
-        "parts": ",".join(chosen) if parts else None,
+        "parts": ",".join(asked) or None,
         "alone": alone,
         "against": as_typed(game, named),
         "field": None if field is None else str(field),

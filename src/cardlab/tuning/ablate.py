@@ -65,7 +65,8 @@ def parts_of(spec: BotSpec, names: Sequence[str]) -> Parts:
         name, equals, value = text.partition("=")
         if equals:
             option = find_option(spec.options, name, f"{spec.stem} parameter")
-            parts[f"{option.name}={show(option.parse(value))}"] = {option.name: option.parse(value)}
+            own, other = spec.params[option.name], option.parse(value)
+            parts[f"{option.name}={show(own)}, not {show(other)}"] = {option.name: other}
             continue
         found = [part for part in declared if normal_name(part) == normal_name(name)]
         if not found:
@@ -106,7 +107,7 @@ def play_ablation(
     parts.sort(key=lambda part: -part.worth)
     baseline, top = board.score(gauntlet.bots[0], weights), parts[0]
     summary = (
-        f"of the parts of {bot}, {top.name} is worth most{' alone' if alone else ''}:"
+        f"the part of {bot} that is worth most{' alone' if alone else ''} is {top.name}:"
         f" {objective.gain_text(top.worth, top.worth_ci)}"
     )
     common = common_fields(runner, gauntlet, board.totals)

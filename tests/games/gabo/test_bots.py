@@ -28,7 +28,7 @@ FAMILY = {
     "vortex": (HAMMER, ("tracker", "finisher")),
 }
 HABITS = ("alwaysdraw", "discardonly", "matchhunter", "greedygabo", "nevergabo", "peekhoarder")
-ROSTER = ("random", "beginner", "heuristic", "belief", "belief+", *HABITS, *FAMILY)
+ROSTER = ("random", "beginner", "heuristic", "belief", "belief+", "cyclone", *HABITS, *FAMILY)
 
 VALUES = [*range(1, 13)] * 4 + [13, 13, 0, 0, 0, 0]
 
