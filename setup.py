@@ -16,7 +16,8 @@ HOT = {
     "search": "advice bots budget players scorecard spread tree world",
     "arena": "loop",
     "games/gabo": "belief guide legality personalities pieces race reading rules searcher",
-    "games/gabo/monsoon": "*",
+    "games/gabo/monsoon": "bot calling cards evidence hand lookahead position totals"
+    " weights window",
     "games/kuhn": "rules",
     "games/leduc": "rules",
 }

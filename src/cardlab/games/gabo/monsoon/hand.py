@@ -1,0 +1,170 @@
+"""What a hand is worth to Monsoon, in points, be it its own or a rival's."""
+
+from __future__ import annotations
+
+import math
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from cardlab.games.gabo.monsoon.cards import RANKS, UNSEEN, Card
+from cardlab.games.gabo.monsoon.totals import Totals
+from cardlab.games.gabo.monsoon.weights import Tastes, Weights
+from cardlab.games.gabo.pieces import MOST_HELD
+from cardlab.games.gabo.rules import FAILED_CALL_PENALTY, WINNER_SCORE, Settings
+
+_FOILED_CALL: Final = float(FAILED_CALL_PENALTY - WINNER_SCORE)
+_LOW_POINTS: Final = 2.0
+_USUAL_OUTS: Final = 0.06  # the chance of drawing a given rank, with one or two of it seen
+
+
+@final
+class Hand:
+    """A hand's worth to its holder is its prospect of winning the round, less its cards' burdens.
+
+    The prospect depends on `reach`: the total, plus a margin for each card that the holder has not
+    seen. Both are running sums, so trying a change takes constant time.
+    """
+
+    def __init__(self, seat: i64, weights: Weights, settings: Settings, deck: Card) -> None:
+        self.seat: Final = seat
+        self.weights: Final = weights
+        self.deck: Final = deck
+        self.threshold: Final = settings.call_threshold
+        self.empty_wins: Final = settings.empty_hand_wins
+        self.cards: Final = [Card(deck.pack) for _ in range(MOST_HELD)]
+        self.count: i64 = 0
+        self.points = 0.0
+        self.reach = 0.0
+        self.burden = 0.0
+        self.worth = 0.0
+        self.ranks: Final = vec[i64]([0] * RANKS)  # how many of each Monsoon knows to be here
+
+        # The setting, which `Position` fills in.
+        self.is_own = True
+        self.tastes: Tastes = weights.own
+        self.stake = 1.0  # what a point of its worth is to Monsoon: negative for a rival's
+        self.watchers: i64 = 0  # the seats whose knowledge of a card counts against the holder
+        self.to_beat = 0.0  # the lowest expected total among the other hands
+        self.caller_totals: Totals | None = None  # once a seat has called
+
+    def appraise(self) -> None:
+        ranks = self.ranks
+        for rank in range(len(ranks)):
+            ranks[rank] = 0
+        self.burden = 0.0
+        for index in range(self.count):
+            card = self.cards[index]
+            self.burden += self._burden_of(card) - self._pairing(card, 0)
+            if card.rank != UNSEEN:
+                ranks[card.rank] += 1
+        self.worth = self._worth(self.count, self.reach, self.burden)
+
+    def reach_of(self, card: Card) -> float:
+        if card.is_seen_by(self.seat) or self.caller_totals is not None:
+            return card.points
+        return card.points + self.weights.blind_margin
+
+    def closeness(self, reach: float) -> float:
+        """Return 1 for a hand that is low enough to call, and less the further it is from that."""
+        over = reach - float(self.threshold)
+        return 1.0 / (1.0 + self.tastes.call_fade * over) if over > 0.0 else 1.0
+
+    def dearest(self) -> i64:
+        """Return the index of the card with the most expected points. The hand is not empty."""
+        best: i64 = 0
+        for index in range(1, self.count):
+            if self.cards[index].points > self.cards[best].points:
+                best = index
+        return best
+
+    # Each of these returns what Monsoon gains by a change.
+
+    def gain_without(self, card: Card) -> float:
+        burden = self.burden - self._burden_of(card) + self._pairing(card, 1)
+        worth = self._worth(self.count - 1, self.reach - self.reach_of(card), burden)
+        return self.stake * (worth - self.worth)
+
+    def gain_with(self, card: Card) -> float:
+        burden = self.burden + self._burden_of(card) - self._pairing(card, 0)
+        worth = self._worth(self.count + 1, self.reach + self.reach_of(card), burden)
+        return self.stake * (worth - self.worth)
+
+    def gain_replacing(self, old: Card, new: Card) -> float:
+        reach = self.reach - self.reach_of(old) + self.reach_of(new)
+        worth = self._worth(self.count, reach, self._burden_replacing(old, new))
+        return self.stake * (worth - self.worth)
+
+    def gain_holding(self, other: Hand) -> float:
+        burden = 0.0
+        reach = 0.0
+        for index in range(other.count):
+            burden += self._burden_of(other.cards[index])
+            reach += self.reach_of(other.cards[index])
+        to_beat = self.to_beat
+        self.to_beat = self.points
+        worth = self._worth(other.count, reach, burden)
+        self.to_beat = to_beat
+        return self.stake * (worth - self.worth)
+
+    def replace(self, index: i64, new: Card) -> float:
+        """Make the change as well. The caller must undo it, by replacing with the old card."""
+        old, before = self.cards[index], self.worth
+        self.cards[index] = new
+        self.burden = self._burden_replacing(old, new)
+        self.reach += self.reach_of(new) - self.reach_of(old)
+        self.worth = self._worth(self.count, self.reach, self.burden)
+        if old.rank != UNSEEN:
+            self.ranks[old.rank] -= 1
+        if new.rank != UNSEEN:
+            self.ranks[new.rank] += 1
+        return self.stake * (self.worth - before)
+
+    def _burden_replacing(self, old: Card, new: Card) -> float:
+        burden = self.burden - self._burden_of(old) + self._burden_of(new)
+        if old.rank == new.rank:
+            return burden
+        return burden + self._pairing(old, 1) - self._pairing(new, 0)
+
+    def _burden_of(self, card: Card) -> float:
+        if self.caller_totals is not None:
+            return card.points
+        tastes = self.tastes
+        burden = card.points + tastes.card_cost - tastes.high_discount * card.excess
+        burden += tastes.low_cost * min(card.points, _LOW_POINTS)
+        outs = _USUAL_OUTS if card.rank == UNSEEN else self.deck.chance_of_rank(card.rank)
+        known = card.is_seen_by(self.seat)
+        if known:
+            burden -= tastes.match_hope * outs * burden
+        else:
+            burden += tastes.blind_cost
+        if card.seen_by & self.watchers:
+            burden += tastes.exposed_cost if known else tastes.exposed_blind
+            burden += tastes.exposed_low * (self.weights.high_from - card.points + card.excess)
+            burden += tastes.exposed_outs * (outs - _USUAL_OUTS)
+        return burden
+
+    def _pairing(self, card: Card, held: i64) -> float:
+        """Return what `card` saves by pairing another. `held` is 1 if it is in the hand itself."""
+        if card.rank == UNSEEN or self.ranks[card.rank] <= held or self.caller_totals is not None:
+            return 0.0
+        return self.tastes.pair_bonus
+
+    def _worth(self, count: i64, reach: float, burden: float) -> float:
+        totals, tastes = self.caller_totals, self.tastes
+        if count == 0 and self.empty_wins:
+            return tastes.empty_prize if totals is None else _FOILED_CALL
+        if totals is not None:
+            return self._foiling(reach, totals) - burden if self.is_own else -burden
+        lead = self.to_beat - min(reach, float(self.threshold)) - tastes.lead_needed
+        ready = self.closeness(reach) * min(max(0.5 + tastes.lead_slope * lead, 0.0), 1.0)
+        # A call ends the round, and with it the trouble that the cards would have been.
+        return ready * (tastes.call_prize + tastes.call_relief * burden) - burden
+
+    def _foiling(self, total: float, caller: Totals) -> float:
+        """Return what it is worth that a caller within the threshold may be no lower than this."""
+        sound = caller.at_most(self.threshold)
+        if sound <= 0.0:
+            return 0.0
+        return _FOILED_CALL * (1.0 - caller.at_most(i64(math.floor(total - 0.5))) / sound)
