@@ -1,17 +1,19 @@
 import contextlib
 import os
 import shlex
+import shutil
 import signal
 import sqlite3
 import statistics
 import subprocess
 import time
 import tomllib
+import warnings
 from pathlib import Path
 
 import pytest
 from aim import TRAINING, Aim, Archer, Wall, action, power_of, true_win_rate
-from harness import COMMAND, environment, needs_compiled, run, run_json, timeless
+from harness import COMMAND, ROOT, environment, needs_compiled, run, run_json, timeless
 
 import cardlab
 from cardlab import Bot, Family, Option
@@ -350,3 +352,27 @@ def test_the_command_says_where_its_file_is():
     (path,) = Path("runs").glob("tune-aim-archer-*/params.toml")
     assert f"Parameters: {path}" in done.stdout
     assert run("report", path.parent).stdout == done.stdout
+
+
+@pytest.mark.parametrize(
+    ("against", "stale"), [("classics", []), ("champions", ["tempest", "cyclone"])]
+)
+def test_only_stale_opponents_that_play_are_warned_of(against, stale):
+    with warnings.catch_warnings(record=True, action="always") as warned:
+        tune("cyclone", cardlab.load_game("gabo", max_rounds=1), against=against, games=1)
+    assert [str(warning.message).split()[0] for warning in warned] == stale
+
+
+def test_a_stored_tuning_run_of_format_1_opens_and_extends():
+    shutil.copytree(ROOT / "tests/stored/tune-format-1", "run")
+    game = cardlab.load_game("gabo", max_rounds=2)
+    stored = run_json("report", "run")
+    with warnings.catch_warnings(action="error"):
+        assert cardlab.load_bot(game, "run/params.toml").params.items() >= stored["params"].items()
+    options = {"against": "forge", "method": "hill", "games_each": 20}
+    again = tune("duel", game, candidates=6, out="run", **options)
+    assert (again.cpu_seconds, again.spec) == (stored["cpu_seconds"], "run/params.toml")
+    extended, fresh = (
+        tune("duel", game, candidates=9, out=out, **options) for out in ("run", None)
+    )
+    assert same_but_for_its_place(extended) == same_but_for_its_place(fresh)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.core.errors import UserError, quote, unknown
+from cardlab.core.fitted import any_fit_will_do
 from cardlab.core.game import Family, Game
 from cardlab.core.options import show
 from cardlab.core.specs import BotLike, BotSpec, parse_spec, seen_from, split_specs
@@ -60,7 +61,8 @@ def sparring(
         if against or path:
             raise UserError("there are no opponents at a table of one")
         return [Opponent(parse_spec(game, "random"), "", 1.0)]  # it never gets a seat
-    field = load_field(game, path)
+    with any_fit_will_do():
+        field = load_field(game, path)
     chosen = [o for bot in against for o in _named(game, field, bot)]
     if not against:
         chosen = [opponent for opponent in field if not opponent.held_out]
@@ -68,6 +70,9 @@ def sparring(
         raise UserError("the field has no training family; add one, or name bots with --against")
     if len(chosen) > MOST_OPPONENTS:
         raise UserError(f"a run takes at most {MOST_OPPONENTS} opponents")
+    for opponent in chosen:
+        if opponent.family:
+            parse_spec(game, opponent.spec.stem)  # to warn of the stale among those that play
     return chosen
 
 
