@@ -149,3 +149,27 @@ def test_every_shipped_file_names_its_command_and_fits_todays_rules(path):
     game = cardlab.load_game(stored["game"])
     assert stored["settings"] == game.settings
     assert cardlab.load_bot(game, path.stem).params.items() >= stored["params"].items()
+
+
+def test_a_file_that_only_wraps_a_stale_one_does_not_hide_it(here):
+    load(CLEAN)
+    Path("outer.toml").write_text('game = "gabo"\nbot = "mine.toml"')
+    with pytest.warns(cardlab.StaleWarning, match="mine.toml was fitted"):
+        cardlab.load_bot(GABO.with_settings(call_threshold=3), "outer.toml")
+
+
+@pytest.mark.parametrize("path", ["~nobody-at-all/bot.py", r"a\u0000.py"])
+def test_an_impossible_path_is_refused_with_its_line(here, path):
+    with pytest.raises(cardlab.UserError, match="line 1"):
+        load(f'bot = "{path}"')
+
+
+def test_a_parameter_that_needs_no_known_switch_is_refused():
+    class Mine(cardlab.Bot):
+        PARAMETERS = (cardlab.Option("on", True), cardlab.Option("much", 1, needs="onn"))
+
+        def act(self, view):
+            return 0
+
+    with pytest.raises(cardlab.UserError, match="much needs an unknown parameter 'onn'"):
+        cardlab.load_bot(GABO, Mine)

@@ -54,3 +54,18 @@ def test_a_part_that_needs_a_switch_that_is_off_is_not_played():
 def test_a_mistake_names_its_cause(bot, parts, message):
     with pytest.raises(cardlab.UserError, match=message):
         worths(bot, parts=parts)
+
+
+def test_alone_counts_a_tuned_part_once():
+    Path("tuned.toml").write_text('bot = "archer:y=3"\n[params]\nx = 4\nboost = 4')
+    assert worths("tuned.toml", alone=True) == [("boost", 4), ("tuning", 4), ("steady", 3)]
+    with pytest.raises(cardlab.UserError, match="x can be only one of the parts"):
+        worths("archer", parts="x=6,x=0", alone=True)
+
+
+def test_alone_brings_the_switch_that_a_part_needs():
+    game = cardlab.load_game("gabo", max_rounds=1)
+    options = {"parts": "tracker,tracker_value=4", "against": "duel", "games": 2, "workers": 1}
+    result = cardlab.ablate(game, "echo", alone=True, **options)
+    assert result.baseline == "echo:tracker=false,tracker_value=4"
+    assert {part.spec for part in result.parts} == {"echo", "echo:tracker_value=4"}

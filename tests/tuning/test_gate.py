@@ -2,7 +2,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from aim import HELD_OUT, TRAINING, action, true_win_rate
+from aim import HELD_OUT, TRAINING, Archer, action, true_win_rate
 from harness import needs_compiled
 
 import cardlab
@@ -94,3 +94,32 @@ def test_a_field_with_one_side_only_is_refused(flag, missing):
 def test_a_tolerance_that_makes_no_sense_is_refused(tolerance):
     with pytest.raises(cardlab.UserError, match="tolerance"):
         gate("archer", tolerance=tolerance)
+
+
+def test_a_held_out_interval_that_spans_the_tolerance_is_pointed_out():
+    loss = true_win_rate(action(13), HELD_OUT) - true_win_rate(action(13, "paper"), HELD_OUT)
+    near, far = (gate(OLD + ",sign=paper", tolerance=t, games=200) for t in (loss, 0.01))
+    assert (near.sure, far.sure) == (False, True)
+    assert ["more --games" in result.summary for result in (near, far)] == [True, False]
+
+
+def test_a_held_out_bot_that_crashes_cannot_vouch_for_a_change():
+    Path("crash.py").write_text("import cardlab\nclass C(cardlab.Bot):\n  def act(s, v): 1 / 0")
+    Path("field.toml").write_text(
+        '[[family]]\nname = "a"\nbots = "wall"\n'
+        '[[family]]\nname = "b"\nbots = "crash.py:C"\nheld_out = true'
+    )
+    with pytest.raises(cardlab.UserError, match=r"forfeited 80 of its 80 games \(ZeroDivision"):
+        gate(OLD + ",sign=paper", field="field.toml", games=40)
+
+
+def test_the_tolerance_for_payoffs_is_the_same_for_a_bot_that_listens():
+    class Listener(Archer):
+        def on_end(self, view):
+            pass
+
+    class Wobbly(Archer):
+        PARAMETERS = (*Archer.PARAMETERS, cardlab.Option("wobble", 8))
+
+    plain, listening = (gate(new, Wobbly, objective="payoff", games=400) for new in (OLD, Listener))
+    assert plain.tolerance == listening.tolerance > 0.02

@@ -17,6 +17,7 @@ from harness import COMMAND, ROOT, environment, needs_compiled, run, run_json, t
 
 import cardlab
 from cardlab import Bot, Family, Option
+from cardlab.arena.store import read_run
 
 
 def tune(bot="archer", game="aim.py", **options):
@@ -67,7 +68,7 @@ def test_the_winners_file_is_a_bot_spec_that_names_its_command():
     assert bot.params == result.params != cardlab.load_bot(bot.game, "archer").params
 
 
-@pytest.mark.parametrize("games", [60, 700, 5000])
+@pytest.mark.parametrize("games", [200, 700, 5000])
 def test_a_budget_in_games_is_kept_to(games):
     assert 0.6 * games < tune(games=games).games <= games + 8
 
@@ -83,10 +84,10 @@ def test_what_picked_the_winner_does_not_measure_it():
     flattery, gains = [], []
     for seed in range(12):
         sweep = "luck=" + ",".join(map(str, range(10)))
-        result = tune("archer:x=6,wobble=8", sweep=sweep, games_each=60, check_games=60, seed=seed)
+        result = tune("archer:x=6,wobble=8", sweep=sweep, games_each=12, check_games=200, seed=seed)
         flattery.append(max(point.score for point in result.grid) - result.grid[0].score)
         gains.append(result.check.gain)
-    assert statistics.fmean(flattery) > 0.03
+    assert statistics.fmean(flattery) > 0.05
     assert abs(statistics.fmean(gains)) < 0.015
 
 
@@ -187,6 +188,8 @@ def test_the_result_is_the_same_on_two_workers():
     ("first", "then"),
     [
         ({"games": 3500}, {"games": 9000}),
+        ({"games": 300}, {"candidates": 28, "method": "CMA-ES"}),
+        ({"sweep": "x=1,2"}, {"sweep": "x=1,2", "games": 9000}),
         ({"method": "random", "candidates": 10}, {"method": "random", "candidates": 30}),
     ],
 )
@@ -200,15 +203,18 @@ def test_a_larger_budget_extends_a_run_to_what_a_fresh_one_gives(first, then):
     ("change", "reason"),
     [
         ({"games": 500}, "may grow but not shrink"),
+        ({"games": None, "candidates": 1}, "gone further than this budget"),
         ({"method": "hill"}, "method=none, not hill"),
         ({"against": "wall"}, "against=none, not wall"),
         ({"bot": "archer:x=1"}, "its bots are archer"),
     ],
 )
 def test_another_run_is_not_mixed_into_the_folder(change, reason):
-    tune(games=600, out="run")
+    first = tune(games=4000, out="run")
     with pytest.raises(cardlab.UserError, match=reason):
-        tune(**{"games": 600, "out": "run"} | change)
+        tune(**{"games": 4000, "out": "run"} | change)
+    assert read_run(Path("run"))[1] == first.to_dict()
+    assert tomllib.loads(Path(first.spec).read_text())["params"] == first.params
 
 
 def test_an_edited_field_is_not_mixed_into_the_folder():
@@ -269,6 +275,9 @@ def test_a_users_class_is_found_again_from_wherever_its_file_is_used(monkeypatch
     monkeypatch.chdir("deep")
     bot = cardlab.load_bot(cardlab.load_game("../aim.py"), "run/params.toml")
     assert (type(bot).__name__, bot.params) == ("Archer", result.params)
+    monkeypatch.chdir("..")
+    shutil.copy(result.spec, "best.toml")
+    assert cardlab.load_bot(bot.game, "best.toml").params == result.params
 
 
 def test_from_defaults_forgets_the_file_that_it_starts_from():
@@ -306,8 +315,11 @@ def test_a_bot_that_learns_is_measured_by_whole_blocks():
         def on_end(self, view):
             self.games.append(1)
 
-    tune(Learner, against="wall", method="hill", candidates=3, games_each=200, check_games=100)
+    result = tune(Learner, against="wall", method="hill", candidates=3, games_each=30)
     assert {len(games) for games in lives if games} == {Aim.block_deals}
+    assert result.check_games == 4 * 2 * Aim.block_deals
+    with pytest.raises(cardlab.UserError, match="LEARNS = False"):
+        tune(Learner, games=500)
 
 
 def test_a_field_with_nothing_to_train_on_is_refused():
@@ -336,10 +348,12 @@ def test_a_field_with_nothing_to_train_on_is_refused():
         ("archer --minutes 0", "minutes must be a number, above 0"),
         ("archer --minutes nan", "minutes must be a number, above 0"),
         ("archer --minutes 1e-9", "the time ran out"),
+        ("archer --games 1000 --check-games 500", "would use up all of --games"),
+        ("archer --out ~nobody-at-all/run", "no known user"),
         ("archer --games 0", "games must be from 1"),
     ],
 )
-def test_a_mistake_gets_one_line(words, message, monkeypatch, capsys):
+def test_a_mistake_gets_one_line(words, message):
     from cardlab.cli.main import app
 
     with pytest.raises(cardlab.UserError) as refusal:
@@ -376,3 +390,42 @@ def test_a_stored_tuning_run_of_format_1_opens_and_extends():
         tune("duel", game, candidates=9, out=out, **options) for out in ("run", None)
     )
     assert same_but_for_its_place(extended) == same_but_for_its_place(fresh)
+
+
+@pytest.mark.parametrize(
+    "options", [{"method": "random"}, {"candidates": 80}, {"method": "hill", "candidates": 60}]
+)
+def test_a_parameter_that_changes_only_luck_is_seldom_shown_an_effect(options):
+    options |= {"params": "luck=0..1,idle", "games_each": 20, "check_games": 4}
+    runs = [tune("archer:x=6,wobble=8", seed=seed, **options) for seed in range(15)]
+    intervals = [run.effects[0].levels[0].effect_ci for run in runs]
+    assert sum(not low < 0 < high for low, high in intervals) <= 2
+
+
+def test_a_start_outside_the_range_given_cannot_win():
+    assert tune("archer:x=7", params="x=0..2", method="hill", candidates=3).params["x"] <= 2
+
+
+def test_a_field_of_ones_own_does_not_open_the_games_held_out_family():
+    Path("field.toml").write_text('[[family]]\nname = "a"\nbots = ["wall:sign=scissors"]')
+    with pytest.raises(cardlab.UserError, match="held-out family shears"):
+        tune(field="field.toml")
+
+
+def test_a_held_out_search_is_known_whatever_its_playout_bot_is_called():
+    with pytest.raises(cardlab.UserError, match="held-out family searchers"):
+        tune("search", "kuhn", against="search:simulations=32,playout=random:seed=1")
+
+
+def test_the_clock_is_read_after_every_block(monkeypatch):
+    moves = []
+
+    class Slow(Archer):
+        def act(self, view):
+            moves.append(1)
+            return super().act(view)
+
+    monkeypatch.setattr(time, "monotonic", lambda: len(moves))  # a second a move
+    with pytest.raises(cardlab.UserError, match="the time ran out"):
+        tune(Slow, against="wall", minutes=0.1)
+    assert len(moves) <= 2 * 13  # one candidate's first heat

@@ -17,6 +17,7 @@ from cardlab.arena.store import REPORT_NAME, open_run
 from cardlab.arena.tally import Result
 from cardlab.arena.workers import core_count
 from cardlab.core.errors import UserError, quote
+from cardlab.core.files import expanded
 from cardlab.core.game import Game
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
@@ -37,7 +38,7 @@ class Run:
         self, game: Game, specs: Iterable[BotSpec], description: Description, out: Folder
     ) -> None:
         self._game, self._specs, self._description = game, list(specs), description
-        self._folder = None if out is None else Path(out).expanduser()
+        self._folder = None if out is None else expanded(out)
 
     @contextlib.contextmanager
     def open(self, workers: int | None, progress: Progress | None) -> Iterator[Runner]:

@@ -24,6 +24,7 @@ from cardlab.api.run import (
 from cardlab.arena.description import command_line, describe
 from cardlab.arena.store import PARAMETERS_NAME
 from cardlab.core.errors import UserError, unknown
+from cardlab.core.files import expanded
 from cardlab.core.fitted import Origin, any_fit_will_do
 from cardlab.core.game import Game
 from cardlab.core.paramfile import write_parameters
@@ -32,12 +33,10 @@ from cardlab.core.specs import BotLike, BotSpec, parse_spec, seen_from
 from cardlab.tuning.budget import DEFAULT_GAMES, Budget
 from cardlab.tuning.field import sparring
 from cardlab.tuning.fit import Job, TuneResult, fit
-from cardlab.tuning.methods import METHODS, Method, Sweep
+from cardlab.tuning.methods import METHODS, CmaEs, Method, Sweep
 from cardlab.tuning.objective import Objective
 from cardlab.tuning.space import Axis, axes_of, grid_of
 from cardlab.tuning.tuner import MOST_GAMES_EACH
-
-_SWEEP_PASS = 200  # games for each point in one pass of a sweep that has a budget to fill
 
 
 def tune(
@@ -82,19 +81,19 @@ def tune(
         None if candidates is None else whole("candidates", candidates),
         None if check_games is None else whole("check-games", check_games),
     )
-    if swept and (games, minutes) != (None, None) and games_each is None:
-        games_each = _SWEEP_PASS
+    if budget.search_games <= 0:
+        raise UserError("--check-games, for the winner and the start, would use up all of --games")
     if games_each is not None:
         search.games_each = whole("games-each", games_each, 1, MOST_GAMES_EACH)
     if (games, minutes, candidates) == (None, None, None):
-        usual = search.candidates
+        usual = search.usual_candidates(sized=games_each is not None)
         budget = replace(budget, candidates=usual, games=None if usual else DEFAULT_GAMES)
 
     options = {
         "against": as_typed(game, gauntlet),
         "field": None if field is None else str(field),
         "objective": None if goal == Objective.of(game) else goal.name,
-        "method": None if method is None else method.strip().lower(),
+        "method": None if isinstance(search, CmaEs | Sweep) else str(method).strip().lower(),
         "params": ",".join(fitted) or None,
         "sweep": swept,
         "from-defaults": from_defaults,
@@ -102,7 +101,7 @@ def tune(
     }
     rivals = [opponent.identity() for opponent in opponents]
     description = describe("tune", game, str(seed), [named], budget.flags(), options, rivals)
-    folder = _default_folder(game, named, description) if out is None else Path(out).expanduser()
+    folder = _default_folder(game, named, description) if out is None else expanded(out)
 
     def save(winner: BotSpec, reached: Budget) -> tuple[str | None, str]:
         command = command_line("tune", game, str(seed), [named.name], reached.flags() | options)

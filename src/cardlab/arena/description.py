@@ -70,7 +70,8 @@ def objection(old: Description, new: Description) -> str | None:
     if not _unchanged(old.get("opponents", []), new["opponents"]):
         return "its opponents have changed since"
     for name, count in old["counts"].items():
-        if new["counts"].get(name, 0) < count:
+        # A tuning run may go on under another kind of budget, which the tuner itself judges.
+        if new["counts"].get(name, count if old["kind"] == "tune" else 0) < count:
             return f"it has --{name} {show(count)}, which may grow but not shrink"
     return None
 

@@ -47,6 +47,10 @@ _SCHEMA = f"""
 _IS_BLOCK = "stage = ? AND lineup = ? AND number = ? AND first_deal = ? AND deals = ?"
 
 
+class Mismatch(Exception):  # noqa: N818
+    """The stored run turns out not to be a part of this one. Raise it before writing anything."""
+
+
 class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
@@ -109,12 +113,18 @@ def open_run(folder: Path | None, description: Description) -> Iterator[Store]:
                 if (folder / name).exists() and not (folder / STORE_NAME).exists():
                     raise UserError(f"{folder} holds a {name} but no run; choose another --out")
         store = stack.enter_context(_connected(folder and folder / STORE_NAME, create=True))
-        old = store.read("description")
-        if old is not None and (reason := objection(old, description)):
+        old, result = store.read("description"), store.read("result")
+        reason = old and objection(old, description)
+        if not reason:
+            if old != description:
+                store.write(description=description, result=None)
+            try:
+                yield store
+            except Mismatch as mismatch:
+                store.write(description=old, result=result)
+                reason = str(mismatch)
+        if reason:
             raise UserError(f"{folder} holds a different run ({reason}); choose another --out")
-        if old != description:
-            store.write(description=description, result=None)
-        yield store
 
 
 def read_run(folder: Path) -> tuple[Description, dict[str, Any] | None]:

@@ -42,6 +42,11 @@ def checked_bot(kind: object) -> type[Bot]:
     declared: object = kind.PARAMETERS
     if not isinstance(declared, tuple | list) or not all(isinstance(o, Option) for o in declared):
         raise UserError(f"{kind.__name__}.PARAMETERS must be a tuple of cardlab.Option")
+    names = [option.name for option in declared]
+    for option in declared:
+        if option.needs and option.needs not in names:
+            mistake = unknown("parameter", option.needs, names)
+            raise UserError(f"{kind.__name__}'s {option.name} needs an {mistake}")
     return kind
 
 

@@ -1,8 +1,19 @@
-"""Write the files that a run leaves."""
+"""Users' paths, and the files that a run leaves."""
 
+import os
 from pathlib import Path
 
-from cardlab.core.errors import UserError
+from cardlab.core.errors import UserError, quote
+
+
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """Return a path with its `~` expanded, or raise `UserError`."""
+    if "\0" in os.fspath(path):
+        raise UserError(f"{quote(os.fspath(path))} is not a path")
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise UserError(f"{path} names the home folder of no known user") from None
 
 
 def replace_file(path: Path, text: str) -> None:

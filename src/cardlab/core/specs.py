@@ -13,6 +13,7 @@ from typing import Any
 from cardlab.core.bot import Bot, make_bot
 from cardlab.core.botfile import bot_in_file, checked_bot, locate
 from cardlab.core.errors import UserError, unknown
+from cardlab.core.files import expanded
 from cardlab.core.game import Game, RosterBot
 from cardlab.core.options import Option, Value, parse_assignments, resolve, show
 from cardlab.core.paramfile import ParameterFile
@@ -156,7 +157,11 @@ def seen_from(spec: str, written_in: Path, used_in: Path = Path()) -> str:
     found = _in_file(spec.strip())
     if found is None:
         return spec
-    path = os.path.realpath(written_in / Path(found["path"]).expanduser())
+    path = os.path.realpath(written_in / expanded(found["path"]))
+    # A file that is copied out of its run's folder still means the path as it was typed.
+    typed = re.sub(r"^(\.\./)+", "", found["path"])
+    if typed != found["path"] and not Path(path).exists() and Path(typed).exists():
+        path = os.path.realpath(typed)
     with contextlib.suppress(ValueError):  # on another drive
         path = os.path.relpath(path, os.path.realpath(used_in))
     return Path(path).as_posix() + spec.strip()[found.end("path") :]
@@ -205,9 +210,9 @@ def _from_file(game: Game, path: Path, depth: int, quiet: bool) -> BotSpec:
     file = ParameterFile.read(path)
     try:
         with file.bot.blamed():
-            text = seen_from(file.bot.like(""), path.expanduser().parent)
+            text = seen_from(file.bot.like(""), expanded(path).parent)
             # A file that says what it was fitted to answers for the bot that it started from.
-            base = _parse(game, text, depth + 1, quiet or bool(file.origin.game))
+            base = _parse(game, text, depth + 1, quiet or bool(file.origin.rules_version))
     except UserError:
         if file.origin.is_for(game):
             raise
@@ -223,7 +228,7 @@ def _fitted(game: Game, base: BotSpec, file: ParameterFile, depth: int, quiet: b
         values[option.name] = value
         if option.role == "bot":
             with entry.blamed():
-                text = seen_from(str(value), entry.path.expanduser().parent)
+                text = seen_from(str(value), expanded(entry.path).parent)
                 inner[option.name] = _parse(game, text, depth + 1)
             values[option.name] = inner[option.name].name
     if not quiet:

@@ -80,8 +80,14 @@ def ablate_tables(result: Json) -> list[Table]:
 
 def tune_tables(result: Json) -> list[Table]:
     goal, check = Objective(result["objective"]), result["check"]
-    values = [[row["name"], show(row["start"]), show(row["best"])] for row in result["effects"]]
-    search = f"{result['candidates']:,} candidates played, {result['dropped']:,} dropped early."
+    values = [
+        [
+            row["name"],
+            *("no limit" if row[key] is None else show(row[key]) for key in ("start", "best")),
+        ]
+        for row in result["effects"]
+    ]
+    search = f"Candidates played: {result['candidates']:,}. Dropped early: {result['dropped']:,}."
     measured = [
         ["Winner", *_score(goal, check, "new")],
         ["Start", *_score(goal, check, "old")],
@@ -89,7 +95,13 @@ def tune_tables(result: Json) -> list[Table]:
     ]
     title = f"Measured again: {result['check_games']:,} fresh games each"
     tables = [
-        Table("Parameters", ["Parameter", "Start", "Winner"], values, search, 0),
+        Table(
+            "Parameters",
+            ["Parameter", "Start", "Winner"],
+            values,
+            "" if result["grid"] else search,
+            0,
+        ),
         Table(title, ["", goal.title, "95%"], measured, _against(result), 0),
     ]
     if not result["grid"]:

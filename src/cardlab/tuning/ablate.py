@@ -19,6 +19,8 @@ from cardlab.tuning.objective import Objective
 Parts = Mapping[str, Mapping[str, Value]]
 """For each part, the values that take it away."""
 
+_TUNING = "tuning"
+
 
 @dataclass(frozen=True)
 class PartWorth(Record):
@@ -55,7 +57,7 @@ def parts_of(spec: BotSpec, names: Sequence[str]) -> Parts:
         if off is not None and spec.active.get(option.name, off) != off:
             declared[option.name] = {option.name: off}
     if spec.unfitted:
-        declared["tuning"] = spec.unfitted
+        declared[_TUNING] = spec.unfitted
     if not names and not declared:
         raise UserError(
             f"{spec.name} declares no part that can be switched off; name some: --parts NAME=VALUE"
@@ -77,14 +79,23 @@ def parts_of(spec: BotSpec, names: Sequence[str]) -> Parts:
 
 def variants(game: Game, spec: BotSpec, parts: Parts, alone: bool) -> list[BotSpec]:
     """Return the baseline, and then a bot for each part: without it, or with it alone."""
-
-    def without(names: Sequence[str]) -> BotSpec:
-        return spec.changed(game, {key: v for name in names for key, v in parts[name].items()})
-
     if not alone:
-        return [spec, *(without([name]) for name in parts)]
-    bare = without(list(parts))
-    return [bare, *(bare.changed(game, {k: spec.params[k] for k in off}) for off in parts.values())]
+        return [spec, *(spec.changed(game, off) for off in parts.values())]
+    # A parameter that is a part of its own is not also counted under tuning.
+    owners = dict.fromkeys(parts.get(_TUNING, ()), _TUNING)
+    for part, off in parts.items():
+        for name in () if part == _TUNING else off:
+            if owners.get(name, _TUNING) != _TUNING:
+                raise UserError(f"with --alone, {name} can be only one of the parts")
+            owners[name] = part
+    bare = spec.changed(game, {name: parts[part][name] for name, part in owners.items()})
+    needs = {option.name: option.needs for option in spec.options if option.needs}
+    versions = [bare]
+    for part in parts:
+        names = [name for name in owners if owners[name] == part]
+        names += [needs[name] for name in names if name in needs and part != _TUNING]
+        versions.append(bare.changed(game, {name: spec.params[name] for name in names}))
+    return versions
 
 
 def play_ablation(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass
@@ -51,15 +52,22 @@ class Board:
         self._objective, self._first = objective, gauntlet.bots[0]
         self._scores: dict[tuple[str, str], Estimate] = defaultdict(lambda: Estimate(by_block))
         self._gains: dict[tuple[str, str], Estimate] = defaultdict(lambda: Estimate(by_block))
+        self._by_deal: dict[str, Estimate] = defaultdict(lambda: Estimate(by_block=False))
         self.totals = Totals()
         for opponent, games in meetings(runner, gauntlet, self.totals):
             scores = [objective.values(own) for own in games]
+            self._by_deal[opponent].add(scores[0])
             for bot, own in zip(gauntlet.bots, scores, strict=True):
                 self._scores[bot, opponent].add(own)
                 self._gains[bot, opponent].add(own - scores[0])
 
     def score(self, bot: str, weights: Mapping[str, float]) -> Moments:
         return pooled([(w, self._scores[bot, rival].moments()) for rival, w in weights.items()])
+
+    def spread(self, weights: Mapping[str, float]) -> float:
+        """Return the standard deviation of the first bot's score on a deal."""
+        parts = [(w, self._by_deal[rival].moments()) for rival, w in weights.items()]
+        return math.sqrt(pooled(parts).variance)
 
     def compare(self, bot: str, weights: Mapping[str, float]) -> Comparison:
         """Return how `bot` does beside the first bot, against some of the opponents."""

@@ -10,15 +10,16 @@ import numpy as np
 
 from cardlab.arena.tally import Array, Record
 from cardlab.core.options import Value
-from cardlab.stats.intervals import Interval, critical_value
+from cardlab.stats.intervals import Interval, Moments, critical_value
 from cardlab.tuning.space import Axis, point_of
 
-Trial = tuple[int, Mapping[str, Value], float]
+Trial = tuple[int, Mapping[str, Value], Moments]
 """A candidate's generation, values and score."""
 
 _MOST_BINS = 7
 _FEWEST_IN_A_BIN = 6
 _TRIALS_A_TERM = 4
+_FEWEST_CLUSTERS = 6
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ def levels_of(axes: Sequence[Axis], trials: Sequence[Trial]) -> list[list[Level]
     """
     generations = np.array([generation for generation, _, _ in trials])
     shares = np.array([point_of(axes, values) for _, values, _ in trials])
-    scores = _within(generations, np.array([[score] for _, _, score in trials]))[:, 0]
+    scores = _within(generations, np.array([[score.mean] for _, _, score in trials]))[:, 0]
+    errors = np.sqrt([score.variance / score.count for _, _, score in trials])
     freedom = len(trials) - len(set(generations))
     powers = [p for p in (1, 2) if freedom >= _TRIALS_A_TERM * (p * len(axes) + 2)]
     curves = [_within(generations, shares**power) for power in powers]
@@ -56,7 +58,12 @@ def levels_of(axes: Sequence[Axis], trials: Sequence[Trial]) -> list[list[Level]
         design = np.hstack(
             [_within(generations, members), *(np.delete(c, index, axis=1) for c in curves)]
         )
-        effects, margins = _contrasts(design, scores, members.shape[1], freedom)
+        contrast, residuals, spare = _regress(design, scores, members.shape[1], freedom)
+        effects = (contrast @ scores).tolist()
+        if spare <= 0:
+            margins = [math.inf] * len(effects)
+        else:
+            margins = _margins(contrast, residuals, spare, generations, members, errors)
         middles = shares[:, index] @ members / members.sum(axis=0)
         found.append(
             [
@@ -81,23 +88,42 @@ def _bins(shares: Array) -> Array:
 def _within(groups: Array, columns: Array) -> Array:
     """Return the columns less their mean in each group."""
     _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    sums = np.zeros((len(sizes), columns.shape[1]))
-    np.add.at(sums, group, columns)
-    centred: Array = columns - (sums / sizes[:, np.newaxis])[group]
+    centred: Array = columns - (_sums(groups, columns) / sizes[:, np.newaxis])[group]
     return centred
 
 
-def _contrasts(
-    design: Array, scores: Array, bins: int, freedom: int
-) -> tuple[list[float], list[float]]:
-    """Return each bin's coefficient less the bins' mean, and its margin by White's errors."""
+def _regress(design: Array, scores: Array, bins: int, freedom: int) -> tuple[Array, Array, int]:
+    """Return the weights that give each bin's effect, the residuals, and the freedom left."""
     gram = design.T @ design
     solver = np.linalg.pinv(gram, rcond=1e-10, hermitian=True) @ design.T
     residuals = scores - design @ (solver @ scores)
-    contrast = solver[:bins] - solver[:bins].mean(axis=0)
-    freedom -= int(np.linalg.matrix_rank(gram, hermitian=True))
-    margins = np.full(bins, math.inf)
-    if freedom > 0:
-        variances = contrast**2 @ residuals**2 * len(scores) / freedom
-        margins = critical_value(freedom) * np.sqrt(variances)
-    return (contrast @ scores).tolist(), margins.tolist()
+    rank = int(np.linalg.matrix_rank(gram, hermitian=True))
+    return solver[:bins] - solver[:bins].mean(axis=0), residuals, freedom - rank
+
+
+def _margins(
+    contrast: Array, residuals: Array, spare: int, generations: Array, members: Array, errors: Array
+) -> list[float]:
+    """Like candidates share their luck in a generation, so White's errors alone are too small."""
+    scatter = contrast * residuals * math.sqrt(len(residuals) / spare)
+    white = critical_value(spare) * np.sqrt((scatter**2).sum(axis=1))
+    clustered = (_sums(generations, scatter.T) ** 2).sum(axis=0)
+    cells = generations * members.shape[1] + members.argmax(axis=1)
+    all_shared = (_sums(cells, (contrast * errors).T) ** 2).sum(axis=0)
+    margins = []
+    for index, weights in enumerate(_sums(generations, np.abs(contrast).T).T ** 2):
+        count = weights.sum() ** 2 / (weights**2).sum() if weights.any() else 0  # Kish's
+        if count >= _FEWEST_CLUSTERS:
+            shared = critical_value(count - 1) * math.sqrt(clustered[index] * count / (count - 1))
+        else:  # too few generations bear on this bin to tell, so take it to share all its luck
+            shared = critical_value() * math.sqrt(all_shared[index])
+        margins.append(float(max(white[index], shared)))
+    return margins
+
+
+def _sums(groups: Array, columns: Array) -> Array:
+    """Return the columns' sums in each group, in the order of the groups' numbers."""
+    numbers, group = np.unique(groups, return_inverse=True)
+    sums = np.zeros((len(numbers), columns.shape[1]))
+    np.add.at(sums, group, columns)
+    return sums

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.core.errors import UserError, quote, unknown
+from cardlab.core.files import expanded
 from cardlab.core.fitted import any_fit_will_do
 from cardlab.core.game import Family, Game
 from cardlab.core.options import show
 from cardlab.core.specs import BotLike, BotSpec, parse_spec, seen_from, split_specs
-from cardlab.core.tomlfile import Entry, read_toml
+from cardlab.core.tomlfile import read_toml
 
 FORMAT = 1
 MOST_OPPONENTS = 500
@@ -63,6 +64,8 @@ def sparring(
         return [Opponent(parse_spec(game, "random"), "", 1.0)]  # it never gets a seat
     with any_fit_will_do():
         field = load_field(game, path)
+        # A field of one's own does not open the game's, which the gate uses by default.
+        guarded = field + (load_field(game) if path is not None and game.field else [])
     chosen = [o for bot in against for o in _named(game, field, bot)]
     if not against:
         chosen = [opponent for opponent in field if not opponent.held_out]
@@ -71,6 +74,12 @@ def sparring(
     if len(chosen) > MOST_OPPONENTS:
         raise UserError(f"a run takes at most {MOST_OPPONENTS} opponents")
     for opponent in chosen:
+        for other in guarded:
+            if other.held_out and _same_player(other.spec, opponent.spec):
+                raise UserError(
+                    f"{opponent.spec.name} is in the held-out family {other.family},"
+                    " kept for gate and zoo"
+                )
         if opponent.family:
             parse_spec(game, opponent.spec.stem)  # to warn of the stale among those that play
     return chosen
@@ -105,13 +114,7 @@ def _named(game: Game, field: list[Opponent], bot: BotLike) -> Iterator[Opponent
             parse_spec(game, bot)
         except UserError:
             raise unknown("bot or training family", word, [*game.bots(), *training]) from None
-    spec = parse_spec(game, bot)
-    for opponent in field:
-        if opponent.held_out and _same_player(opponent.spec, spec):
-            raise UserError(
-                f"{spec.name} is in the held-out family {opponent.family}, kept for gate and zoo"
-            )
-    yield Opponent(spec, "", 1.0)
+    yield Opponent(parse_spec(game, bot), "", 1.0)
 
 
 def _default_families(game: Game) -> list[Family]:
@@ -130,7 +133,7 @@ def _read(game: Game, path: Path) -> list[Opponent]:
     field: list[Opponent] = []
     for entry in top["family"].items():
         given = entry.record(("name", "bots", "weight", "held_out"))
-        bots = _bot_entries(given["bots"])
+        bots = [(text, at) for at in given["bots"].items() for text in split_specs(at.like(""))]
         family = Family(
             given["name"].like(""),
             [text for text, _ in bots],
@@ -143,15 +146,8 @@ def _read(game: Game, path: Path) -> list[Opponent]:
             _check_family(field, family)
         for text, place in bots:
             with place.blamed():
-                _admit(field, family, parse_spec(game, seen_from(text, path.expanduser().parent)))
+                _admit(field, family, parse_spec(game, seen_from(text, expanded(path).parent)))
     return field
-
-
-def _bot_entries(bots: Entry) -> list[tuple[str, Entry]]:
-    """A list holds one spec an item. Plain text may hold several, as `--bots` does."""
-    if isinstance(bots.value, str):
-        return [(text, bots) for text in split_specs(bots.value)]
-    return [(item.like(""), item) for item in bots.items()]
 
 
 def _check_weight(family: Family) -> None:
@@ -188,4 +184,11 @@ def _admit(field: list[Opponent], family: Family, spec: BotSpec) -> None:
 
 def _same_player(one: BotSpec, other: BotSpec) -> bool:
     """Another name, file or random stream does not make another opponent."""
-    return one.kind is other.kind and one.active == other.active
+    if one.kind is not other.kind or one.active.keys() != other.active.keys():
+        return False
+    return all(
+        _same_player(one.inner[name], other.inner[name])
+        if name in one.inner
+        else value == other.active[name]
+        for name, value in one.active.items()
+    )

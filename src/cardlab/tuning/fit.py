@@ -24,6 +24,8 @@ from cardlab.tuning.race import Race
 from cardlab.tuning.space import Axis
 from cardlab.tuning.tuner import Tuner
 
+_FEWEST_OBSERVATIONS = 4  # to measure the winner: with fewer, it has next to no interval
+
 Save = Callable[[BotSpec, Budget], tuple[str | None, str]]
 """Writes a bot's parameter file, given the budget that repeats it; returns its path and command."""
 
@@ -82,7 +84,7 @@ class Job:
 def fit(runner: Runner, job: Job, save: Save) -> TuneResult:
     game, method, objective, budget = job.game, job.method, job.objective, job.budget
     weights = weights_of(job.opponents)
-    race = Race(game, weights, objective, method.spared)
+    race = Race(game, weights, objective, method.spared, runner.has_learner())
     tuner = Tuner(runner, job.start, job.opponents, method, race, budget, job.seed)
     history: list[Step] = []
     trials: list[Trial] = []
@@ -93,7 +95,7 @@ def fit(runner: Runner, job: Job, save: Save) -> TuneResult:
             before = tuner.totals.games - generation.totals.games
             history.append(Step(before, best.mean, objective.interval(best)))
             for point, score in zip(generation.points, scores, strict=True):
-                trials.append((number, method.values(point), score.mean))
+                trials.append((number, method.values(point), score))
             dropped += generation.outcome.dropped
             if not tuner.replaying:
                 so_far = replace(budget, minutes=None, candidates=tuner.candidates)
@@ -112,7 +114,7 @@ def fit(runner: Runner, job: Job, save: Save) -> TuneResult:
     path, command = save(winner, budget)
 
     names = tuple(dict.fromkeys(tuner.seat([{}, method.best])))
-    deals = race.deals(wanted)
+    deals = max(race.deals(wanted), -(-_FEWEST_OBSERVATIONS // len(weights)) * race.unit)
     gauntlet = Gauntlet(game, f"{job.seed}, check", names, deals * game.seats, (*weights,), "check")
     board = Board(runner, gauntlet, objective)
     check = board.compare(winner.name, weights)

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Gauntlet
 from cardlab.arena.tally import Result, common_fields
+from cardlab.core.errors import UserError
 from cardlab.tuning.board import Board, Comparison
 from cardlab.tuning.field import Opponent, families_of, weights_of
 from cardlab.tuning.objective import Objective
 
 _WIN_TOLERANCE = 0.01
 _PAYOFF_TOLERANCE = 0.02  # in standard deviations of a deal's payoff, as 0.01 is of a coin's
+_MOST_FORFEITS = 0.1  # beyond this share, an opponent tests nothing
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class FamilyGain(Comparison):
 class GateResult(Result):
     verdict: str
     """"keep", "overfit" or "no gain"."""
+    sure: bool
+    """False if the verdict turned on a held-out interval that spans the tolerance."""
     tolerance: float
     """How much may be lost on the held-out families."""
     training: Comparison
@@ -47,12 +50,20 @@ def play_gate(
 ) -> GateResult:
     """Judge the gauntlet's last bot against its first."""
     board = Board(runner, gauntlet, objective)
+    each = gauntlet.games // len(gauntlet.opponents)
+    for name in gauntlet.opponents:
+        if name not in gauntlet.bots and board.totals.errors[name] > _MOST_FORFEITS * each:
+            cause = next(f["error"] for f in board.totals.forfeits if f["bot"] == name)
+            raise UserError(
+                f"no verdict: the opponent {name} forfeited {board.totals.errors[name]:,} of its"
+                f" {each:,} games ({cause})"
+            )
     old, new = gauntlet.bots[0], gauntlet.bots[-1]
     unseen = weights_of(opponent for opponent in field if opponent.held_out)
     training = board.compare(new, weights_of(o for o in field if not o.held_out))
     held_out = board.compare(new, unseen)
     if tolerance is None:
-        spread = math.sqrt(board.score(old, unseen).variance)
+        spread = board.spread(unseen)
         tolerance = _WIN_TOLERANCE if objective.name == "wins" else _PAYOFF_TOLERANCE * spread
     if training.gain_ci[0] <= 0:
         verdict = "no gain"
@@ -69,11 +80,15 @@ def play_gate(
         f" on training, and {objective.gain_text(held_out.gain, held_out.gain_ci)} on held-out,"
         f" where the tolerance is {objective.gain_text(-tolerance)}"
     )
+    sure = verdict == "no gain" or not held_out.gain_ci[0] < -tolerance < held_out.gain_ci[1]
+    if not sure:
+        summary += "; that lies within the interval, so play more --games to be sure"
     common = common_fields(runner, gauntlet, board.totals, (new, old))
     common["objective"] = objective.name
     return GateResult(
         **common,
         verdict=verdict,
+        sure=sure,
         tolerance=tolerance,
         training=training,
         held_out=held_out,

@@ -23,7 +23,6 @@ Values = dict[str, Value]
 
 class Method(ABC):
     candidates: int | None = None
-    """The budget, if none is given. With None, it is a count of games."""
     games_each: int
     growth: float = 0.0
     """By how much of `games_each` a candidate's games grow with each generation."""
@@ -31,6 +30,10 @@ class Method(ABC):
     """The share of the candidates, from the top, that a dropped one must trail."""
     best: Values
     """The winner so far. It plays in every generation, as the yardstick."""
+
+    def usual_candidates(self, sized: bool) -> int | None:
+        """Return the default budget, or None for one in games. `sized`: `games_each` was given."""
+        return self.candidates
 
     @abstractmethod
     def ask(self, most: int) -> list[Point]:
@@ -49,7 +52,7 @@ class _Boxed(Method):
         self._axes = axes
         self._rng = Rng((seed, "candidates"))
         self._centre = point_of(axes, start)
-        self.best = {axis.name: start[axis.name] for axis in axes}
+        self.best = {axis.name: axis.nearest(start[axis.name]) for axis in axes}
 
     def values(self, point: Point) -> Values:
         return values_at(self._axes, point)
@@ -115,13 +118,15 @@ class CmaEs(_Boxed):
 class Sweep(Method):
     """Plays every point of a grid to the end, in every generation."""
 
-    games_each, spared = 2000, 1.0
+    games_each, spared = 250, 1.0
 
     def __init__(self, grid: Mapping[str, list[Value]], start: Mapping[str, Value]) -> None:
         self.grid = [dict(zip(grid, row, strict=True)) for row in itertools.product(*grid.values())]
-        self.candidates = len(self.grid)
         self.best = {name: start[name] for name in grid}
         self.scores: list[Moments] = []
+
+    def usual_candidates(self, sized: bool) -> int:
+        return len(self.grid) * (1 if sized else 8)
 
     def ask(self, most: int) -> list[Point]:
         return [[index] for index in range(len(self.grid))]

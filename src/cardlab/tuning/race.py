@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,10 +38,16 @@ class Race:
     objective: Objective
     spared: float
     """A candidate is dropped when it clearly trails the last of this top share."""
+    by_block: bool
+    """Whether a bot learns. It then plays whole blocks, to live as long as it will in a match."""
+
+    @property
+    def unit(self) -> int:
+        return self.game.block_deals if self.by_block else 1
 
     def deals(self, games_each: int) -> int:
         """Return the deals against each opponent that make up about `games_each`."""
-        return -(-games_each // (self.game.seats * len(self.weights)))
+        return -(-games_each // self.games(self.unit)) * self.unit
 
     def games(self, deals: int) -> int:
         return deals * self.game.seats * len(self.weights)
@@ -53,15 +59,12 @@ class Race:
         deals: int,
         name: str,
         totals: Totals,
-        after_block: Callable[[], None],
     ) -> Outcome:
         """The first bot is never dropped. `name` is the seed, and names the stored blocks."""
-        by_block = runner.has_learner()
         running = list(dict.fromkeys(bots))
         seen: dict[str, dict[str, list[Array]]] = {bot: defaultdict(list) for bot in running}
         behind: dict[str, tuple[int, Moments]] = {}
-        # A bot that learns is measured over whole blocks, so a heat must not cut them short.
-        step = max(-(-deals // HEATS), self.game.block_deals if by_block else _FEWEST_DEALS)
+        step = max(-(-deals // (HEATS * self.unit)) * self.unit, _FEWEST_DEALS)
         for heat, done in enumerate(range(0, deals, step)):
             for bot in self._trailing(running, seen) if heat else ():
                 running.remove(bot)
@@ -72,8 +75,7 @@ class Race:
                 for opponent, played in met:
                     for bot, own in zip(running, played, strict=True):
                         values = self.objective.values(own)
-                        seen[bot][opponent].append(observations(values, by_block))
-                    after_block()
+                        seen[bot][opponent].append(observations(values, self.by_block))
         scores = {bot: self._gain(seen[bot], None) for bot in running}
         for bot, (_, gain) in behind.items():
             scores[bot] = Moments.of(gain.count, scores[bots[0]].mean + gain.mean, gain.variance)

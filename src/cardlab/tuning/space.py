@@ -31,6 +31,10 @@ class Axis:
         number = round(self.low + share * (self.high - self.low), digits)
         return float(min(max(number, self.low), self.high))
 
+    def nearest(self, value: Value) -> Value:
+        inside = self.levels or self.low <= float(value) <= self.high
+        return value if inside else self.value(self.share(value))
+
     def share(self, value: Value) -> float:
         number = self.levels.index(value) if self.levels else float(value)
         if self.whole:
@@ -93,7 +97,7 @@ def _declared(option: Option, start: Value) -> Axis | None:
     if isinstance(start, bool | str):
         levels = (False, True) if isinstance(start, bool) else option.choices
         return Axis(option.name, 0, len(levels) - 1, True, levels) if levels else None
-    low, high = option.tune if isinstance(option.tune, tuple) else (option.low, option.high)
+    low, high = (option.low, option.high) if isinstance(option.tune, bool) else option.tune
     if option.low <= start <= option.high and math.isfinite(start):
         low, high = min(low, start), max(high, start)
     return _numbers(option, max(low, option.low), min(high, option.high))

@@ -11,7 +11,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from cardlab.arena.runner import Runner
+from cardlab.arena.store import Mismatch
 from cardlab.arena.tally import Totals
+from cardlab.core.errors import UserError
 from cardlab.core.specs import BotSpec
 from cardlab.stats.intervals import Moments
 from cardlab.tuning.budget import Budget
@@ -20,6 +22,8 @@ from cardlab.tuning.methods import Method, Point, Values
 from cardlab.tuning.race import Outcome, Race, stages
 
 MOST_GAMES_EACH = 100_000
+
+_LONGER = "it has gone further than this budget reaches"
 
 
 class _OutOfTime(Exception):  # noqa: N818
@@ -67,11 +71,12 @@ class Tuner:
         self.replaying = True
         self.totals = Totals()
         self.candidates = 0
+        self._finished = 0
         self.out_of_time = False
 
     def generations(self) -> Generator[Generation]:
         """Yield each generation, stored or new, once the method has learnt from it."""
-        self._runner.progress = None  # a heat is too short to have a bar of its own
+        unit = self._race.unit
         try:
             for number in itertools.count():
                 left = (self._budget.candidates or 10**18) - self.candidates
@@ -81,16 +86,25 @@ class Tuner:
                 deals = self._race.deals(round(min(each, MOST_GAMES_EACH)))
                 last = room < self._race.games(deals)
                 if last:  # a generation that is cut to under half would do more harm than good
-                    deals, planned = int(room // self._race.games(1)), deals
+                    deals, planned = int(room // self._race.games(unit)) * unit, deals
                     if number and 2 * deals < planned:
-                        return
+                        break
+                    if not deals and self._race.by_block:
+                        raise UserError(
+                            "a bot here learns, so a generation takes whole blocks:"
+                            f" {(len(points) + 1) * self._race.games(unit):,} games. Raise --games"
+                            " or, if it keeps nothing between games, give it LEARNS = False"
+                        )
                 generation = self._generation(number, points, max(deals, 1))
                 self._method.tell(generation.points, generation.outcome)
                 self.totals.merge(generation.totals)
                 self.candidates += len(points)
+                self._finished += 1
                 yield generation
                 if last or len(points) >= left:
-                    return
+                    break
+            if self.replaying and self._store.read(f"generation {self._finished}"):
+                raise Mismatch(_LONGER)
         except _OutOfTime:
             self.out_of_time = True
             self._store.write(seconds=self._seconds())
@@ -109,14 +123,15 @@ class Tuner:
             generation = Generation.from_json(stored)
             if (generation.deals, len(generation.points)) == (deals, len(points)):
                 return generation
+            if generation.deals > deals or len(generation.points) > len(points):
+                raise Mismatch(_LONGER)
         self.replaying = False
         totals = Totals()
-        self._after_block(totals)
+        self._watch(totals)
         names = self.seat([self._method.best, *map(self._method.values, points)])
         name = f"{self._seed}, {key}"
-        outcome = self._race.run(
-            self._runner, names, deals, name, totals, lambda: self._after_block(totals)
-        )
+        self._runner.progress = lambda *_: self._watch(totals)
+        outcome = self._race.run(self._runner, names, deals, name, totals)
         generation = Generation(deals, points, outcome, self.as_one_bot(totals))
         described = generation.to_json()
         self._store.write(**{key: described}, seconds=self._seconds())
@@ -138,7 +153,8 @@ class Tuner:
     def _seconds(self) -> float:
         return time.monotonic() - self._began
 
-    def _after_block(self, totals: Totals) -> None:
+    def _watch(self, totals: Totals) -> None:
+        """Stop if the time is spent, and show the whole run's progress rather than a heat's."""
         budget, games, seconds = self._budget, self.totals.games + totals.games, self._seconds()
         if seconds >= budget.search_seconds:
             raise _OutOfTime
