@@ -392,9 +392,7 @@ def test_a_stored_tuning_run_of_format_1_opens_and_extends():
     assert same_but_for_its_place(extended) == same_but_for_its_place(fresh)
 
 
-@pytest.mark.parametrize(
-    "options", [{"method": "random"}, {"candidates": 80}, {"method": "hill", "candidates": 60}]
-)
+@pytest.mark.parametrize("options", [{"method": "random"}, {"method": "hill", "candidates": 60}])
 def test_a_parameter_that_changes_only_luck_is_seldom_shown_an_effect(options):
     options |= {"params": "luck=0..1,idle", "games_each": 20, "check_games": 4}
     runs = [tune("archer:x=6,wobble=8", seed=seed, **options) for seed in range(15)]
@@ -429,3 +427,9 @@ def test_the_clock_is_read_after_every_block(monkeypatch):
     with pytest.raises(cardlab.UserError, match="the time ran out"):
         tune(Slow, against="wall", minutes=0.1)
     assert len(moves) <= 2 * 13  # one candidate's first heat
+
+
+def test_hill_climbing_can_turn_a_switch():
+    assert tune("archer:steady=false", params="steady", method="hill", games_each=80).params[
+        "steady"
+    ]

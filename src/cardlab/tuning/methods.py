@@ -81,7 +81,9 @@ class HillClimb(_Boxed):
         return [self._neighbour() for _ in range(min(most, 3))]
 
     def _neighbour(self) -> Point:
-        return _clipped([share + 0.15 * (2 * self._rng.random() - 1) for share in self._centre])
+        # A switch, or a small whole number, needs a longer step to reach its next value.
+        reach = [max(0.15, axis.whole / (axis.high - axis.low + 1)) for axis in self._axes]
+        return _clipped(np.add(self._centre, [far * (2 * self._rng.random() - 1) for far in reach]))
 
 
 class CmaEs(_Boxed):
