@@ -1,5 +1,6 @@
 """A game's three hooks, and the switch for each."""
 
+import pickle
 from collections import Counter
 from itertools import permutations
 
@@ -9,6 +10,7 @@ from scipy.stats import chisquare
 from search_games import SETTLE, VENTURE, Guess, Lock, Lottery, guided
 
 import cardlab
+from cardlab.search.bots import SearchBot
 
 both = pytest.mark.parametrize("bot", ["search", "ismcts"])
 
@@ -44,6 +46,22 @@ def test_a_belief_changes_the_choice(bot):
     state.apply(VENTURE)
     state.table.rule_out(state.table.zone("right"), {3} - {state.boxed("right")})
     assert choice(game, bot, state) == 2
+
+
+class Timid(cardlab.Guide):
+    def shortlist(self, view):
+        return [SETTLE]
+
+
+class TimidSearch(SearchBot):
+    def make_guide(self):
+        return Timid(self.game)
+
+
+def test_a_bot_may_bring_a_guide_of_its_own_and_keeps_it_when_pickled():
+    game = Lottery()
+    bot = pickle.loads(pickle.dumps(cardlab.load_bot(game, TimidSearch)))
+    assert bot.act(game.start().view(0)) == SETTLE
 
 
 def imagined_boxes(spec, weight, barred):

@@ -1,6 +1,7 @@
 """The tree knows a situation by a hash, which must split views just as their keys do."""
 
 import pytest
+from search_games import Lock, LockState
 from toy_games import Auction
 
 import cardlab
@@ -28,3 +29,25 @@ def test_views_share_a_hash_just_when_they_share_a_key(game):
     keys, hashes = zip(*pairs, strict=True)
     assert len(set(keys)) == len(set(hashes)) == len(pairs) < views
     assert 0 <= min(hashes) <= max(hashes) < 2**63
+
+
+def test_a_hash_that_leaves_out_too_much_is_reported():
+    class Shifty(LockState):
+        def venture(self, moves):
+            self.only = self.chance.below(2)
+            super().venture(moves)
+
+        def actions(self):
+            return [self.only] if self.line else [0, 1]
+
+    class Careless(Shifty):
+        def hash_public(self):
+            return 0
+
+    def search(rules):
+        game = type("Lock", (Lock,), {"state": rules})()
+        cardlab.load_bot(game, "ismcts").act(game.start().view(0))
+
+    search(Shifty)
+    with pytest.raises(cardlab.RulesError, match="hash_public is the same for two situations"):
+        search(Careless)

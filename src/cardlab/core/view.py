@@ -142,9 +142,8 @@ class View:
         dealer = self.dealer
         if dealer is None:
             dealer = self.dealer = Dealer(self.table, self.seat)
-        if state._history.size:
-            state._history.size = 0
-            state.copy_secrets(self.known)  # a view's are those of a new state
+        state._history.size = 0
+        state.copy_secrets(self.known)  # a view's are those of a new state
         state._copy_outline(self.known)
         dealer.deal(state.table, self.table, rng)
         state.table.events.copy_from(self.table.events)

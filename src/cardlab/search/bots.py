@@ -175,4 +175,4 @@ class IsmctsBot(SearchingBot):
                 return
             if tree.is_leaf(node):
                 tree.expand(node, self._candidates(view))
-            world.play(tree.choose(node, view.seat))
+            world.follow(tree.choose(node, view.seat))

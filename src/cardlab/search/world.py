@@ -8,6 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from cardlab.core.dealer import Dealer
+from cardlab.core.errors import RulesError
 from cardlab.core.events import NONE
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
@@ -75,6 +76,16 @@ class World:
             self.ended = True
         elif state._history.size == self._move_limit:
             raise self._players.fault(f"has not ended a game after {self._move_limit} moves")
+
+    def follow(self, action: i64) -> None:
+        """Play an action that was legal in another situation with the same key."""
+        state = self._state
+        if state._why_not(action) is not None:
+            raise RulesError(
+                f"{type(state).__name__}.hash_public is the same for two situations"
+                " with different legal actions"
+            )
+        self.play(action)
 
     def play_out(self) -> None:
         """Let the playout bots play to the end."""
