@@ -158,7 +158,8 @@ def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival():
         result["rates"]
     )
     assert min(result["rates"].values()) > 0
-    assert [name.split()[0] for name in result["ratios"]] == ["gabo", "leduc", "leduc"]
+    assert [name.split()[0] for name in result["ratios"]] == ["gabo", "gabo", "leduc", "leduc"]
+    assert "gabo monsoon v apex decisions / gabo apex v apex decisions" in result["ratios"]
     assert result["units"]["OpenSpiel leduc_poker ISMCTS"] == "simulations"
 
 

@@ -26,7 +26,10 @@ class Gabo(Game):
     field = FIELD
     guide = GaboGuide
     events = pieces.EVENT_KINDS
-    benchmarks = (Benchmark(("apex", "apex")),)
+    benchmarks = (
+        Benchmark(("apex", "apex")),
+        Benchmark(("monsoon", "apex"), unit="decisions", beside=("apex", "apex")),
+    )
     block_deals = 10
 
     @cached_property
