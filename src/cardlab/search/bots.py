@@ -32,7 +32,7 @@ _SHARED: Final[tuple[Option, ...]] = (
         0.7,
         0,
         10,
-        "the standard errors by which a move must beat the playout bot's own",
+        "the standard errors by which a lone rival must beat the playout bot's own",
         tune=(0, 3),
         off=0.0,
     ),

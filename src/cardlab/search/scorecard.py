@@ -67,7 +67,10 @@ class Scorecard:
         return chosen
 
     def best(self, caution: float) -> i64:
-        """Return the best action, if it leads the first by `caution` standard errors."""
+        """Return the best action, if it leads the first by enough standard errors.
+
+        That is `caution` for one challenger, and more for several: one of many will lead by luck.
+        """
         first = best = self.candidates[0]
         for candidate in self.candidates:
             if candidate.deals and (
@@ -80,6 +83,7 @@ class Scorecard:
         shared = min(best.deals, first.deals)
         for deal in range(shared):
             gaps.add(best.value(deal) - first.value(deal))
-        if shared > 1 and gaps.mean * math.sqrt(float(shared - 1)) > caution * gaps.deviation():
+        errors = caution * (1.0 + math.log(float(len(self.candidates) - 1)))
+        if shared > 1 and gaps.mean * math.sqrt(float(shared - 1)) > errors * gaps.deviation():
             return best.action
         return first.action
