@@ -56,7 +56,7 @@ class Hand:
         self.burden = 0.0
         for index in range(self.count):
             card = self.cards[index]
-            self.burden += self._burden_of(card) - self._pairing(card, 0)
+            self.burden += self._burden_of(card)
             if card.rank != UNSEEN:
                 ranks[card.rank] += 1
         self.worth = self._worth(self.count, self.reach, self.burden)
@@ -82,19 +82,19 @@ class Hand:
     # Each of these returns what Monsoon gains by a change.
 
     def gain_without(self, card: Card) -> float:
-        burden = self.burden - self._burden_of(card) + self._pairing(card, 1)
+        burden = self.burden - self._burden_of(card)
         worth = self._worth(self.count - 1, self.reach - self.reach_of(card), burden)
         return self.stake * (worth - self.worth)
 
     def gain_with(self, card: Card) -> float:
-        burden = self.burden + self._burden_of(card) - self._pairing(card, 0)
+        burden = self.burden + self._burden_of(card)
         worth = self._worth(self.count + 1, self.reach + self.reach_of(card), burden)
         return self.stake * (worth - self.worth)
 
     def gain_replacing(self, old: Card, new: Card) -> float:
         reach = self.reach - self.reach_of(old) + self.reach_of(new)
-        worth = self._worth(self.count, reach, self._burden_replacing(old, new))
-        return self.stake * (worth - self.worth)
+        burden = self.burden - self._burden_of(old) + self._burden_of(new)
+        return self.stake * (self._worth(self.count, reach, burden) - self.worth)
 
     def gain_holding(self, other: Hand) -> float:
         burden = 0.0
@@ -112,7 +112,7 @@ class Hand:
         """Make the change as well. The caller must undo it, by replacing with the old card."""
         old, before = self.cards[index], self.worth
         self.cards[index] = new
-        self.burden = self._burden_replacing(old, new)
+        self.burden += self._burden_of(new) - self._burden_of(old)
         self.reach += self.reach_of(new) - self.reach_of(old)
         self.worth = self._worth(self.count, self.reach, self.burden)
         if old.rank != UNSEEN:
@@ -120,12 +120,6 @@ class Hand:
         if new.rank != UNSEEN:
             self.ranks[new.rank] += 1
         return self.stake * (self.worth - before)
-
-    def _burden_replacing(self, old: Card, new: Card) -> float:
-        burden = self.burden - self._burden_of(old) + self._burden_of(new)
-        if old.rank == new.rank:
-            return burden
-        return burden + self._pairing(old, 1) - self._pairing(new, 0)
 
     def _burden_of(self, card: Card) -> float:
         if self.caller_totals is not None:
@@ -144,12 +138,6 @@ class Hand:
             burden += tastes.exposed_low * (self.weights.high_from - card.points + card.excess)
             burden += tastes.exposed_outs * (outs - _USUAL_OUTS)
         return burden
-
-    def _pairing(self, card: Card, held: i64) -> float:
-        """Return what `card` saves by pairing another. `held` is 1 if it is in the hand itself."""
-        if card.rank == UNSEEN or self.ranks[card.rank] <= held or self.caller_totals is not None:
-            return 0.0
-        return self.tastes.pair_bonus
 
     def _worth(self, count: i64, reach: float, burden: float) -> float:
         totals, tastes = self.caller_totals, self.tastes

@@ -16,7 +16,6 @@ class Tastes:
         self.high_discount: Final[float] = params[whose + "_high_discount"]
         self.empty_prize: Final[float] = params[whose + "_empty_prize"]
         self.match_hope: Final[float] = params[whose + "_match_hope"] * float(params["hopes"])
-        self.pair_bonus: Final[float] = params[whose + "_pair_bonus"] * float(params["pairs"])
         self.blind_cost: Final[float] = params[whose + "_blind_cost"] * knowledge
         self.exposed_cost: Final[float] = params[whose + "_exposed_cost"] * secrecy
         self.exposed_blind: Final[float] = params[whose + "_exposed_blind"] * secrecy
