@@ -54,7 +54,7 @@ class Calling:
         for steps in range(2, position.seats):
             if position.rival(steps).reach < leader.reach:
                 leader = position.rival(steps)
-        risk = weights.call_risk + weights.risk_when_chased * leader.closeness(leader.reach)
+        risk = weights.call_risk + weights.risk_when_chased * leader.closeness(leader.reach, 1.0)
         risk += weights.risk_per_card * float(own.count - leader.count)
         risk += weights.risk_per_point * (min(leader.points, _HOPELESS_TOTAL) - _USUAL_TOTAL)
         height = own.points / float(max(position.threshold, 1))

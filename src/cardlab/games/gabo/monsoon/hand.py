@@ -46,7 +46,7 @@ class Hand:
         self.tastes: Tastes = weights.own
         self.stake = 1.0  # what a point of its worth is to Monsoon: negative for a rival's
         self.watchers: i64 = 0  # the seats whose knowledge of a card counts against the holder
-        self.to_beat = 0.0  # the lowest expected total among the other hands
+        self.to_beat = 0.0  # for Monsoon's own hand: the lowest expected total of a rival
         self.caller_totals: Totals | None = None  # once a seat has called
 
     def appraise(self) -> None:
@@ -66,10 +66,10 @@ class Hand:
             return card.points
         return card.points + self.weights.blind_margin
 
-    def closeness(self, reach: float) -> float:
+    def closeness(self, reach: float, fade: float) -> float:
         """Return 1 for a hand that is low enough to call, and less the further it is from that."""
         over = reach - float(self.threshold)
-        return 1.0 / (1.0 + self.tastes.call_fade * over) if over > 0.0 else 1.0
+        return 1.0 / (1.0 + fade * over) if over > 0.0 else 1.0
 
     def dearest(self) -> i64:
         """Return the index of the card with the most expected points. The hand is not empty."""
@@ -127,28 +127,30 @@ class Hand:
         tastes = self.tastes
         burden = card.points + tastes.card_cost - tastes.high_discount * card.excess
         burden += tastes.low_cost * min(card.points, _LOW_POINTS)
-        outs = _USUAL_OUTS if card.rank == UNSEEN else self.deck.chance_of_rank(card.rank)
         known = card.is_seen_by(self.seat)
         if known:
+            outs = _USUAL_OUTS if card.rank == UNSEEN else self.deck.chance_of_rank(card.rank)
             burden -= tastes.match_hope * outs * burden
         else:
             burden += tastes.blind_cost
         if card.seen_by & self.watchers:
             burden += tastes.exposed_cost if known else tastes.exposed_blind
             burden += tastes.exposed_low * (self.weights.high_from - card.points + card.excess)
-            burden += tastes.exposed_outs * (outs - _USUAL_OUTS)
         return burden
 
     def _worth(self, count: i64, reach: float, burden: float) -> float:
-        totals, tastes = self.caller_totals, self.tastes
+        totals, weights = self.caller_totals, self.weights
         if count == 0 and self.empty_wins:
-            return tastes.empty_prize if totals is None else _FOILED_CALL
+            return self.tastes.empty_prize if totals is None else _FOILED_CALL
+        if not self.is_own:
+            return -burden
         if totals is not None:
-            return self._foiling(reach, totals) - burden if self.is_own else -burden
-        lead = self.to_beat - min(reach, float(self.threshold)) - tastes.lead_needed
-        ready = self.closeness(reach) * min(max(0.5 + tastes.lead_slope * lead, 0.0), 1.0)
+            return self._foiling(reach, totals) - burden
+        lead = self.to_beat - min(reach, float(self.threshold)) - weights.lead_needed
+        ahead = min(max(0.5 + weights.lead_slope * lead, 0.0), 1.0)
         # A call ends the round, and with it the trouble that the cards would have been.
-        return ready * (tastes.call_prize + tastes.call_relief * burden) - burden
+        prize = weights.call_prize + weights.call_relief * burden
+        return self.closeness(reach, weights.call_fade) * ahead * prize - burden
 
     def _foiling(self, total: float, caller: Totals) -> float:
         """Return what it is worth that a caller within the threshold may be no lower than this."""

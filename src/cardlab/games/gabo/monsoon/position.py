@@ -99,12 +99,11 @@ class Position:
         hand.is_own = hand is self.own
         if hand.is_own:
             hand.tastes, hand.stake, hand.watchers = weights.own, 1.0, self.claimants
+            hand.to_beat = _NO_RIVAL
+            for steps in range(1, self.seats):
+                hand.to_beat = min(hand.to_beat, self.rival(steps).points)
         else:
             hand.tastes = weights.rival
             hand.stake = -weights.rival_stake / float(self.seats - 1)
             hand.watchers = 1 << self.own.seat
-        hand.to_beat = _NO_RIVAL
-        for other in self.hands:
-            if other is not hand:
-                hand.to_beat = min(hand.to_beat, other.points)
         hand.appraise()

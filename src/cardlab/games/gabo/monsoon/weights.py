@@ -20,12 +20,6 @@ class Tastes:
         self.exposed_cost: Final[float] = params[whose + "_exposed_cost"] * secrecy
         self.exposed_blind: Final[float] = params[whose + "_exposed_blind"] * secrecy
         self.exposed_low: Final[float] = params[whose + "_exposed_low"] * secrecy
-        self.exposed_outs: Final[float] = params[whose + "_exposed_outs"] * secrecy
-        self.call_prize: Final[float] = params[whose + "_call_prize"] * float(params["prospects"])
-        self.call_relief: Final[float] = params[whose + "_call_relief"] * float(params["prospects"])
-        self.call_fade: Final[float] = params[whose + "_call_fade"]
-        self.lead_needed: Final[float] = params[whose + "_lead_needed"]
-        self.lead_slope: Final[float] = params[whose + "_lead_slope"]
 
 
 @final
@@ -42,6 +36,12 @@ class Weights:
         self.peek_value: Final[float] = params["peek_value"] * knowledge
         self.spy_value: Final[float] = params["spy_value"] * secrecy
         self.spy_known: Final[float] = params["spy_known"] * secrecy
+
+        self.call_prize: Final[float] = params["call_prize"] * float(params["prospects"])
+        self.call_relief: Final[float] = params["call_relief"] * float(params["prospects"])
+        self.call_fade: Final[float] = params["call_fade"]
+        self.lead_needed: Final[float] = params["lead_needed"]
+        self.lead_slope: Final[float] = params["lead_slope"]
 
         self.window: Final[bool] = params["window"]
         self.least_take: Final[float] = params["least_take"]
