@@ -8,7 +8,7 @@ from cardlab.core.game import RosterBot
 from cardlab.core.options import Value
 from cardlab.games.gabo import personalities as habits
 from cardlab.games.gabo.belief import BeliefBot
-from cardlab.games.gabo.monsoon import MONSOON
+from cardlab.games.gabo.monsoon import Monsoon
 from cardlab.games.gabo.searcher import SEARCHER
 
 _TUNED = ("swap_delta", "p_critical", "p_risky", "speculation", "hands_delta", "give")
@@ -53,5 +53,7 @@ ROSTER = (
     RosterBot("tempest", "hammer, tuned here", BeliefBot, _HAMMER, fitted=_FITTED / "tempest.toml"),
     RosterBot("cyclone", "vortex, tuned here", BeliefBot, _VORTEX, fitted=_FITTED / "cyclone.toml"),
     SEARCHER,
-    MONSOON,
+    RosterBot(
+        "monsoon", "infers, and looks a move ahead", Monsoon, fitted=_FITTED / "monsoon.toml"
+    ),
 )
