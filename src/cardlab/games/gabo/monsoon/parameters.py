@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from cardlab.core.options import Option
 
-# A name, its default, the range to tune it in, and what it means.
-_Row = tuple[str, float, tuple[float, float], str]
+# A name, its default, the range to tune it in or False, and what it means.
+_Row = tuple[str, float, tuple[float, float] | bool, str]
 
 _LIMITS = {
     "call_fade": (0, 100),
@@ -41,9 +41,8 @@ MONSOON_PARAMETERS = (
         ("own_empty_prize", 30, (15, 45), "the worth of emptying its hand"),
         ("rival_empty_prize", 12, (0, 24), "the same for a rival"),
         ("take_margin", 4, (0, 8), "by how much taking the discard must beat a draw"),
+        ("least_take", 8, False, "to save time, it draws at once if a take gains less than this"),
     ),
-    # It only saves time, which a tuner cannot see.
-    Option("least_take", 8.0, -1000, 1000, "it draws if a take gains less than this", tune=False),
     *_part("window", "counts the matches that a move would open"),
     *_part(
         "knowledge",
@@ -90,19 +89,21 @@ MONSOON_PARAMETERS = (
         "swaps hands with a black king",
         ("hands_margin", 6, (-6, 18), "the least gain for which it does"),
     ),
+    # These model the opponent. Tuned against one family of bots, they learn that family's habits
+    # and misread any other player, so the tuner leaves them alone.
     *_part(
         "inference",
         "infers hidden cards from public play",
-        ("firmness", 0.6, (0.15, 1.1), "how fast a card's chance falls above its ceiling"),
-        ("doubt", 0.09, (0.001, 0.2), "the share of that chance that is left, however far above"),
-        ("missed_match", 0.02, (0.001, 0.06), "the chance that a seat lets a known match go by"),
-        ("discarded_slack", 1.5, (-2, 5), "the ceiling of known cards, over a draw let go"),
-        ("ability_slack", 3, (-1, 7), "added if that card had an ability"),
-        ("replaced_slack", 1.5, (-2, 5), "the same, over a known card replaced"),
-        ("blind_slack", -3.5, (-7, 0), "added to both while it has a card that it has not seen"),
-        ("kept_slack", -1, (-4, 2), "a kept card's ceiling, over the known one it replaced"),
-        ("kept_ceiling", 5.5, (3, 8), "the ceiling of a kept card that replaced an unseen one"),
-        ("match_slack", 5.5, (1, 10), "added to a kept card's ceiling if a match followed"),
+        ("firmness", 0.6, False, "how fast a card's chance falls above its ceiling"),
+        ("doubt", 0.09, False, "the share of that chance that is left, however far above"),
+        ("missed_match", 0.02, False, "the chance that a seat lets a known match go by"),
+        ("discarded_slack", 1.5, False, "the ceiling of known cards, over a draw let go"),
+        ("ability_slack", 3, False, "added if that card had an ability"),
+        ("replaced_slack", 1.5, False, "the same, over a known card replaced"),
+        ("blind_slack", -3.5, False, "added to both while it has a card that it has not seen"),
+        ("kept_slack", -1, False, "a kept card's ceiling, over the known one it replaced"),
+        ("kept_ceiling", 5.5, False, "the ceiling of a kept card that replaced an unseen one"),
+        ("match_slack", 5.5, False, "added to a kept card's ceiling if a match followed"),
     ),
     *_part(
         "weighs_call",
