@@ -6,6 +6,9 @@ FIELD = (
     Family("champions", ("apex", "edge", "spire", "vortex", "tempest", "cyclone"), 3),
     Family("classics", ("duel", "echo", "forge", "hammer"), 2),
     Family("plain", ("heuristic", "belief", "belief+"), 1),
+    # A bot of Monsoon's class wins every game against the rest, which then tell it nothing.
+    Family("planners", ("monsoon",), 1),
+    Family("rivals", ("monsoon:inference=false,secrecy=false",), 1, held_out=True),
     # Sound players at settings far from any in training.
     Family(
         "temperaments",
