@@ -11,13 +11,16 @@ from setuptools.command.build_ext import build_ext
 
 # The modules to compile. "*" stands for all of a package but its `__init__`.
 HOT = {
-    "core": "bot cells clues dealer events fields guide hands hashing layout masking rng state"
-    " table view",
-    "search": "advice bots budget players scorecard spread tree world",
+    "core": "bot cells clues dealer events features fields guide hands hashing layout masking"
+    " rng state table view",
+    "nn": "defaults encoder judge",
+    "search": "advice bots budget evaluator players scorecard spread tree world",
     "arena": "loop",
+    "learn": "selfplay",
     "games/gabo": "belief guide legality personalities pieces race reading rules searcher",
     "games/gabo/monsoon": "bot calling cards evidence hand lookahead position totals"
     " weights window",
+    "games/gabo/typhoon": "bot features hands moves",
     "games/kuhn": "rules",
     "games/leduc": "rules",
 }

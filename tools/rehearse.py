@@ -9,6 +9,8 @@ import pkgutil
 import cardlab
 import cardlab.games
 from cardlab.arena.loop import Sitting
+from cardlab.core.specs import parse_spec
+from cardlab.learn.selfplay import SelfPlay
 
 
 def play(game: cardlab.Game, names: list[str], decisions: int) -> None:
@@ -21,18 +23,24 @@ def play(game: cardlab.Game, names: list[str], decisions: int) -> None:
 def searching_bots(game: cardlab.Game) -> list[str]:
     """Return the slow bots, and searches by the bots that the game times."""
     timed = {bot for line in game.benchmarks if line.unit == "games" for bot in line.bots}
-    slow = [name for name, entry in game.bots().items() if entry.slow]
+    slow = [name for name, entry in game.bots().items() if entry.slow and name != "fallback"]
     return slow + [f"ismcts:playout={bot}" for bot in sorted(timed)]
 
 
 def search(game: cardlab.Game, spec: str, decisions: int) -> None:
     """Let a slow bot make a few decisions, where whole games would take too long."""
-    bot = cardlab.load_bot(game, spec)
+    bot = parse_spec(game, spec, bare=True).make(game, 0)
     state = game.start()
     for deal in range(decisions):
         state.apply(bot.act(state.view(state.to_move())))
         if state.is_over():
             state = game.start(0, deal)
+
+
+def learn(game: cardlab.Game, positions: int) -> None:
+    """Play as the first step of training does. That needs no model, and so no NumPy."""
+    bot = parse_spec(game, game.trainee, bare=True).make(game, 0)
+    SelfPlay(game, bot.make_guide(), bot.params, 0).play(positions)
 
 
 def imagine(game: cardlab.Game, decisions: int) -> None:
@@ -60,6 +68,7 @@ def main() -> None:
                 play(game, [name], 30_000)
         for spec in searching_bots(game):
             search(game, spec, 150)
+        learn(game, 20_000)
         imagine(game, 20_000)
 
 

@@ -10,6 +10,7 @@ from cardlab.core.bot import Bot
 from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.errors import IllegalAction, RulesError, UserError
 from cardlab.core.events import Event
+from cardlab.core.features import Features
 from cardlab.core.fitted import StaleWarning
 from cardlab.core.game import Family, Game, RosterBot, Rule
 from cardlab.core.guide import Guide
@@ -24,6 +25,7 @@ from cardlab.core.view import View
 if TYPE_CHECKING:
     from cardlab.api.judging import ablate, gate, zoo
     from cardlab.api.rating import ladder, match, tournament
+    from cardlab.api.training import train
     from cardlab.api.tuning import tune
     from cardlab.check.suite import check_game
 
@@ -40,6 +42,7 @@ __all__ = [
     "Card",
     "Event",
     "Family",
+    "Features",
     "Game",
     "Guide",
     "IllegalAction",
@@ -62,6 +65,7 @@ __all__ = [
     "load_game",
     "match",
     "tournament",
+    "train",
     "tune",
     "zoo",
 ]
@@ -72,6 +76,7 @@ _ON_DEMAND = {
     "match": "cardlab.api.rating",
     "tournament": "cardlab.api.rating",
     "tune": "cardlab.api.tuning",
+    "train": "cardlab.api.training",
     "ablate": "cardlab.api.judging",
     "gate": "cardlab.api.judging",
     "zoo": "cardlab.api.judging",

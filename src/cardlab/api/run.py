@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
+import json
 import math
 import operator
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -63,6 +66,13 @@ class Run:
             runner.store.write(result=described)
             write_report(self._folder / REPORT_NAME, runner.store.read("description"), described)
         return result
+
+
+def default_folder(bot: BotSpec, description: Description) -> Path:
+    """The same command finds the same folder, and so resumes."""
+    digest = hashlib.sha256(json.dumps(description).encode()).hexdigest()[:8]
+    name = f"{description['kind']}-{description['game']}-{bot.family}-{digest}"
+    return Path("runs", re.sub(r"[^\w+-]+", "-", name.lower()))
 
 
 def seated(game: GameLike, seats: int | None) -> Game:

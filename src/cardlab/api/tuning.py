@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +13,7 @@ from cardlab.api.run import (
     Run,
     as_typed,
     bots_in,
+    default_folder,
     positive,
     seated,
     whole,
@@ -101,14 +99,15 @@ def tune(
     }
     rivals = [opponent.identity() for opponent in opponents]
     description = describe("tune", game, str(seed), [named], budget.flags(), options, rivals)
-    folder = _default_folder(game, named, description) if out is None else expanded(out)
+    folder = default_folder(named, description) if out is None else expanded(out)
 
     def save(winner: BotSpec, reached: Budget) -> tuple[str | None, str]:
         command = command_line("tune", game, str(seed), [named.name], reached.flags() | options)
         if winner.source is None:
             return None, command
         values = winner.declared | {
-            name: seen_from(inner.name, Path(), folder) for name, inner in winner.inner.items()
+            name: seen_from(str(winner.params[name]), Path(), folder)
+            for name in (*winner.inner, *winner.models)
         }
         path, source = folder / PARAMETERS_NAME, seen_from(winner.source, Path(), folder)
         write_parameters(path, source, values, Origin.of(game, command))
@@ -140,9 +139,3 @@ def _method(
         raise unknown("method", str(name), METHODS)
     axes = axes_of(start, fitted)
     return kind(axes, start.params, seed), axes
-
-
-def _default_folder(game: Game, bot: BotSpec, description: object) -> Path:
-    """The same command finds the same folder, and so resumes."""
-    digest = hashlib.sha256(json.dumps(description).encode()).hexdigest()[:8]
-    return Path("runs", re.sub(r"[^\w+-]+", "-", f"tune-{game.name}-{bot.family}-{digest}".lower()))

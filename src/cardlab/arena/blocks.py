@@ -12,6 +12,7 @@ from typing import Any
 from cardlab.arena.loop import Broken, Guest, Sitting
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
+from cardlab.core.fallback import rated
 from cardlab.core.game import Game
 from cardlab.core.specs import BotSpec
 from cardlab.core.userfile import explain
@@ -55,7 +56,7 @@ def play_blocks(
     """Return each block's results, and the seconds that it took by the clock."""
     results = []
     # Standard output belongs to the results, so what bots print goes to standard error.
-    with contextlib.redirect_stdout(sys.stderr):
+    with contextlib.redirect_stdout(sys.stderr), rated():
         for block in blocks:
             started = time.perf_counter()
             played = _play(game, seed, [specs[name] for name in block.lineup], block)

@@ -16,6 +16,7 @@ from cardlab.core.userfile import fingerprint
 Description = dict[str, Any]
 
 _OPEN_TO_ALL = ("ladder", "tournament")  # these take any number of bots, in any order
+_BUDGETED = ("tune", "train")  # these may go on under another kind of budget
 
 
 def describe(
@@ -55,6 +56,8 @@ def objection(old: Description, new: Description) -> str | None:
         return f"it is a {old['kind']} of {old['game']}"
     if old["game_file"] != new["game_file"]:
         return "the game's code has changed since"
+    if old.get("features") != new.get("features"):
+        return "the game's features have changed since"
     for group in (None, "settings", "options"):
         before, after = (old, new) if group is None else (old[group], new[group])
         for name in ("rules_version", "block_deals", "seed") if group is None else before:
@@ -70,8 +73,7 @@ def objection(old: Description, new: Description) -> str | None:
     if not _unchanged(old.get("opponents", []), new["opponents"]):
         return "its opponents have changed since"
     for name, count in old["counts"].items():
-        # A tuning run may go on under another kind of budget, which the tuner itself judges.
-        if new["counts"].get(name, count if old["kind"] == "tune" else 0) < count:
+        if new["counts"].get(name, count if old["kind"] in _BUDGETED else 0) < count:
             return f"it has --{name} {show(count)}, which may grow but not shrink"
     return None
 

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-import pickle
 from collections.abc import Generator, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass, field
 
 from cardlab.arena.blocks import Block, Played, play_blocks
 from cardlab.arena.schedules import Schedule
 from cardlab.arena.store import Store
-from cardlab.arena.workers import executor
-from cardlab.core.errors import UserError
+from cardlab.arena.workers import executor, faults_explained
 from cardlab.core.progress import Progress
 from cardlab.core.specs import BotSpec
 
@@ -41,13 +39,18 @@ class Runner:
         self._pool, self._pool_size = None, 0
         self._pool_owner.close()
 
+    def pool(self) -> Executor:
+        """Return all the workers, for work that is not a block."""
+        return self._at_least(self.workers)
+
     def results(self, schedule: Schedule) -> Generator[tuple[Block, Played]]:
         """Yield a schedule's blocks in order, however they finish. Close it to stop early."""
         arrivals = self._play_missing(schedule)
         try:
             for block in schedule:
                 while not self.store.has(block):
-                    next(arrivals)
+                    with faults_explained():
+                        next(arrivals)
                 yield block, self.store.get(block)
         finally:
             arrivals.close()
@@ -76,15 +79,6 @@ class Runner:
                     done += self._keep(in_flight.pop(future), future.result())
                 self._report(schedule, done, total)
                 yield
-        except BrokenExecutor as error:
-            raise UserError(
-                "a worker process died: a bot may have ended it, or memory may have run out"
-            ) from error
-        except pickle.PicklingError as error:
-            raise UserError(
-                "a bot or game defined in this script uses something that cannot be sent to a"
-                " worker; move it to a file of its own, or use one worker"
-            ) from error
         finally:
             if in_flight:
                 self.close()

@@ -19,8 +19,11 @@ from cardlab.core.errors import UserError
 STORE_NAME = "run.sqlite"
 REPORT_NAME = "report.html"
 PARAMETERS_NAME = "params.toml"
+MODEL_NAME = "model.safetensors"
+LEARNER_NAME = "learner.safetensors"
 FORMAT = 1
 
+_PRODUCTS = {"tune": (PARAMETERS_NAME,), "train": (MODEL_NAME, LEARNER_NAME)}
 _APPLICATION_ID = int.from_bytes(b"card", "big")
 _SCHEMA = f"""
     BEGIN;
@@ -109,7 +112,7 @@ def open_run(folder: Path | None, description: Description) -> Iterator[Store]:
     with contextlib.ExitStack() as stack:
         if folder is not None:
             stack.enter_context(_claimed(folder))
-            for name in (REPORT_NAME, *[PARAMETERS_NAME] * (description["kind"] == "tune")):
+            for name in (REPORT_NAME, *_PRODUCTS.get(description["kind"], ())):
                 if (folder / name).exists() and not (folder / STORE_NAME).exists():
                     raise UserError(f"{folder} holds a {name} but no run; choose another --out")
         store = stack.enter_context(_connected(folder and folder / STORE_NAME, create=True))

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import os
+import pickle
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from typing import Any, TypeVar
+
+from cardlab.core.errors import UserError
 
 T = TypeVar("T")
 
@@ -46,6 +49,22 @@ def executor(workers: int) -> Iterator[Executor]:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
+
+
+@contextlib.contextmanager
+def faults_explained() -> Iterator[None]:
+    """Turn a worker's death, or work that cannot reach one, into a line for the user."""
+    try:
+        yield
+    except BrokenExecutor as error:
+        raise UserError(
+            "a worker process died: a bot may have ended it, or memory may have run out"
+        ) from error
+    except pickle.PicklingError as error:
+        raise UserError(
+            "a bot or game defined in this script uses something that cannot be sent to a"
+            " worker; move it to a file of its own, or use one worker"
+        ) from error
 
 
 @contextlib.contextmanager

@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import cardlab
-from cardlab.cli import about, runs, tools, tuning
+from cardlab.cli import about, runs, tools, training, tuning
 from cardlab.cli.output import hold_stale_warnings, printable, release_warnings
 from cardlab.core.errors import UserError
 
@@ -32,6 +32,7 @@ for _command in (
     tuning.zoo,
     tuning.gate,
     tuning.ablate,
+    training.train,
     runs.report,
     tools.check,
     tools.bench,

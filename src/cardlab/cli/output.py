@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import datetime
 import json
+import logging
 import sys
 import time
 import warnings
@@ -54,6 +55,23 @@ def release_warnings() -> None:
         if not shown:
             warn(f"warning: {message}")
             _warnings_shown[message] = True
+
+
+@contextlib.contextmanager
+def log_lines() -> Iterator[None]:
+    """Show on standard error what cardlab logs as it goes."""
+
+    class Lines(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            warn(record.getMessage())
+
+    logger, handler = logging.getLogger("cardlab"), Lines()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
 
 
 def print_json(value: object) -> None:

@@ -58,6 +58,6 @@ def show(kind: str, result: dict[str, Any], out: Path | None, as_json: bool) -> 
         print_table(tables.ladder_table(result))
     if out is not None:
         say()
-        if result.get("spec"):
-            say(f"Parameters: {result['spec']}")
+        if result.get("spec") and result.get("promoted", True):
+            say(f"{'Model' if kind == 'train' else 'Parameters'}: {result['spec']}")
         say(f"Report: {out / REPORT_NAME}")

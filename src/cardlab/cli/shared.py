@@ -33,6 +33,10 @@ Out = Annotated[
     Path | None,
     Option(metavar="DIR", help="Keep the run and its report here. The same command resumes it."),
 ]
+KeptOut = Annotated[
+    Path | None, Option(metavar="DIR", help="The run's folder. Default: one under runs.")
+]
+Field = Annotated[Path | None, Option(metavar="FILE", help="A field in TOML. Default: the game's.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 

@@ -16,7 +16,6 @@ Against = Annotated[
     list[str] | None,
     Option(metavar="A,B,...", help="Bots or training families. Default: every training family."),
 ]
-Field = Annotated[Path | None, Option(metavar="FILE", help="A field in TOML. Default: the game's.")]
 Goal = Annotated[
     str | None,
     Option(help="wins, payoff (a game) or round (payoff a round). Default: the game's own."),
@@ -49,7 +48,7 @@ def tune(
         bool, Option("--from-defaults", help="Start from the values before its parameter file.")
     ] = False,
     against: Against = None,
-    field: Field = None,
+    field: shared.Field = None,
     objective: Goal = None,
     games_each: Annotated[
         int | None,
@@ -62,9 +61,7 @@ def tune(
     settings: shared.Settings = None,
     seed: shared.Seed = "0",
     workers: shared.Workers = None,
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="The run's folder. Default: one under runs.")
-    ] = None,
+    out: shared.KeptOut = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Fit a bot's parameters, and write a file that is a bot spec."""
@@ -96,7 +93,7 @@ def tune(
 def zoo(
     game: shared.GameName,
     bot: Bot,
-    field: Field = None,
+    field: shared.Field = None,
     games: GamesEach = 2000,
     seats: shared.Seats = None,
     settings: shared.Settings = None,
@@ -125,7 +122,7 @@ def gate(
     game: shared.GameName,
     new: Annotated[str, Argument(metavar="NEW", help="The changed bot.")],
     old: Annotated[str, Argument(metavar="OLD", help="The bot that it would replace.")],
-    field: Field = None,
+    field: shared.Field = None,
     objective: Goal = None,
     tolerance: Annotated[
         float | None, Option(help="The loss allowed on held-out families. Default for wins: 0.01.")
@@ -168,7 +165,7 @@ def ablate(
         bool, Option("--alone", help="Add each part to the bare bot, rather than take it away.")
     ] = False,
     against: Against = None,
-    field: Field = None,
+    field: shared.Field = None,
     objective: Goal = None,
     games: GamesEach = 1000,
     seats: shared.Seats = None,

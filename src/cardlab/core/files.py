@@ -16,11 +16,14 @@ def expanded(path: str | os.PathLike[str]) -> Path:
         raise UserError(f"{path} names the home folder of no known user") from None
 
 
-def replace_file(path: Path, text: str) -> None:
+def replace_file(path: Path, contents: str | bytes) -> None:
     """Replace the file in one step, so that an interruption never leaves half of it."""
     partial = path.with_name(path.name + ".partial")
     try:
-        partial.write_text(text, encoding="utf-8", errors="replace")
+        with partial.open("wb") as file:
+            file.write(contents.encode(errors="replace") if isinstance(contents, str) else contents)
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could keep the new name and lose the bytes
         partial.replace(path)
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}") from None

@@ -15,6 +15,7 @@ from cardlab.core.bot import Bot, RandomBot
 from cardlab.core.cards import Card, Zone
 from cardlab.core.errors import RulesError, UserError
 from cardlab.core.events import COMMON_KINDS, MOST_KINDS, EventKind
+from cardlab.core.features import Features
 from cardlab.core.guide import Guide
 from cardlab.core.layout import MOST_SEATS, Layout
 from cardlab.core.options import Fixed, Option, Value, resolve, show
@@ -46,6 +47,8 @@ class RosterBot:
     """Slow bots are left out of a ladder unless they are asked for."""
     fitted: str | os.PathLike[str] | None = None
     """A parameter file, whose values take the place of those in `params`."""
+    model: str | os.PathLike[str] | None = None
+    """A model file, for a bot that takes one. Any such bot may then ask for it by this name."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +104,12 @@ class Game:
     field: ClassVar[Sequence[Family]] = ()
     guide: ClassVar[type[Guide]] = Guide
     """What `search` and `ismcts` should know of the game, beyond its rules."""
+    features: ClassVar[type[Features]] = Features
+    """What a network should see of a view, beyond the table."""
+    trainee: ClassVar[str] = "search:simulations=48,breadth=4"
+    """The bot for which `train` makes a model, unless it is given another."""
+    fallbacks: ClassVar[Sequence[str]] = ("search", "random")
+    """The bots that `fallback` tries in turn, strongest first."""
     rulebook: ClassVar[Sequence[Rule]] = ()
     events: ClassVar[Sequence[EventKind]] = ()
     """A game that lists its own events tells them itself. Otherwise the table narrates."""
@@ -117,8 +126,12 @@ class Game:
         for name in _KEPT_BY_THE_ENGINE:
             if getattr(self.state, name) is not getattr(State, name):
                 raise RulesError(f"{self.state.__name__} may not define {name}; State does")
-        if not (isinstance(self.guide, type) and issubclass(self.guide, Guide)):
-            raise RulesError(f"{type(self).__name__}.guide must be a subclass of cardlab.Guide")
+        for name, base in (("guide", Guide), ("features", Features)):
+            if not (
+                isinstance(getattr(self, name), type) and issubclass(getattr(self, name), base)
+            ):
+                wanted = f"a subclass of cardlab.{base.__name__}"
+                raise RulesError(f"{type(self).__name__}.{name} must be {wanted}")
         self.settings = Fixed(resolve(self.options, settings, f"{self.name} setting"))
         self.seats = int(self.settings.get("players", 2))
         if not 1 <= self.seats <= MOST_SEATS:
@@ -199,7 +212,7 @@ class Game:
         return self.layout.card_name(card)
 
     def bots(self) -> dict[str, RosterBot]:
-        """Return the roster by name. Every game has `random`, `search` and `ismcts`."""
+        """Return the roster by name, with the bots that every game has."""
         roster = {entry.name.lower(): entry for entry in (RANDOM, *self.roster)}
         for entry in importlib.import_module(_SEARCHING_BOTS).ROSTER:
             roster.setdefault(entry.name, entry)

@@ -15,6 +15,7 @@ Value = bool | int | float | str
 _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "0"), False
 )
+_ROLES = {"bot": "a bot spec", "model": "a file, a bot that has one, or nothing"}
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,8 @@ class Option:
     """The value at which `ablate` takes this part of a bot to be absent. For a switch, false."""
     needs: str = ""
     """A switch among the bot's parameters, without which this one does nothing."""
-    role: Literal["", "bot", "clock"] = ""
-    """Whether the value is a bot spec, or a time by the clock (which 0 turns off)."""
+    role: Literal["", "bot", "model", "clock"] = ""
+    """Whether the value is a bot spec, a model, or a time by the clock (which 0 turns off)."""
 
     def parse(self, given: object) -> Value:
         """Return `given`, which may be text, as a value of this option."""
@@ -60,7 +61,7 @@ class Option:
         if isinstance(self.default, bool):
             return "true or false"
         if isinstance(self.default, str):
-            return ", ".join(self.choices) or ("a bot spec" if self.role == "bot" else "any text")
+            return ", ".join(self.choices) or _ROLES.get(self.role, "any text")
         if self.low == self.high:
             return show(self.low)
         if math.isinf(self.high):

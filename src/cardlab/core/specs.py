@@ -15,6 +15,7 @@ from cardlab.core.botfile import bot_in_file, checked_bot, locate
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.files import expanded
 from cardlab.core.game import Game, RosterBot
+from cardlab.core.modelfile import ModelFile
 from cardlab.core.options import Option, Value, parse_assignments, resolve, show
 from cardlab.core.paramfile import ParameterFile
 from cardlab.core.registry import load_game
@@ -23,6 +24,7 @@ from cardlab.core.userfile import explain, fingerprint, reference
 
 _CLASS_SPEC = re.compile(r"(?P<path>.+?\.py)(?::(?P<name>[^:=]*)(?=:|$))?(?::(?P<rest>.*))?", re.I)
 _VALUES_SPEC = re.compile(r"(?P<path>.+?\.toml)(?::(?P<rest>.*))?", re.I)
+_MODEL_SPEC = re.compile(r"(?P<path>.+?\.safetensors)(?::(?P<rest>.*))?", re.I)
 _PARAMETER = re.compile(r":[^:/\\]*=")
 _SEED = Option("seed", "", about="a random stream of its own, whatever the run's seed")
 _DEEPEST = 8
@@ -33,7 +35,7 @@ class BotSpec:
     """A recipe for a bot."""
 
     stem: str
-    """What the spec's parameters are added to: a roster name, a class or a parameter file."""
+    """What the spec's parameters are added to: a roster name, a class or a file."""
     family: str
     """The roster name or class behind it. The bot's random stream depends on it."""
     kind: type[Bot]
@@ -46,6 +48,8 @@ class BotSpec:
     """For each value that a parameter file changed, what it was before."""
     inner: Mapping[str, BotSpec] = field(default_factory=dict)
     """The recipes that parameters name. The bot finds these in `params`, in place of the text."""
+    models: Mapping[str, ModelFile] = field(default_factory=dict)
+    """The models that parameters name, likewise. They travel with the recipe."""
 
     @property
     def name(self) -> str:
@@ -90,7 +94,7 @@ class BotSpec:
         seed = stream if _SEED.name in declared else self.params[_SEED.name] or stream
         if sitting:
             seed = (*seed, *sitting) if isinstance(seed, tuple) else (seed, *sitting)
-        return make_bot(self.kind, game, {**declared, **self.inner}, Rng(seed))
+        return make_bot(self.kind, game, {**declared, **self.inner, **self.models}, Rng(seed))
 
     def changed(self, game: Game, given: Mapping[str, object], depth: int = 0) -> BotSpec:
         """Return this recipe with some parameters set anew, or raise `UserError`."""
@@ -101,12 +105,20 @@ class BotSpec:
             if name not in inner or params[name] != self.params[name]:
                 inner[name] = _parse(game, str(params[name]), depth + 1)
                 params[name] = inner[name].name
-        return replace(self, params=params, inner=inner)
+        models = {
+            name: self.models[name]
+            if name in self.models and params[name] == self.params[name]
+            else _model(game, str(params[name]))
+            for name in (option.name for option in options if option.role == "model")
+            if params[name]
+        }
+        return replace(self, params=params, inner=inner, models=models)
 
     def identity(self) -> dict[str, Any]:
         """Return what must be the same for two results to be of the same bot."""
         inner = {name: spec.identity() for name, spec in self.inner.items()}
-        return {"params": {**self.declared, **inner}, "file": fingerprint(self.kind)}
+        models = {name: model.digest for name, model in self.models.items()}
+        return {"params": {**self.declared, **inner, **models}, "file": fingerprint(self.kind)}
 
     def __reduce__(self) -> tuple[object, ...]:
         values = vars(self) | {"kind": reference(self.kind)}
@@ -131,12 +143,12 @@ def load_bot(game: Game | str, spec: BotLike, seed: int | str = 0) -> Bot:
         raise UserError(f"cannot make {parsed.name}: {explain(error)}") from error
 
 
-def parse_spec(game: Game, spec: BotLike) -> BotSpec:
-    """Return the recipe that `spec` names, or raise `UserError`."""
+def parse_spec(game: Game, spec: BotLike, bare: bool = False) -> BotSpec:
+    """Return the recipe that `spec` names, or raise `UserError`. If `bare`, it gets no model."""
     if isinstance(spec, BotSpec):
-        return spec
+        return spec.changed(game, {"model": ""}) if bare and spec.models else spec
     if isinstance(spec, str | Path):
-        return _parse(game, str(spec), 0)
+        return _parse(game, str(spec), 0, bare=bare)
     kind = checked_bot(spec)
     return _plain(kind.__name__, kind.__name__, kind, {}, locate(kind)).changed(game, {})
 
@@ -168,14 +180,14 @@ def seen_from(spec: str, written_in: Path, used_in: Path = Path()) -> str:
 
 
 def _in_file(text: str) -> re.Match[str] | None:
-    for pattern in (_CLASS_SPEC, _VALUES_SPEC):
+    for pattern in (_CLASS_SPEC, _VALUES_SPEC, _MODEL_SPEC):
         found = pattern.fullmatch(text)
         if found and not _PARAMETER.search(found["path"]):  # not so in `search:playout=mine.py`
             return found
     return None
 
 
-def _parse(game: Game, text: str, depth: int, quiet: bool = False) -> BotSpec:
+def _parse(game: Game, text: str, depth: int, quiet: bool = False, bare: bool = False) -> BotSpec:
     if depth > _DEEPEST:
         raise UserError(f"bots name other bots more than {_DEEPEST} deep, or in a circle")
     found = _in_file(text.strip())
@@ -186,9 +198,14 @@ def _parse(game: Game, text: str, depth: int, quiet: bool = False) -> BotSpec:
         kind = bot_in_file(found["path"], (found["name"] or "").strip())
         stem, rest = f"{Path(found['path'])}:{kind.__name__}", found["rest"]
         spec = _plain(stem, kind.__name__, kind, {}, stem)
+    elif found.re is _MODEL_SPEC:
+        spec, rest = _from_model(game, Path(found["path"])), found["rest"]
     else:
         spec, rest = _from_file(game, Path(found["path"]), depth, quiet), found["rest"]
-    return spec.changed(game, parse_assignments(filter(str.strip, (rest or "").split(","))), depth)
+    given = parse_assignments(filter(str.strip, (rest or "").split(",")))
+    if bare:
+        given |= {option.name: "" for option in spec.options if option.role == "model"}
+    return spec.changed(game, given, depth)
 
 
 def _roster_entry(game: Game, name: str) -> RosterBot:
@@ -200,10 +217,39 @@ def _roster_entry(game: Game, name: str) -> RosterBot:
 
 
 def _from_roster(game: Game, entry: RosterBot, depth: int, quiet: bool) -> BotSpec:
-    spec = _plain(entry.name, entry.name, entry.kind, entry.params, entry.name)
+    preset = dict(entry.params) | ({"model": entry.name} if entry.model else {})
+    spec = _plain(entry.name, entry.name, entry.kind, preset, entry.name)
     if entry.fitted is None:
         return spec
     return _fitted(game, spec, ParameterFile.read(Path(entry.fitted)), depth, quiet)
+
+
+def names_file(spec: str) -> bool:
+    """Return whether a spec, or any within it, is a path."""
+    return re.search(r"\.(py|toml|safetensors)", spec, re.I) is not None
+
+
+def _model(game: Game, text: str) -> ModelFile:
+    entry = game.bots().get(text.lower())
+    file = ModelFile.read(Path(entry.model if entry and entry.model else text))
+    if not file.origin.is_for(game):
+        raise file.refuse(f"it is for {file.origin.game}, not {game.name}")
+    file.origin.warn_if_stale(game, text)
+    return file
+
+
+def _from_model(game: Game, path: Path) -> BotSpec:
+    file = _model(game, str(path))
+    # A model is data: opening a stranger's must never run a file of code.
+    if any(names_file(str(value)) for value in file.params.values()):
+        raise file.refuse("its bot's parameters name a file")
+    try:
+        base = _from_roster(game, _roster_entry(game, file.bot), 1, quiet=True)
+        params = resolve(base.options, {**file.params, "model": str(path)}, f"{file.bot} parameter")
+    except UserError as error:
+        raise file.refuse(str(error)) from None
+    models = {"model": file}
+    return replace(base, stem=str(path), preset=params, params=params, inner={}, models=models)
 
 
 def _from_file(game: Game, path: Path, depth: int, quiet: bool) -> BotSpec:
@@ -223,7 +269,7 @@ def _from_file(game: Game, path: Path, depth: int, quiet: bool) -> BotSpec:
 
 def _fitted(game: Game, base: BotSpec, file: ParameterFile, depth: int, quiet: bool) -> BotSpec:
     values = {}
-    inner = dict(base.inner)
+    inner, models = dict(base.inner), dict(base.models)
     for option, value, entry in file.values(base.options, f"{base.family} parameter"):
         values[option.name] = value
         if option.role == "bot":
@@ -231,11 +277,16 @@ def _fitted(game: Game, base: BotSpec, file: ParameterFile, depth: int, quiet: b
                 text = seen_from(str(value), expanded(entry.path).parent)
                 inner[option.name] = _parse(game, text, depth + 1)
             values[option.name] = inner[option.name].name
+        elif option.role == "model":
+            values[option.name] = text = seen_from(str(value), expanded(entry.path).parent)
+            models.pop(option.name, None)
+            with entry.blamed():
+                models |= {option.name: _model(game, text)} if text else {}
     if not quiet:
         file.origin.warn_if_stale(game, base.stem)
     before = {name: base.params[name] for name in values if values[name] != base.params[name]}
     params = {**base.params, **values}
-    return replace(base, preset=params, params=params, unfitted=before, inner=inner)
+    return replace(base, preset=params, params=params, unfitted=before, inner=inner, models=models)
 
 
 def _plain(

@@ -270,15 +270,8 @@ class State:
         if self._viewer != NONE:
             return restore_state(self.game, snapshot(self))
         twin = self._blank()
-        twin._copy_outline(self)
-        twin.copy_secrets(self)
-        twin.table.copy_from(self.table)
-        twin.chance.copy_from(self.chance)
+        twin._become(self)
         twin._history.copy_from(self._history)
-        twin._seed_low = self._seed_low
-        twin._seed_high = self._seed_high
-        twin.deal_number = self.deal_number
-        twin._stacked = self._stacked
         return twin
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -304,6 +297,19 @@ class State:
         self._move_start = self.table.events.log.size
         self.setup()
         self._open_round()
+
+    @final
+    def _become(self, source: State) -> None:
+        """Copy all of a full state but its list of moves."""
+        self._copy_outline(source)
+        self.copy_secrets(source)
+        self.table.copy_from(source.table)
+        self.chance.copy_from(source.chance)
+        self._history.size = 0
+        self._seed_low = source._seed_low
+        self._seed_high = source._seed_high
+        self.deal_number = source.deal_number
+        self._stacked = source._stacked
 
     @final
     def _copy_outline(self, source: State) -> None:

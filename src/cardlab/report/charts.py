@@ -12,6 +12,9 @@ import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from cardlab.tuning.objective import Objective
 
 _INK = "#1d2733"
 _BLUE = "#2166ac"
@@ -35,6 +38,16 @@ Point = tuple[str | float, float, Sequence[float | None]]
 """A label or a place on the axis, a value and its interval."""
 
 
+def point(goal: Objective, label: str | float, row: dict[str, Any], key: str) -> Point:
+    """Return a result's figure and its interval, as they are shown."""
+    ends = [None if end is None else goal.scale * end for end in row[f"{key}_ci"]]
+    return label, goal.scale * row[key], ends
+
+
+def axis_of(goal: Objective) -> str:
+    return "Win rate (%)" if goal.name == "wins" else goal.title
+
+
 def error_bars(
     points: Sequence[Point], axis: str, width: float = 9.8, level: float | None = None
 ) -> Markup:
@@ -52,7 +65,7 @@ def error_bars(
     return _svg(draw, width, 0.75 + 0.25 * len(points))
 
 
-def band(points: Sequence[Point], across: str, up: str) -> Markup:
+def band(points: Sequence[Point], across: str, up: str, ringed: Sequence[float] = ()) -> Markup:
     """Return a line through the points, with their intervals as a band around it."""
 
     def draw(axes: Axes) -> None:
@@ -60,10 +73,21 @@ def band(points: Sequence[Point], across: str, up: str) -> Markup:
         below, above = np.array(_bars(points))
         axes.fill_between(places, values - below, values + above, color=_BLUE, alpha=0.15, lw=0)
         axes.plot(places, values, color=_BLUE, lw=1.4, marker="o", ms=2.5)
-        axes.xaxis.set_major_formatter("{x:,.0f}")
-        axes.set(xlabel=across, ylabel=up)
+        heights = [values[places.index(place)] for place in ringed]
+        axes.plot(ringed, heights, "o", ms=8, mfc="none", mec=_ORANGE, mew=1.4)
+        _count_across(axes, across, up)
 
     return _svg(draw, 9.8, 3.2)
+
+
+def line(points: Sequence[tuple[float, float]], across: str, up: str) -> Markup:
+    """Return a line through points, half a page wide."""
+
+    def draw(axes: Axes) -> None:
+        axes.plot(*zip(*points, strict=True), color=_BLUE, lw=1.4, marker="o", ms=2.5)
+        _count_across(axes, across, up)
+
+    return _svg(draw, 4.9, 2.8)
 
 
 def levels(
@@ -123,6 +147,12 @@ def _svg(draw: Callable[[Axes], None], width: float, height: float) -> Markup:
         figure.savefig(text, format="svg", metadata=blank, transparent=True)
     svg = text.getvalue()
     return Markup(svg[svg.index("<svg") :])  # Matplotlib has escaped the labels
+
+
+def _count_across(axes: Axes, across: str, up: str) -> None:
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.set(xlabel=across, ylabel=up)
 
 
 def _bars(points: Sequence[Point]) -> list[list[float]]:

@@ -20,6 +20,17 @@ class Table:
     name_column: int = 1
 
 
+@dataclass(frozen=True)
+class Section:
+    """A part of a report."""
+
+    id: str
+    title: str
+    charts: Sequence[str] = ()
+    table: Table | None = None
+    text: str = ""
+
+
 def ladder_table(result: Json) -> Table:
     by_payoff = result["objective"] == "payoff"
     rows = [

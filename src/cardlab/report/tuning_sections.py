@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 
 from cardlab.core.options import Value, show
 from cardlab.report import charts
-from cardlab.report.tables import Json, Table
+from cardlab.report.tables import Json, Section, Table
+from cardlab.report.training import train_sections
 from cardlab.report.tuning_tables import TABLES, gate_rows
 from cardlab.tuning.objective import Objective
-
-
-@dataclass(frozen=True)
-class Section:
-    id: str
-    title: str
-    charts: Sequence[str] = ()
-    table: Table | None = None
-    text: str = ""
 
 
 def sections_of(kind: str, result: Json) -> list[Section]:
@@ -30,7 +21,9 @@ def sections_of(kind: str, result: Json) -> list[Section]:
 def _zoo(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
     key = "win_rate" if goal.name == "wins" else "mean_payoff"
     rows = [row for family in result["families"] for row in family["opponents"]]
-    chart = charts.error_bars([_point(goal, row["bot"], row, key) for row in rows], _axis(goal))
+    chart = charts.error_bars(
+        [charts.point(goal, row["bot"], row, key) for row in rows], charts.axis_of(goal)
+    )
     return [
         Section("families", tables[1].title, table=tables[1]),
         Section("opponents", tables[0].title, [chart], tables[0]),
@@ -38,28 +31,31 @@ def _zoo(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
 
 
 def _gate(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
-    points = [_point(goal, name, row, "gain") for name, row in gate_rows(result)]
+    points = [charts.point(goal, name, row, "gain") for name, row in gate_rows(result)]
     chart = charts.error_bars(points, _gain_axis(goal, "Gain"), level=0)
     return [Section("gate", tables[0].title, [chart], tables[0])]
 
 
 def _ablate(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
-    points = [_point(goal, part["name"], part, "worth") for part in result["parts"]]
+    points = [charts.point(goal, part["name"], part, "worth") for part in result["parts"]]
     chart = charts.error_bars(points, _gain_axis(goal, "Worth"), level=0)
     return [Section("parts", tables[0].title, [chart], tables[0])]
 
 
 def _tune(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
     *grid, values, check = tables
-    steps = [_point(goal, step["games"], step, "score") for step in result["history"]]
+    steps = [charts.point(goal, step["games"], step, "score") for step in result["history"]]
     progress = Section(
         "progress",
         "Progress",
-        [charts.band(steps, "Games played", _axis(goal))],
+        [charts.band(steps, "Games played", charts.axis_of(goal))],
         text="The best values so far, measured on deals that had no part in choosing them.",
     )
     if grid:
-        axis, text = _axis(goal), "Each line holds the other parameters at the winner's values."
+        axis, text = (
+            charts.axis_of(goal),
+            "Each line holds the other parameters at the winner's values.",
+        )
     else:
         axis = _gain_axis(goal, "Effect")
         text = (
@@ -67,7 +63,7 @@ def _tune(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
             " allowing for the other parameters. 0 is the average of the groups."
         )
     curves = [
-        [_point(goal, _place(level["value"]), level, "effect") for level in effect["levels"]]
+        [charts.point(goal, _place(level["value"]), level, "effect") for level in effect["levels"]]
         for effect in result["effects"]
     ]
     scale = [point for curve in curves for point in curve]
@@ -89,21 +85,13 @@ _SECTIONS: dict[str, Callable[[Json, Objective, list[Table]], list[Section]]] = 
     "zoo": _zoo,
     "gate": _gate,
     "ablate": _ablate,
+    "train": train_sections,
 }
-
-
-def _point(goal: Objective, label: str | float, row: Json, key: str) -> charts.Point:
-    ends = [None if end is None else goal.scale * end for end in row[f"{key}_ci"]]
-    return label, goal.scale * row[key], ends
 
 
 def _place(value: Value | None) -> str | float:
     """JSON holds no infinity, so a parameter that stands for "no limit" arrives as None."""
     return show(value) if value is None or isinstance(value, bool | str) else value
-
-
-def _axis(goal: Objective) -> str:
-    return "Win rate (%)" if goal.name == "wins" else goal.title
 
 
 def _gain_axis(goal: Objective, what: str) -> str:

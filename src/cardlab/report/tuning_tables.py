@@ -1,4 +1,4 @@
-"""The results of `tune`, `zoo`, `gate` and `ablate` as tables of text."""
+"""The results of `tune`, `zoo`, `gate`, `ablate` and `train` as tables of text."""
 
 from __future__ import annotations
 
@@ -115,11 +115,38 @@ def grid_label(point: Json) -> str:
     return ", ".join(f"{name}={show(value)}" for name, value in point["params"].items())
 
 
+def train_tables(result: Json) -> list[Table]:
+    goal = Objective(result["objective"])
+    rows = [
+        [
+            str(row["number"]),
+            row["verdict"],
+            f"{row['positions']:,}",
+            f"{row['value_loss']:.3f}",
+            f"{row['policy_loss']:.3f}",
+            f"{row['test_games']:,}",
+            "" if row["held_out_gain"] is None else goal.figure(row["held_out_gain"]),
+            "" if row["held_out_gain"] is None else goal.span(row["held_out_gain_ci"]),
+            goal.score_text(row["strength"]),
+            goal.span(row["strength_ci"], signed=False),
+        ]
+        for row in result["generations"]
+    ]
+    columns = ["#", "Verdict", "Positions", "Value loss", "Policy loss", "Test games"]
+    note = (
+        "A generation is promoted if it beats the last promoted one by a sequential test, and holds"
+        " up on the held-out families: Held-out is its gain there. Strength is its"
+        f" {goal.title.lower()} against {result['bots'][0]}, on other deals."
+    )
+    return [Table("Generations", [*columns, "Held-out", "95%", "Strength", "95%"], rows, note)]
+
+
 TABLES: dict[str, Callable[[Json], list[Table]]] = {
     "tune": tune_tables,
     "zoo": zoo_tables,
     "gate": gate_tables,
     "ablate": ablate_tables,
+    "train": train_tables,
 }
 
 

@@ -14,10 +14,13 @@ from cardlab.core.rng import Rng
 from cardlab.core.view import View
 from cardlab.search.advice import Advice
 from cardlab.search.budget import MOST_SIMULATIONS, Budget
+from cardlab.search.evaluator import MODEL_PARAMETERS, Evaluator
 from cardlab.search.players import Players
 from cardlab.search.scorecard import Scorecard
 from cardlab.search.tree import Tree
 from cardlab.search.world import World
+
+_DEALS_A_BATCH: Final = 8
 
 _SHARED: Final[tuple[Option, ...]] = (
     Option("playout", "random", about="the bot that plays every seat of a playout", role="bot"),
@@ -59,9 +62,13 @@ class SearchingBot(Bot):
     def __init__(self) -> None:
         params = self.params
         self._advice: Final = Advice(self.make_guide(), params)
-        self._players: Final = Players(self.game, params["playout"])
+        evaluator = Evaluator(self.game, params) if params.get("model") else None
+        judge = evaluator.judge if evaluator is not None and params["policy"] else None
+        self._evaluator: Final = evaluator
+        self._players: Final = Players(self.game, params["playout"], judge)
         self._budget: Final = Budget(params["simulations"], params["ms"])
-        self._caution: Final[float] = params["caution"] if self._players.trusted else 0.0
+        trusted = self._players.trusted or evaluator is not None
+        self._caution: Final[float] = params["caution"] if trusted else 0.0
         self._perfect_info: Final[bool] = params["perfect_info"]
 
     def make_guide(self) -> Guide:
@@ -76,12 +83,14 @@ class SearchingBot(Bot):
         self._budget.start()
         rng: Rng = self.rng
         self._players.begin(rng.word(), rng.word(), 0)
-        actions = self._candidates(view)
-        if len(actions) == 1:
-            return actions[0]
-        scorecard = Scorecard(actions)
+        scorecard = self._scorecard(view)
+        if len(scorecard.candidates) == 1:
+            return scorecard.candidates[0].action
         self._search(World(view, self._advice, self._players, rng, self._perfect_info), scorecard)
         return scorecard.best(self._caution)
+
+    def _scorecard(self, view: View) -> Scorecard:
+        return Scorecard(self._candidates(view))
 
     def _search(self, world: World, scorecard: Scorecard) -> None:
         raise NotImplementedError
@@ -110,19 +119,47 @@ class SearchBot(SearchingBot):
         Option(
             "deals", 0, 0, 100_000, "if not 0, the deals to try every move on instead", tune=False
         ),
+        Option(
+            "prune",
+            0.0,
+            0,
+            10,
+            "if not 0, the standard errors by which a move may trail before it is dropped",
+            tune=False,
+        ),
+        *MODEL_PARAMETERS,
     )
+
+    def _scorecard(self, view: View) -> Scorecard:
+        if self._evaluator is not None:
+            return self._evaluator.scorecard(view)
+        if self.params["breadth"] == 1:
+            return Scorecard([self._players.act(view)])
+        return Scorecard(self._candidates(view))
 
     def _search(self, world: World, scorecard: Scorecard) -> None:
         deals: i64 = max(self._budget.simulations // len(scorecard.candidates), 1)
         if self.params["deals"] and not self.params["ms"]:
             deals = self.params["deals"]
+        errors: float = self.params["prune"]
+        evaluator = self._evaluator
+        next_look: i64 = _DEALS_A_BATCH
         for deal in range(deals):
             for candidate in scorecard.candidates:
                 world.deal(deal)
                 world.play(candidate.action)
-                world.play_out()
-                scorecard.record(candidate, world.values[world.seat])
-            if self._budget.out_of_time():
+                if evaluator is None:
+                    world.play_out()
+                    scorecard.record(candidate, world.values[world.seat])
+                else:
+                    evaluator.finish(world)
+            done = self._budget.out_of_time() or deal + 1 == deals
+            if evaluator is not None and (done or (deal + 1) % _DEALS_A_BATCH == 0):
+                evaluator.record(scorecard)
+            if errors and deal + 1 == next_look and not done:
+                next_look += _DEALS_A_BATCH * (1 + next_look // (4 * _DEALS_A_BATCH))
+                scorecard.prune(errors)
+            if done or len(scorecard.candidates) == 1:
                 break
 
 

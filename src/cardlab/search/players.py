@@ -11,6 +11,7 @@ from cardlab.core.rng import Rng
 from cardlab.core.state import as_action
 from cardlab.core.userfile import explain
 from cardlab.core.view import View
+from cardlab.nn.judge import Judge
 
 
 class PlayoutError(Exception):
@@ -19,7 +20,9 @@ class PlayoutError(Exception):
 
 @final
 class Players:
-    def __init__(self, game: Any, spec: Any) -> None:
+    def __init__(self, game: Any, spec: Any, judge: Judge | None = None) -> None:
+        """With a `judge`, its policy head plays every seat instead."""
+        self._judge: Final = judge
         self._game: Final = game
         self._spec: Final = spec
         self._remembers: Final[bool] = spec.learns or spec.listens
@@ -39,6 +42,8 @@ class Players:
 
     def act(self, view: View) -> i64:
         """Return the action that the bot of the view's seat chooses."""
+        if self._judge is not None:
+            return self._judge.choose(view)
         try:
             if self._plain:  # which may return any kind of integer
                 guest: Any = self._bots[view.seat]

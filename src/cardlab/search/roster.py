@@ -1,9 +1,11 @@
-"""The searching bots that every game offers."""
+"""The slow bots that every game offers."""
 
+from cardlab.core.fallback import FALLBACK
 from cardlab.core.game import RosterBot
 from cardlab.search.bots import IsmctsBot, SearchBot
 
 ROSTER = (
     RosterBot("search", "plays each move out on the same imagined deals", SearchBot, slow=True),
     RosterBot("ismcts", "information-set Monte Carlo tree search", IsmctsBot, slow=True),
+    FALLBACK,
 )

@@ -33,11 +33,18 @@ class Candidate:
         shared = min(self.deals, other.deals)
         return (self.totals[shared] - other.totals[shared]) / float(shared)
 
+    def clearly_leads(self, other: Candidate, errors: float) -> bool:
+        gaps = Spread()
+        shared = min(self.deals, other.deals)
+        for deal in range(shared):
+            gaps.add(self.value(deal) - other.value(deal))
+        return shared > 1 and gaps.mean * math.sqrt(float(shared - 1)) > errors * gaps.deviation()
+
 
 @final
 class Scorecard:
     def __init__(self, actions: list[int]) -> None:
-        self.candidates: Final = [Candidate(action) for action in actions]
+        self.candidates = [Candidate(action) for action in actions]
         self.playouts: i64 = 0
         self._busiest: Candidate = self.candidates[0]
         self._gaps: Final = Spread()
@@ -71,19 +78,22 @@ class Scorecard:
 
         That is `caution` for one challenger, and more for several: one of many will lead by luck.
         """
-        first = best = self.candidates[0]
+        first, best = self.candidates[0], self._leader()
+        if caution == 0.0 or best is first:
+            return best.action
+        errors = caution * (1.0 + math.log(float(len(self.candidates) - 1)))
+        return best.action if best.clearly_leads(first, errors) else first.action
+
+    def prune(self, errors: float) -> None:
+        """Drop the candidates that trail the leader by more than so many standard errors."""
+        leader = self._busiest = self._leader()
+        self.candidates = [c for c in self.candidates if not leader.clearly_leads(c, errors)]
+
+    def _leader(self) -> Candidate:
+        best = self.candidates[0]
         for candidate in self.candidates:
             if candidate.deals and (
                 candidate.lead_over(self._busiest) > best.lead_over(self._busiest)
             ):
                 best = candidate
-        if caution == 0.0:
-            return best.action
-        gaps = Spread()
-        shared = min(best.deals, first.deals)
-        for deal in range(shared):
-            gaps.add(best.value(deal) - first.value(deal))
-        errors = caution * (1.0 + math.log(float(len(self.candidates) - 1)))
-        if shared > 1 and gaps.mean * math.sqrt(float(shared - 1)) > errors * gaps.deviation():
-            return best.action
-        return first.action
+        return best

@@ -13,6 +13,7 @@ from cardlab.core.events import NONE
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
 from cardlab.core.view import Lender, View
+from cardlab.nn.encoder import Encoder
 from cardlab.search.advice import Advice
 from cardlab.search.players import Players
 
@@ -25,7 +26,7 @@ class World:
         self, root: View, advice: Advice, players: Players, rng: Rng, perfect_info: bool
     ) -> None:
         game = root.known.game
-        self._root: Final = root
+        self._root = root
         self._advice: Final = advice
         self._players: Final = players
         self._perfect_info: Final = perfect_info
@@ -36,25 +37,40 @@ class World:
         self._rng: Final = Rng()
         self._state: State = root.known._blank()
         self._lenders: list[Lender] = []
-        self.seat: Final = root.seat
+        self.seat = root.seat
         self.ended = False
         self.values: Final = vec[float]([0.0] * game.seats)
 
     def deal(self, number: i64) -> None:
         """Start a playout. The cards and all the luck to come follow from `number`."""
-        if self._lenders and self._state._plain:  # which may have gained attributes as it played
-            self._state = self._state._blank()
-            self._lenders = []
-        state, rng = self._state, self._rng
+        state, rng = self._reusable_state(), self._rng
         rng.restart(self._low, self._high, number, 0)
         dealer = self._root._sketch(state, rng)
         if self._advice.swaps:
             self._lean_to_belief(dealer)
         self._root._complete(state, dealer, rng)
-        if not self._lenders:
-            self._lenders = [Lender(state, seat) for seat in range(state.seats)]
-        self._players.begin(self._low, self._high, number)
-        self.ended = False
+        self._begin(number)
+
+    def branch_from(self, other: World, number: i64) -> None:
+        """Start a playout for the seat to move in `other`, with the very cards that lie there."""
+        self._reusable_state()._become(other._state)
+        self._root = other._root
+        self.seat = other._state.turn
+        self._begin(number)
+
+    def start_game(self, deal: i64) -> None:
+        """Deal a new game, as self-play does."""
+        self._reusable_state()._begin(self._low, self._high, deal)
+        self._begin(deal)
+        self.carry_on()
+
+    def carry_on(self) -> bool:
+        """Go on from where the guide stopped, as if a search began here. False at a game's end."""
+        state = self._state
+        self.ended = state._over
+        if not state._over:
+            self._root = state.view(state.turn)
+        return not state._over
 
     def view(self) -> View:
         """Return the view of the seat to move, valid until the next move."""
@@ -89,13 +105,38 @@ class World:
 
     def play_out(self) -> None:
         """Let the playout bots play to the end."""
-        state = self._state
         while not self.ended:
-            action = self._players.act(self.view())
-            reason = state._why_not(action)
-            if reason is not None:
-                raise self._players.fault(str(state._illegal(action, reason)))
-            self.play(action)
+            self.play_checked(self._players.act(self.view()))
+
+    def play_to_depth(self, encoder: Encoder, depth: i64) -> View | None:
+        """Play on to the seat's `depth`th settled view, and return it; None if the playout ends."""
+        while not self.ended:
+            view = self.view()
+            if view.seat == self.seat and encoder.settled(view):
+                depth -= 1
+                if depth == 0:
+                    return view
+            self.play_checked(self._players.act(view))
+        return None
+
+    def play_checked(self, action: i64) -> None:
+        """Play a playout bot's action."""
+        reason = self._state._why_not(action)
+        if reason is not None:
+            raise self._players.fault(str(self._state._illegal(action, reason)))
+        self.play(action)
+
+    def _reusable_state(self) -> State:
+        if self._lenders and self._state._plain:  # which may have gained attributes as it played
+            self._state = self._state._blank()
+            self._lenders = []
+        return self._state
+
+    def _begin(self, number: i64) -> None:
+        if not self._lenders:
+            self._lenders = [Lender(self._state, seat) for seat in range(self._state.seats)]
+        self._players.begin(self._low, self._high, number)
+        self.ended = False
 
     def _lean_to_belief(self, dealer: Dealer) -> None:
         """Swap hidden cards by Metropolis's rule, so that deals come in proportion to weight.

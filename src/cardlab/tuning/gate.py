@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cardlab.arena.runner import Runner
@@ -41,6 +41,13 @@ class GateResult(Result):
         return self.summary
 
 
+def usual_tolerance(objective: Objective, board: Board, held_out: Mapping[str, float]) -> float:
+    """Return how much may be lost on the held-out families."""
+    return (
+        _WIN_TOLERANCE if objective.name == "wins" else _PAYOFF_TOLERANCE * board.spread(held_out)
+    )
+
+
 def play_gate(
     runner: Runner,
     gauntlet: Gauntlet,
@@ -63,8 +70,7 @@ def play_gate(
     training = board.compare(new, weights_of(o for o in field if not o.held_out))
     held_out = board.compare(new, unseen)
     if tolerance is None:
-        spread = board.spread(unseen)
-        tolerance = _WIN_TOLERANCE if objective.name == "wins" else _PAYOFF_TOLERANCE * spread
+        tolerance = usual_tolerance(objective, board, unseen)
     if training.gain_ci[0] <= 0:
         verdict = "no gain"
     else:

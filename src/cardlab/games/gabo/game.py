@@ -14,6 +14,7 @@ from cardlab.games.gabo.guide import GaboGuide
 from cardlab.games.gabo.roster import ROSTER
 from cardlab.games.gabo.rulebook import OPTIONS, RULEBOOK
 from cardlab.games.gabo.rules import FAILED_CALL_PENALTY, WINNER_SCORE, GaboState, Settings
+from cardlab.games.gabo.typhoon.features import GaboFeatures
 
 
 class Gabo(Game):
@@ -25,6 +26,9 @@ class Gabo(Game):
     roster = ROSTER
     field = FIELD
     guide = GaboGuide
+    features = GaboFeatures
+    trainee = "typhoon:breadth=1"
+    fallbacks = ("typhoon", "search:playout=monsoon,deals=24", "monsoon", "heuristic")
     events = pieces.EVENT_KINDS
     benchmarks = (
         Benchmark(("apex", "apex")),

@@ -10,6 +10,7 @@ from cardlab.games.gabo import personalities as habits
 from cardlab.games.gabo.belief import BeliefBot
 from cardlab.games.gabo.monsoon import Monsoon
 from cardlab.games.gabo.searcher import SEARCHER
+from cardlab.games.gabo.typhoon.bot import Typhoon
 
 _TUNED = ("swap_delta", "p_critical", "p_risky", "speculation", "hands_delta", "give")
 
@@ -55,5 +56,13 @@ ROSTER = (
     SEARCHER,
     RosterBot(
         "monsoon", "infers, and looks a move ahead", Monsoon, fitted=_FITTED / "monsoon.toml"
+    ),
+    RosterBot(
+        "typhoon",
+        "search, guided by a network that learnt from self-play",
+        Typhoon,
+        {"playout": "monsoon", "caution": 0.0, "deals": 48, "breadth": 4, "prune": 2.0},
+        slow=True,
+        model=_FITTED / "typhoon.safetensors",
     ),
 )

@@ -50,7 +50,7 @@ class Player:
         return Player, self._recipe
 
     def act(self, state: GaboState) -> i64:
-        if state.phase == p.WINDOW and not _sees_match(state):
+        if state.phase == p.WINDOW and not sees_match(state):
             return p.PASS
         position, window, lookahead = self.position, self.window, self.lookahead
         position.read(state)
@@ -94,7 +94,7 @@ class Player:
         return success > 0.0 and success >= self.calling.needed()
 
 
-def _sees_match(state: GaboState) -> bool:
+def sees_match(state: GaboState) -> bool:
     table, rank = state.table, p.rank_of(state.top_discard())
     for seat in range(state.seats):
         row = p.row_of(seat)

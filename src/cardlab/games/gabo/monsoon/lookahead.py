@@ -41,6 +41,12 @@ class Lookahead:
     def taking(self, face: i64) -> float:
         return self._placing(face, EVERYONE, p.TAKE)
 
+    def placing_at(self, index: i64, face: i64, seen_by: i64) -> float:
+        """Value one place for a new card. This leaves `choice` alone."""
+        self._incoming.show(face)
+        self._incoming.seen_by = seen_by
+        return self._replacing(index)
+
     def drawing(self) -> float:
         chances = self.position.deck.chances
         gain = 0.0
@@ -83,19 +89,24 @@ class Lookahead:
         best = NEVER
         for index in range(own.count):
             old = own.cards[index]
-            if old.face != UNSEEN:
-                gain = own.replace(index, new) + self._window(old.rank)
-                own.replace(index, old)
-            elif index == self._blind_index:
-                gain = own.gain_replacing(old, new) + self._blind_gain
-                if self.weights.window:  # the card turned up may match the one put in its place
-                    gain += old.chance_of_rank(new.rank) * (new.points + own.tastes.card_cost)
-            else:
-                continue
-            if gain > best:
-                best = gain
-                self.choice = verb + old.place - p.row_of(own.seat)
+            if old.face != UNSEEN or index == self._blind_index:
+                gain = self._replacing(index)
+                if gain > best:
+                    best = gain
+                    self.choice = verb + old.place - p.row_of(own.seat)
         return best
+
+    def _replacing(self, index: i64) -> float:
+        own, new = self.position.own, self._incoming
+        old = own.cards[index]
+        if old.face != UNSEEN:
+            gain = own.replace(index, new) + self._window(old.rank)
+            own.replace(index, old)
+            return gain
+        gain = own.gain_replacing(old, new) + self._blind_gain
+        if self.weights.window:  # the card turned up may match the one put in its place
+            gain += old.chance_of_rank(new.rank) * (new.points + own.tastes.card_cost)
+        return gain
 
     def _worst_hidden(self) -> i64:
         own = self.position.own
@@ -141,7 +152,7 @@ class Lookahead:
                 continue
             for there in range(rival.count):
                 for here in range(own.count):
-                    gain = self._swapping(here, rival, there, rank, passing) - margin
+                    gain = self.swapping(here, rival, there, rank, passing) - margin
                     if gain > best:
                         best = gain
                         spot = rival.cards[there].place - p.FIRST_SLOT
@@ -149,7 +160,7 @@ class Lookahead:
                         self.choice = p.SWAP + spot * p.ROW + slot
         return best
 
-    def _swapping(self, here: i64, rival: Hand, there: i64, rank: i64, passing: float) -> float:
+    def swapping(self, here: i64, rival: Hand, there: i64, rank: i64, passing: float) -> float:
         own = self.position.own
         given, taken = own.cards[here], rival.cards[there]
         if own.ranks[rank] == 0 and rival.ranks[rank] == 0:  # the swap leaves the window as it is

@@ -37,7 +37,7 @@ class Window:
                 card = hand.cards[index]
                 if card.rank != rank:
                     continue
-                gain = self._claiming(hand, card)
+                gain = self.claiming(hand, card)
                 if gain > mine:
                     mine = gain
                     choice = p.CLAIM + card.place - p.FIRST_SLOT
@@ -57,7 +57,7 @@ class Window:
         self.choice = p.PASS
         for index in range(own.count):
             card = own.cards[index]
-            gift = self._as_gift(card)
+            gift = self.as_gift(card)
             gain = own.gain_without(card)
             if matched is None:
                 gain += receiver.gain_with(gift)
@@ -68,7 +68,7 @@ class Window:
                 self.choice = p.GIVE + card.place - p.row_of(own.seat)
         return best
 
-    def _claiming(self, hand: Hand, card: Card) -> float:
+    def claiming(self, hand: Hand, card: Card) -> float:
         return hand.gain_without(card) if hand is self.position.own else self.giving(hand, card)
 
     def _losing_race(self, hand: Hand, card: Card) -> float:
@@ -79,11 +79,11 @@ class Window:
         for rival in position.hands:
             if (card.seen_by & position.claimants) >> rival.seat & 1 and rival.count:
                 dearest = rival.cards[rival.dearest()]
-                gain = hand.gain_replacing(card, self._as_gift(dearest))
+                gain = hand.gain_replacing(card, self.as_gift(dearest))
                 return gain + rival.gain_without(dearest)
         return hand.gain_without(card)
 
-    def _as_gift(self, card: Card) -> Card:
+    def as_gift(self, card: Card) -> Card:
         gift = self._gift
         gift.seen_by = EVERYONE
         gift.rank = card.rank

@@ -1,0 +1,123 @@
+"""The command `train`, as a function."""
+
+from __future__ import annotations
+
+import importlib.util
+from collections.abc import Iterable
+from dataclasses import replace
+
+from cardlab.api.run import File, Folder, GameLike, Run, default_folder, positive, seated, whole
+from cardlab.arena.description import command_line, describe
+from cardlab.core.errors import RulesError, UserError
+from cardlab.core.files import expanded
+from cardlab.core.fitted import any_fit_will_do
+from cardlab.core.game import Game
+from cardlab.core.progress import Progress
+from cardlab.core.specs import BotLike, BotSpec, parse_spec
+from cardlab.learn.plan import Plan
+from cardlab.learn.result import TrainResult
+from cardlab.nn.encoder import Encoder
+from cardlab.search.bots import SearchBot
+from cardlab.tuning.field import load_field
+
+DEFAULT_MINUTES = 10.0
+_WIDTH, _POSITIONS, _GATE_GAMES = 128, 2_000_000, 2000
+_WIDEST = 2048
+_MOST_WEIGHTS = 30_000_000
+_MOST_GENERATIONS = 100_000
+
+
+def train(
+    game: GameLike,
+    bot: BotLike | None = None,
+    *,
+    minutes: float | None = None,
+    generations: int | None = None,
+    width: int | None = None,
+    positions: int | None = None,
+    gate_games: int | None = None,
+    field: File = None,
+    seats: int | None = None,
+    also_seats: Iterable[int] = (),
+    seed: int | str = 0,
+    workers: int | None = None,
+    out: Folder = None,
+    progress: Progress | None = None,
+) -> TrainResult:
+    """Train a model by self-play for a searching bot, and write a file that is itself a bot spec.
+
+    The run is kept in `out`, by default a folder under `runs`. It needs PyTorch.
+    """
+    game = seated(game, seats)
+    if game.seats < 2:
+        raise UserError("self-play needs two seats or more")
+    trainee = _without_model(game, game.trainee if bot is None else bot)
+    more = sorted({whole("also-seats", count, 2, 12) for count in also_seats} - {game.seats})
+    held_out = [opponent for opponent in load_field(game, field) if opponent.held_out]
+    if not held_out:
+        raise UserError("the gate needs a held-out family, and the field has none")
+    if (minutes, generations) == (None, None):
+        minutes = DEFAULT_MINUTES
+    plan = Plan(
+        [game, *map(game.with_seats, more)],
+        trainee,
+        held_out,
+        str(seed),
+        whole("width", _WIDTH if width is None else width, 2, _WIDEST),
+        whole("positions", _POSITIONS if positions is None else positions, 100),
+        whole("gate-games", _GATE_GAMES if gate_games is None else gate_games, 40),
+        None if generations is None else whole("generations", generations, 1, _MOST_GENERATIONS),
+        None if minutes is None else positive("minutes", minutes),
+    )
+    layout = _layout(plan)
+    if importlib.util.find_spec("torch") is None:
+        raise UserError("train needs PyTorch, the train extra: pip install '.[train]' in a clone")
+    from cardlab.learn.training import Training
+
+    options = {
+        "width": width,
+        "positions": positions,
+        "gate-games": gate_games,
+        "field": None if field is None else str(field),
+        "also-seats": ",".join(map(str, more)) or None,
+    }
+    budget = {"minutes": plan.minutes, "generations": plan.generations}
+    counts = {name: count for name, count in budget.items() if count is not None}
+    rivals = [opponent.identity() for opponent in held_out]
+    description = describe("train", game, plan.seed, [trainee], counts, options, rivals)
+    description["features"] = layout
+    # More time for the same training goes on in the same folder.
+    essence = description | {"counts": None, "command": None}
+    folder = default_folder(trainee, essence) if out is None else expanded(out)
+
+    def command(count: int) -> str:
+        return command_line(
+            "train", game, plan.seed, [trainee.name], {"generations": count} | options
+        )
+
+    run = Run(game, [trainee, *(opponent.spec for opponent in held_out)], description, folder)
+    with run.open(workers, progress) as runner:
+        return run.finish(runner, Training(runner, plan, folder, command).run())
+
+
+def _without_model(game: Game, bot: BotLike) -> BotSpec:
+    """The bot's own model is never opened: it may be the missing one that is to be made again."""
+    with any_fit_will_do():
+        spec = parse_spec(game, bot, bare=True)
+    if not issubclass(spec.kind, SearchBot):
+        able = [name for name, entry in game.bots().items() if issubclass(entry.kind, SearchBot)]
+        raise UserError(f"{spec.name} takes no model; choose from {', '.join(able)}")
+    return replace(spec, preset={**spec.preset, "model": ""})
+
+
+def _layout(plan: Plan) -> object:
+    try:
+        first, *others = map(Encoder, plan.games)
+    except RulesError as error:
+        raise UserError(str(error)) from error
+    if any(other.layout != first.layout for other in others):
+        raise UserError("--also-seats needs features that are the same at each number of seats")
+    if first.view_size * plan.width > _MOST_WEIGHTS:
+        most = _MOST_WEIGHTS // first.view_size
+        raise UserError(f"with {first.view_size:,} features the width may be {most} at most")
+    return first.layout

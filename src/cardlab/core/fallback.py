@@ -1,0 +1,111 @@
+"""A chain of bots, in which each stands in for the one above it."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+from collections import deque
+from collections.abc import Iterator
+from contextvars import ContextVar
+
+from cardlab.core.bot import Bot
+from cardlab.core.errors import UserError
+from cardlab.core.game import RosterBot
+from cardlab.core.options import Option
+from cardlab.core.specs import load_bot
+from cardlab.core.state import as_action
+from cardlab.core.userfile import explain
+from cardlab.core.view import View
+
+_MOST_FALLS_KEPT = 100
+
+_log = logging.getLogger("cardlab")
+_rated: ContextVar[bool] = ContextVar("rated", default=False)
+
+
+class FallError(Exception):
+    """A bot in a chain failed during a rated run, where the next may not play under its name."""
+
+
+@contextlib.contextmanager
+def rated() -> Iterator[None]:
+    """Make every fall an error, even in a chain that a user's bot holds."""
+    token = _rated.set(True)
+    try:
+        yield
+    finally:
+        _rated.reset(token)
+
+
+class Fallback(Bot):
+    """A bot that cannot be made is passed over for good; one that fails a move, for that move."""
+
+    PARAMETERS = (
+        Option("first", "", about="a bot spec; by default, the top of the game's chain"),
+        Option("then", "", about="the bots below it, with | between; by default, the game's"),
+    )
+    LEARNS = False
+
+    def __init__(self) -> None:
+        self.chain = self._chain()
+        self.falls: deque[str] = deque(maxlen=_MOST_FALLS_KEPT)
+        """Why each of the latest falls happened."""
+        self._seed = self.rng.word()
+        self._bots: dict[int, Bot | None] = {}
+        if not any(map(self._bot, range(len(self.chain)))):
+            raise UserError(f"no bot of the chain can be made; {self.falls[-1]}")
+
+    def act(self, view: View) -> int:
+        for position in range(len(self.chain)):
+            bot = self._bot(position)
+            if bot is None:
+                continue
+            try:
+                # A bot that fails may have spoilt the view that it was given.
+                action = as_action(bot.act(view.copy()))
+                if action in view.legal_actions():
+                    return action
+                reason = f"it chose {self.game.action_name(action)}, which is not legal"
+            except (Exception, SystemExit) as error:
+                reason = _reason(error)
+            self._fall(position, reason)
+        raise FallError(f"every bot of the chain has failed; {self.falls[-1]}")
+
+    def on_end(self, view: View) -> None:
+        for position, bot in self._bots.items():
+            try:
+                if bot is not None:
+                    bot.on_end(view.copy())
+            except (Exception, SystemExit) as error:
+                self._fall(position, _reason(error))
+
+    def _chain(self) -> list[str]:
+        usual = list(self.game.fallbacks)
+        first = self.params["first"] or usual[0]
+        if first.lower() in usual:
+            usual = usual[usual.index(first.lower()) + 1 :]
+        return [first, *([s.strip() for s in self.params["then"].split("|") if s.strip()] or usual)]
+
+    def _bot(self, position: int) -> Bot | None:
+        if position not in self._bots:
+            try:
+                self._bots[position] = load_bot(self.game, self.chain[position], self._seed)
+            except (Exception, SystemExit) as error:
+                self._fall(position, _reason(error))
+                self._bots[position] = None
+        return self._bots[position]
+
+    def _fall(self, position: int, reason: str) -> None:
+        name = self.chain[position]
+        if _rated.get():
+            raise FallError(f"{name} fell: {reason}")
+        below = self.chain[position + 1] if position + 1 < len(self.chain) else "nothing"
+        self.falls.append(f"{name} falls to {below}: {reason}")
+        _log.warning("%s", self.falls[-1])
+
+
+def _reason(error: BaseException) -> str:
+    return str(error) if isinstance(error, UserError) else explain(error)
+
+
+FALLBACK = RosterBot("fallback", "the best bot of a chain that works", Fallback, slow=True)

@@ -1,0 +1,49 @@
+"""What a training run reports."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from cardlab.arena.tally import Result
+from cardlab.learn.trial import Trial
+from cardlab.tuning.objective import Objective
+
+
+@dataclass(frozen=True)
+class Generation(Trial):
+    number: int
+    positions: int
+    """All that the learner had been shown by its end."""
+    value_loss: float
+    """The share of the variance of results left unexplained, in games not yet learnt from."""
+    policy_loss: float
+    """The same, for the differences between moves."""
+
+    def line(self, objective: Objective) -> str:
+        strength = objective.score_text(self.strength)
+        span = objective.span(self.strength_ci, signed=False)
+        return (
+            f"generation {self.number}: {self.verdict}, after {self.test_games:,} games against"
+            f" {self.incumbent}; strength {strength} (95%: {span}); value loss"
+            f" {self.value_loss:.3f}, policy loss {self.policy_loss:.3f}"
+        )
+
+
+@dataclass(frozen=True)
+class TrainResult(Result):
+    """`games`, `decisions` and `errors` are the gates'; `cpu_seconds` counts self-play too."""
+
+    spec: str
+    """The promoted model's file or, if there is none, the bot without a model."""
+    promoted: int
+    """The number of the generation in that file, or 0."""
+    command: str
+    """The command that repeats the run, with a count in place of a time."""
+    folder: str
+    positions: int
+    device: str
+    generations: list[Generation]
+    summary: str
+
+    def __str__(self) -> str:
+        return self.summary

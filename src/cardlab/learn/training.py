@@ -1,0 +1,212 @@
+"""A whole training run: generation after generation of self-play, fitting and a gate.
+
+The learner goes on from its latest weights, whatever the gate says. The gate decides only what is
+written to the run's model file.
+"""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import safetensors.torch
+from torch import Tensor
+
+from cardlab.arena.runner import Runner
+from cardlab.arena.store import LEARNER_NAME, MODEL_NAME
+from cardlab.arena.tally import Totals
+from cardlab.arena.workers import faults_explained
+from cardlab.core.errors import UserError
+from cardlab.core.files import replace_file
+from cardlab.core.fitted import Origin
+from cardlab.core.modelfile import ModelFile, metadata
+from cardlab.core.specs import BotSpec, names_file
+from cardlab.learn import checkpoint, experience
+from cardlab.learn.experience import Experience
+from cardlab.learn.learner import Learner, best_device, one_thread
+from cardlab.learn.plan import Plan
+from cardlab.learn.result import Generation, TrainResult
+from cardlab.learn.trial import Examiner
+from cardlab.nn.encoder import Encoder
+from cardlab.tuning.objective import Objective
+
+_log = logging.getLogger("cardlab")
+
+
+class Training:
+    def __init__(
+        self, runner: Runner, plan: Plan, folder: Path, command: Callable[[int], str]
+    ) -> None:
+        """`command` gives the command that trains so many generations."""
+        self._runner, self._plan, self._folder, self._command = runner, plan, folder, command
+        self._game = plan.games[0]
+        encoder = Encoder(self._game)
+        self._layout, self._device = encoder.layout, best_device()
+        sizes = encoder.view_size, encoder.action_size
+        self._learner = Learner(*sizes, plan.width, plan.seed, self._device)
+        self._player, self._standing = checkpoint.load(folder / LEARNER_NAME, self._learner)
+
+        stored = runner.store.read("training") or {"generations": [], "totals": {}, "seconds": [0]}
+        self._history = [Generation(**row) for row in stored["generations"]]
+        self._totals = Totals(**stored["totals"])
+        self._totals.errors = Counter(self._totals.errors)
+        self._seconds: list[float] = stored["seconds"]  # at the start, and after each generation
+        if self._standing.generation < len(self._history) or (self._history and not self._player):
+            raise UserError(
+                f"{folder / LEARNER_NAME} is missing or out of date; choose another --out"
+            )
+        self._began = time.monotonic() - max(self._standing.seconds, self._seconds[-1])
+
+        self._baseline = _named(plan.bot, f"{plan.bot.name} without a model")
+        self._opponents = {rival.spec.name: rival.spec for rival in plan.held_out}
+        self._progress, runner.progress = runner.progress, lambda *_: self._report()
+
+    def run(self) -> TrainResult:
+        with one_thread():
+            while self._goes_on():
+                number = len(self._history) + 1
+                if self._standing.generation != number:
+                    self._standing = replace(self._standing, generation=number, steps=0, losses=[])
+                    self._player = self._learner.weights()
+                with faults_explained():
+                    self._learn(number)
+                self._judge(number)
+        return self._result()
+
+    def _goes_on(self) -> bool:
+        *_, before, last = [0.0, *self._seconds]
+        return self._plan.goes_on(len(self._history), last, last - before)
+
+    def _learn(self, number: int) -> None:
+        """Fit each step while the workers play the next, with the weights from the step before."""
+        standing, steps = self._standing, self._plan.steps(number)
+        tasks = self._start_step(standing.steps) if standing.steps < steps else []
+        while standing.steps < steps:
+            while wait(tasks, 0.5).not_done:
+                self._report()
+            played = experience.joined([task.result() for task in tasks])
+            if self._learner.course.updates:
+                self._player = self._learner.weights()
+            tasks = self._start_step(standing.steps + 1) if standing.steps + 1 < steps else []
+            standing.losses.append(self._learner.fit(played))
+            standing.steps += 1
+            standing.positions += int((~played.of_action).sum())
+            standing.cpu_seconds += played.cpu_seconds
+            standing.seconds = time.monotonic() - self._began
+            checkpoint.save(self._folder / LEARNER_NAME, self._learner, self._player, standing)
+            self._report()
+
+    def _start_step(self, step: int) -> list[Future[Experience]]:
+        plan, number, pool = self._plan, self._standing.generation, self._runner.pool()
+        model = self._model(self._player, number) if self._player else None
+        return [
+            pool.submit(experience.play, game, plan.bot, model, (plan.seed, number, step, n), count)
+            for n, (game, count) in enumerate(plan.tasks(number))
+        ]
+
+    def _judge(self, number: int) -> None:
+        path, model = self._folder / MODEL_NAME, self._model(self._learner.weights(), number)
+        candidate, incumbent = self._wearing(model, number), self._baseline
+        if self._promoted():
+            incumbent = self._wearing(ModelFile.read(path), self._promoted())
+        players = (candidate, incumbent, self._baseline)
+        self._runner.specs = self._opponents | {spec.name: spec for spec in players}
+        examiner = Examiner(self._runner, self._plan, number)
+        trial = examiner.examine(*(spec.name for spec in players))
+        # If the run is killed between these two writes, the stored games give this verdict again.
+        if trial.verdict == "promoted":
+            replace_file(path, model.data)
+        losses = (fmean(column) for column in zip(*self._standing.losses, strict=True))
+        figures: dict[str, Any] = dict(zip(("value_loss", "policy_loss"), losses, strict=True))
+        self._history.append(
+            Generation(**vars(trial), number=number, positions=self._standing.positions, **figures)
+        )
+        self._totals.merge(examiner.totals)
+        self._seconds.append(time.monotonic() - self._began)
+        rows = [vars(generation) for generation in self._history]
+        self._runner.store.write(
+            training={"generations": rows, "totals": vars(self._totals), "seconds": self._seconds}
+        )
+        examiner.clear()
+        _log.info("%s", self._history[-1].line(Objective.of(self._game)))
+
+    def _model(self, weights: dict[str, Tensor], number: int) -> ModelFile:
+        bot, origin = self._plan.bot, Origin.of(self._game, self._command(number))
+        if len(self._plan.games) > 1:
+            settings = {name: value for name, value in origin.settings.items() if name != "players"}
+            origin = replace(origin, settings=settings)
+        # A model may name no file, so a user's own class or playout bot must be named beside it.
+        shipped = bot.family in self._game.bots() and not names_file(bot.source or ".py")
+        name = bot.family if shipped else "search"
+        known = {option.name for option in self._game.bots()[name].kind.PARAMETERS} - {"model"}
+        params = {k: v for k, v in bot.declared.items() if k in known and not names_file(str(v))}
+        about = metadata(origin, name, params, self._layout, self._learner.course.scale)
+        return ModelFile.parse(f"generation {number}", safetensors.torch.save(weights, about))
+
+    def _wearing(self, model: ModelFile, number: int) -> BotSpec:
+        bot = self._plan.bot
+        worn = replace(bot, params={**bot.params, "model": model.name}, models={"model": model})
+        return _named(worn, f"generation {number}")
+
+    def _promoted(self) -> int:
+        return max((row.number for row in self._history if row.verdict == "promoted"), default=0)
+
+    def _report(self) -> None:
+        plan = self._plan
+        if self._progress is None:
+            return
+        if plan.minutes is not None:
+            total = max(round(60 * plan.minutes), 1)
+            self._progress("seconds", min(round(time.monotonic() - self._began), total), total)
+        else:
+            total = sum(map(plan.positions, range(1, (plan.generations or 0) + 1)))
+            self._progress("positions", min(self._standing.positions, total), total)
+
+    def _result(self) -> TrainResult:
+        game, history, promoted = self._game, self._history, self._promoted()
+        objective = Objective.of(game)
+        if promoted:
+            best = history[promoted - 1]
+            span = objective.span(best.strength_ci, signed=False)
+            summary = (
+                f"generation {promoted} of {len(history)} is promoted; against"
+                f" {self._baseline.name} it scores {objective.score_text(best.strength)}"
+                f" (95%: {span})"
+            )
+        else:
+            summary = f"no generation of {len(history)} has passed the gate; train for longer"
+        bots = [self._baseline.name, *(name for name, n in self._totals.errors.items() if n)]
+        bots = list(dict.fromkeys(bots))
+        bare = self._plan.bot.name + ("," if "=" in self._plan.bot.name else ":") + "model="
+        return TrainResult(
+            game=game.name,
+            settings=game.settings,
+            objective=objective.name,
+            seed=self._plan.seed,
+            bots=bots,
+            games=self._totals.games,
+            decisions=self._totals.decisions,
+            cpu_seconds=self._totals.cpu_seconds + self._standing.cpu_seconds,
+            errors=[self._totals.errors[name] for name in bots],
+            forfeits=self._totals.forfeits,
+            on_clock=any(spec.on_clock for spec in (self._baseline, *self._opponents.values())),
+            spec=str(self._folder / MODEL_NAME) if promoted else bare,
+            promoted=promoted,
+            command=self._command(len(history)),
+            folder=str(self._folder),
+            positions=history[-1].positions,
+            device=self._device,
+            generations=history,
+            summary=summary,
+        )
+
+
+def _named(spec: BotSpec, name: str) -> BotSpec:
+    return replace(spec, stem=name, preset=spec.params)

@@ -1,0 +1,1 @@
+"""Features, and networks that judge them without PyTorch."""

@@ -1,0 +1,115 @@
+"""Turn views and actions into batches of sparse rows."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from cardlab.core.errors import RulesError
+from cardlab.core.events import Log
+from cardlab.core.features import Features, Row
+from cardlab.core.state import as_action
+from cardlab.core.userfile import explain
+from cardlab.core.view import View
+from cardlab.nn.defaults import Defaults
+
+
+@final
+class Batch:
+    """Rows, end to end. A row of an action belongs to the last row of a view before it."""
+
+    def __init__(self) -> None:
+        self.row: Final = Row()
+        self.ends: Final = Log()  # twice where each row ends, and 1 more for an action's
+
+    def clear(self) -> None:
+        self.row.size = 0
+        self.ends.size = 0
+
+    def close_row(self, of_action: bool) -> None:
+        self.ends.add(2 * self.row.size + (1 if of_action else 0))
+
+    def add_row_of(self, other: Batch, number: i64) -> None:
+        ends, source = other.ends.items, other.row
+        for at in range(ends[number - 1] >> 1 if number else 0, ends[number] >> 1):
+            self.row.add(source.indices[at], source.values[at])
+        self.close_row(ends[number] & 1 == 1)
+
+
+@final
+class Encoder:
+    """A game's own features and the default ones, with a user's mistakes caught and named."""
+
+    def __init__(self, game: Any) -> None:
+        self._name: Final[str] = game.features.__name__
+        self._plain: Final[bool] = not game.features.__module__.startswith("cardlab.")
+        try:
+            own: Features = game.features(game)
+            defaults = Defaults(own) if own.defaults else None
+        except Exception as error:
+            raise self._fault("__init__", f"failed: {explain(error)}") from error
+        self._own: Final = own
+        self._defaults: Final = defaults
+        self.layout: Final = {"view": dict(own._of_views), "action": dict(own._of_actions)}
+        self.view_size: Final[i64] = sum(own._of_views.values())
+        self.action_size: Final[i64] = sum(own._of_actions.values())
+        if not (self.view_size and self.action_size):
+            raise self._fault("__init__", "must declare features of views and of actions")
+
+    def actions(self, view: View) -> list[int]:
+        if not self._plain:
+            known: list[int] = self._own.actions(view)
+            return known
+        try:
+            actions = list({as_action(action): None for action in self._own.actions(view)})
+        except Exception as error:
+            raise self._fault("actions", f"failed: {explain(error)}") from error
+        if not actions or not set(actions) <= set(view.legal_actions()):
+            raise self._fault("actions", "must return one or more of the legal actions")
+        return [int(action) for action in actions]
+
+    def settled(self, view: View) -> bool:
+        if not self._plain:
+            return self._own.settled(view)
+        guest: Any = self._own
+        try:
+            return bool(guest.settled(view))
+        except Exception as error:
+            raise self._fault("settled", f"failed: {explain(error)}") from error
+
+    def add_view(self, view: View, batch: Batch) -> None:
+        row = batch.row
+        start = row.size
+        try:
+            self._own.describe(view, row)
+        except Exception as error:
+            raise self._fault("describe", f"failed: {explain(error)}") from error
+        if self._plain:
+            self._check("describe", row, start, self.view_size)
+        if self._defaults is not None:
+            self._defaults.describe(view, row)
+        batch.close_row(False)
+
+    def add_action(self, view: View, action: i64, batch: Batch) -> None:
+        row = batch.row
+        start = row.size
+        try:
+            self._own.describe_action(view, action, row)
+        except Exception as error:
+            raise self._fault("describe_action", f"failed: {explain(error)}") from error
+        if self._plain:
+            self._check("describe_action", row, start, self.action_size)
+        if self._defaults is not None:
+            self._defaults.describe_action(action, row)
+        batch.close_row(True)
+
+    def _check(self, method: str, row: Row, start: i64, size: i64) -> None:
+        for at in range(start, row.size):
+            if not 0 <= row.indices[at] < size:
+                raise self._fault(method, f"added to feature {row.indices[at]}, never declared")
+            if not abs(row.values[at]) < 1e6:
+                raise self._fault(method, f"added {row.values[at]}; the limit is a million")
+
+    def _fault(self, method: str, what: str) -> RulesError:
+        return RulesError(f"{self._name}.{method} {what}")
