@@ -59,6 +59,8 @@ def imagine(game: cardlab.Game, decisions: int) -> None:
 
 def main() -> None:
     for module in pkgutil.iter_modules(cardlab.games.__path__):
+        if not module.ispkg:
+            continue
         game = cardlab.load_game(module.name)
         for benchmark in game.benchmarks:
             searches = benchmark.unit == "simulations"

@@ -14,7 +14,8 @@ from cardlab.core.table import Table
 from cardlab.core.view import View
 from cardlab.games.gabo import pieces as p
 from cardlab.games.gabo.reading import Reading
-from cardlab.games.gabo.rules import GaboState, margins
+from cardlab.games.gabo.rules import GaboState
+from cardlab.games.margins import margins
 
 # A card of value v that its holder has seen is weighted by exp(-steepness * v**2). The steepness
 # grows with each turn in which the card could have been replaced.

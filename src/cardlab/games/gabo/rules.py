@@ -13,6 +13,7 @@ from cardlab.core.rng import Rng
 from cardlab.core.state import State
 from cardlab.games.gabo import legality, race
 from cardlab.games.gabo import pieces as p
+from cardlab.games.margins import margins
 
 WINNER_SCORE: Final = -10
 FAILED_CALL_PENALTY: Final = 15
@@ -40,12 +41,6 @@ Claim = tuple[i64, i64, i64]
 
 
 NO_CLAIMS: Final[tuple[Claim, ...]] = ()
-
-
-def margins(scores: list[int]) -> list[float]:
-    """Return, for each seat, the others' mean score less its own."""
-    total, others = sum(scores), max(len(scores) - 1, 1)
-    return [(total - score) / others - score for score in scores]
 
 
 @final
