@@ -17,10 +17,12 @@ HOT = {
     "search": "advice bots budget evaluator players scorecard spread tree world",
     "arena": "loop",
     "learn": "selfplay",
+    "games": "margins",
     "games/gabo": "belief guide legality personalities pieces race reading rules searcher",
     "games/gabo/monsoon": "bot calling cards evidence hand lookahead position totals"
     " weights window",
     "games/gabo/typhoon": "bot features hands moves",
+    "games/gambit": "actions greedy guide legality normal pieces prospect rules scorer sets",
     "games/kuhn": "rules",
     "games/leduc": "rules",
 }

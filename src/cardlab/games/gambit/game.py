@@ -1,0 +1,84 @@
+"""Gallery Gambit's declarations."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+
+from cardlab.core.cards import Card, Zone, french_cards
+from cardlab.core.errors import UserError
+from cardlab.core.game import Benchmark, Game
+from cardlab.games.gambit import actions, pieces
+from cardlab.games.gambit.field import FIELD
+from cardlab.games.gambit.guide import GambitGuide
+from cardlab.games.gambit.roster import ROSTER
+from cardlab.games.gambit.rulebook import OPTIONS, RULEBOOK
+from cardlab.games.gambit.rules import GambitState, Settings
+
+
+class Gambit(Game):
+    name = "gambit"
+    about = "Gallery Gambit, our version: draft cards into sets that score and fight; 2 to 4 seats"
+    state = GambitState
+    options = OPTIONS
+    rulebook = RULEBOOK
+    roster = ROSTER
+    field = FIELD
+    guide = GambitGuide
+    events = pieces.EVENT_KINDS
+    benchmarks = (Benchmark(("normal", "normal")),)
+    zero_sum = True
+    block_deals = 10
+
+    @cached_property
+    def typed_settings(self) -> Settings:
+        return Settings(self.settings)
+
+    def validate(self) -> None:
+        jokers, hand, market = (self.settings[name] for name in ("jokers", "hand", "market"))
+        if jokers > market:
+            raise UserError(
+                f"jokers={jokers} is more than market={market}, so a joker might find no card to"
+                f" be exchanged for; the nearest is jokers={market}"
+            )
+        spare = 4 * pieces.ranks_in_play(self.seats) + jokers - self.seats * pieces.PLACES
+        if spare - self.seats * hand < market:
+            nearest = f"hand={max(spare - market, 0) // self.seats}"
+            if market > spare:
+                nearest += f" with market={spare}"
+            raise UserError(
+                f"hand={hand} and market={market} leave too few cards to fill the Exhibits of"
+                f" {self.seats} seats; the nearest is {nearest}"
+            )
+
+    def cards(self) -> list[Card]:
+        ranks = pieces.RANKS[: pieces.ranks_in_play(self.seats)]
+        cards = [replace(card, rank=pieces.ACE - card.rank) for card in french_cards(ranks)]
+        if self.settings["jokers"]:
+            cards.append(Card("Jo", suit=4, copies=self.settings["jokers"]))
+        return cards
+
+    def zones(self) -> list[Zone]:
+        # In the joker exchange the Market's row grows, past the holes that its jokers left.
+        stalls = max(self.settings["market"], pieces.OPEN_CARDS) + self.settings["jokers"]
+        return [
+            Zone("deck"),
+            Zone("market", seen_by="all", holes=True, places=stalls),
+            Zone("aside", seen_by="all", places=pieces.OPEN_CARDS),
+            Zone("hand", seen_by="owner", ordered=False, places=self.settings["hand"] + 1),
+            *(
+                Zone(name, seen_by="all", each_seat=True, places=pieces.capacity(exhibit))
+                for exhibit, name in enumerate(pieces.EXHIBIT_NAMES)
+            ),
+        ]
+
+    def action_name(self, action: int) -> str:
+        known = len(self.layout.cards)
+        return actions.describe(action, lambda card: self.card_name(card) if card < known else "??")
+
+    def payoff_range(self) -> tuple[float, float]:
+        exhibits = range(pieces.EXHIBITS)
+        most = pieces.ROUNDS * sum(
+            2 * pieces.capacity(e) + pieces.battle_bonus(e) for e in exhibits
+        )
+        return -most, most
