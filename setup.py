@@ -23,6 +23,7 @@ HOT = {
     " weights window",
     "games/gabo/typhoon": "bot features hands moves",
     "games/gambit": "actions greedy guide legality normal pieces prospect rules scorer sets",
+    "games/gambit/learnt": "features outlook survey",
     "games/kuhn": "rules",
     "games/leduc": "rules",
 }

@@ -1,8 +1,8 @@
-"""Experience, cut into the dense batches that PyTorch trains on."""
+"""Experience, cut into the batches that PyTorch trains on."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -11,16 +11,17 @@ from scipy.sparse import csr_array
 from torch import Tensor
 
 from cardlab.learn.experience import Experience
+from cardlab.learn.sparse import Rows
 
 
 class Lesson(NamedTuple):
-    views: Tensor
+    views: Rows
+    actions: Rows
+    owners: Tensor
+    """For each action, the position of its view."""
     values: Tensor
     results: Tensor
     value_weights: Tensor
-    actions: Tensor
-    owners: Tensor
-    """For each action, the position of its view."""
     scores: Tensor
     score_weights: Tensor
 
@@ -28,9 +29,11 @@ class Lesson(NamedTuple):
 class Lessons:
     def __init__(self, played: Experience, view_size: int, action_size: int, device: str) -> None:
         self._played, self._device = played, device
-        starts = np.concatenate([[0], np.cumsum(played.lengths)])
+        starts = np.concatenate([[0], np.cumsum(played.lengths)]).astype(np.int32)
         shape = len(played.lengths), max(view_size, action_size)
-        self._rows: Any = csr_array((played.values, played.indices.astype(np.int32), starts), shape)
+        self._rows: Rows = csr_array(
+            (played.values, played.indices.astype(np.int32), starts), shape
+        )
         self._sizes = view_size, action_size
         self._views = np.flatnonzero(~played.of_action)
         self._actions_each = np.diff(self._views, append=shape[0]) - 1
@@ -44,15 +47,19 @@ class Lessons:
         owners = np.repeat(np.arange(len(chosen)), counts)
         firsts = np.cumsum(counts) - counts
         actions = views[owners] + 1 + np.arange(len(owners)) - firsts[owners]
-        parts = (
-            self._dense(views, self._sizes[0]),
-            *(column[views] for column in (played.targets, played.results, played.weights)),
-            self._dense(actions, self._sizes[1]),
-            owners,
-            *(column[actions] for column in (played.targets, played.weights)),
+        return Lesson(
+            self._select(views, self._sizes[0]),
+            self._select(actions, self._sizes[1]),
+            *(
+                torch.from_numpy(part).to(self._device)
+                for part in (
+                    owners,
+                    *(column[views] for column in (played.targets, played.results, played.weights)),
+                    *(column[actions] for column in (played.targets, played.weights)),
+                )
+            ),
         )
-        return Lesson(*(torch.from_numpy(part).to(self._device) for part in parts))
 
-    def _dense(self, rows: NDArray[np.int64], size: int) -> Any:
+    def _select(self, rows: NDArray[np.int64], size: int) -> Rows:
         part = self._rows[rows]
-        return csr_array((part.data, part.indices, part.indptr), (len(rows), size)).toarray()
+        return csr_array((part.data, part.indices, part.indptr), (len(rows), size))

@@ -11,6 +11,7 @@ from cardlab.core.game import Benchmark, Game
 from cardlab.games.gambit import actions, pieces
 from cardlab.games.gambit.field import FIELD
 from cardlab.games.gambit.guide import GambitGuide
+from cardlab.games.gambit.learnt.features import GambitFeatures
 from cardlab.games.gambit.roster import ROSTER
 from cardlab.games.gambit.rulebook import OPTIONS, RULEBOOK
 from cardlab.games.gambit.rules import GambitState, Settings
@@ -25,6 +26,9 @@ class Gambit(Game):
     roster = ROSTER
     field = FIELD
     guide = GambitGuide
+    features = GambitFeatures
+    trainee = "brutal"
+    fallbacks = ("curator", "brutal", "hard", "normal", "greedy")
     events = pieces.EVENT_KINDS
     benchmarks = (Benchmark(("normal", "normal")),)
     zero_sum = True
