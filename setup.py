@@ -22,7 +22,7 @@ HOT = {
     "games/gabo/monsoon": "bot calling cards evidence hand lookahead position totals"
     " weights window",
     "games/gabo/typhoon": "bot features hands moves",
-    "games/gambit": "actions greedy guide legality normal pieces prospect rules scorer sets",
+    "games/gambit": "actions bids greedy guide legality normal pieces prospect rules scorer sets",
     "games/gambit/learnt": "features outlook survey",
     "games/kuhn": "rules",
     "games/leduc": "rules",

@@ -14,7 +14,7 @@ FIELD = (
         (
             "normal:battle=1.5",
             "normal:battle=0.05,promise=0.9",
-            "normal:joker=5,held_joker=4",
+            "normal:joker=5",
             "normal:gambit_cost=0",
         ),
         2,
@@ -25,8 +25,8 @@ FIELD = (
         "habits",
         (
             "greedy:joker=5",
-            "normal:joker=0,held_joker=0",
-            "normal:gambit_cost=100,early=1,draw_gap=0",
+            "normal:joker=0",
+            "normal:gambit_cost=100,draw_gap=0",
         ),
         1,
         held_out=True,

@@ -11,10 +11,9 @@ from cardlab.core.options import Option
 from cardlab.core.view import View
 from cardlab.games.gambit import actions as a
 from cardlab.games.gambit import pieces as p
+from cardlab.games.gambit.bids import NO_BID, action_of, bid
 from cardlab.games.gambit.rules import GambitState
 from cardlab.games.gambit.sets import points_of
-
-_NO_BID: Final[i64] = -1
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -33,14 +32,14 @@ class Greedy(Bot):
 
     def act(self, view: View) -> int:
         state = cast(GambitState, view.known)
-        best = _NO_BID
+        best = NO_BID
         if state.phase == p.EXCHANGING:
             best = _best_exchange(state)
         else:
             for exhibit in range(p.EXHIBITS):
                 if state.room(state.turn, exhibit):
                     best = max(best, self._best_play(state, exhibit))
-        return best & ((1 << a.BITS) - 1) ^ a.CARD_BITS
+        return action_of(best)
 
     @final
     def _best_play(self, state: GambitState, exhibit: i64) -> i64:
@@ -48,7 +47,7 @@ class Greedy(Bot):
         row = sets.row_at(table, state.exhibit(seat, exhibit))
         room = state.room(seat, exhibit)
         stem = a.play(0, 0)
-        best = _NO_BID
+        best = NO_BID
         if state.phase == p.TURN:
             market = table.layout.start[p.MARKET]
             highest = sets.joker
@@ -56,13 +55,13 @@ class Greedy(Bot):
                 card = table.card(stall)
                 highest = min(highest, card)
                 gain = self._gain(state, row, card)
-                best = max(best, _bid(gain, room, a.draft(card, card, exhibit)))
+                best = max(best, bid(gain, room, a.draft(card, card, exhibit)))
             stem = a.draft(highest, 0, 0)
         hand = table.layout.start[p.HAND + seat]
         for place in range(hand, hand + table.size(p.HAND + seat)):
             card = table.card(place)
             gain = self._gain(state, row, card)
-            best = max(best, _bid(gain, room, a.completed(stem, card, exhibit)))
+            best = max(best, bid(gain, room, a.completed(stem, card, exhibit)))
         return best
 
     @final
@@ -79,14 +78,9 @@ def _best_exchange(state: GambitState) -> i64:
     zone = state.exhibit(state.turn, due)
     row = sets.row_without(table, zone, table.find(zone, sets.joker))
     market = table.layout.start[p.MARKET]
-    best = _NO_BID
+    best = NO_BID
     for stall in range(market, market + table.size(p.MARKET)):
         card = table.card(stall)
         if card >= 0:
-            best = max(best, _bid(points_of(sets.plus(row, card)), 0, a.exchange(card, due)))
+            best = max(best, bid(points_of(sets.plus(row, card)), 0, a.exchange(card, due)))
     return best
-
-
-def _bid(points: i64, room: i64, action: i64) -> i64:
-    """Return a number that is greater for a better move, and ends in its action."""
-    return (points << 3 | room) << a.BITS | action ^ a.CARD_BITS

@@ -249,6 +249,9 @@ class GambitState(State):
         if self.battles is not other.battles:
             self.battles = other.battles
 
+    def copy_secrets(self, source: State) -> None:
+        """There are none, and the default would look for them in every playout."""
+
     def hash_public(self) -> i64:
         hashed = fold(self.phase, self.starter << 8)
         for seat in range(self.seats):

@@ -8,16 +8,17 @@ from typing import Any, Final, cast, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from cardlab.core.events import NONE
 from cardlab.core.options import Option
 from cardlab.core.view import View
 from cardlab.games.gambit import actions as a
 from cardlab.games.gambit import pieces as p
+from cardlab.games.gambit.bids import NO_BID, action_of, after_drafting, bid, bid_to_draw, score_of
 from cardlab.games.gambit.prospect import POINT, Prospect
 from cardlab.games.gambit.rules import GambitState, Settings
 
 WEIGHTS: Final[tuple[Option, ...]] = (
     Option("joker", 2.0, 0, 10, "the points that a joker in an Exhibit is worth", tune=(0, 5)),
-    Option("held_joker", 2.0, 0, 10, "the gain that a joker in hand promises", tune=(0, 5)),
     Option(
         "battle",
         0.5,
@@ -28,23 +29,18 @@ WEIGHTS: Final[tuple[Option, ...]] = (
         off=0.0,
     ),
     Option("promise", 0.5, 0, 1, "the share of the best gain from a card in hand", off=0.0),
-    Option("gambit_cost", 2.0, 0, 100, "the points that an early Gambit costs", tune=(0, 6)),
-    Option("early", 2, 1, p.PLACES, "the empty places with which a Gambit is still early"),
+    Option("gambit_cost", 2.0, 0, 100, "the cost of a Gambit before the last lap", tune=(0, 6)),
     Option(
         "draw_gap",
-        1.5,
+        0.25,
         0,
         100,
-        "it weighs a Draw only if no move beats the best play from its hand by this much",
+        "it weighs a Draw only if no move beats the draft of a useless card by this much",
         tune=False,
         off=0.0,
     ),
 )
 
-# A *bid* is a score, above the tie-breaks, above the action: of two, the greater is the better.
-# Equal scores go to the Exhibit with the most room, then to the larger one, then to high cards.
-_SCORE_SHIFT: Final = a.BITS + 3
-_NO_BID: Final[i64] = -(1 << 62)
 _SCORE_A_POINT: Final = POINT * POINT
 
 
@@ -52,24 +48,25 @@ _SCORE_A_POINT: Final = POINT * POINT
 class Scorer:
     """Scores a view's actions as Normal does, with its default weights unless others are given.
 
-    Call it for the seat to move. It allocates nothing, and remembers nothing between calls.
+    It allocates nothing, and no answer depends on an earlier call.
     """
 
     def __init__(self, game: Any, weights: Mapping[str, Any] | None = None) -> None:
         given: dict[str, Any] = {option.name: option.default for option in WEIGHTS}
         given.update(weights or {})
         settings: Settings = game.typed_settings
+        battle: i64 = round(given["battle"] * POINT)
         self._sets: Final = settings.sets
+        self._joker: Final[i64] = round(given["joker"] * POINT)
         self._promise: Final[i64] = round(given["promise"] * POINT)
         self._gambit_cost: Final[i64] = round(given["gambit_cost"] * _SCORE_A_POINT)
-        self._early: Final[i64] = given["early"]
         self._draw_gap: Final[i64] = round(given["draw_gap"] * _SCORE_A_POINT)
-        self._a: Final = _prospect(settings, 0, given)
-        self._b: Final = _prospect(settings, 1, given)
-        self._c: Final = _prospect(settings, 2, given)
+        self._a: Final = Prospect(settings.sets, 0, battle * p.battle_bonus(0))
+        self._b: Final = Prospect(settings.sets, 1, battle * p.battle_bonus(1))
+        self._c: Final = Prospect(settings.sets, 2, battle * p.battle_bonus(2))
 
-        self._hand: Final = vec[i64]([0] * (p.MOST_IN_HAND + 1))
-        self._held: i64 = 0
+        self._hand: Final = vec[i64]([0] * (settings.hand + 1))
+        self._held: Final = settings.hand  # after a Draw, the card beyond these stands as new
         self._share: i64 = 0  # of a promise, in this turn
         self._listing = False
 
@@ -81,9 +78,17 @@ class Scorer:
         self.count: i64 = 0
 
     def best(self, view: View) -> i64:
-        """Return Normal's move."""
+        """Return Normal's move, for the seat to move.
+
+        That is the best of `score_all` but for two short cuts. It passes over a Gambit that adds
+        nothing to its Exhibit at once, and a Draw when another move gains `draw_gap` or more.
+        """
+        state = cast(GambitState, view.known)
         self._listing = False
-        return _action_of(self._best_bid(cast(GambitState, view.known)))
+        best = self._best_but_a_draw(state)
+        if state.phase == p.TURN and self._draw_is_better(state, score_of(best)):
+            return a.DRAW
+        return action_of(best)
 
     def score_all(self, view: View) -> i64:
         """Fill `actions` and `scores`, in points, with every legal action, and return `count`."""
@@ -92,13 +97,14 @@ class Scorer:
         if state.to_move() != view.seat:
             return 0
         self._listing = True
-        self._best_bid(state)
+        self._best_but_a_draw(state)
+        if state.phase == p.TURN:
+            self._list(bid_to_draw(self._draw_score(state)))
         board = self._worth(state, self._a) + self._worth(state, self._b)
         board = (board + self._worth(state, self._c)) * POINT
         for index in range(self.count):
-            bid = self._bids[index]
-            self.actions[index] = _action_of(bid)
-            self.scores[index] = float(board + (bid >> _SCORE_SHIFT)) / float(_SCORE_A_POINT)
+            self.actions[index] = action_of(self._bids[index])
+            self.scores[index] = float(board + score_of(self._bids[index])) / float(_SCORE_A_POINT)
         return self.count
 
     def bring_forward(self, wanted: i64) -> i64:
@@ -115,189 +121,160 @@ class Scorer:
             scores[front], scores[best] = scores[best], scores[front]
         return wanted
 
-    def _best_bid(self, state: GambitState) -> i64:
-        """Bid for every action. Scores here leave out what the Exhibits are worth already."""
+    # Scores from here on leave out what the Exhibits are worth already.
+
+    def _best_but_a_draw(self, state: GambitState) -> i64:
         self._read(state)
         if state.phase == p.EXCHANGING:
             return self._exchanges(state)
         if state.phase == p.DRAWN:
-            return self._plays(self._hand[self._held], a.play(0, 0))
-        table = state.table
-        best = _NO_BID
-        market = table.layout.start[p.MARKET]
-        for stall in range(market, market + table.size(p.MARKET)):
-            taken = table.card(stall)
-            best = max(best, self._plays(taken, a.draft(taken, 0, 0)))
+            best = self._plays(self._hand[self._held])
+            if self._listing:
+                self._list_plays(NONE)
+            return best
+        best = self._drafts(state)
         if state.gambits_left[state.turn]:
             best = max(best, self._gambits(state, self._a))
             best = max(best, self._gambits(state, self._b))
             best = max(best, self._gambits(state, self._c))
-        if self._listing or self._draw_has_a_chance(best):
-            best = max(best, self._draw(state))
         return best
 
     def _read(self, state: GambitState) -> None:
-        table, seat, hand = state.table, state.turn, self._hand
-        start = table.layout.start[p.HAND + seat]
-        for index in range(table.size(p.HAND + seat)):
+        table, zone, hand = state.table, p.HAND + state.turn, self._hand
+        start = table.layout.start[zone]
+        for index in range(table.size(zone)):
             hand[index] = table.card(start + index)
-        # After a Draw, any one of the cards may stand as the new one.
-        self._held = state.settings.hand
         self._share = self._promise
-        if state.last_lap:
+        if state.last_lap:  # no card in hand will be played after this turn
             self._share = 0
-        self._a.read(state, seat, hand, self._held)
-        self._b.read(state, seat, hand, self._held)
-        self._c.read(state, seat, hand, self._held)
+        self._a.read(state, hand, self._share, self._joker)
+        self._b.read(state, hand, self._share, self._joker)
+        self._c.read(state, hand, self._share, self._joker)
 
-    def _plays(self, new: i64, stem: i64) -> i64:
-        """Bid for each play, given a new card. `stem` is the action, less its card and Exhibit."""
+    def _drafts(self, state: GambitState) -> i64:
+        table = state.table
+        market = table.layout.start[p.MARKET]
+        best = NO_BID
+        for stall in range(market, market + table.size(p.MARKET)):
+            taken = table.card(stall)
+            best = max(best, after_drafting(self._plays(taken), taken))
+            if self._listing:
+                self._list_plays(taken)
+        return best
+
+    def _plays(self, new: i64) -> i64:
+        return self._plays_at(new, self._extra(new))
+
+    def _plays_at(self, new: i64, extra: i64) -> i64:
+        """Return the best bid for a play, given a new card that is worth `extra` beyond sets."""
         first, second, third = self._a, self._b, self._c
         first.offer(new)
         second.offer(new)
         third.offer(new)
-        best = _NO_BID
-        for index in range(self._held):
-            in_a = first.promise_without(index)
-            in_b = second.promise_without(index)
-            in_c = third.promise_without(index)
-            if first.room:
-                best = max(best, self._play_held(first, index, new, in_b + in_c, stem))
-            if second.room:
-                best = max(best, self._play_held(second, index, new, in_a + in_c, stem))
-            if third.room:
-                best = max(best, self._play_held(third, index, new, in_a + in_b, stem))
+        best = NO_BID
         if first.room:
-            best = max(best, self._play_new(first, new, second.promise + third.promise, stem))
+            best = first.plays(new, extra, second, third)
         if second.room:
-            best = max(best, self._play_new(second, new, first.promise + third.promise, stem))
+            best = max(best, second.plays(new, extra, first, third))
         if third.room:
-            best = max(best, self._play_new(third, new, first.promise + second.promise, stem))
+            best = max(best, third.plays(new, extra, first, second))
         return best
 
-    def _play_held(self, here: Prospect, index: i64, new: i64, elsewhere: i64, stem: i64) -> i64:
-        card = self._hand[index]
-        score = self._score(here.gain(index, card), here.pair(index, card, new) + elsewhere)
-        return self._bid(score, here.room, a.completed(stem, card, here.exhibit))
+    def _draw_is_better(self, state: GambitState, to_match: i64) -> bool:
+        """No card is worse than one that joins no set, so most Draws need not be valued."""
+        gap = to_match - score_of(self._plays_at(self._sets.joker, 0))
+        return gap < self._draw_gap and (gap == 0 or self._draw_score(state) >= to_match)
 
-    def _play_new(self, here: Prospect, new: i64, elsewhere: i64, stem: i64) -> i64:
-        score = self._score(here.new_gain(new), here.promise_after_new + elsewhere)
-        return self._bid(score, here.room, a.completed(stem, new, here.exhibit))
-
-    def _draw_has_a_chance(self, best: i64) -> bool:
-        """A Draw costs as much to value as the rest together, and seldom beats a useful draft."""
-        if self._held == 0:
-            return self._draw_gap > 0
-        from_hand = _NO_BID
-        for index in range(self._held):
-            from_hand = max(from_hand, self._play_alone(index))
-        return (best >> _SCORE_SHIFT) - from_hand < self._draw_gap
-
-    def _play_alone(self, index: i64) -> i64:
-        """Return the best score for playing a card in hand, were the new card of no use."""
-        first, second, third = self._a, self._b, self._c
-        card = self._hand[index]
-        in_a = first.promise_of_rest(index)
-        in_b = second.promise_of_rest(index)
-        in_c = third.promise_of_rest(index)
-        best = _NO_BID
-        if first.room:
-            promise = first.promise_after(index) + in_b + in_c
-            best = max(best, self._score(first.gain(index, card), promise))
-        if second.room:
-            promise = second.promise_after(index) + in_a + in_c
-            best = max(best, self._score(second.gain(index, card), promise))
-        if third.room:
-            promise = third.promise_after(index) + in_a + in_b
-            best = max(best, self._score(third.gain(index, card), promise))
-        return best
-
-    def _draw(self, state: GambitState) -> i64:
+    def _draw_score(self, state: GambitState) -> i64:
         unseen = state.table.unseen_copies
-        listing, self._listing = self._listing, False
         total: i64 = 0
         for card in range(len(unseen)):
             if unseen[card]:
-                total += unseen[card] * (self._plays(card, 0) >> _SCORE_SHIFT)
-        self._listing = listing
-        return self._bid(total // max(state.table.unseen_cards, 1), 0, a.DRAW)
+                total += unseen[card] * score_of(self._plays(card))
+        return total // state.table.unseen_cards
 
     def _gambits(self, state: GambitState, here: Prospect) -> i64:
         table, sets = state.table, self._sets
-        cost: i64 = 0
-        if not state.last_lap and self._a.room + self._b.room + self._c.room >= self._early:
-            cost = self._gambit_cost
-        elsewhere = self._a.promise + self._b.promise + self._c.promise - here.promise
         start, market = table.layout.start[here.zone], table.layout.start[p.MARKET]
-        best = _NO_BID
+        market_end = market + table.size(p.MARKET)
+        best = NO_BID
         for place in range(start, start + table.size(here.zone)):
             card = table.card(place)
             row = sets.row_without(table, here.zone, place)
-            before = here.worth + here.placed(card)
-            for stall in range(market, market + table.size(p.MARKET)):
+            before = here.worth + self._extra(card)
+            for stall in range(market, market_end):
                 taken = table.card(stall)
-                worth = here.value(sets.plus(row, taken))
-                promise = elsewhere
-                if here.room:
-                    promise += self._best_promise(here, sets.grown(row, taken), worth)
-                score = self._score(worth + here.placed(taken) - before, promise) - cost
-                best = max(best, self._bid(score, 0, a.gambit(taken, card, here.exhibit)))
+                gain = here.value(sets.plus(row, taken)) + self._extra(taken) - before
+                if gain > 0 or self._listing:
+                    score = gain * POINT + self._promises_after(here, row, taken) * self._share
+                    if not state.last_lap:
+                        score -= self._gambit_cost
+                    best = max(best, self._bid(score, a.gambit(taken, card, here.exhibit)))
         return best
 
-    def _best_promise(self, here: Prospect, row: i64, worth: i64) -> i64:
-        best = worth
+    def _promises_after(self, here: Prospect, row: i64, taken: i64) -> i64:
+        """Return the three Exhibits' promises, once one of them is `row` and `taken`."""
+        promises = self._a.promise + self._b.promise + self._c.promise - here.promise
+        if here.room == 0:
+            return promises
+        sets = self._sets
+        row = sets.grown(row, taken)
+        worth = reach = here.value(sets.info(row))
         for index in range(self._held):
-            card = self._hand[index]
-            best = max(best, here.value(self._sets.plus(row, card)) + here.kept(card))
-        return best - worth
+            reach = max(reach, here.value(sets.plus(row, self._hand[index])))
+        return promises + reach - worth
 
     def _exchanges(self, state: GambitState) -> i64:
         table, sets = state.table, self._sets
         due = state.joker_exhibit(state.turn)
         here = self._a if due == 0 else self._b if due == 1 else self._c
         row = sets.row_without(table, here.zone, table.find(here.zone, sets.joker))
-        before = here.worth + here.placed(sets.joker)
         market = table.layout.start[p.MARKET]
-        best = _NO_BID
+        best = NO_BID
         for stall in range(market, market + table.size(p.MARKET)):
             taken = table.card(stall)
             if taken >= 0:
-                score = self._score(here.value(sets.plus(row, taken)) - before, 0)
-                best = max(best, self._bid(score, 0, a.exchange(taken, due)))
+                gain = here.value(sets.plus(row, taken)) - here.worth - self._joker
+                best = max(best, self._bid(gain * POINT, a.exchange(taken, due)))
         return best
+
+    def _extra(self, card: i64) -> i64:
+        """Return what a card in an Exhibit is worth beyond sets."""
+        if card == self._sets.joker:
+            return self._joker
+        return 0
 
     def _worth(self, state: GambitState, here: Prospect) -> i64:
         table = state.table
         worth = here.worth
         start = table.layout.start[here.zone]
         for place in range(start, start + table.size(here.zone)):
-            worth += here.placed(table.card(place))
+            worth += self._extra(table.card(place))
         return worth
 
-    def _score(self, gain: i64, promise: i64) -> i64:
-        return gain * POINT + promise * self._share
-
-    def _bid(self, score: i64, room: i64, action: i64) -> i64:
-        bid = score * (1 << _SCORE_SHIFT) + (room << a.BITS | action ^ a.CARD_BITS)
+    def _bid(self, score: i64, action: i64) -> i64:
+        made = bid(score, 0, action)
         if self._listing:
-            self._list(bid, action)
-        return bid
+            self._list(made)
+        return made
 
-    def _list(self, bid: i64, action: i64) -> None:
-        joker = self._sets.joker
+    def _list_plays(self, taken: i64) -> None:
+        """List the plays that were last bid for, as following the draft of `taken` if any."""
+        self._list_plays_to(self._a, taken)
+        self._list_plays_to(self._b, taken)
+        self._list_plays_to(self._c, taken)
+
+    def _list_plays_to(self, here: Prospect, taken: i64) -> None:
+        if here.room:
+            for index in range(self._held + 1):
+                made = here.bids[index]
+                self._list(made if taken == NONE else after_drafting(made, taken))
+
+    def _list(self, made: i64) -> None:
+        action, joker = action_of(made), self._sets.joker
         if a.card_of(action) == joker or a.market_card_of(action) == joker:
             for index in range(self.count):  # two jokers make the same action twice
-                if self._bids[index] == bid:
+                if self._bids[index] == made:
                     return
-        self._bids[self.count] = bid
+        self._bids[self.count] = made
         self.count += 1
-
-
-def _action_of(bid: i64) -> i64:
-    return bid & ((1 << a.BITS) - 1) ^ a.CARD_BITS
-
-
-def _prospect(settings: Settings, exhibit: int, weights: dict[str, Any]) -> Prospect:
-    stake = round(weights["battle"] * POINT) * int(p.battle_bonus(exhibit))
-    joker, held = round(weights["joker"] * POINT), round(weights["held_joker"] * POINT)
-    return Prospect(settings.sets, exhibit, stake, joker, held)
