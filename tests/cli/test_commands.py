@@ -63,7 +63,12 @@ def test_a_mistake_exits_2_with_one_line_that_names_it(here, words, message):
 
 
 def test_the_lists_name_every_game_and_bot():
-    assert [game["name"] for game in run_json("games")["games"]] == ["gabo", "kuhn", "leduc"]
+    assert [game["name"] for game in run_json("games")["games"]] == [
+        "gabo",
+        "gambit",
+        "kuhn",
+        "leduc",
+    ]
     bots = run_json("bots", "gabo")["bots"]
     assert len(bots) == 25
     assert all(bot["about"] and bot["name"] in run("bots", "gabo").stdout for bot in bots[:2])

@@ -18,6 +18,7 @@ PLAYS = {
         {"players": 3, "max_rounds": 1},
         ["matchhunter", "vortex", "beginner"],
     ),
+    "gambit": ("gambit", {}, ["normal", "greedy"]),
     "kuhn": ("kuhn", {}, ["random", "random"]),
     "leduc": ("leduc", {}, ["random", "random"]),
 }
