@@ -12,9 +12,9 @@ ladder: $(VENV)/.built
 	$(BIN)/cardlab ladder gabo --games 800 --tournament 3000 --out runs/ladder
 
 test: $(VENV)/.built $(VENV)/.with-test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
-lint: $(VENV)/.built $(VENV)/.with-dev
+lint: $(VENV)/.built $(VENV)/.with-dev $(VENV)/.with-train
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy src/cardlab
@@ -35,7 +35,7 @@ $(VENV)/.created: constraints.txt
 # The package is installed, never built in place: compiled files in src/ would hide later edits.
 # build/ is kept, so only a change to a compiled module is slow.
 $(VENV)/.built: $(VENV)/.created $(SOURCES)
-	@echo "Building cardlab. Compiling the engine takes about two minutes."
+	@echo "Building cardlab. Compiling the engine takes about five minutes."
 	@if [ -d build ]; then find build -path 'build/lib*' -type f ! -name '*.so' -delete; fi
 	$(PIP) install -c constraints.txt --no-build-isolation .
 	@$(BIN)/cardlab --version

@@ -9,6 +9,7 @@ import pkgutil
 import cardlab
 import cardlab.games
 from cardlab.arena.loop import Sitting
+from cardlab.core.game import Benchmark
 from cardlab.core.specs import parse_spec
 from cardlab.learn.selfplay import SelfPlay
 
@@ -20,11 +21,18 @@ def play(game: cardlab.Game, names: list[str], decisions: int) -> None:
         sitting.play(len(sitting.rounds), 5)
 
 
+def slow_bots(game: cardlab.Game) -> list[str]:
+    return [name for name, entry in game.bots().items() if entry.slow and name != "fallback"]
+
+
+def quick_benchmarks(game: cardlab.Game) -> list[Benchmark]:
+    return [line for line in game.benchmarks if not set(line.bots) & set(slow_bots(game))]
+
+
 def searching_bots(game: cardlab.Game) -> list[str]:
     """Return the slow bots, and searches by the bots that the game times."""
-    timed = {bot for line in game.benchmarks if line.unit == "games" for bot in line.bots}
-    slow = [name for name, entry in game.bots().items() if entry.slow and name != "fallback"]
-    return slow + [f"ismcts:playout={bot}" for bot in sorted(timed)]
+    timed = {bot for line in quick_benchmarks(game) if line.unit == "games" for bot in line.bots}
+    return slow_bots(game) + [f"ismcts:playout={bot}" for bot in sorted(timed)]
 
 
 def search(game: cardlab.Game, spec: str, decisions: int) -> None:
@@ -62,7 +70,7 @@ def main() -> None:
         if not module.ispkg:
             continue
         game = cardlab.load_game(module.name)
-        for benchmark in game.benchmarks:
+        for benchmark in quick_benchmarks(game):
             searches = benchmark.unit == "simulations"
             play(game, list(benchmark.bots), 300 if searches else 1_000_000)
         for name, entry in game.bots().items():

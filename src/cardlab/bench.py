@@ -54,7 +54,7 @@ def bench(
     groups, skipped = [], []
     for game in loaded:
         for benchmark in game.benchmarks or [Benchmark(("random",))]:
-            own = _search if benchmark.unit == "simulations" else _arena
+            own = {"simulations": _search, "turns": _turns}.get(benchmark.unit, _arena)
             timers = [own(game, benchmark, turn)]
             if benchmark.beside:
                 timers.append(own(game, replace(benchmark, bots=benchmark.beside), turn))
@@ -104,6 +104,28 @@ def _arena(game: Game, benchmark: Benchmark, seconds: float) -> _Timer:
 
     name = f"{game.name} {' v '.join(benchmark.bots)}"
     return _Timer(name if benchmark.unit == "games" else f"{name} decisions", rate, benchmark.unit)
+
+
+def _turns(game: Game, benchmark: Benchmark, seconds: float) -> _Timer:
+    """Time a bot in every seat. Early turns cost the most, so only whole rounds are counted."""
+    bot = load_bot(game, benchmark.bots[0])
+    deals = itertools.count()
+
+    def rate() -> float:
+        turns, spent = 0, 0.0
+        while spent < seconds:
+            state, last = game.start("bench", next(deals)), None
+            while state.round == 0 and not state.is_over():
+                view = state.view(state.to_move())
+                started = time.process_time()
+                action = bot.act(view)
+                spent += time.process_time() - started
+                turns += view.seat != last
+                last = view.seat
+                state.apply(action)
+        return turns / spent
+
+    return _Timer(f"{game.name} {benchmark.bots[0]}", rate, benchmark.unit)
 
 
 def _search(game: Game, benchmark: Benchmark, seconds: float) -> _Timer:

@@ -12,6 +12,7 @@ from cardlab.arena.match import MatchResult, play_match
 from cardlab.arena.schedules import RandomTables, RoundRobin, Schedule
 from cardlab.arena.tournament import TournamentResult, play_tournament
 from cardlab.core.errors import UserError
+from cardlab.core.fallback import FALLBACK
 from cardlab.core.game import Game
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
@@ -129,7 +130,8 @@ def _entrants(game: Game, bots: str | Iterable[BotLike] | None) -> list[BotSpec]
     named: set[str] = set()
     for bot in bots_in(bots):
         if isinstance(bot, str) and bot.strip().lower() == "all":
-            specs = {entry.name: parse_spec(game, entry.name) for entry in roster} | specs
+            players = (entry.name for entry in roster if entry is not FALLBACK)  # it is one of them
+            specs = {name: parse_spec(game, name) for name in players} | specs
             continue
         spec = parse_spec(game, bot)
         if spec.name in named:

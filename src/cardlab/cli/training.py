@@ -31,7 +31,7 @@ def train(
     field: shared.Field = None,
     seats: shared.Seats = None,
     also_seats: Annotated[
-        str, Option(metavar="N,M,...", help="Give half of the self-play to tables of these sizes.")
+        str, Option(metavar="N,M,...", help="Give a quarter of self-play to these table sizes.")
     ] = "",
     settings: shared.Settings = None,
     seed: shared.Seed = "0",

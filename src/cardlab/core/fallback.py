@@ -82,8 +82,10 @@ class Fallback(Bot):
     def _chain(self) -> list[str]:
         usual = list(self.game.fallbacks)
         first = self.params["first"] or usual[0]
-        if first.lower() in usual:
-            usual = usual[usual.index(first.lower()) + 1 :]
+        for name in (first.lower(), first.lower().partition(":")[0]):
+            if name in usual:
+                usual = usual[usual.index(name) + 1 :]
+                break
         return [first, *([s.strip() for s in self.params["then"].split("|") if s.strip()] or usual)]
 
     def _bot(self, position: int) -> Bot | None:

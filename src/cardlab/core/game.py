@@ -79,8 +79,9 @@ class Benchmark:
     bots: tuple[str, ...]
     open_spiel: str | None = None
     """OpenSpiel's name for the game, if its random bots, or its search, are a peer."""
-    unit: Literal["games", "decisions", "simulations"] = "games"
-    """Simulations are those of one searching bot, at a game's first decision."""
+    unit: Literal["games", "decisions", "turns", "simulations"] = "games"
+    """A turn is one seat's decisions in a row, and the bot's thinking alone is timed for it.
+    Simulations are those of one searching bot, at a game's first decision."""
     beside: tuple[str, ...] = ()
     """Other bots, to be timed in the same unit for a ratio."""
 

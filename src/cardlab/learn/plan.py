@@ -48,10 +48,12 @@ class Plan:
         return max(math.ceil(self.positions(generation) / _LONGEST_STEP), _FEWEST_STEPS)
 
     def tasks(self, generation: int) -> list[tuple[Game, int]]:
-        """Return a step's parts, each a game and its positions. The first game gets half."""
-        each = math.ceil(self.positions(generation) / self.steps(generation) / _TASKS)
-        first, others = self.games[0], self.games[1:] or self.games
-        return [(others[n // 2 % len(others)] if n % 2 else first, each) for n in range(_TASKS)]
+        """Return a step's parts, each a game and its positions. Other tables share a quarter."""
+        others = self.games[1:] or self.games
+        quarter = [*others] * math.ceil(_TASKS / 4 / len(others))
+        games = [*quarter, *[self.games[0]] * (3 * len(quarter))]
+        each = math.ceil(self.positions(generation) / self.steps(generation) / len(games))
+        return [(game, each) for game in games]
 
     def goes_on(self, finished: int, seconds: float, last_seconds: float) -> bool:
         """Return whether to start another generation: if more than half of it fits the time."""

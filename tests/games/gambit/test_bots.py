@@ -1,3 +1,6 @@
+import math
+from collections import Counter
+
 import gambit_reference as reference
 import pytest
 from gambit_scenes import Scene, drawn_into, positions
@@ -92,14 +95,22 @@ def test_a_move_depends_on_the_view_alone(name):
         assert used.act(view) == cardlab.load_bot(game, name, seed).act(view)
 
 
-def test_the_guide_lists_normals_best_eight():
+def test_the_guide_lists_the_best_eight_but_no_three_drafts_that_play_alike():
     game = cardlab.load_game("gambit")
-    guide, scorer = game.guide(game), Scorer(game)
+    guide, scorer = game.guide(game), Scorer(game, {"battle": 0.15, "gambit_cost": 0})
+
+    def sort_of(action):
+        name = game.action_name(action)
+        return name.partition(", ")[2] or name
+
     for view in views(game, 6):
-        scores = dict(scores_of(scorer, view))
-        listed = guide.shortlist(view)
-        assert len(set(listed)) == len(listed)
-        assert [scores[action] for action in listed] == sorted(scores.values(), reverse=True)[:8]
+        scores, listed = dict(scores_of(scorer, view)), guide.shortlist(view)
+        sorts = Counter(map(sort_of, listed))
+        assert len(set(listed)) == len(listed) <= 8
+        assert max(sorts.values()) <= 2
+        least = scores[listed[-1]] if len(listed) == 8 else -math.inf
+        passed_over = [action for action in scores.keys() - listed if scores[action] > least]
+        assert all(sorts[sort_of(action)] == 2 for action in passed_over)
 
 
 def test_the_guide_stops_at_the_rounds_end_with_its_margins():

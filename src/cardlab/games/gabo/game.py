@@ -33,6 +33,7 @@ class Gabo(Game):
     benchmarks = (
         Benchmark(("apex", "apex")),
         Benchmark(("monsoon", "apex"), unit="decisions", beside=("apex", "apex")),
+        Benchmark(("typhoon", "monsoon")),
     )
     block_deals = 10
 

@@ -30,7 +30,10 @@ class Gambit(Game):
     trainee = "brutal"
     fallbacks = ("curator", "brutal", "hard", "normal", "greedy")
     events = pieces.EVENT_KINDS
-    benchmarks = (Benchmark(("normal", "normal")),)
+    benchmarks = (
+        Benchmark(("normal", "normal")),
+        *(Benchmark((bot,), unit="turns") for bot in ("normal", "hard", "brutal", "curator")),
+    )
     zero_sum = True
     block_deals = 10
 

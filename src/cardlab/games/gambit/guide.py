@@ -4,34 +4,53 @@ from __future__ import annotations
 
 from typing import Any, Final, cast
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from cardlab.core.guide import Guide
 from cardlab.core.state import State
 from cardlab.core.view import View
+from cardlab.games.gambit import actions as a
 from cardlab.games.gambit.rules import GambitState
 from cardlab.games.gambit.scorer import Scorer
 from cardlab.games.margins import leads
 
 SHORTLIST: Final = 8
+_MOST_ALIKE: Final = 2  # drafts that play the same card to the same Exhibit
+# Playouts settle the battles and the worth of a Gambit, so Normal's guesses at them count for less.
+_RANKING: Final = {"battle": 0.15, "gambit_cost": 0.0}
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class GambitGuide(Guide):
     def __init__(self, game: Any) -> None:
         super().__init__(game)
-        self._scorer: Final = Scorer(game)
+        self._scorer: Final = Scorer(game, _RANKING)
 
     def shortlist(self, view: View) -> list[int]:
-        """Return Normal's best moves, the best first."""
+        """Return the moves that Normal's scoring puts first, but not many that are alike."""
         scorer = self._scorer
         scorer.score_all(view)
-        return [scorer.actions[index] for index in range(scorer.bring_forward(SHORTLIST))]
+        listed: list[int] = []
+        for index in range(scorer.bring_forward(3 * SHORTLIST)):
+            action = scorer.actions[index]
+            if len(listed) < SHORTLIST and _drafts_like(action, listed) < _MOST_ALIKE:
+                listed.append(action)
+        return listed
 
     def stop(self, state: State, view: View) -> list[float] | None:
         """At the round's end, a seat's value is its points for it, less the others' mean."""
         points = round_points(state, view)
         return None if points is None else leads(points)
+
+
+def _drafts_like(action: i64, others: list[int]) -> i64:
+    if a.kind_of(action) != a.DRAFT:
+        return 0
+    count: i64 = 0
+    for other in others:
+        if other == a.draft(a.market_card_of(other), a.card_of(action), a.exhibit_of(action)):
+            count += 1
+    return count
 
 
 def round_points(state: State, view: View) -> list[int] | None:

@@ -59,10 +59,11 @@ class GaboFeatures(Features):
 
     def actions(self, view: View) -> Any:
         state = cast(GaboState, view.known)
-        if state.phase == p.WINDOW and not sees_match(state):
-            return [p.PASS]
         moves = self._moves
-        moves.list_for(state)
+        if state.phase == p.WINDOW and not sees_match(state):
+            moves.list_a_pass()
+        else:
+            moves.list_for(state)
         return [moves.listed[index].action for index in range(moves.count)]
 
     def settled(self, view: View) -> bool:

@@ -86,6 +86,11 @@ class Moves:
         else:
             self._list_gifts(self.position.hands[state.receiver])
 
+    def list_a_pass(self) -> None:
+        """Most windows leave no choice, and need no position read."""
+        self.count = 0
+        self._add(p.PASS, PASSING, 0.0, None, None, None)
+
     def _list_turn(self, state: GaboState) -> None:
         top = face_of(state.top_discard()) if state.table.count(p.PILE) else UNSEEN
         called = state.caller != p.NOBODY

@@ -36,7 +36,8 @@ _SEAT_GAMBIT: Final = _SEAT_ROOM + 2 * _ROOMS
 _SEAT_HAND: Final = _SEAT_GAMBIT + _STEPS
 _SEAT_JOKERS: Final = _SEAT_HAND + CLASSES
 _SEAT_KNOWN: Final = _SEAT_JOKERS + 1
-_SEAT_MARKET: Final = _SEAT_KNOWN + 1
+_SEAT_PLAN: Final = _SEAT_KNOWN + 1
+_SEAT_MARKET: Final = _SEAT_PLAN + _STEPS
 _SEAT: Final = _SEAT_MARKET + 2 * _STEPS
 _BATTLE: Final = 27 + 3 * 9
 
@@ -152,7 +153,10 @@ class GambitFeatures(Features):
         survey = self._survey
         first, value = (self._own, 1.0) if seat is survey.seats[0] else (self._rivals, share)
         for outlook in seat.outlooks:
-            outlook.describe(row, first + outlook.exhibit * OUTLOOK, survey.unseen, value)
+            at = first + outlook.exhibit * OUTLOOK
+            outlook.describe(row, at, survey.unseen, value)
+            outlook.describe_plans(row, at, seat.hand, survey.market, survey.unseen, value)
+        row.spread(first + _SEAT_PLAN, _STEPS, 0.6 * seat.gain_from_hand(), value)
         row.add(first + _SEAT_ROOM + min(seat.gambits, 1) * _ROOMS + seat.room, value)
         if seat.gambits:
             row.spread(first + _SEAT_GAMBIT, _STEPS, survey.best_gambit(state.table, seat), value)

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from cardlab.core.events import Log
+from cardlab.core.events import NONE, Log
 from cardlab.core.features import Row
 from cardlab.games.gambit import pieces as p
 from cardlab.games.gambit.rules import GambitState
@@ -26,7 +26,9 @@ _FROM_HAND: Final = _JOKERS + 2
 _FROM_PAIR: Final = _FROM_HAND + GAINS + CLASSES
 _FROM_MARKET: Final = _FROM_PAIR + GAINS + CLASSES
 _OUTS: Final = _FROM_MARKET + GAINS + CLASSES
-OUTLOOK: Final = _OUTS + 3 * OUTS
+_PLANS: Final = _OUTS + 3 * OUTS
+_PLAN: Final = GAINS + CLASSES + 2 * OUTS
+OUTLOOK: Final = _PLANS + 2 * _PLAN
 
 
 def class_of(info: i64) -> i64:
@@ -109,6 +111,44 @@ class Outlook:
 
     def standing(self) -> i64:
         return standing(strength_of(self.info), self.rival)
+
+    def describe_plans(
+        self, row: Row, first: i64, hand: Log, market: Log, unseen: Log, value: float
+    ) -> None:
+        """Add what the Market and unseen cards could do after its best card in hand, or two."""
+        sets, cards, placed = self._sets, self.row, NONE
+        for step in range(min(self.open - 1, hand.size, 2)):
+            chosen, most = NONE, NONE
+            for index in range(hand.size):
+                if hand.items[index] != placed:
+                    hope = self._hope(sets.grown(cards, hand.items[index]), market, unseen)
+                    if hope > most:
+                        chosen, most = hand.items[index], hope
+            if chosen == NONE:
+                return
+            cards, placed = sets.grown(cards, chosen), chosen
+            at = first + _PLANS + step * _PLAN
+            self.add_step(row, at, sets.info(cards), self.best_with(cards, market, NONE), value)
+            roomy: i64 = min(self.open - step - 2, 1)
+            self.add_outs(row, at + GAINS + CLASSES + OUTS * roomy, cards, unseen, value)
+
+    def _hope(self, cards: i64, market: Log, unseen: Log) -> i64:
+        total = 3 * points_of(self.best_with(cards, market, NONE))
+        for index in range(unseen.size):
+            total += points_of(self._sets.plus(cards, unseen.items[index]))
+        return total
+
+    def gain_from_some(self, hand: Log, chosen: i64) -> float:
+        """Return the gain from the cards whose bits are set in `chosen`; 0 if they do not fit."""
+        cards, last, free = self.row, NONE, self.open - self.jokers
+        for index in range(hand.size):
+            if chosen >> index & 1:
+                if free == 0:
+                    return 0.0
+                if last != NONE:
+                    cards = self._sets.grown(cards, last)
+                last, free = hand.items[index], free - 1
+        return self.gain(self._sets.plus(cards, last))
 
     def describe(self, row: Row, first: i64, unseen: Log, value: float) -> None:
         info, points = self.info, points_of(self.info)

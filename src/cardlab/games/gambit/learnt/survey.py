@@ -14,6 +14,8 @@ from cardlab.games.gambit.learnt.outlook import Outlook
 from cardlab.games.gambit.rules import GambitState
 from cardlab.games.gambit.sets import Sets, strength_of
 
+_MOST_PLACED: Final = 3
+
 
 @final
 class Seat:
@@ -22,6 +24,27 @@ class Seat:
         self.hand: Final = Log()  # the cards that the viewer knows of
         self.room: i64 = 0
         self.gambits: i64 = 0
+        self._best: Final = vec[float]([0.0] * (1 << _MOST_PLACED))
+        self._gains: Final = vec[float]([0.0] * (1 << _MOST_PLACED))
+
+    def gain_from_hand(self) -> float:
+        """Return the most that the hand's first few cards bring, each played to one Exhibit."""
+        best = self._best  # for each subset of them, over the Exhibits so far
+        subsets: i64 = 1 << min(self.hand.size, _MOST_PLACED)
+        for subset in range(subsets):
+            best[subset] = 0.0
+        gains = self._gains
+        for outlook in self.outlooks:
+            if outlook.open == outlook.jokers:
+                continue
+            for subset in range(1, subsets):
+                gains[subset] = outlook.gain_from_some(self.hand, subset)
+            for subset in range(subsets - 1, 0, -1):
+                part = subset
+                while part:
+                    best[subset] = max(best[subset], best[subset ^ part] + gains[part])
+                    part = (part - 1) & subset
+        return best[subsets - 1]
 
     def gain_from(self, card: i64, but: i64) -> float:
         """Return the most that a card brings to any Exhibit other than number `but`."""
