@@ -158,12 +158,13 @@ def test_help_imports_nothing_heavy():
 def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival():
     pytest.importorskip("pyspiel", reason="OpenSpiel, from the peers extra, is not installed")
     rival = shlex.join([sys.executable, "-c", "import time\nwhile time.process_time() < .1: pass"])
-    result = run_json("bench", "gabo", "leduc", "--seconds", 0.1, "--against", f"gabo:9:{rival}")
+    result = run_json("bench", "--seconds", 0.1, "--against", f"gabo:9:{rival}")
     assert {"gabo apex v apex", "leduc random v random", "OpenSpiel leduc_poker"} < set(
         result["rates"]
     )
+    assert result["units"]["gambit brutal"] == "turns"
     assert min(result["rates"].values()) > 0
-    assert [name.split()[0] for name in result["ratios"]] == ["gabo", "gabo", "leduc", "leduc"]
+    assert [name.split()[0] for name in result["ratios"]] == ["gabo"] * 2 + ["kuhn"] + ["leduc"] * 2
     assert "gabo monsoon v apex decisions / gabo apex v apex decisions" in result["ratios"]
     assert result["units"]["OpenSpiel leduc_poker ISMCTS"] == "simulations"
 

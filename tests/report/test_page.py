@@ -73,6 +73,21 @@ def test_a_tuning_report_plots_its_progress_and_each_parameter(visit, tmp_path):
     assert result.command in page.locator("#method").inner_text()
 
 
+def test_a_training_report_plots_strength_and_loss_by_generation(visit, tmp_path):
+    pytest.importorskip("torch", reason="PyTorch is not installed")
+    sizes = {"width": 8, "positions": 500, "gate_games": 100, "generations": 3}
+    bot = "search:breadth=1,seed=<img src=x>"
+    result = cardlab.train("leduc", bot, **sizes, workers=1, out=tmp_path)
+    page = visit(tmp_path)
+    assert "Generation" in page.locator("#strength svg text").all_text_contents()
+    assert {"Value loss", "Policy loss"} < set(page.locator("#loss svg text").all_text_contents())
+    rows = page.locator("#generations tbody tr").all_inner_texts()
+    for row, generation in zip(rows, result.generations, strict=True):
+        assert generation.verdict in row
+        assert f"{generation.value_loss:.3f}" in row
+    assert page.locator("img").count() == 0
+
+
 @pytest.mark.parametrize("kind", ["tune", "zoo", "gate", "ablate"])
 def test_names_in_a_field_or_a_sweep_stay_text(visit, tmp_path, kind):
     field = tmp_path / "field.toml"

@@ -65,7 +65,10 @@ def bench(
         print_json(result)
         return
     units = result["units"]
-    rates = [[name, f"{rate:,.0f}", units[name]] for name, rate in result["rates"].items()]
+    rates = [
+        [name, f"{rate:,.{0 if rate >= 10 else 2}f}", units[name]]
+        for name, rate in result["rates"].items()
+    ]
     note = " ".join(result["skipped"])
     print_table(Table("", ["Work", "In a CPU second", "Unit"], rates, note, name_column=0))
     if result["ratios"]:

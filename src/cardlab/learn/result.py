@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 from cardlab.arena.tally import Result
 from cardlab.learn.trial import Trial
@@ -18,6 +19,11 @@ class Generation(Trial):
     """The share of the variance of results left unexplained, in games not yet learnt from."""
     policy_loss: float
     """The same, for the differences between moves."""
+
+    @classmethod
+    def from_json(cls, row: dict[str, Any]) -> Generation:
+        intervals: dict[str, Any] = {k: tuple(v) for k, v in row.items() if isinstance(v, list)}
+        return cls(**row | intervals)
 
     def line(self, objective: Objective) -> str:
         strength = objective.score_text(self.strength)

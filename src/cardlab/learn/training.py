@@ -54,7 +54,7 @@ class Training:
         self._player, self._standing = checkpoint.load(folder / LEARNER_NAME, self._learner)
 
         stored = runner.store.read("training") or {"generations": [], "totals": {}, "seconds": [0]}
-        self._history = [Generation(**row) for row in stored["generations"]]
+        self._history = [Generation.from_json(row) for row in stored["generations"]]
         self._totals = Totals(**stored["totals"])
         self._totals.errors = Counter(self._totals.errors)
         self._seconds: list[float] = stored["seconds"]  # at the start, and after each generation

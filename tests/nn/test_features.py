@@ -1,0 +1,112 @@
+import math
+
+import numpy as np
+import pytest
+from guessing import Guessing, OwnCard, holding
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from models import rows_of, views_of
+
+import cardlab
+from cardlab.core.features import Row
+from cardlab.nn.encoder import Encoder
+
+TABLES = [
+    ("leduc", {}),
+    ("kuhn", {}),
+    ("gabo", {}),
+    ("gabo", {"players": 1}),
+    ("gabo", {"players": 6, "hand": 8, "peeks": 0, "empty_hand_wins": False}),
+    ("gabo", {"players": 3, "red_king": -1, "seeded_discard": False, "call_threshold": 20}),
+    ("gambit", {}),
+    ("gambit", {"players": 4, "jokers": 4}),
+    ("gambit", {"players": 3, "jokers": 0, "hand": 0, "round_ends_on": "any"}),
+    ("gambit", {"hand": 5, "gambits": 3, "market": 8, "jokers": 8}),
+]
+
+
+@pytest.mark.parametrize(("name", "rules"), TABLES, ids=str)
+@settings(max_examples=3)
+@given(seed=st.integers(0, 1000))
+def test_features_are_bounded_and_follow_from_the_view_alone(name, rules, seed):
+    game = cardlab.load_game(name, **rules)
+    used, rng = Encoder(game), cardlab.Rng(seed)
+    for number, view in enumerate(views_of(game, 250, seed)):
+        assert set(used.actions(view)) <= set(view.legal_actions())
+        rows = rows_of(used, view)
+        assert max(np.abs(row).max() for row in rows) < 20
+        if number % 10 == 0:  # neither the hidden cards nor the views met before leave a trace
+            again = rows_of(Encoder(game), game.imagine(view, rng).view(view.seat))
+            assert all(np.array_equal(*pair) for pair in zip(rows, again, strict=True))
+
+
+def test_default_features_count_seats_from_the_viewer():
+    game = Guessing()
+    encoder = Encoder(game)
+    state = game.start(decks={0: [2, 5]})
+    state.apply(0)
+    first, second = rows_of(encoder, holding(game, 5))[0], rows_of(encoder, state.view(1))[0]
+    groups = np.repeat(*zip(*encoder.layout["view"].items(), strict=True))
+    assert set(groups[first != second]) == {"seat"}
+    other_card = rows_of(encoder, holding(game, 4))[0]
+    assert set(groups[first != other_card]) == {"zone hand 0"}
+
+
+def test_default_features_tell_every_situation_of_leduc_that_differs_in_cards_or_pot():
+    game = cardlab.load_game("leduc")
+    encoder, seen = Encoder(game), {}
+    for view in views_of(game, 3000):
+        cards = (*view.cards("hand"), *view.cards("board"))
+        situation = (view.seat, cards, view.stake, view.owed, view.raises)
+        assert seen.setdefault(rows_of(encoder, view)[0].tobytes(), situation) == situation
+    assert len(seen) > 400
+
+
+def game_with(**methods):
+    return type("Own", (Guessing,), {"features": type("Mine", (OwnCard,), methods)})()
+
+
+def test_a_games_own_features_come_before_the_defaults():
+    def start(self, game):
+        OwnCard.__init__(self, game)
+        self.defaults = True
+
+    game = game_with(__init__=start)
+    own, *_ = rows_of(Encoder(game), holding(game, 3))
+    usual, *_ = rows_of(Encoder(Guessing()), holding(Guessing(), 3))
+    assert own.tolist() == [0, 0, 0, 1, 0, 0, 0, 0, *usual]
+
+
+@pytest.mark.parametrize(
+    ("method", "body", "message"),
+    [
+        ("describe", lambda self, view, row: row.add(8), "added to feature 8, never declared"),
+        ("describe", lambda self, view, row: row.add(-1), "added to feature -1"),
+        ("describe", lambda self, view, row: row.add(0, math.nan), "added nan"),
+        ("describe_action", lambda self, view, action, row: 1 / 0, "ZeroDivisionError.*line"),
+        ("actions", lambda self, view: [7], "one or more of the legal actions"),
+        ("actions", lambda self, view: [], "one or more of the legal actions"),
+    ],
+)
+def test_a_mistake_in_a_games_features_is_named(method, body, message):
+    game = game_with(**{method: body})
+    with pytest.raises(cardlab.RulesError, match=f"Mine.{method} .*{message}"):
+        rows_of(Encoder(game), holding(game, 3))
+
+
+def test_features_may_be_given_as_numpy_numbers():
+    game = game_with(
+        describe=lambda self, view, row: row.add(np.int64(2), np.float32(0.5)),
+        actions=lambda self, view: np.array([1, 1, 0]),
+    )
+    view, *actions = rows_of(Encoder(game), holding(game, 3))
+    assert (view[2], [row.tolist() for row in actions]) == (0.5, [[0, 1], [1, 0]])
+
+
+@given(st.floats(-3, 9))
+def test_a_spread_keeps_its_whole_value_and_its_mean_is_the_position(position):
+    row = Row()
+    row.spread(10, 6, position, 2.0)
+    parts = [(row.indices[at] - 10, row.values[at]) for at in range(row.size)]
+    assert sum(value for _, value in parts) == pytest.approx(2)
+    assert sum(at * value for at, value in parts) / 2 == pytest.approx(min(max(position, 0), 5))
