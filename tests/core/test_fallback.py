@@ -6,6 +6,7 @@ from harness import needs_compiled, run_json
 import cardlab
 from cardlab.core.fallback import FallError
 from cardlab.core.registry import game_names
+from cardlab.core.specs import parse_spec
 
 GAMBIT = cardlab.load_game("gambit")
 BOTS = """
@@ -68,9 +69,33 @@ def test_a_bot_that_fails_a_move_is_replaced_for_that_move_alone(bots, caplog):
 
 
 def test_a_chain_starts_from_the_named_bot_and_follows_the_games_own():
-    assert cardlab.load_bot(GAMBIT, "fallback:first=Hard").chain == ["Hard", "normal", "greedy"]
-    bot = cardlab.load_bot(GAMBIT, "fallback:first=hard:deals=2")
-    assert bot.chain == ["hard:deals=2", "normal", "greedy"]
+    for game, first, below in (
+        (GAMBIT, "Hard:deals=2", ["normal", "greedy"]),
+        (GAMBIT, "curator:model=lost", ["brutal", "hard", "normal", "greedy"]),
+        (GAMBIT, "lost.safetensors", ["hard", "normal", "greedy"]),
+        ("gabo", "search:playout=apex", ["monsoon", "heuristic"]),
+        ("leduc", "search:model=lost", ["search", "random"]),
+    ):
+        assert cardlab.load_bot(game, f"fallback:first={first}").chain[1:] == below
+
+
+@pytest.mark.parametrize("links", ["first=nromal", "first=hard,then=greedy|nromal"])
+def test_a_slip_in_any_link_is_refused_at_once(links):
+    with pytest.raises(cardlab.UserError, match="did you mean 'normal'"):
+        cardlab.load_bot(GAMBIT, f"fallback:{links}")
+
+
+def test_a_run_knows_what_the_first_bot_is(here):
+    Path("sub").mkdir()
+    Path("sub/chain.toml").write_text('bot = "fallback"\n[params]\nfirst = "p.toml"')
+    Path("sub/p.toml").write_text('bot = "hard:ms=0.01"')
+    assert cardlab.match(GAMBIT, "sub/chain.toml", "greedy", games=2, workers=1, out="run").on_clock
+    Path("sub/p.toml").write_text('bot = "normal"')
+    with pytest.raises(cardlab.UserError, match="has changed since"):
+        cardlab.match(GAMBIT, "sub/chain.toml", "greedy", games=4, workers=1, out="run")
+    Path("bots.py").write_text(BOTS + "    def on_end(self, view): pass")
+    assert parse_spec(GAMBIT, "fallback:first=bots.py:Holder").learns
+    assert not parse_spec(GAMBIT, "fallback:first=bots.py:Shaky").learns
 
 
 @pytest.mark.parametrize("name", game_names())
@@ -83,8 +108,8 @@ def test_every_bot_in_a_games_chain_can_be_made_and_move(name):
 
 def test_a_chain_with_no_bot_left_says_so(bots):
     with pytest.raises(cardlab.UserError, match="no bot of the chain can be made"):
-        cardlab.load_bot(GAMBIT, "fallback:first=a.safetensors,then=nobody")
-    bot = cardlab.load_bot(GAMBIT, "fallback:first=bots.py:Shaky,then=nobody")
+        cardlab.load_bot(GAMBIT, "fallback:first=a.safetensors,then=b.toml")
+    bot = cardlab.load_bot(GAMBIT, "fallback:first=bots.py:Shaky,then=b.toml")
     with pytest.raises(FallError, match="every bot of the chain has failed"):
         play_out(GAMBIT, bot)
 
@@ -96,9 +121,14 @@ def test_in_a_rated_run_a_fall_is_an_error(bots, spec):
     assert "bots.py:Shaky fell: MemoryError" in result.forfeits[0]["error"]
 
 
-def test_a_rated_run_on_workers_counts_a_missing_model_in_every_game(here):
-    words = "match gambit fallback:first=absent/m.safetensors,then=normal greedy --workers 2"
-    assert run_json(*words.split(), "--games", 60)["errors"] == [60, 0]
+def test_a_rated_run_counts_falls_on_workers_too(bots):
+    words = "match gambit fallback:first=bots.py:Shaky,then=normal greedy --workers 2"
+    assert run_json(*words.split(), "--games", 60)["errors"] == [12, 0]  # two for each fresh bot
+
+
+def test_a_rated_run_refuses_a_chain_whose_first_bot_cannot_be_made():
+    with pytest.raises(cardlab.UserError, match="no such file; and no bot may fall in a rated run"):
+        cardlab.match(GAMBIT, "fallback:first=lost.safetensors", "greedy")
 
 
 def test_a_chain_that_never_falls_plays_as_its_first_bot():

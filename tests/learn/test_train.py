@@ -17,8 +17,8 @@ from cardlab.arena.store import Store
 from cardlab.core.modelfile import ModelFile
 from cardlab.nn.judge import Judge
 
-TINY = {"width": 16, "positions": 800, "gate_games": 200, "workers": 1}
-FLAGS = ("--width", 16, "--positions", 800, "--gate-games", 200)
+TINY = {"width": 16, "positions": 2000, "gate_games": 200, "workers": 1}
+FLAGS = ("--width", 16, "--positions", 2000, "--gate-games", 200)
 
 
 pytestmark = pytest.mark.usefixtures("guessing")
@@ -96,7 +96,7 @@ def test_more_generations_extend_a_run_and_equal_a_fresh_one(here):
 
 @needs_compiled
 def test_killing_a_run_never_damages_its_model_and_it_resumes_to_the_same_result(here):
-    words = ["train", "guessing.py", *FLAGS, "--generations", 8, "--workers", 1]
+    words = ["train", "guessing.py", *FLAGS, "--generations", 6, "--workers", 1]
     learner, model = Path("run/learner.safetensors"), Path("run/model.safetensors")
 
     def written():
@@ -116,13 +116,13 @@ def test_killing_a_run_never_damages_its_model_and_it_resumes_to_the_same_result
         if model.exists():
             cardlab.load_bot("guessing.py", model)
     assert model.exists()
-    assert essence(run_json(*words, "--out", "run")) == essence(train(generations=8, out="whole"))
+    assert essence(run_json(*words, "--out", "run")) == essence(train(generations=6, out="whole"))
     assert products("run") == products("whole")
 
 
 @pytest.mark.parametrize("victim", ["os.fsync", "cardlab.arena.store.Store.write"])
 def test_a_crash_in_the_middle_of_a_promotion_loses_nothing(here, monkeypatch, victim):
-    options = {"game": "leduc", "positions": 2000, "gate_games": 2000, "generations": 4}
+    options = {"game": "leduc", "gate_games": 2000, "generations": 4}
     whole = train(**options, out="whole")
     first, second = [row.number for row in whole.generations if row.verdict == "promoted"][:2]
     train(**options | {"generations": second - 1})
@@ -150,7 +150,7 @@ def test_a_crash_in_the_middle_of_a_promotion_loses_nothing(here, monkeypatch, v
 def test_a_stored_run_of_format_1_opens_and_trains_on(here):
     shutil.copytree(ROOT / "tests/stored/train-format-1", "run")
     stored = run_json("report", "run")
-    result = train("leduc", width=8, positions=2000, generations=3).to_dict()
+    result = train("leduc", width=8, generations=3).to_dict()
     assert len(stored["generations"]) == 2
     assert result["generations"][:2] == stored["generations"]
     assert result["generations"][2]["strength"] > 0.5
@@ -185,6 +185,36 @@ def test_a_damaged_checkpoint_is_named_and_the_model_kept(here):
     assert Path("run/model.safetensors").read_bytes() == model
 
 
+def test_a_run_whose_model_was_moved_or_replaced_says_so_before_it_trains(here):
+    train(), train(seed=1, out="other")
+    Path("run/model.safetensors").rename("kept.safetensors")
+    for _ in range(2):
+        with pytest.raises(
+            cardlab.UserError, match="is missing, or is not this run's generation 1"
+        ):
+            train(generations=2)
+        shutil.copy("other/model.safetensors", "run")
+    shutil.copy("kept.safetensors", "run/model.safetensors")
+    assert len(train(generations=2).generations) == 2
+
+
+def test_the_spec_keeps_a_playout_bot_that_the_model_may_not_name(here):
+    Path("p.toml").write_text('bot = "random"')
+    result = train(bot="search:breadth=1,playout=p.toml")
+    assert result.spec == "search:playout=p.toml,breadth=1,model=run/model.safetensors"
+    assert train(out="plain").spec == "plain/model.safetensors"
+
+
+def test_a_fault_of_the_gpu_is_not_blamed_on_the_checkpoint(here, monkeypatch):
+    def full(*_):
+        raise RuntimeError("CUDA out of memory.\nAnd much more.")
+
+    train()
+    monkeypatch.setattr("cardlab.learn.learner.Learner.restore", full)
+    with pytest.raises(cardlab.UserError, match=r"^the GPU failed: CUDA out of memory\.; the same"):
+        train(generations=2)
+
+
 def test_a_folder_with_someones_model_in_it_is_left_alone(here):
     Path("run").mkdir()
     Path("run/model.safetensors").write_text("mine")
@@ -196,6 +226,7 @@ def test_a_folder_with_someones_model_in_it_is_left_alone(here):
     ("words", "message"),
     [
         ("gambit normal", "normal takes no model; choose from hard, brutal, curator, search"),
+        ("leduc old/model.safetensors", "train starts from nothing"),
         ("gabo --seats 1", "self-play needs two seats or more"),
         ("guessing.py --also-seats 3", "features that are the same at each number of seats"),
         ("gambit --also-seats three", "--also-seats takes numbers"),

@@ -47,9 +47,9 @@ def test_default_features_count_seats_from_the_viewer():
     state.apply(0)
     first, second = rows_of(encoder, holding(game, 5))[0], rows_of(encoder, state.view(1))[0]
     groups = np.repeat(*zip(*encoder.layout["view"].items(), strict=True))
-    assert set(groups[first != second]) == {"seat"}
+    assert set(groups[first != second]) == {"default seat"}
     other_card = rows_of(encoder, holding(game, 4))[0]
-    assert set(groups[first != other_card]) == {"zone hand 0"}
+    assert set(groups[first != other_card]) == {"default zone hand 0"}
 
 
 def test_default_features_tell_every_situation_of_leduc_that_differs_in_cards_or_pot():
@@ -75,6 +75,17 @@ def test_a_games_own_features_come_before_the_defaults():
     own, *_ = rows_of(Encoder(game), holding(game, 3))
     usual, *_ = rows_of(Encoder(Guessing()), holding(Guessing(), 3))
     assert own.tolist() == [0, 0, 0, 1, 0, 0, 0, 0, *usual]
+
+
+def test_the_defaults_can_be_dropped_by_a_class_attribute():
+    def start(self, game):
+        cardlab.Features.__init__(self, game)
+        self.declare("round")
+        self.declare_action("number")
+
+    assert len(Encoder(game_with(__init__=start)).layout["view"]) > 1
+    layout = Encoder(game_with(__init__=start, defaults=False)).layout
+    assert layout == {"view": {"round": 1}, "action": {"number": 1}}
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,7 @@ class TestAShippedModel:
         file = ModelFile.read(Path(entry.model))
         assert len(file.data) < 5_000_000
         assert shlex.split(file.origin.command)[:3] == ["cardlab", "train", game.name]
+        assert file.bot == entry.name
         assert (file.origin.game, file.origin.rules_version) == (game.name, game.rules_version)
 
     def test_gives_what_pytorch_gives(self, game, entry):
@@ -143,7 +144,8 @@ def test_a_model_of_another_game_or_layout_is_refused(here):
     layout = Encoder(LEDUC).layout
     write_model("m.safetensors", LEDUC, layout=layout | {"action": {"name": 320}})
     assert (
-        "another feature layout (320 of 'name' where the game now has 320 of 'number')" in refusal()
+        "another feature layout (320 of 'name' where the game now has 320 of 'default number')"
+        in refusal()
     )
 
 
@@ -189,6 +191,22 @@ def test_a_parameter_file_finds_its_model_from_its_own_folder(here):
     write_model("bots/m.safetensors", LEDUC)
     Path("bots/p.toml").write_text('bot = "search"\n[params]\nmodel = "m.safetensors"\n')
     assert cardlab.load_bot(LEDUC, "bots/p.toml").params["model"].name == "bots/m.safetensors"
+
+
+def test_a_path_among_a_specs_parameters_starts_from_its_files_folder(here):
+    Path("bots").mkdir()
+    write_model("bots/m.safetensors", LEDUC)
+    Path("bots/p.toml").write_text('bot = "search:deals=2,model=m.safetensors"')
+    assert cardlab.load_bot(LEDUC, "bots/p.toml").params["model"].name == "bots/m.safetensors"
+
+
+def test_models_in_folders_named_for_their_options_can_be_listed_together(here):
+    paths = [Path(f"width={width}/m.safetensors") for width in (8, 16)]
+    for path in paths:
+        path.parent.mkdir()
+        write_model(path, LEDUC, params={"breadth": 1})
+    result = cardlab.ladder(LEDUC, ",".join(map(str, paths)), games=4, workers=1)
+    assert result.bots == list(map(str, paths))
 
 
 def test_tuning_a_model_bot_writes_a_file_that_still_finds_the_model(here):

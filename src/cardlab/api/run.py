@@ -20,6 +20,7 @@ from cardlab.arena.store import REPORT_NAME, open_run
 from cardlab.arena.tally import Result
 from cardlab.arena.workers import core_count
 from cardlab.core.errors import UserError, quote
+from cardlab.core.fallback import rated
 from cardlab.core.files import expanded
 from cardlab.core.game import Game
 from cardlab.core.progress import Progress
@@ -50,7 +51,7 @@ class Run:
         for spec in self._specs:
             if by_name.setdefault(spec.name, spec) != spec:
                 raise UserError(f"two different bots are called {spec.name}")
-            with contextlib.redirect_stdout(sys.stderr):
+            with contextlib.redirect_stdout(sys.stderr), rated():
                 load_bot(self._game, spec)  # refuse one that cannot be made, before play
         with (
             open_run(self._folder, self._description) as store,

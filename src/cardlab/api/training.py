@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib.util
+import sys
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 
 from cardlab.api.run import File, Folder, GameLike, Run, default_folder, positive, seated, whole
 from cardlab.arena.description import command_line, describe
@@ -12,6 +15,7 @@ from cardlab.core.errors import RulesError, UserError
 from cardlab.core.files import expanded
 from cardlab.core.fitted import any_fit_will_do
 from cardlab.core.game import Game
+from cardlab.core.modelfile import Layout
 from cardlab.core.progress import Progress
 from cardlab.core.specs import BotLike, BotSpec, parse_spec
 from cardlab.learn.plan import Plan
@@ -72,12 +76,13 @@ def train(
     layout = _layout(plan)
     if importlib.util.find_spec("torch") is None:
         raise UserError("train needs PyTorch, the train extra: pip install '.[train]' in a clone")
+    from cardlab.learn.learner import gpu_faults_explained
     from cardlab.learn.training import Training
 
     options = {
-        "width": width,
-        "positions": positions,
-        "gate-games": gate_games,
+        "width": None if width == _WIDTH else width,
+        "positions": None if positions == _POSITIONS else positions,
+        "gate-games": None if gate_games == _GATE_GAMES else gate_games,
         "field": None if field is None else str(field),
         "also-seats": ",".join(map(str, more)) or None,
     }
@@ -96,12 +101,17 @@ def train(
         )
 
     run = Run(game, [trainee, *(opponent.spec for opponent in held_out)], description, folder)
-    with run.open(workers, progress) as runner:
-        return run.finish(runner, Training(runner, plan, folder, command).run())
+    with run.open(workers, progress) as runner, gpu_faults_explained():
+        return run.finish(runner, Training(runner, plan, layout, folder, command).run())
 
 
 def _without_model(game: Game, bot: BotLike) -> BotSpec:
     """The bot's own model is never opened: it may be the missing one that is to be made again."""
+    if isinstance(bot, str | Path) and ".safetensors" in str(bot).lower():
+        raise UserError(
+            "train starts from nothing, and takes no model; to train one further, repeat its"
+            " command with a larger budget"
+        )
     with any_fit_will_do():
         spec = parse_spec(game, bot, bare=True)
     if not issubclass(spec.kind, SearchBot):
@@ -110,9 +120,10 @@ def _without_model(game: Game, bot: BotLike) -> BotSpec:
     return replace(spec, preset={**spec.preset, "model": ""})
 
 
-def _layout(plan: Plan) -> object:
+def _layout(plan: Plan) -> Layout:
     try:
-        first, *others = map(Encoder, plan.games)
+        with contextlib.redirect_stdout(sys.stderr):
+            first, *others = map(Encoder, plan.games)
     except RulesError as error:
         raise UserError(str(error)) from error
     if any(other.layout != first.layout for other in others):

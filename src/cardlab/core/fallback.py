@@ -12,7 +12,7 @@ from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
 from cardlab.core.game import RosterBot
 from cardlab.core.options import Option
-from cardlab.core.specs import load_bot
+from cardlab.core.specs import BotSpec, load_bot, parse_link
 from cardlab.core.state import as_action
 from cardlab.core.userfile import explain
 from cardlab.core.view import View
@@ -41,7 +41,7 @@ class Fallback(Bot):
     """A bot that cannot be made is passed over for good; one that fails a move, for that move."""
 
     PARAMETERS = (
-        Option("first", "", about="a bot spec; by default, the top of the game's chain"),
+        Option("first", "", about="by default, the top of the game's chain", role="link"),
         Option("then", "", about="the bots below it, with | between; by default, the game's"),
     )
     LEARNS = False
@@ -52,8 +52,11 @@ class Fallback(Bot):
         """Why each of the latest falls happened."""
         self._seed = self.rng.word()
         self._bots: dict[int, Bot | None] = {}
-        if not any(map(self._bot, range(len(self.chain)))):
-            raise UserError(f"no bot of the chain can be made; {self.falls[-1]}")
+        try:
+            if not any(map(self._bot, range(len(self.chain)))):
+                raise UserError(f"no bot of the chain can be made; {self.falls[-1]}")
+        except FallError as error:
+            raise UserError(f"{error}; and no bot may fall in a rated run") from None
 
     def act(self, view: View) -> int:
         for position in range(len(self.chain)):
@@ -80,18 +83,28 @@ class Fallback(Bot):
                 self._fall(position, _reason(error))
 
     def _chain(self) -> list[str]:
-        usual = list(self.game.fallbacks)
-        first = self.params["first"] or usual[0]
-        for name in (first.lower(), first.lower().partition(":")[0]):
-            if name in usual:
-                usual = usual[usual.index(name) + 1 :]
-                break
-        return [first, *([s.strip() for s in self.params["then"].split("|") if s.strip()] or usual)]
+        first = self.params["first"] or self.game.fallbacks[0]
+        name = first.name if isinstance(first, BotSpec) else first
+        below = [link.strip() for link in self.params["then"].split("|") if link.strip()]
+        for link in below:
+            parse_link(self.game, link)  # a slip of the pen must not wait until the link is needed
+        return [name, *(below or self._usual_below(name))]
+
+    def _usual_below(self, first: str) -> list[str]:
+        """Return the chain below a bot: for one from outside it, every link with no model."""
+        usual: list[str] = list(self.game.fallbacks)
+        names = [link.partition(":")[0].lower() for link in usual]
+        learnt = {name for name, entry in self.game.bots().items() if entry.model}
+        name, _, params = first.lower().partition(":")
+        if name in names and (name in learnt or "model=" not in params):
+            return usual[names.index(name) + 1 :]
+        return [link for link, name in zip(usual, names, strict=True) if name not in learnt]
 
     def _bot(self, position: int) -> Bot | None:
         if position not in self._bots:
+            spec = (position == 0 and self.params["first"]) or self.chain[position]
             try:
-                self._bots[position] = load_bot(self.game, self.chain[position], self._seed)
+                self._bots[position] = load_bot(self.game, spec, self._seed)
             except (Exception, SystemExit) as error:
                 self._fall(position, _reason(error))
                 self._bots[position] = None

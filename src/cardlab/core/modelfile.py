@@ -26,6 +26,10 @@ Layout = Mapping[str, Mapping[str, int]]
 """Under "view" and "action", the size of each group of features, in order."""
 
 
+class ModelError(UserError):
+    """A model cannot be used."""
+
+
 @dataclass(frozen=True)
 class ModelFile:
     name: str
@@ -76,7 +80,7 @@ def metadata(
 
 
 def _refusal(name: str, reason: str) -> UserError:
-    return UserError(f"cannot use the model {name}: {reason}")
+    return ModelError(f"cannot use the model {name}: {reason}")
 
 
 def _header(name: str, data: bytes) -> dict[str, Any]:

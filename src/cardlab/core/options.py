@@ -15,7 +15,11 @@ Value = bool | int | float | str
 _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "0"), False
 )
-_ROLES = {"bot": "a bot spec", "model": "a file, a bot that has one, or nothing"}
+_ROLES = {
+    "bot": "a bot spec",
+    "link": "a bot spec",
+    "model": "a file, a bot that has one, or nothing",
+}
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Option:
     """The value at which `ablate` takes this part of a bot to be absent. For a switch, false."""
     needs: str = ""
     """A switch among the bot's parameters, without which this one does nothing."""
-    role: Literal["", "bot", "model", "clock"] = ""
+    role: Literal["", "bot", "link", "model", "clock"] = ""
     """Whether the value is a bot spec, a model, or a time by the clock (which 0 turns off)."""
 
     def parse(self, given: object) -> Value:

@@ -15,7 +15,7 @@ from cardlab.core.botfile import bot_in_file, checked_bot, locate
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.files import expanded
 from cardlab.core.game import Game, RosterBot
-from cardlab.core.modelfile import ModelFile
+from cardlab.core.modelfile import ModelError, ModelFile
 from cardlab.core.options import Option, Value, parse_assignments, resolve, show
 from cardlab.core.paramfile import ParameterFile
 from cardlab.core.registry import load_game
@@ -26,6 +26,7 @@ _CLASS_SPEC = re.compile(r"(?P<path>.+?\.py)(?::(?P<name>[^:=]*)(?=:|$))?(?::(?P
 _VALUES_SPEC = re.compile(r"(?P<path>.+?\.toml)(?::(?P<rest>.*))?", re.I)
 _MODEL_SPEC = re.compile(r"(?P<path>.+?\.safetensors)(?::(?P<rest>.*))?", re.I)
 _PARAMETER = re.compile(r":[^:/\\]*=")
+_PATH_VALUE = re.compile(r"(?<==)[^,=:]+?\.(?:py|toml|safetensors)(?=[:,]|$)", re.I)
 _SEED = Option("seed", "", about="a random stream of its own, whatever the run's seed")
 _DEEPEST = 8
 
@@ -80,7 +81,9 @@ class BotSpec:
 
     @property
     def learns(self) -> bool:
-        return self.listens if self.kind.LEARNS is None else self.kind.LEARNS
+        links = (self.inner.get(o.name) for o in self.kind.PARAMETERS if o.role == "link")
+        own = self.listens if self.kind.LEARNS is None else self.kind.LEARNS
+        return own or any(link.learns for link in links if link)
 
     @property
     def on_clock(self) -> bool:
@@ -105,6 +108,11 @@ class BotSpec:
             if name not in inner or params[name] != self.params[name]:
                 inner[name] = _parse(game, str(params[name]), depth + 1)
                 params[name] = inner[name].name
+        for name in (option.name for option in options if option.role == "link"):
+            if name not in inner or params[name] != self.params[name]:
+                inner.pop(name, None)
+                if params[name] and (link := parse_link(game, str(params[name]), depth + 1)):
+                    inner[name] = link
         models = {
             name: self.models[name]
             if name in self.models and params[name] == self.params[name]
@@ -153,11 +161,21 @@ def parse_spec(game: Game, spec: BotLike, bare: bool = False) -> BotSpec:
     return _plain(kind.__name__, kind.__name__, kind, {}, locate(kind)).changed(game, {})
 
 
+def parse_link(game: Game, text: str, depth: int = 0) -> BotSpec | None:
+    """Return a link of a chain, or None if a file has failed. Any other mistake is raised."""
+    try:
+        return _parse(game, text, depth)
+    except UserError as error:
+        if isinstance(error, ModelError) or names_file(text):
+            return None
+        raise
+
+
 def split_specs(text: str) -> list[str]:
     """Split a list of specs at its commas, but for those between one bot's parameters."""
     specs: list[str] = []
     for part in filter(None, map(str.strip, text.split(","))):
-        if specs and "=" in specs[-1] and "=" in part and ":" not in part.partition("=")[0]:
+        if specs and _PARAMETER.search(specs[-1]) and re.match(r"[^:/\\]*=", part):
             specs[-1] += f",{part}"
         else:
             specs.append(part)
@@ -165,18 +183,22 @@ def split_specs(text: str) -> list[str]:
 
 
 def seen_from(spec: str, written_in: Path, used_in: Path = Path()) -> str:
-    """Return a spec whose path, if it has one, starts from another folder."""
+    """Return a spec whose paths, its parameters' too, start from another folder."""
     found = _in_file(spec.strip())
-    if found is None:
-        return spec
-    path = os.path.realpath(written_in / expanded(found["path"]))
+    rest = spec.strip()[found.end("path") :] if found else spec
+    rest = _PATH_VALUE.sub(lambda value: _moved(value[0].strip(), written_in, used_in), rest)
+    return _moved(found["path"], written_in, used_in) + rest if found else rest
+
+
+def _moved(written: str, written_in: Path, used_in: Path) -> str:
+    path = os.path.realpath(written_in / expanded(written))
     # A file that is copied out of its run's folder still means the path as it was typed.
-    typed = re.sub(r"^(\.\./)+", "", found["path"])
-    if typed != found["path"] and not Path(path).exists() and Path(typed).exists():
+    typed = re.sub(r"^(\.\./)+", "", written)
+    if typed != written and not Path(path).exists() and Path(typed).exists():
         path = os.path.realpath(typed)
     with contextlib.suppress(ValueError):  # on another drive
         path = os.path.relpath(path, os.path.realpath(used_in))
-    return Path(path).as_posix() + spec.strip()[found.end("path") :]
+    return Path(path).as_posix()
 
 
 def _in_file(text: str) -> re.Match[str] | None:
@@ -277,6 +299,9 @@ def _fitted(game: Game, base: BotSpec, file: ParameterFile, depth: int, quiet: b
                 text = seen_from(str(value), expanded(entry.path).parent)
                 inner[option.name] = _parse(game, text, depth + 1)
             values[option.name] = inner[option.name].name
+        elif option.role == "link":
+            values[option.name] = seen_from(str(value), expanded(entry.path).parent)
+            inner.pop(option.name, None)
         elif option.role == "model":
             values[option.name] = text = seen_from(str(value), expanded(entry.path).parent)
             models.pop(option.name, None)

@@ -13,7 +13,7 @@ from torch import Tensor
 from cardlab.core.errors import UserError
 from cardlab.core.files import replace_file
 from cardlab.core.modelfile import METADATA_KEY
-from cardlab.learn.learner import Course, Learner
+from cardlab.learn.learner import Course, Learner, gpu_faults_explained
 
 FORMAT = 1
 
@@ -48,7 +48,8 @@ def load(path: Path, learner: Learner) -> tuple[dict[str, Tensor], Standing]:
         if about["format"] > FORMAT:
             raise UserError(f"{path} has format {about['format']}; a newer cardlab is needed")
         tensors = safetensors.torch.load(path.read_bytes())
-        learner.restore(tensors, Course(**about["course"]))
+        with gpu_faults_explained():
+            learner.restore(tensors, Course(**about["course"]))
         standing = Standing(**about["standing"])
     except (SafetensorError, OSError, ValueError, TypeError, LookupError, RuntimeError):
         raise UserError(

@@ -44,6 +44,19 @@ def best_device() -> str:
 
 
 @contextlib.contextmanager
+def gpu_faults_explained() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        if "CUDA" not in str(error):
+            raise
+        raise UserError(
+            f"the GPU failed: {str(error).splitlines()[0]}; the same command goes on from here,"
+            " and uses the CPU if CUDA_VISIBLE_DEVICES is set to nothing"
+        ) from error
+
+
+@contextlib.contextmanager
 def one_thread() -> Iterator[None]:
     """Sums then round alike however many cores there are, and the others are left to self-play."""
     before = torch.get_num_threads()

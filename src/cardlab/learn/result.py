@@ -40,7 +40,7 @@ class TrainResult(Result):
     """`games`, `decisions` and `errors` are the gates'; `cpu_seconds` counts self-play too."""
 
     spec: str
-    """The promoted model's file or, if there is none, the bot without a model."""
+    """The bot with its promoted model, if any. That is the file alone, unless it needs others."""
     promoted: int
     """The number of the generation in that file, or 0."""
     command: str

@@ -26,7 +26,8 @@ from cardlab.arena.workers import faults_explained
 from cardlab.core.errors import UserError
 from cardlab.core.files import replace_file
 from cardlab.core.fitted import Origin
-from cardlab.core.modelfile import ModelFile, metadata
+from cardlab.core.modelfile import Layout, ModelFile, metadata
+from cardlab.core.options import Value
 from cardlab.core.specs import BotSpec, names_file
 from cardlab.learn import checkpoint, experience
 from cardlab.learn.experience import Experience
@@ -34,7 +35,6 @@ from cardlab.learn.learner import Learner, best_device, one_thread
 from cardlab.learn.plan import Plan
 from cardlab.learn.result import Generation, TrainResult
 from cardlab.learn.trial import Examiner
-from cardlab.nn.encoder import Encoder
 from cardlab.tuning.objective import Objective
 
 _log = logging.getLogger("cardlab")
@@ -42,15 +42,19 @@ _log = logging.getLogger("cardlab")
 
 class Training:
     def __init__(
-        self, runner: Runner, plan: Plan, folder: Path, command: Callable[[int], str]
+        self,
+        runner: Runner,
+        plan: Plan,
+        layout: Layout,
+        folder: Path,
+        command: Callable[[int], str],
     ) -> None:
         """`command` gives the command that trains so many generations."""
         self._runner, self._plan, self._folder, self._command = runner, plan, folder, command
         self._game = plan.games[0]
-        encoder = Encoder(self._game)
-        self._layout, self._device = encoder.layout, best_device()
-        sizes = encoder.view_size, encoder.action_size
-        self._learner = Learner(*sizes, plan.width, plan.seed, self._device)
+        self._layout, self._device = layout, best_device()
+        views, actions = (sum(layout[part].values()) for part in ("view", "action"))
+        self._learner = Learner(views, actions, plan.width, plan.seed, self._device)
         self._player, self._standing = checkpoint.load(folder / LEARNER_NAME, self._learner)
 
         stored = runner.store.read("training") or {"generations": [], "totals": {}, "seconds": [0]}
@@ -62,6 +66,8 @@ class Training:
             raise UserError(
                 f"{folder / LEARNER_NAME} is missing or out of date; choose another --out"
             )
+        self._digest: str = stored.get("digest", "")  # of the promoted model
+        self._check_promoted()
         self._began = time.monotonic() - max(self._standing.seconds, self._seconds[-1])
 
         self._baseline = _named(plan.bot, f"{plan.bot.name} without a model")
@@ -79,6 +85,17 @@ class Training:
                     self._learn(number)
                 self._judge(number)
         return self._result()
+
+    def _check_promoted(self) -> None:
+        path = self._folder / MODEL_NAME
+        own = {self._digest}
+        if self._standing.generation > len(self._history):  # it may have been cut off in promotion
+            own.add(self._model(self._learner.weights(), self._standing.generation).digest)
+        if self._promoted() and not (path.is_file() and ModelFile.read(path).digest in own):
+            raise UserError(
+                f"{path} is missing, or is not this run's generation {self._promoted()}; put that"
+                " back, or choose another --out"
+            )
 
     def _goes_on(self) -> bool:
         *_, before, last = [0.0, *self._seconds]
@@ -123,6 +140,7 @@ class Training:
         # If the run is killed between these two writes, the stored games give this verdict again.
         if trial.verdict == "promoted":
             replace_file(path, model.data)
+            self._digest = model.digest
         losses = (fmean(column) for column in zip(*self._standing.losses, strict=True))
         figures: dict[str, Any] = dict(zip(("value_loss", "policy_loss"), losses, strict=True))
         self._history.append(
@@ -131,24 +149,35 @@ class Training:
         self._totals.merge(examiner.totals)
         self._seconds.append(time.monotonic() - self._began)
         rows = [vars(generation) for generation in self._history]
-        self._runner.store.write(
-            training={"generations": rows, "totals": vars(self._totals), "seconds": self._seconds}
-        )
+        counts = {"totals": vars(self._totals), "seconds": self._seconds}
+        self._runner.store.write(training={"generations": rows, "digest": self._digest} | counts)
         examiner.clear()
         _log.info("%s", self._history[-1].line(Objective.of(self._game)))
 
     def _model(self, weights: dict[str, Tensor], number: int) -> ModelFile:
-        bot, origin = self._plan.bot, Origin.of(self._game, self._command(number))
+        origin = Origin.of(self._game, self._command(number))
         if len(self._plan.games) > 1:
             settings = {name: value for name, value in origin.settings.items() if name != "players"}
             origin = replace(origin, settings=settings)
-        # A model may name no file, so a user's own class or playout bot must be named beside it.
+        about = metadata(origin, *self._stands_for(), self._layout, self._learner.course.scale)
+        return ModelFile.parse(f"generation {number}", safetensors.torch.save(weights, about))
+
+    def _stands_for(self) -> tuple[str, dict[str, Value]]:
+        """Return the bot in the model's metadata, which may name no file and no user's class."""
+        bot = self._plan.bot
         shipped = bot.family in self._game.bots() and not names_file(bot.source or ".py")
         name = bot.family if shipped else "search"
         known = {option.name for option in self._game.bots()[name].kind.PARAMETERS} - {"model"}
         params = {k: v for k, v in bot.declared.items() if k in known and not names_file(str(v))}
-        about = metadata(origin, name, params, self._layout, self._learner.course.scale)
-        return ModelFile.parse(f"generation {number}", safetensors.torch.save(weights, about))
+        return name, params
+
+    def _spec(self) -> str:
+        """Return a spec of the very bot that was gated."""
+        bot, (name, params) = self._plan.bot, self._stands_for()
+        path = str(self._folder / MODEL_NAME) if self._promoted() else ""
+        if path and name == bot.family and {*params, "model"} == bot.declared.keys():
+            return path
+        return f"{bot.name}{':' if bot.name == bot.stem else ','}model={path}"
 
     def _wearing(self, model: ModelFile, number: int) -> BotSpec:
         bot = self._plan.bot
@@ -184,7 +213,6 @@ class Training:
             summary = f"no generation of {len(history)} has passed the gate; train for longer"
         bots = [self._baseline.name, *(name for name, n in self._totals.errors.items() if n)]
         bots = list(dict.fromkeys(bots))
-        bare = self._plan.bot.name + ("," if "=" in self._plan.bot.name else ":") + "model="
         return TrainResult(
             game=game.name,
             settings=game.settings,
@@ -197,7 +225,7 @@ class Training:
             errors=[self._totals.errors[name] for name in bots],
             forfeits=self._totals.forfeits,
             on_clock=any(spec.on_clock for spec in (self._baseline, *self._opponents.values())),
-            spec=str(self._folder / MODEL_NAME) if promoted else bare,
+            spec=self._spec(),
             promoted=promoted,
             command=self._command(len(history)),
             folder=str(self._folder),

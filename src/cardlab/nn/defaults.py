@@ -46,12 +46,16 @@ class Defaults:
             for zone in zones:
                 self._first_zone[zone] = zones[0]
                 self._copies[zone] = len(zones)
-                self._zone_features[zone] = owner.declare(f"zone {name} {zone - zones[0]}", size)
-        self._seat: Final = owner.declare("seat", layout.seats)
-        self._round: Final = owner.declare("round", _ROUNDS)
-        self._recent: Final = owner.declare("recent actions", 2 * _RECENT * _RECENT_BUCKETS)
-        self._attributes: Final = owner.declare("public attributes", _ATTRIBUTE_BUCKETS)
-        self._action: Final = owner.declare_action("number", _ACTION_BUCKETS + _HIGH_BUCKETS)
+                self._zone_features[zone] = owner.declare(
+                    f"default zone {name} {zone - zones[0]}", size
+                )
+        self._seat: Final = owner.declare("default seat", layout.seats)
+        self._round: Final = owner.declare("default round", _ROUNDS)
+        self._recent: Final = owner.declare("default recent actions", 2 * _RECENT * _RECENT_BUCKETS)
+        self._attributes: Final = owner.declare("default attributes", _ATTRIBUTE_BUCKETS)
+        self._action: Final = owner.declare_action(
+            "default number", _ACTION_BUCKETS + _HIGH_BUCKETS
+        )
 
     def describe(self, view: View, row: Row) -> None:
         table = view.table

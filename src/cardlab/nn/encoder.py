@@ -46,7 +46,9 @@ class Encoder:
         self._plain: Final[bool] = not game.features.__module__.startswith("cardlab.")
         try:
             own: Features = game.features(game)
-            defaults = Defaults(own) if own.defaults else None
+            # A compiled class does not see a subclass's class attribute.
+            wanted = own.defaults and getattr(game.features, "defaults", True) is not False
+            defaults = Defaults(own) if wanted else None
         except Exception as error:
             raise self._fault("__init__", f"failed: {explain(error)}") from error
         self._own: Final = own

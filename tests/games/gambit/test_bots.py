@@ -113,6 +113,13 @@ def test_the_guide_lists_the_best_eight_but_no_three_drafts_that_play_alike():
         assert all(sorts[sort_of(action)] == 2 for action in passed_over)
 
 
+@pytest.mark.parametrize("spec", ["hard:playout=normal:battle=0.3", "curator:depth=1"])
+def test_playouts_can_be_played_with_every_card_shown(spec):
+    game = cardlab.load_game("gambit")
+    bot, view = cardlab.load_bot(game, f"{spec},perfect_info=true,deals=2"), game.start().view(0)
+    assert bot.act(view) in view.legal_actions()
+
+
 def test_the_guide_stops_at_the_rounds_end_with_its_margins():
     scene = drawn_into("Ac Ad", "Kc Qc", "9c 7d", round_ends_on="any", turns=5)
     guide, view = scene.game.guide(scene.game), scene.view()

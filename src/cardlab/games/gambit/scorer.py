@@ -186,6 +186,8 @@ class Scorer:
         return gap < self._draw_gap and (gap == 0 or self._draw_score(state) >= to_match)
 
     def _draw_score(self, state: GambitState) -> i64:
+        if state.table.unseen_cards == 0:  # in a playout with every card shown
+            return score_of(self._plays(state.table.card(state.table.top(p.DECK))))
         unseen = state.table.unseen_copies
         total: i64 = 0
         for card in range(len(unseen)):
