@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from mypy_extensions import i64
 
 from cardlab.core.cells import JOURNAL, NO_NOTES, Cells
@@ -16,6 +18,8 @@ from cardlab.core.layout import (
     OPEN,
     TAGS,
 )
+
+_ZONE_BITS: Final = 60
 
 
 def mask_all(masked: Cells, true: Cells, seat: i64) -> None:
@@ -51,6 +55,7 @@ def mask_changes(masked: Cells, true: Cells, seat: i64, since: i64) -> None:
     source, target, clues = true.cells, masked.cells, true.clues
     sizes, counts = masked.sizes, masked.counts
     own = 1 << (MARK_SHIFT + seat)
+    rewritten: i64 = 0  # a bit for each of the first few unordered zones
     for change in range(since, true.changes):
         place = true.journal[change & (JOURNAL - 1)]
         zone = layout.zone_of[place]
@@ -65,6 +70,10 @@ def mask_changes(masked: Cells, true: Cells, seat: i64, since: i64) -> None:
             if new & own:
                 _count(masked, new, -1)
         else:
+            if zone < _ZONE_BITS:
+                if rewritten >> zone & 1:
+                    continue
+                rewritten |= 1 << zone
             start = layout.start[zone]
             for stale in range(start, start + sizes[zone]):
                 _count(masked, target[stale], 1)

@@ -144,9 +144,11 @@ class SearchBot(SearchingBot):
         errors: float = self.params["prune"]
         evaluator = self._evaluator
         next_look: i64 = _DEALS_A_BATCH
+        dealt, world = world, world.twin()
         for deal in range(deals):
+            dealt.deal(deal)
             for candidate in scorecard.candidates:
-                world.deal(deal)
+                world.copy_deal(dealt, deal)
                 world.play(candidate.action)
                 if evaluator is None:
                     world.play_out()

@@ -51,6 +51,16 @@ class World:
         self._root._complete(state, dealer, rng)
         self._begin(number)
 
+    def copy_deal(self, other: World, number: i64) -> None:
+        """Start the playout that `deal` would, from a world that has dealt it and not played."""
+        self._reusable_state()._become(other._state)
+        self._players.begin(other._low, other._high, number)
+        self._open()
+
+    def twin(self) -> World:
+        """Return a world for the same decision, to copy this one's deals."""
+        return World(self._root, self._advice, self._players, self._rng, self._perfect_info)
+
     def branch_from(self, other: World, number: i64) -> None:
         """Start a playout for the seat to move in `other`, with the very cards that lie there."""
         self._reusable_state()._become(other._state)
@@ -133,9 +143,12 @@ class World:
         return self._state
 
     def _begin(self, number: i64) -> None:
+        self._players.begin(self._low, self._high, number)
+        self._open()
+
+    def _open(self) -> None:
         if not self._lenders:
             self._lenders = [Lender(self._state, seat) for seat in range(self._state.seats)]
-        self._players.begin(self._low, self._high, number)
         self.ended = False
 
     def _lean_to_belief(self, dealer: Dealer) -> None:

@@ -1,4 +1,3 @@
-import math
 from collections import Counter
 
 import gambit_reference as reference
@@ -95,7 +94,7 @@ def test_a_move_depends_on_the_view_alone(name):
         assert used.act(view) == cardlab.load_bot(game, name, seed).act(view)
 
 
-def test_the_guide_lists_the_best_eight_but_no_three_drafts_that_play_alike():
+def test_the_guide_lists_the_best_moves_but_no_three_drafts_that_play_alike():
     game = cardlab.load_game("gambit")
     guide, scorer = game.guide(game), Scorer(game, {"battle": 0.15, "gambit_cost": 0})
 
@@ -103,14 +102,18 @@ def test_the_guide_lists_the_best_eight_but_no_three_drafts_that_play_alike():
         name = game.action_name(action)
         return name.partition(", ")[2] or name
 
+    lengths = set()
     for view in views(game, 6):
         scores, listed = dict(scores_of(scorer, view)), guide.shortlist(view)
         sorts = Counter(map(sort_of, listed))
-        assert len(set(listed)) == len(listed) <= 8
+        assert len(set(listed)) == len(listed) <= 12
+        assert len(listed) >= min(len(scores), 2)
+        lengths.add(len(listed))
         assert max(sorts.values()) <= 2
-        least = scores[listed[-1]] if len(listed) == 8 else -math.inf
+        least = scores[listed[-1]]
         passed_over = [action for action in scores.keys() - listed if scores[action] > least]
         assert all(sorts[sort_of(action)] == 2 for action in passed_over)
+    assert {4, 12} < lengths
 
 
 @pytest.mark.parametrize("spec", ["hard:playout=normal:battle=0.3", "curator:depth=1"])

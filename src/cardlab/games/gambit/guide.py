@@ -10,11 +10,16 @@ from cardlab.core.guide import Guide
 from cardlab.core.state import State
 from cardlab.core.view import View
 from cardlab.games.gambit import actions as a
+from cardlab.games.gambit import pieces as p
 from cardlab.games.gambit.rules import GambitState
 from cardlab.games.gambit.scorer import Scorer
 from cardlab.games.margins import leads
 
-SHORTLIST: Final = 8
+# A playout costs more the earlier it starts, so the list grows as the round runs out.
+_TURNS_PLAYED_OUT: Final = 44
+_FEWEST: Final[i64] = 4
+_MOST: Final[i64] = 12
+_MOST_AFTER_A_DRAW: Final[i64] = 5
 _MOST_ALIKE: Final = 2  # drafts that play the same card to the same Exhibit
 # Playouts settle the battles and the worth of a Gambit, so Normal's guesses at them count for less.
 _RANKING: Final = {"battle": 0.15, "gambit_cost": 0.0}
@@ -29,11 +34,12 @@ class GambitGuide(Guide):
     def shortlist(self, view: View) -> list[int]:
         """Return the moves that Normal's scoring puts first, but not many that are alike."""
         scorer = self._scorer
+        wanted = _length(cast(GambitState, view.known))
         scorer.score_all(view)
         listed: list[int] = []
-        for index in range(scorer.bring_forward(3 * SHORTLIST)):
+        for index in range(scorer.bring_forward(3 * wanted)):
             action = scorer.actions[index]
-            if len(listed) < SHORTLIST and _drafts_like(action, listed) < _MOST_ALIKE:
+            if len(listed) < wanted and _drafts_like(action, listed) < _MOST_ALIKE:
                 listed.append(action)
         return listed
 
@@ -41,6 +47,15 @@ class GambitGuide(Guide):
         """At the round's end, a seat's value is its points for it, less the others' mean."""
         points = round_points(state, view)
         return None if points is None else leads(points)
+
+
+def _length(state: GambitState) -> i64:
+    turns: i64 = 1
+    if not state.last_lap:
+        for exhibit in range(p.EXHIBITS):
+            turns += state.room(state.turn, exhibit)
+    most = _MOST_AFTER_A_DRAW if state.phase == p.DRAWN else _MOST
+    return min(max(_TURNS_PLAYED_OUT // turns, _FEWEST), most)
 
 
 def _drafts_like(action: i64, others: list[int]) -> i64:

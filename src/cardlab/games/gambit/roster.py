@@ -18,7 +18,7 @@ ROSTER = (
     RosterBot("normal", "scores its board after every legal move", Normal),
     RosterBot(
         "hard",
-        "plays 8 well-scoring moves out on 12 imagined deals, as normal would",
+        "plays its best-scoring moves out on 12 imagined deals, as normal would",
         SearchBot,
         _SEARCH,
         slow=True,
