@@ -35,7 +35,7 @@ ROSTER = (
         "curator",
         "a deeper search, in which a larger model plays every seat",
         SearchBot,
-        _SEARCH | {"deals": 48, "depth": 3, "prior": 4, "prune": 1.5, "reach": 0.3},
+        _SEARCH | {"deals": 32, "depth": 3, "prior": 4, "prune": 1.5, "reach": 0.3},
         slow=True,
         model=_FITTED / "curator.safetensors",
     ),
