@@ -14,7 +14,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def pytest_sessionfinish(session):
     """With CARDLAB_NO_SKIPS set, as it is in CI, a skipped test fails the run."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("CARDLAB_NO_SKIPS") and reporter.stats.get("skipped"):
+    if os.environ.get("CARDLAB_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
         reporter.write_line("\nCARDLAB_NO_SKIPS is set, and tests were skipped", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 

@@ -70,7 +70,7 @@ def test_the_lists_name_every_game_and_bot():
         "leduc",
     ]
     bots = run_json("bots", "gabo")["bots"]
-    assert len(bots) == 25
+    assert len(bots) == 27
     assert all(bot["about"] and bot["name"] in run("bots", "gabo").stdout for bot in bots[:2])
     assert run_json("bots", "gabo", "Hammer")["params"]["swap_delta"] == 1.57
 

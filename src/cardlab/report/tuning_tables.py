@@ -132,10 +132,11 @@ def train_tables(result: Json) -> list[Table]:
         ]
         for row in result["generations"]
     ]
-    columns = ["#", "Verdict", "Positions", "Value loss", "Policy loss", "Test games"]
+    columns = ["#", "Verdict", "Positions", "Value", "Policy", "Games"]
     note = (
-        "A generation is promoted if it beats the last promoted one by a sequential test, and holds"
-        " up on the held-out families: Held-out is its gain there. Strength is its"
+        "Value and Policy are the losses. A generation is promoted if it beats the last promoted"
+        " one by a sequential test, of so many Games, and holds up on the held-out families:"
+        " Held-out is its gain there. Strength is its"
         f" {goal.title.lower()} against {result['bots'][0]}, on other deals."
     )
     return [Table("Generations", [*columns, "Held-out", "95%", "Strength", "95%"], rows, note)]
