@@ -110,6 +110,11 @@ def test_the_policy_head_can_play_the_other_seat(choice):
     assert set(DoorFeatures.judged) == {(1, 1), (0, 2)}
 
 
+def test_without_the_mirror_it_plays_only_its_own(choice):
+    choice("deals=1,policy=true,mirror=false,depth=0")
+    assert set(DoorFeatures.judged) == {(0, 2), (0, 4)}
+
+
 def test_pruning_stops_trying_moves_that_are_clearly_worse(choice):
     assert choice("deals=100,prune=2", values=(4, 9, 2)) == 1
     assert len(DoorFeatures.judged) == 3 * 8

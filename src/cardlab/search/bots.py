@@ -70,6 +70,7 @@ class SearchingBot(Bot):
         trusted = self._players.trusted or evaluator is not None
         self._caution: Final[float] = params["caution"] if trusted else 0.0
         self._perfect_info: Final[bool] = params["perfect_info"]
+        self._mirror: Final[bool] = params.get("mirror", True)
 
     def make_guide(self) -> Guide:
         """Return the game's guide. A subclass may bring its own."""
@@ -83,6 +84,8 @@ class SearchingBot(Bot):
         self._budget.start()
         rng: Rng = self.rng
         self._players.begin(rng.word(), rng.word(), 0)
+        if not self._mirror:
+            self._players.judged = 1 << view.seat
         scorecard = self._scorecard(view)
         if len(scorecard.candidates) == 1:
             return scorecard.candidates[0].action

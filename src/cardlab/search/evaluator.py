@@ -54,6 +54,7 @@ MODEL_PARAMETERS: Final[tuple[Option, ...]] = (
         needs="model",
     ),
     Option("policy", True, about="whether the model plays the playouts", needs="model"),
+    Option("mirror", True, about="whether it then plays the other seats too", needs="policy"),
 )
 
 

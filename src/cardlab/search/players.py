@@ -21,8 +21,9 @@ class PlayoutError(Exception):
 @final
 class Players:
     def __init__(self, game: Any, spec: Any, judge: Judge | None = None) -> None:
-        """With a `judge`, its policy head plays every seat instead."""
+        """With a `judge`, its policy head plays the seats in `judged` instead."""
         self._judge: Final = judge
+        self.judged: i64 = -1  # a bit for each
         self._game: Final = game
         self._spec: Final = spec
         self._remembers: Final[bool] = spec.learns or spec.listens
@@ -42,7 +43,7 @@ class Players:
 
     def act(self, view: View) -> i64:
         """Return the action that the bot of the view's seat chooses."""
-        if self._judge is not None:
+        if self._judge is not None and self.judged >> view.seat & 1:
             return self._judge.choose(view)
         try:
             if self._plain:  # which may return any kind of integer
