@@ -64,10 +64,10 @@ ROSTER = (
         {
             "playout": "monsoon",
             "caution": 0.0,
-            "deals": 300,
+            "deals": 180,
             "breadth": 3,
-            "reach": 0.08,
-            "prior": 220,
+            "reach": 0.07,
+            "prior": 150,
             "mirror": False,
         },
         slow=True,
