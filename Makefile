@@ -35,7 +35,7 @@ $(VENV)/.created: constraints.txt
 # The package is installed, never built in place: compiled files in src/ would hide later edits.
 # build/ is kept, so only a change to a compiled module is slow.
 $(VENV)/.built: $(VENV)/.created $(SOURCES)
-	@echo "Building cardlab. Compiling the engine takes about five minutes."
+	@echo "Building cardlab. Compiling the engine takes about six minutes."
 	@if [ -d build ]; then find build -path 'build/lib*' -type f ! -name '*.so' -delete; fi
 	$(PIP) install -c constraints.txt --no-build-isolation .
 	@$(BIN)/cardlab --version

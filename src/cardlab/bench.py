@@ -53,13 +53,14 @@ def bench(
     turn = seconds / _TURNS
     groups, skipped = [], []
     for game in loaded:
+        rivals = [timer for name, timer in commands if name == game.name]
         for benchmark in game.benchmarks or [Benchmark(("random",))]:
             own = {"simulations": _search, "turns": _turns}.get(benchmark.unit, _arena)
             timers = [own(game, benchmark, turn)]
             if benchmark.beside:
                 timers.append(own(game, replace(benchmark, bots=benchmark.beside), turn))
             if benchmark.unit == "games":
-                timers += [timer for name, timer in commands if name == game.name]
+                timers, rivals = timers + rivals, []  # beside the first such line alone
             if benchmark.open_spiel:
                 peer = _open_spiel_search if benchmark.unit == "simulations" else _open_spiel
                 try:

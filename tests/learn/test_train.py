@@ -186,14 +186,14 @@ def test_a_damaged_checkpoint_is_named_and_the_model_kept(here):
 
 
 def test_a_run_whose_model_was_moved_or_replaced_says_so_before_it_trains(here):
-    train(), train(seed=1, out="other")
+    train()
     Path("run/model.safetensors").rename("kept.safetensors")
     for _ in range(2):
         with pytest.raises(
             cardlab.UserError, match="is missing, or is not this run's generation 1"
         ):
             train(generations=2)
-        shutil.copy("other/model.safetensors", "run")
+        shutil.copy(ROOT / "tests/stored/train-format-1/model.safetensors", "run")
     shutil.copy("kept.safetensors", "run/model.safetensors")
     assert len(train(generations=2).generations) == 2
 
