@@ -15,7 +15,7 @@ HOT = {
     " rng state table view",
     "nn": "defaults encoder judge",
     "search": "advice bots budget evaluator players scorecard spread tree world",
-    "arena": "loop",
+    "arena": "loop referee",
     "learn": "selfplay",
     "games": "margins",
     "games/gabo": "belief guide legality personalities pieces race reading rules searcher",
@@ -26,11 +26,20 @@ HOT = {
     "games/gambit/learnt": "features outlook survey",
     "games/kuhn": "rules",
     "games/leduc": "rules",
+    "games/shortdeck": "pieces rules showdown",
+    "games/shortdeck/bots": "spot",
 }
 ENGINE = "cardlab._engine"
 
 # A fused multiply-add rounds differently from Python, and results must not differ.
 C_FLAGS = [] if os.name == "nt" else ["-ffp-contract=off", "-fno-plt"]
+# The engine is one C file. Link-time optimisation is how GCC spreads such a file over the cores.
+ALL_CORES = ("-flto=auto",)
+# Passes that follow the placing of counters, and that the throwaway first build can do without.
+HASTY = (
+    *("-fno-gcse", "-fno-gcse-after-reload", "-fno-ipa-cp-clone", "-fno-rerun-cse-after-loop"),
+    *("-fno-schedule-insns2", "-fno-tree-dominator-opts", "-fno-tree-pre", "-fno-tree-vectorize"),
+)
 ONLY_GCC = "#if !defined(__GNUC__) || defined(__clang__)\n#error\n#endif\n"
 
 
@@ -68,6 +77,9 @@ class ProfiledBuild(build_ext):
         if not (finished.exists() and library.exists() and finished.stat().st_mtime > newest):
             finished.unlink(missing_ok=True)
             library.unlink(missing_ok=True)
+            if builds(ONLY_GCC, ALL_CORES):
+                engine.extra_compile_args = [*engine.extra_compile_args, *ALL_CORES]
+                engine.extra_link_args = [*engine.extra_link_args, *ALL_CORES, *C_FLAGS]
             if builds(ONLY_GCC, ("-fprofile-generate",)):
                 self.profile(engine, library)
         super().build_extensions()
@@ -77,7 +89,7 @@ class ProfiledBuild(build_ext):
         for stale in Path(self.build_temp).rglob("*.gcda"):
             stale.unlink()
         compiling, linking = engine.extra_compile_args, engine.extra_link_args
-        engine.extra_compile_args = [*compiling, "-fprofile-generate"]
+        engine.extra_compile_args = [*compiling, *HASTY, "-fprofile-generate"]
         engine.extra_link_args = [*linking, "-fprofile-generate"]
         super().build_extensions()
         paths = os.pathsep.join(filter(None, [self.build_lib, os.environ.get("PYTHONPATH")]))
@@ -88,6 +100,7 @@ class ProfiledBuild(build_ext):
         engine.extra_compile_args, engine.extra_link_args = compiling, linking
         if rehearsal.returncode == 0:
             engine.extra_compile_args = [*compiling, "-fprofile-use", "-Wno-error"]
+            engine.extra_link_args = [*linking, "-fprofile-use"]
         else:
             print("warning: the engine could not be profiled, and will be slower", file=sys.stderr)
 

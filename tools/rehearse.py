@@ -4,11 +4,14 @@ It runs before cardlab's dependencies are installed, so it uses the compiled eng
 it never reaches is compiled for size: a new hot path belongs here.
 """
 
+import contextlib
 import pkgutil
+import sys
 
 import cardlab
 import cardlab.games
 from cardlab.arena.loop import Sitting
+from cardlab.arena.referee import Referee
 from cardlab.core.game import Benchmark
 from cardlab.core.specs import parse_spec
 from cardlab.learn.selfplay import SelfPlay
@@ -17,16 +20,33 @@ from cardlab.learn.selfplay import SelfPlay
 def play(game: cardlab.Game, names: list[str], decisions: int) -> None:
     bots = [cardlab.load_bot(game, names[seat % len(names)], seat) for seat in range(game.seats)]
     sitting = Sitting(game, "rehearsal", bots, [])
+    if game.contest:
+        sitting.referees = [Referee(game.contest.most_errors) for _ in bots]
     while sitting.decisions < decisions:
         sitting.play(len(sitting.rounds), 5)
 
 
+def quick_bots(game: cardlab.Game) -> list[str]:
+    return [name for name in entrants(game) if not game.bots()[name].slow]
+
+
 def slow_bots(game: cardlab.Game) -> list[str]:
-    return [name for name, entry in game.bots().items() if entry.slow and name != "fallback"]
+    return [name for name in entrants(game) if game.bots()[name].slow]
+
+
+def entrants(game: cardlab.Game) -> list[str]:
+    """Return the roster, less the bots that need more than the engine."""
+    names = []
+    for name, entry in game.bots().items():
+        with contextlib.suppress(ImportError):
+            parse_spec(game, name, bare=True).make(game, 0)
+            names += [name] * entry.entrant
+    return names
 
 
 def quick_benchmarks(game: cardlab.Game) -> list[Benchmark]:
-    return [line for line in game.benchmarks if not set(line.bots) & set(slow_bots(game))]
+    others = set(game.bots()) - set(quick_bots(game))
+    return [line for line in game.benchmarks if not set(line.bots) & others]
 
 
 def searching_bots(game: cardlab.Game) -> list[str]:
@@ -66,6 +86,7 @@ def imagine(game: cardlab.Game, decisions: int) -> None:
 
 
 def main() -> None:
+    sys.modules["numba"] = None  # so that the profile is the same whether or not it is installed
     for module in pkgutil.iter_modules(cardlab.games.__path__):
         if not module.ispkg:
             continue
@@ -73,9 +94,8 @@ def main() -> None:
         for benchmark in quick_benchmarks(game):
             searches = benchmark.unit == "simulations"
             play(game, list(benchmark.bots), 300 if searches else 1_000_000)
-        for name, entry in game.bots().items():
-            if not entry.slow:
-                play(game, [name], 30_000)
+        for name in quick_bots(game):
+            play(game, [name], 30_000)
         for spec in searching_bots(game):
             search(game, spec, 150)
         learn(game, 20_000)

@@ -23,6 +23,7 @@ from cardlab.core.state import State
 from cardlab.core.view import View
 
 if TYPE_CHECKING:
+    from cardlab.api.exporting import export
     from cardlab.api.judging import ablate, gate, zoo
     from cardlab.api.rating import ladder, match, tournament
     from cardlab.api.training import train
@@ -58,6 +59,7 @@ __all__ = [
     "Zone",
     "ablate",
     "check_game",
+    "export",
     "french_cards",
     "gate",
     "ladder",
@@ -72,6 +74,7 @@ __all__ = [
 
 # These bring in NumPy and SciPy, which a bot or a worker has no need of.
 _ON_DEMAND = {
+    "export": "cardlab.api.exporting",
     "ladder": "cardlab.api.rating",
     "match": "cardlab.api.rating",
     "tournament": "cardlab.api.rating",

@@ -16,7 +16,7 @@ from typing import Any
 import cardlab
 from cardlab.api.rating import match
 from cardlab.core.errors import UserError, quote, unknown
-from cardlab.core.game import Benchmark, Game
+from cardlab.core.game import Benchmark, Game, Work
 from cardlab.core.progress import Progress
 from cardlab.core.registry import game_names, load_game
 from cardlab.core.rng import Rng
@@ -51,7 +51,8 @@ def bench(
     loaded = [load_game(name) for name in games or game_names()]
     commands = [_parse_command(text, [game.name for game in loaded]) for text in against]
     turn = seconds / _TURNS
-    groups, skipped = [], []
+    groups = []
+    skipped: list[str] = []
     for game in loaded:
         rivals = [timer for name, timer in commands if name == game.name]
         for benchmark in game.benchmarks or [Benchmark(("random",))]:
@@ -61,13 +62,18 @@ def bench(
                 timers.append(own(game, replace(benchmark, bots=benchmark.beside), turn))
             if benchmark.unit == "games":
                 timers, rivals = timers + rivals, []  # beside the first such line alone
+            if benchmark.peer:
+                timers += _peer(game, benchmark.peer, turn, skipped)
             if benchmark.open_spiel:
                 peer = _open_spiel_search if benchmark.unit == "simulations" else _open_spiel
                 try:
                     timers.append(peer(game, benchmark, turn))
                 except ImportError:
-                    skipped = ["OpenSpiel is not installed; the peers extra has it"]
+                    skipped.append(_missing("OpenSpiel"))
             groups.append(timers)
+        for work in game.workloads:
+            timer = _work(game, replace(work, name=f"{game.name} {work.name}"), turn)
+            groups.append([timer, *(_peer(game, work.peer, turn, skipped) if work.peer else ())])
     rates, ratios = {}, {}
     for number, timers in enumerate(groups):
         turns = []
@@ -85,8 +91,25 @@ def bench(
         "rates": rates,
         "units": {timer.name: timer.unit for timers in groups for timer in timers},
         "ratios": ratios,
-        "skipped": skipped,
+        "skipped": list(dict.fromkeys(skipped)),
     }
+
+
+def _work(game: Game, work: Work, seconds: float) -> _Timer:
+    a_little = work.prepare(game)
+    return _Timer(work.name, _repeated(lambda _: a_little(), seconds), work.unit)
+
+
+def _peer(game: Game, work: Work, seconds: float, skipped: list[str]) -> list[_Timer]:
+    try:
+        return [_work(game, work, seconds)]
+    except ImportError:
+        skipped.append(_missing(work.name.split()[0]))
+        return []
+
+
+def _missing(peer: str) -> str:
+    return f"{peer} is not installed; the peers extra has it."
 
 
 def _arena(game: Game, benchmark: Benchmark, seconds: float) -> _Timer:

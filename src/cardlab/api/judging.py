@@ -13,7 +13,7 @@ from cardlab.api.run import (
     bots_in,
     positive,
     seated,
-    whole,
+    usual_games,
     words_in,
 )
 from cardlab.arena.description import describe
@@ -28,24 +28,30 @@ from cardlab.tuning.gate import GateResult, play_gate
 from cardlab.tuning.objective import Objective
 from cardlab.tuning.zoo import ZooResult, play_zoo
 
+_MATCHES = 20  # against each opponent, in a contest
+
 
 def zoo(
     game: GameLike,
     bot: BotLike,
     *,
     field: File = None,
-    games: int = 2000,
+    games: int | None = None,
     seats: int | None = None,
     seed: int | str = 0,
     workers: int | None = None,
     out: Folder = None,
+    record: bool = False,
     progress: Progress | None = None,
 ) -> ZooResult:
     """Score a bot from 0 to 1, by `games` games against each opponent in the field."""
     game = seated(game, seats)
     spec, opponents = parse_spec(game, bot), _whole_field(game, field)
     options = {"field": None if field is None else str(field)}
-    gauntlet, run = _prepare("zoo", game, [spec], [spec], opponents, games, seed, options, out)
+    games = usual_games(game, games, 2000, _MATCHES)
+    gauntlet, run = _prepare(
+        "zoo", game, [spec], [spec], opponents, games, seed, options, out, record
+    )
     with run.open(workers, progress) as runner:
         return run.finish(runner, play_zoo(runner, gauntlet, opponents))
 
@@ -58,7 +64,7 @@ def gate(
     field: File = None,
     objective: str | None = None,
     tolerance: float | None = None,
-    games: int = 2000,
+    games: int | None = None,
     seats: int | None = None,
     seed: int | str = 0,
     workers: int | None = None,
@@ -85,6 +91,7 @@ def gate(
         "objective": objective and goal.name,
         "tolerance": tolerance,
     }
+    games = usual_games(game, games, 2000, _MATCHES)
     gauntlet, run = _prepare("gate", game, specs, specs[::-1], opponents, games, seed, options, out)
     with run.open(workers, progress) as runner:
         return run.finish(runner, play_gate(runner, gauntlet, opponents, goal, tolerance))
@@ -99,7 +106,7 @@ def ablate(
     against: BotLike | Iterable[BotLike] | None = None,
     field: File = None,
     objective: str | None = None,
-    games: int = 1000,
+    games: int | None = None,
     seats: int | None = None,
     seed: int | str = 0,
     workers: int | None = None,
@@ -123,6 +130,7 @@ def ablate(
         "field": None if field is None else str(field),
         "objective": objective and goal.name,
     }
+    games = usual_games(game, games, 1000, _MATCHES // 4)
     gauntlet, run = _prepare("ablate", game, [spec], versions, opponents, games, seed, options, out)
     rows = {name: version.name for name, version in zip(chosen, versions[1:], strict=True)}
     with run.open(workers, progress) as runner:
@@ -147,10 +155,11 @@ def _prepare(
     seed: int | str,
     options: Mapping[str, object],
     out: Folder,
+    record: bool = False,
 ) -> tuple[Gauntlet, Run]:
     bots = tuple(dict.fromkeys(spec.name for spec in playing))
-    gauntlet = Gauntlet(game, str(seed), bots, whole("games", games), (*weights_of(opponents),))
+    gauntlet = Gauntlet(game, str(seed), bots, games, (*weights_of(opponents),))
     rivals = [opponent.identity() for opponent in opponents]
     counts = {"games": gauntlet.games_wanted}
     description = describe(kind, game, str(seed), named, counts, options, rivals)
-    return gauntlet, Run(game, [*playing, *(o.spec for o in opponents)], description, out)
+    return gauntlet, Run(game, [*playing, *(o.spec for o in opponents)], description, out, record)

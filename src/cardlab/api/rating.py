@@ -5,22 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from cardlab.api.run import MOST_BOTS, Folder, GameLike, Run, bots_in, seated, whole
+from cardlab.api.run import MOST_BOTS, Folder, GameLike, Run, bots_in, seated, usual_games, whole
 from cardlab.arena.description import describe
 from cardlab.arena.ladder import LadderResult, play_ladder
 from cardlab.arena.match import MatchResult, play_match
 from cardlab.arena.schedules import RandomTables, RoundRobin, Schedule
 from cardlab.arena.tournament import TournamentResult, play_tournament
 from cardlab.core.errors import UserError
-from cardlab.core.fallback import FALLBACK
 from cardlab.core.game import Game
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
 from cardlab.core.specs import BotLike, BotSpec, parse_spec
 from cardlab.stats.sprt import Sprt
 
-_MATCH_GAMES = 2000
-_SPRT_GAMES = 200_000
+# The usual size of each kind of run: in games or, in a contest, in matches.
+_MATCH_GAMES = 2000, 1
+_SPRT_GAMES = 200_000, 100
+_PAIR_GAMES = 800, 5
+_TOURNAMENT_GAMES = 3000, 100
 
 
 def match(
@@ -34,6 +36,7 @@ def match(
     seed: int | str = 0,
     workers: int | None = None,
     out: Folder = None,
+    record: bool = False,
     progress: Progress | None = None,
 ) -> MatchResult:
     """Play the first bot against the others, each deal once from every seat.
@@ -51,13 +54,12 @@ def match(
     specs = [parse_spec(game, bot) for bot in bots]
     if not 1 <= len(specs) <= game.seats:
         raise UserError(f"{game.name} has {game.seats} seats here, and {len(specs)} bots are named")
-    if games is None:
-        games = _SPRT_GAMES if sprt else _MATCH_GAMES
-    schedule = Schedule(game, str(seed), _names(specs), whole("games", games))
+    games = usual_games(game, games, *(_SPRT_GAMES if sprt else _MATCH_GAMES))
+    schedule = Schedule(game, str(seed), _names(specs), games)
     test = _sequential_test(game, elo0 or 0.0, 10.0 if elo1 is None else elo1) if sprt else None
     options = {"sprt": sprt} | ({"elo0": test.elo0, "elo1": test.elo1} if test else {})
     counts = {"games": schedule.games_wanted}
-    run = Run(game, specs, describe("match", game, str(seed), specs, counts, options), out)
+    run = Run(game, specs, describe("match", game, str(seed), specs, counts, options), out, record)
     with run.open(workers, progress) as runner:
         return run.finish(runner, play_match(runner, schedule, test))
 
@@ -66,12 +68,13 @@ def ladder(
     game: GameLike,
     bots: str | Iterable[BotLike] | None = None,
     *,
-    games: int = 800,
+    games: int | None = None,
     tournament: int = 0,
     tournament_seats: int = 4,
     seed: int | str = 0,
     workers: int | None = None,
     out: Folder = None,
+    record: bool = False,
     progress: Progress | None = None,
 ) -> LadderResult:
     """Rate bots by a round robin of `games` games a pair.
@@ -85,7 +88,7 @@ def ladder(
         raise UserError(f"a ladder needs two bots or more, and has only {specs[0].name}")
     if game.seats < 2:
         raise UserError("a ladder needs two seats or more; try a tournament")
-    schedule = RoundRobin(game, str(seed), _names(specs), whole("games", games))
+    schedule = RoundRobin(game, str(seed), _names(specs), usual_games(game, games, *_PAIR_GAMES))
     counts, options, tables = {"games": schedule.games_wanted}, {}, None
     if whole("tournament", tournament, 0):
         tables = RandomTables(
@@ -93,7 +96,7 @@ def ladder(
         )
         counts["tournament"] = tournament
         options["tournament-seats"] = tournament_seats
-    run = Run(game, specs, describe("ladder", game, str(seed), specs, counts, options), out)
+    run = Run(game, specs, describe("ladder", game, str(seed), specs, counts, options), out, record)
     with run.open(workers, progress) as runner:
         result = play_ladder(runner, schedule)
         if tables is not None:
@@ -106,32 +109,33 @@ def tournament(
     bots: str | Iterable[BotLike] | None = None,
     *,
     seats: int | None = None,
-    games: int = 3000,
+    games: int | None = None,
     seed: int | str = 0,
     workers: int | None = None,
     out: Folder = None,
+    record: bool = False,
     progress: Progress | None = None,
 ) -> TournamentResult:
     """Play `games` games at tables drawn at random from `bots`, which are as for `ladder`."""
     game = seated(game, seats)
     specs = _entrants(game, bots)
-    schedule = RandomTables(game, str(seed), _names(specs), whole("games", games))
+    games = usual_games(game, games, *_TOURNAMENT_GAMES)
+    schedule = RandomTables(game, str(seed), _names(specs), games)
     counts = {"games": schedule.games_wanted}
-    run = Run(game, specs, describe("tournament", game, str(seed), specs, counts, {}), out)
+    run = Run(game, specs, describe("tournament", game, str(seed), specs, counts, {}), out, record)
     with run.open(workers, progress) as runner:
         return run.finish(runner, play_tournament(runner, schedule))
 
 
 def _entrants(game: Game, bots: str | Iterable[BotLike] | None) -> list[BotSpec]:
-    roster = game.bots().values()
+    roster = [entry for entry in game.bots().values() if entry.entrant]
     if bots is None:
         bots = [entry.name for entry in roster if not entry.slow]
     specs: dict[str, BotSpec] = {}
     named: set[str] = set()
     for bot in bots_in(bots):
         if isinstance(bot, str) and bot.strip().lower() == "all":
-            players = (entry.name for entry in roster if entry is not FALLBACK)  # it is one of them
-            specs = {name: parse_spec(game, name) for name in players} | specs
+            specs = {entry.name: parse_spec(game, entry.name) for entry in roster} | specs
             continue
         spec = parse_spec(game, bot)
         if spec.name in named:

@@ -16,9 +16,10 @@ from typing import TypeVar
 
 from cardlab.arena.description import Description
 from cardlab.arena.runner import Runner
-from cardlab.arena.store import REPORT_NAME, open_run
+from cardlab.arena.store import DECISIONS_NAME, REPORT_NAME, open_run
 from cardlab.arena.tally import Result
 from cardlab.arena.workers import core_count
+from cardlab.core.contest import Outsider
 from cardlab.core.errors import UserError, quote
 from cardlab.core.fallback import rated
 from cardlab.core.files import expanded
@@ -26,6 +27,8 @@ from cardlab.core.game import Game
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
 from cardlab.core.specs import BotLike, BotSpec, load_bot, parse_spec, split_specs
+from cardlab.records.games import StoredGames
+from cardlab.records.writing import write_games
 
 R = TypeVar("R", bound=Result)
 GameLike = str | os.PathLike[str] | Game
@@ -39,23 +42,33 @@ MOST_WORKERS = 1024
 
 class Run:
     def __init__(
-        self, game: Game, specs: Iterable[BotSpec], description: Description, out: Folder
+        self,
+        game: Game,
+        specs: Iterable[BotSpec],
+        description: Description,
+        out: Folder,
+        record: bool = False,
     ) -> None:
+        if record and out is None:
+            raise UserError("--record needs a folder to write in; add --out DIR")
         self._game, self._specs, self._description = game, list(specs), description
-        self._folder = None if out is None else expanded(out)
+        self._folder, self._record = None if out is None else expanded(out), record
 
     @contextlib.contextmanager
     def open(self, workers: int | None, progress: Progress | None) -> Iterator[Runner]:
-        count = core_count() if workers is None else whole("workers", workers, 1, MOST_WORKERS)
+        count = worker_count(workers)
         by_name: dict[str, BotSpec] = {}
         for spec in self._specs:
             if by_name.setdefault(spec.name, spec) != spec:
                 raise UserError(f"two different bots are called {spec.name}")
             with contextlib.redirect_stdout(sys.stderr), rated():
-                load_bot(self._game, spec)  # refuse one that cannot be made, before play
+                bot = load_bot(self._game, spec)  # refuse one that cannot be made, before play
+            if isinstance(bot, Outsider):
+                bot.look_for()
+                count = 1 if bot.exclusive() else count
         with (
             open_run(self._folder, self._description) as store,
-            contextlib.closing(Runner(store, by_name, count, progress)) as runner,
+            contextlib.closing(Runner(store, by_name, count, progress, self._record)) as runner,
         ):
             yield runner
 
@@ -66,6 +79,9 @@ class Run:
             described = result.to_dict()
             runner.store.write(result=described)
             write_report(self._folder / REPORT_NAME, runner.store.read("description"), described)
+            if self._record:
+                games, path = StoredGames(runner.store, self._game, runner.specs), self._folder
+                write_games(games, "parquet", path / DECISIONS_NAME, runner.pool(), runner.progress)
         return result
 
 
@@ -74,6 +90,17 @@ def default_folder(bot: BotSpec, description: Description) -> Path:
     digest = hashlib.sha256(json.dumps(description).encode()).hexdigest()[:8]
     name = f"{description['kind']}-{description['game']}-{bot.family}-{digest}"
     return Path("runs", re.sub(r"[^\w+-]+", "-", name.lower()))
+
+
+def worker_count(workers: int | None) -> int:
+    return core_count() if workers is None else whole("workers", workers, 1, MOST_WORKERS)
+
+
+def usual_games(game: Game, games: int | None, usual: int, matches: int) -> int:
+    """Return the games asked for, or else `usual`; in a contest, that many `matches` instead."""
+    if games is None:
+        return matches * game.seats * game.block_deals if game.contest else usual
+    return whole("games", games)
 
 
 def seated(game: GameLike, seats: int | None) -> Game:

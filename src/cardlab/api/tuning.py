@@ -16,6 +16,7 @@ from cardlab.api.run import (
     default_folder,
     positive,
     seated,
+    usual_games,
     whole,
     words_in,
 )
@@ -28,7 +29,7 @@ from cardlab.core.game import Game
 from cardlab.core.paramfile import write_parameters
 from cardlab.core.progress import Progress
 from cardlab.core.specs import BotLike, BotSpec, parse_spec, seen_from
-from cardlab.tuning.budget import DEFAULT_GAMES, Budget
+from cardlab.tuning.budget import DEFAULT_GAMES, DEFAULT_MATCHES, Budget
 from cardlab.tuning.field import sparring
 from cardlab.tuning.fit import Job, TuneResult, fit
 from cardlab.tuning.methods import METHODS, CmaEs, Method, Sweep
@@ -85,7 +86,8 @@ def tune(
         search.games_each = whole("games-each", games_each, 1, MOST_GAMES_EACH)
     if (games, minutes, candidates) == (None, None, None):
         usual = search.usual_candidates(sized=games_each is not None)
-        budget = replace(budget, candidates=usual, games=None if usual else DEFAULT_GAMES)
+        games = None if usual else usual_games(game, None, DEFAULT_GAMES, DEFAULT_MATCHES)
+        budget = replace(budget, candidates=usual, games=games)
 
     options = {
         "against": as_typed(game, gauntlet),

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import sys
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from cardlab.arena.loop import Broken, Guest, Sitting
-from cardlab.core.bot import Bot
+from cardlab.arena.seats import Seat, play_seating
+from cardlab.arena.tape import Tape
+from cardlab.core.contest import Outsider
 from cardlab.core.errors import UserError
 from cardlab.core.fallback import rated
 from cardlab.core.game import Game
@@ -45,45 +47,65 @@ class Played:
     decisions: int
     cpu_seconds: float
     errors: list[int]
-    """For each position in the lineup, the games that it forfeited."""
+    """For each position in the lineup, the games that it forfeited; in a contest, its errors."""
     forfeits: list[dict[str, Any]]
     """The first few of those, in detail."""
+    conduct: dict[str, Any] = field(default_factory=dict)
+    """In a contest, by position: who `forfeited` the match and, on the clock, the `bank_left`."""
+    classes: bytes = b""  # uint8, if the game has breakdowns
+    tape: bytes = b""  # if the run is recorded
 
 
 def play_blocks(
-    game: Game, seed: str, specs: Mapping[str, BotSpec], blocks: Sequence[Block]
+    game: Game,
+    seed: str,
+    specs: Mapping[str, BotSpec],
+    blocks: Sequence[Block],
+    record: bool = False,
 ) -> list[tuple[Played, float]]:
     """Return each block's results, and the seconds that it took by the clock."""
     results = []
     # Standard output belongs to the results, so what bots print goes to standard error.
     with contextlib.redirect_stdout(sys.stderr), rated():
         for block in blocks:
-            started = time.perf_counter()
-            played = _play(game, seed, [specs[name] for name in block.lineup], block)
+            started, tape = time.perf_counter(), Tape() if record else None
+            played = _play(game, seed, [specs[name] for name in block.lineup], block, tape)
             results.append((played, time.perf_counter() - started))
     return results
 
 
-def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block) -> Played:
+def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block, tape: Tape | None) -> Played:
     started = time.process_time()
-    sittings = [_sit(game, seed, lineup, block, seating) for seating in block.seatings]
-    errors = [0] * len(lineup)
-    forfeits = []
-    for seating, sitting in zip(block.seatings, sittings, strict=True):
-        for position, count in zip(seating, sitting.errors, strict=True):
-            errors[position] += count
-        for seat, deal, move, error in sitting.faults:
-            forfeits.append(
-                {
-                    "bot": block.lineup[seating[seat]],
-                    "seed": seed,
-                    "deal": deal,
-                    "seat": seat,
-                    "move": move,
-                    "table": [block.lineup[position] for position in seating],
-                    "error": explain(error),
-                }
-            )
+    for spec in lineup:
+        if issubclass(spec.kind, Outsider) and spec.kind.exclusive() and lineup.count(spec) > 1:
+            raise UserError(f"{spec.name} is one server, and cannot play against itself")
+    errors, forfeited, banks = [0] * len(lineup), [False] * len(lineup), [math.inf] * len(lineup)
+    sittings, forfeits = [], []
+    for seating in block.seatings:
+        seats = [
+            Seat(game, lineup[at], (seed, *_stream(lineup, at)), (block.number, s), forfeited[at])
+            for s, at in enumerate(seating)
+        ]
+        sitting = play_seating(game, seed, seats, block.first_deal, block.deals, tape)
+        sittings.append(sitting)
+        faults = list(sitting.faults)
+        for number, (position, seat) in enumerate(zip(seating, seats, strict=True)):
+            errors[position] += sitting.errors[number]
+            if seat.referee is not None:
+                errors[position] += seat.referee.errors
+                forfeited[position] = seat.referee.forfeited
+                faults += [(number, *fault) for fault in seat.referee.faults]
+            if seat.clock is not None:
+                banks[position] = min(banks[position], seat.clock.bank)
+        table = [block.lineup[position] for position in seating]
+        forfeits += [
+            {"bot": table[seat], "seed": seed, "deal": deal, "seat": seat, "move": move}
+            | {"table": table, "error": explain(error)}
+            for seat, deal, move, error in faults
+        ]
+    conduct = {}
+    if game.contest is not None:
+        conduct = {"forfeited": forfeited, "bank_left": game.contest.bank and banks}
     return Played(
         payoffs=b"".join(bytes(sitting.payoffs) for sitting in sittings),
         ranks=b"".join(bytes(sitting.ranks) for sitting in sittings),
@@ -92,24 +114,10 @@ def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block) -> Played:
         cpu_seconds=time.process_time() - started,
         errors=errors,
         forfeits=forfeits,
+        conduct=conduct,
+        classes=b"".join(bytes(sitting.classes) for sitting in sittings),
+        tape=tape.to_bytes() if tape else b"",
     )
-
-
-def _sit(game: Game, seed: str, lineup: list[BotSpec], block: Block, seating: Seating) -> Sitting:
-    bots = [
-        _fresh_bot(game, lineup[position], (seed, *_stream(lineup, position)), (block.number, seat))
-        for seat, position in enumerate(seating)
-    ]
-    listeners = [seat for seat, position in enumerate(seating) if lineup[position].listens]
-    sitting = None
-    try:
-        sitting = Sitting(game, seed, bots, listeners)
-        sitting.play(block.first_deal, block.deals)
-    except Exception as error:
-        deal = block.first_deal if sitting is None else sitting.deal
-        where = f"seed {seed}, deal {deal}"
-        raise UserError(f"the rules of {game.name} failed ({where}): {explain(error)}") from error
-    return sitting
 
 
 def _stream(lineup: list[BotSpec], position: int) -> tuple[str, int]:
@@ -117,11 +125,3 @@ def _stream(lineup: list[BotSpec], position: int) -> tuple[str, int]:
     own = lineup[position]
     family = sorted((spec.name, at) for at, spec in enumerate(lineup) if spec.family == own.family)
     return own.family, family.index((own.name, position))
-
-
-def _fresh_bot(game: Game, spec: BotSpec, stream: object, sitting: tuple[int, int]) -> Bot:
-    try:
-        bot = spec.make(game, stream, sitting)
-    except (Exception, SystemExit) as error:
-        return Broken(error)
-    return bot if spec.kind.__module__.startswith("cardlab.") else Guest(bot)

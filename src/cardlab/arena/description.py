@@ -68,9 +68,9 @@ def objection(old: Description, new: Description) -> str | None:
     for bot in old["bots"]:
         if bot["name"] not in _names(new):
             return f"it includes {bot['name']}"
-        if not _unchanged(bot, new["bots"][_names(new).index(bot["name"])]):
+        if not unchanged(bot, new["bots"][_names(new).index(bot["name"])]):
             return f"{bot['name']} has changed since"
-    if not _unchanged(old.get("opponents", []), new["opponents"]):
+    if not unchanged(old.get("opponents", []), new["opponents"]):
         return "its opponents have changed since"
     for name, count in old["counts"].items():
         if new["counts"].get(name, count if old["kind"] in _BUDGETED else 0) < count:
@@ -78,12 +78,12 @@ def objection(old: Description, new: Description) -> str | None:
     return None
 
 
-def _unchanged(old: object, new: object) -> bool:
+def unchanged(old: object, new: object) -> bool:
     """A parameter that a later cardlab adds does not make another bot."""
     if isinstance(old, dict) and isinstance(new, dict):
-        return all(name in new and _unchanged(value, new[name]) for name, value in old.items())
+        return all(name in new and unchanged(value, new[name]) for name, value in old.items())
     if isinstance(old, list) and isinstance(new, list):
-        return len(old) == len(new) and all(map(_unchanged, old, new))
+        return len(old) == len(new) and all(map(unchanged, old, new))
     return old == new
 
 

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cardlab.arena.contest import Matches
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RoundRobin
 from cardlab.arena.tally import Array, Estimate, Games, Record, Result, Totals, common_fields
 from cardlab.arena.tournament import TournamentResult
+from cardlab.arena.winnings import Share, Winnings
 from cardlab.core.game import RANDOM
 from cardlab.stats.intervals import Interval
 from cardlab.stats.ratings import fit_ratings
@@ -33,6 +35,10 @@ class Rating(Record):
     win_rate_ci: Interval
     mean_payoff: float
     mean_payoff_ci: Interval
+    points: float | None
+    """In a contest, the mean of its matches' points."""
+    points_ci: Interval | None
+    winnings: list[Share]
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,8 @@ class Pair(Record):
     draws: int
     win_rate: float
     win_rate_ci: Interval
+    mean_payoff: float
+    mean_payoff_ci: Interval
 
 
 @dataclass(frozen=True)
@@ -69,8 +77,13 @@ class _RoundRobinTally:
         self.pair_scores: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
         self.scores = [Estimate(by_block) for _ in self.names]
         self.payoffs = [Estimate(by_block) for _ in self.names]
+        game = self._game = schedule.game
+        self.pair_payoffs: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
+        self.winnings = [Winnings(game, by_block) for _ in self.names]
+        self.matches = [Matches(game.contest, 0) for _ in self.names if game.contest]
         for _, blocks in itertools.groupby(runner.results(schedule), lambda item: item[0].number):
             scores, payoffs = defaultdict(list), defaultdict(list)
+            met: dict[int, list[tuple[Games, int]]] = defaultdict(list)
             for block, played in blocks:
                 self.totals.add(block, played)
                 games = Games(block, played)
@@ -80,9 +93,15 @@ class _RoundRobinTally:
                 for position, bot in enumerate((first, second)):
                     scores[bot].append(1 - score if position else score)
                     payoffs[bot].append(games.of(position, games.payoffs))
+                    self.pair_payoffs[bot, first + second - bot].add(payoffs[bot][-1])
+                    if game.breakdowns:
+                        met[bot].append((games, position))
+                    if self.matches:
+                        self.matches[bot].add(games, position)
             for bot in scores:
                 self.scores[bot].add(np.vstack(scores[bot]))
                 self.payoffs[bot].add(np.vstack(payoffs[bot]))
+                self.winnings[bot].add(*met[bot])
 
     def observations(self, runner: Runner, schedule: RoundRobin) -> Iterator[Array]:
         """Yield each bot's wins in each deal. A second pass over the store keeps memory flat."""
@@ -104,7 +123,9 @@ class _RoundRobinTally:
             rate, low, high = 1 - rate, 1 - high, 1 - low
         counts = self.won[first, second], self.won[second, first], self.drawn[first, second]
         wins, losses, draws = map(int, counts)
-        return Pair(self.names[first], self.names[second], wins, losses, draws, rate, (low, high))
+        names, payoff = (self.names[first], self.names[second]), self.pair_payoffs[first, second]
+        payoffs = payoff.mean, payoff.mean_interval(*self._game.payoff_range())
+        return Pair(*names, wins, losses, draws, rate, (low, high), *payoffs)
 
     def _add_pair(self, first: int, second: int, score: Array) -> None:
         self.pair_scores[first, second].add(score)
@@ -135,6 +156,7 @@ def play_ladder(runner: Runner, schedule: RoundRobin) -> LadderResult:
     ratings = []
     for bot, below in itertools.zip_longest(order, order[1:]):
         lead, lead_ci = (None, None) if below is None else fit.gap(bot, below)
+        contest = tally.matches[bot].result() if tally.matches else None
         ratings.append(
             Rating(
                 bot=names[bot],
@@ -147,6 +169,9 @@ def play_ladder(runner: Runner, schedule: RoundRobin) -> LadderResult:
                 win_rate_ci=tally.scores[bot].rate_interval(),
                 mean_payoff=tally.payoffs[bot].mean,
                 mean_payoff_ci=tally.payoffs[bot].mean_interval(*game.payoff_range()),
+                points=contest.points if contest else None,
+                points_ci=contest.points_ci if contest else None,
+                winnings=tally.winnings[bot].shares(),
             )
         )
     return LadderResult(

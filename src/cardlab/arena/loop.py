@@ -7,6 +7,7 @@ from typing import Any, Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64, u8
 
+from cardlab.arena.referee import Referee
 from cardlab.core.bot import Bot
 from cardlab.core.errors import RulesError
 from cardlab.core.events import NONE
@@ -51,16 +52,24 @@ class Sitting:
         self._bots: Final = bots
         self._listeners: Final = listeners
         self._move_limit: Final[i64] = game.move_limit
+        self._stacks_deck: Final[bool] = game.stacks_deck
+        self._classifies: Final[bool] = bool(game.breakdowns)
+        self._seed: Final = seed
         low, high = seed_words(seed)
         self._seed_low: Final[i64] = low
         self._seed_high: Final[i64] = high
         self._state: State = game.state(game)
         self._lenders: list[Lender] = []
         self._culprit: i64 = NONE
+        self.referees: list[Referee] = []
+        """In a contest, one a seat."""
+        self.watcher: Any = None
+        """Called with each game's last state."""
         self.deal: i64 = 0
         self.payoffs = vec[float]()
         self.ranks = vec[u8]()
         self.rounds = vec[i32]()
+        self.classes = vec[u8]()
         self.decisions: i64 = 0
         self.errors: Final = [0] * len(bots)
         self.faults: Final[list[tuple[int, int, int, BaseException]]] = []
@@ -69,15 +78,23 @@ class Sitting:
         """Play `count` deals, from number `first` on."""
         for deal in range(first, first + count):
             self.deal = deal
+            for referee in self.referees:
+                referee.deal = deal
             self._play(deal)
 
+    def moves_made(self) -> i64:
+        """Return how many moves the game in progress has had."""
+        return self._state._history.size
+
     def _play(self, deal: i64) -> None:
-        """Play one game. A bot that raises or plays an illegal action forfeits it."""
+        """Play one game. Outside a contest, a bot that raises or plays illegally forfeits it."""
         # A plain Python state may set attributes in `__init__`, so it is made afresh each game.
         if self._lenders and self._state._plain:
             self._state = self._game.state(self._game)
             self._lenders = []
         state = self._state
+        if self._stacks_deck:
+            state._stacked = {0: self._game.top_cards(self._seed, deal)}
         state._begin(self._seed_low, self._seed_high, deal)
         if not self._lenders:
             self._lenders = [Lender(state, seat) for seat in range(state.seats)]
@@ -88,17 +105,27 @@ class Sitting:
                 raise
             self._forfeit(state, self._culprit, error)
         for listener in self._listeners:
-            view = state.view(listener)
-            try:
-                self._bots[listener].on_end(view)
-            except (Exception, SystemExit) as error:
-                if self._state is state:  # else the game has been forfeited already
-                    self._forfeit(state, listener, error)
+            self._tell(state, listener)
         self.decisions += state._history.size
         self.rounds = append(self.rounds, i32(state.round + 1))
         for seat in range(state.seats):
             self.payoffs = append(self.payoffs, state._final_payoffs[seat])
             self.ranks = append(self.ranks, u8(state._final_ranks[seat]))
+            if self._classifies:
+                self.classes = append(self.classes, u8(state.outcome_class(seat)))
+        if self.watcher is not None:
+            self.watcher(state)
+
+    def _tell(self, state: State, seat: i64) -> None:
+        if self.referees:
+            self.referees[seat].tell(self._bots[seat], state, seat)
+            return
+        view = state.parting_view(seat)
+        try:
+            self._bots[seat].on_end(view)
+        except (Exception, SystemExit) as error:
+            if self._state is state:  # else the game has been forfeited already
+                self._forfeit(state, seat, error)
 
     def _play_out(self, state: State) -> None:
         while not state._over:
@@ -108,6 +135,9 @@ class Sitting:
             if state._history.size == self._move_limit:
                 raise RulesError(f"the game has not ended after {self._move_limit} moves")
             view = self._lenders[seat].view()
+            if self.referees:
+                state._advance(self.referees[seat].decide(self._bots[seat], state, view), NONE)
+                continue
             self._culprit = seat
             action: i64 = self._bots[seat].act(view)
             self._culprit = NONE

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from dataclasses import dataclass
 
+from cardlab.arena.contest import ContestResult, Matches
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Schedule
 from cardlab.arena.tally import Estimate, Games, Record, Result, Totals, common_fields, verdict_of
+from cardlab.arena.winnings import Share, Winnings
+from cardlab.core.game import Game
 from cardlab.stats.intervals import Interval, elo_of
 from cardlab.stats.sprt import Sprt
 
@@ -40,6 +44,8 @@ class MatchResult(Result):
     verdict: str | None
     """"stronger", "weaker" or "unclear", by the game's objective. None for a lone seat."""
     sprt: SprtResult | None
+    contest: ContestResult | None
+    winnings: list[Share]
     summary: str
 
     def __str__(self) -> str:
@@ -53,6 +59,7 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
     by_seat = [Estimate(by_block) for _ in range(game.seats)]
     totals, rounds = Totals(), 0
     errors = [0] * len(schedule.bots)
+    matches, winnings = game.contest and Matches(game.contest), Winnings(game, by_block)
     with contextlib.closing(runner.results(schedule)) as results:
         for block, played in results:
             games = Games(block, played)
@@ -64,6 +71,9 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
             for seat, estimate in enumerate(by_seat):
                 estimate.add(own_wins[games.seatings[:, seat] == 0])
             payoff.add(own)
+            winnings.add((games, 0))
+            if matches:
+                matches.add(games)
             observed = {"wins": wins.add(own_wins), "payoff": lead.add(games.lead())}
             if sprt is not None:
                 sprt.add(observed[game.objective])
@@ -78,6 +88,9 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
         elo, low, high = (elo_of(rate, totals.games, game.seats) for rate in (wins.mean, *rate_ci))
         elo_ci = low, high
         verdict = verdict_of(game, wins, lead)
+    contest = matches.result() if matches else None
+    if matches and verdict:
+        verdict = matches.verdict(verdict)
     common = common_fields(runner, schedule, totals)
     common["errors"] = errors  # by position, since a bot may be playing itself
     return MatchResult(
@@ -94,7 +107,9 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
         elo_ci=elo_ci,
         verdict=verdict,
         sprt=None if sprt is None else _sprt_result(sprt),
-        summary=_sentence(schedule, verdict, wins, payoff, elo),
+        contest=contest,
+        winnings=winnings.shares(),
+        summary=_who(schedule, verdict) + _figures(schedule.game, wins, payoff, elo, contest),
     )
 
 
@@ -102,19 +117,34 @@ def _sprt_result(sprt: Sprt) -> SprtResult:
     return SprtResult(sprt.verdict, sprt.llr, sprt.bounds, sprt.elo0, sprt.elo1, sprt.model)
 
 
-def _sentence(
-    schedule: Schedule, verdict: str | None, wins: Estimate, payoff: Estimate, elo: float | None
-) -> str:
-    game = schedule.game
+def _who(schedule: Schedule, verdict: str | None) -> str:
     first, *others = schedule.lineups(0)[0]
     if len(others) > 1 and len(set(others)) == 1:
         others = [f"{len(others)} of {others[0]}"]
     verbs = {"stronger": "beats", "weaker": "loses to", "unclear": "cannot be told from"}
-    who = f"{first} {verbs[verdict]} {', '.join(others)}" if verdict else f"{first}, alone"
+    return f"{first} {verbs[verdict]} {', '.join(others)}: " if verdict else f"{first}, alone: "
+
+
+def _figures(
+    game: Game, wins: Estimate, payoff: Estimate, elo: float | None, contest: ContestResult | None
+) -> str:
+    if game.contest and contest:
+        return _contest_figures(game.seats / game.contest.stake, payoff, contest)
     if game.objective == "payoff" or elo is None:
         low, high = payoff.mean_interval(*game.payoff_range())
         figure = f"{payoff.mean:+z.3f} a game over {payoff.games:,} games"
-        return f"{who}: {figure} (95%: {low:+z.3f} to {high:+z.3f})"
+        return f"{figure} (95%: {low:+z.3f} to {high:+z.3f})"
     low, high = wins.rate_interval()
     figure = f"{wins.mean:.1%} of {wins.games:,} games"
-    return f"{who}: {figure} (95%: {100 * low:.1f} to {100 * high:.1f}), {round(elo):+} Elo"
+    return f"{figure} (95%: {100 * low:.1f} to {100 * high:.1f}), {round(elo):+} Elo"
+
+
+def _contest_figures(scale: float, payoff: Estimate, contest: ContestResult) -> str:
+    low, high = (scale * end for end in payoff.mean_interval(-math.inf, math.inf))
+    record = f"{contest.wins:,} won, {contest.chops:,} chopped, {contest.losses:,} lost"
+    if contest.matches == 1:
+        (low, high), record = contest.first_matches[0].ci, f"a {contest.first_matches[0].verdict}"
+    if any(contest.forfeited):
+        record += " by forfeit" if contest.matches == 1 else ", with forfeits"
+    figure = f"{contest.mean:+z.3f} {contest.unit} over {payoff.games:,} games"
+    return f"{figure} (95%: {low:+z.3f} to {high:+z.3f}); {record}"

@@ -12,6 +12,7 @@ from cardlab.arena.blocks import Block, Played, play_blocks
 from cardlab.arena.schedules import Schedule
 from cardlab.arena.store import Store
 from cardlab.arena.workers import executor, faults_explained
+from cardlab.core.contest import Outsider
 from cardlab.core.progress import Progress
 from cardlab.core.specs import BotSpec
 
@@ -25,6 +26,7 @@ class Runner:
     specs: Mapping[str, BotSpec]
     workers: int
     progress: Progress | None = None
+    record: bool = False
     _seconds_a_game: dict[str, float] = field(default_factory=dict)
     _pool: Executor | None = None
     _pool_size: int = 0
@@ -38,6 +40,9 @@ class Runner:
         """Stop the workers, which otherwise wait for the next schedule."""
         self._pool, self._pool_size = None, 0
         self._pool_owner.close()
+        for spec in self.specs.values():
+            if issubclass(spec.kind, Outsider):
+                spec.kind.release()
 
     def pool(self) -> Executor:
         """Return all the workers, for work that is not a block."""
@@ -73,7 +78,7 @@ class Runner:
             while True:
                 for task in itertools.islice(tasks, room - len(in_flight)):
                     specs = {name: self.specs[name] for block in task for name in block.lineup}
-                    arguments = schedule.game, schedule.seed, specs, task
+                    arguments = schedule.game, schedule.seed, specs, task, self.record
                     in_flight[pool.submit(play_blocks, *arguments)] = task
                 for future in wait(in_flight, 0.5, FIRST_COMPLETED).done:
                     done += self._keep(in_flight.pop(future), future.result())

@@ -71,6 +71,8 @@ class RandomTables(Schedule):
     stage = "tables"
 
     def block_deals(self) -> int:
+        if self.game.contest:
+            return self.game.block_deals
         # The table is the observation, so many short ones say more than a few long ones.
         return max(1, self.game.block_deals // 10)
 

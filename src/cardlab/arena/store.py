@@ -21,14 +21,15 @@ REPORT_NAME = "report.html"
 PARAMETERS_NAME = "params.toml"
 MODEL_NAME = "model.safetensors"
 LEARNER_NAME = "learner.safetensors"
-FORMAT = 1
+DECISIONS_NAME = "decisions.parquet"
+FORMAT = 2
 
 _PRODUCTS = {"tune": (PARAMETERS_NAME,), "train": (MODEL_NAME, LEARNER_NAME)}
 _APPLICATION_ID = int.from_bytes(b"card", "big")
 _SCHEMA = f"""
     BEGIN;
     PRAGMA application_id = {_APPLICATION_ID};
-    PRAGMA user_version = {FORMAT};
+    PRAGMA user_version = 1;
     CREATE TABLE run (name TEXT PRIMARY KEY, json TEXT NOT NULL);
     CREATE TABLE blocks (
         stage TEXT NOT NULL,
@@ -47,6 +48,15 @@ _SCHEMA = f"""
     );
     COMMIT;
 """
+# A new store starts at format 1 as well, so that there is one way to reach each format.
+_UPGRADE = """
+    BEGIN;
+    ALTER TABLE blocks ADD COLUMN conduct TEXT;
+    ALTER TABLE blocks ADD COLUMN classes BLOB;
+    ALTER TABLE blocks ADD COLUMN tape BLOB;
+    PRAGMA user_version = 2;
+    COMMIT;
+"""
 _IS_BLOCK = "stage = ? AND lineup = ? AND number = ? AND first_deal = ? AND deals = ?"
 
 
@@ -55,8 +65,14 @@ class Mismatch(Exception):  # noqa: N818
 
 
 class Store:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
+    def __init__(self, connection: sqlite3.Connection, version: int) -> None:
+        self._connection, self._version = connection, version
+
+    def upgrade(self) -> None:
+        """Make the store ready for new blocks. To be read, it needs no change."""
+        if self._version < FORMAT:
+            self._connection.executescript(_UPGRADE)
+            self._version = FORMAT
 
     def read(self, name: str) -> Any:
         row = self._connection.execute("SELECT json FROM run WHERE name = ?", (name,)).fetchone()
@@ -75,12 +91,25 @@ class Store:
         query = "SELECT coalesce(max(number), -1) FROM blocks WHERE stage = ?"
         return int(self._connection.execute(query, (stage,)).fetchone()[0])
 
-    def get(self, block: Block) -> Played:
+    def blocks(self) -> Iterator[Block]:
+        """Yield every stored block in order, without its seatings."""
+        columns = "stage, number, lineup"
+        query = f"SELECT {columns}, first_deal, deals FROM blocks ORDER BY {columns}"
+        for stage, number, lineup, *deals in self._connection.execute(query):
+            yield Block(stage, tuple(json.loads(lineup)), number, (), *deals)
+
+    def get(self, block: Block, taped: bool = False) -> Played:
         columns = "payoffs, ranks, rounds, decisions, cpu_seconds, errors, forfeits"
-        query = f"SELECT {columns} FROM blocks WHERE {_IS_BLOCK}"
+        later = ["conduct", "classes", "tape" if taped else "NULL"]
+        later = later if self._version > 1 else ["NULL"] * len(later)
+        query = f"SELECT {columns}, {', '.join(later)} FROM blocks WHERE {_IS_BLOCK}"
         row = self._connection.execute(query, _key(block)).fetchone()
         payoffs, ranks, rounds = map(zlib.decompress, row[:3])
-        return Played(payoffs, ranks, rounds, row[3], row[4], *map(json.loads, row[5:]))
+        errors, forfeits, conduct = (json.loads(text or "{}") for text in row[5:8])
+        classes, tape = (zlib.decompress(data) if data else b"" for data in row[8:])
+        return Played(
+            payoffs, ranks, rounds, row[3], row[4], errors, forfeits, conduct, classes, tape
+        )
 
     def discard(self, stages: Iterable[str]) -> None:
         """Drop blocks that are no longer needed."""
@@ -98,10 +127,15 @@ class Store:
                 played.cpu_seconds,
                 json.dumps(played.errors),
                 json.dumps(played.forfeits),
+                json.dumps(played.conduct) if played.conduct else None,
+                *(
+                    zlib.compress(data, 1) if data else None
+                    for data in (played.classes, played.tape)
+                ),
             )
             for block, played in results
         ]
-        insert = f"INSERT OR REPLACE INTO blocks VALUES ({', '.join('?' * 12)})"
+        insert = f"INSERT OR REPLACE INTO blocks VALUES ({', '.join('?' * 15)})"
         with self._connection:
             self._connection.executemany(insert, rows)
 
@@ -119,6 +153,7 @@ def open_run(folder: Path | None, description: Description) -> Iterator[Store]:
         old, result = store.read("description"), store.read("result")
         reason = old and objection(old, description)
         if not reason:
+            store.upgrade()
             if old != description:
                 store.write(description=description, result=None)
             try:
@@ -132,13 +167,19 @@ def open_run(folder: Path | None, description: Description) -> Iterator[Store]:
 
 def read_run(folder: Path) -> tuple[Description, dict[str, Any] | None]:
     """Return a stored run's description and, if it has finished, its result."""
+    with stored_run(folder) as store:
+        return store.read("description"), store.read("result")
+
+
+@contextlib.contextmanager
+def stored_run(folder: Path) -> Iterator[Store]:
+    """Open a run to be read."""
     if not (folder / STORE_NAME).is_file():
         raise UserError(f"{folder} is not a run's folder: it has no {STORE_NAME}")
     with _connected(folder / STORE_NAME, create=False) as store:
-        description = store.read("description")
-        if description is None:
+        if store.read("description") is None:
             raise UserError(f"{folder} holds a run that never started")
-        return description, store.read("result")
+        yield store
 
 
 @contextlib.contextmanager
@@ -158,7 +199,7 @@ def _connected(path: Path | None, create: bool) -> Iterator[Store]:
                 raise UserError(
                     f"{path} has format {version}; a newer cardlab is needed to read it"
                 )
-            yield Store(connection)
+            yield Store(connection, version)
     except (sqlite3.Error, zlib.error) as error:
         raise UserError(f"cannot use {path or 'a temporary file'}: {error}") from error
 

@@ -34,6 +34,12 @@ class Games:
         self.wins: Array = first / np.maximum(first.sum(axis=2, keepdims=True), 1)
         self.rounds = np.frombuffer(played.rounds, "<i4").reshape(shape[:2])
         self.seatings = np.array(block.seatings)
+        self.conduct = played.conduct
+        self._classes = played.classes
+
+    @property
+    def classes(self) -> Array:
+        return np.frombuffer(self._classes, "u1").reshape(self.ranks.shape).astype(np.float64)
 
     def of(self, position: int, values: Array) -> Array:
         """Return a bot's `values` by seating and deal, as the mean over the seats that it holds."""
@@ -150,6 +156,8 @@ class Result(Record):
     forfeits: list[dict[str, Any]]
     on_clock: bool
     """Whether a bot thinks for a time rather than a count, so that the run does not repeat."""
+    by_contest: bool
+    """Whether a contest's rules held, so that `errors` counts decisions, not forfeited games."""
 
 
 def _as_json(value: Any) -> Any:
@@ -175,5 +183,7 @@ def common_fields(
         "seed": schedule.seed,
         "bots": bots,
         "errors": [totals.errors[name] for name in bots],
-        "on_clock": any(spec.on_clock for spec in runner.specs.values()),
+        "on_clock": any(spec.on_clock for spec in runner.specs.values())
+        or bool(game.contest and game.contest.bank),
+        "by_contest": game.contest is not None,
     }

@@ -131,7 +131,7 @@ class _Checker:
     def _bots(self, trace: Trace) -> list[Bot]:
         """Random play finds the odd corners, and the roster plays the long games."""
         game = trace.game
-        names = [name for name, entry in game.bots().items() if not entry.slow]
+        names = [name for name, entry in game.bots().items() if entry.entrant and not entry.slow]
         choices = names if trace.deal % 2 else ["random"]
         with any_fit_will_do():
             picks = [(self._rng.choice(choices), self._rng.word()) for _ in range(game.seats)]

@@ -13,6 +13,7 @@ import cardlab
 from cardlab.cli import about, runs, tools, training, tuning
 from cardlab.cli.output import hold_stale_warnings, printable, release_warnings
 from cardlab.core.errors import UserError
+from cardlab.core.registry import game_commands
 
 app = typer.Typer(
     help="Build, rate and play strong bots for card games with hidden hands.",
@@ -34,10 +35,13 @@ for _command in (
     tuning.ablate,
     training.train,
     runs.report,
+    runs.export,
     tools.check,
     tools.bench,
 ):
     app.command()(_command)
+for _own in game_commands():
+    app.command()(_own)
 
 
 @app.callback(invoke_without_command=True)

@@ -11,7 +11,7 @@ import typer
 
 from cardlab.cli.output import print_json, print_table, progress_bar, say, warn
 from cardlab.core.progress import Progress
-from cardlab.report import tables
+from cardlab.report import contest, tables
 
 
 @contextlib.contextmanager
@@ -27,8 +27,10 @@ def running(out: Path | str | None) -> Iterator[Progress]:
         raise typer.Exit(130) from None
 
 
-def show(kind: str, result: dict[str, Any], out: Path | None, as_json: bool) -> None:
-    from cardlab.arena.store import REPORT_NAME
+def show(
+    kind: str, result: dict[str, Any], out: Path | None, as_json: bool, recorded: bool = False
+) -> None:
+    from cardlab.arena.store import DECISIONS_NAME, REPORT_NAME
     from cardlab.report.tuning_tables import TABLES
 
     for line in tables.forfeit_lines(result):
@@ -39,8 +41,10 @@ def show(kind: str, result: dict[str, Any], out: Path | None, as_json: bool) -> 
         print_json(result)
         return
     if kind == "match":
-        print_table(tables.match_table(result))
-        say()
+        first = contest.contest_table if result.get("contest") else tables.match_table
+        for table in (first(result), *contest.winnings_tables(result.get("winnings", []))[:2]):
+            print_table(table)
+            say()
         say(result["summary"])
         for line in tables.sprt_lines(result["sprt"]) if result["sprt"] else ():
             say(line)
@@ -60,4 +64,6 @@ def show(kind: str, result: dict[str, Any], out: Path | None, as_json: bool) -> 
         say()
         if result.get("spec") and result.get("promoted", True):
             say(f"{'Model' if kind == 'train' else 'Parameters'}: {result['spec']}")
+        if recorded:
+            say(f"Decisions: {out / DECISIONS_NAME}")
         say(f"Report: {out / REPORT_NAME}")

@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 import cardlab
 from cardlab.cli import shared
+from cardlab.cli.output import print_json, progress_bar, say
 from cardlab.cli.results import running, show
 from cardlab.core.errors import UserError
 
@@ -27,12 +28,14 @@ def match(
     seed: shared.Seed = "0",
     workers: shared.Workers = None,
     out: shared.Out = None,
+    clock: shared.Clock = False,
+    record: shared.Record = False,
     as_json: shared.AsJson = False,
 ) -> None:
     """Play one bot against others, each deal from every seat."""
     with running(out) as progress:
         result = cardlab.match(
-            shared.game_from(game, settings),
+            shared.game_from(game, settings, clock),
             *bots,
             seats=shared.seats_from(settings, seats),
             games=games,
@@ -42,27 +45,32 @@ def match(
             seed=seed,
             workers=workers,
             out=out,
+            record=record,
             progress=progress,
         )
-    show("match", result.to_dict(), out, as_json)
+    show("match", result.to_dict(), out, as_json, record)
 
 
 def ladder(
     game: shared.GameName,
     bots: shared.Bots = None,
-    games: Annotated[int, Option(help="Games for each pair of bots.")] = 800,
+    games: Annotated[
+        int | None, Option(help="Games for each pair. Default: 800; in a contest, 5 matches.")
+    ] = None,
     tournament: Annotated[int, Option(help="Also play this many games at random tables.")] = 0,
     tournament_seats: Annotated[int, Option(help="Seats at those tables.")] = 4,
     settings: shared.Settings = None,
     seed: shared.Seed = "0",
     workers: shared.Workers = None,
     out: shared.Out = None,
+    clock: shared.Clock = False,
+    record: shared.Record = False,
     as_json: shared.AsJson = False,
 ) -> None:
     """Rate bots by a round robin."""
     with running(out) as progress:
         result = cardlab.ladder(
-            shared.game_from(game, settings),
+            shared.game_from(game, settings, clock),
             shared.specs_in(bots),
             games=games,
             tournament=tournament,
@@ -70,35 +78,41 @@ def ladder(
             seed=seed,
             workers=workers,
             out=out,
+            record=record,
             progress=progress,
         )
-    show("ladder", result.to_dict(), out, as_json)
+    show("ladder", result.to_dict(), out, as_json, record)
 
 
 def tournament(
     game: shared.GameName,
     bots: shared.Bots = None,
-    games: Annotated[int, Option(help="Games in all.")] = 3000,
+    games: Annotated[
+        int | None, Option(help="Games in all. Default: 3,000; in a contest, 100 matches.")
+    ] = None,
     seats: shared.Seats = None,
     settings: shared.Settings = None,
     seed: shared.Seed = "0",
     workers: shared.Workers = None,
     out: shared.Out = None,
+    clock: shared.Clock = False,
+    record: shared.Record = False,
     as_json: shared.AsJson = False,
 ) -> None:
     """Rank bots by play at randomly drawn tables."""
     with running(out) as progress:
         result = cardlab.tournament(
-            shared.game_from(game, settings),
+            shared.game_from(game, settings, clock),
             shared.specs_in(bots),
             seats=shared.seats_from(settings, seats),
             games=games,
             seed=seed,
             workers=workers,
             out=out,
+            record=record,
             progress=progress,
         )
-    show("tournament", result.to_dict(), out, as_json)
+    show("tournament", result.to_dict(), out, as_json, record)
 
 
 def report(
@@ -116,3 +130,24 @@ def report(
         )
     write_report(run / REPORT_NAME, description, result)
     show(description["kind"], result, run, as_json)
+
+
+def export(
+    run: Annotated[Path, Argument(metavar="RUN", help="A run's folder.")],
+    kind: Annotated[
+        str | None, Option("--format", help="parquet or, for poker, phh. Default: by --out.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Default: a file in the run's folder.")
+    ] = None,
+    workers: shared.Workers = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Write a stored run's decisions as Parquet, or its hands as PHH."""
+    with progress_bar() as progress:
+        done = cardlab.export(run, format=kind, out=out, workers=workers, progress=progress)
+    if as_json:
+        print_json(done.to_dict())
+    else:
+        rows = "" if done.decisions is None else f"{done.decisions:,} decisions of "
+        say(f"Wrote {rows}{done.games:,} games to {done.file}")

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
-from cardlab.core.options import parse_assignments
+from cardlab.core.options import given_settings
 from cardlab.core.registry import load_game
 from cardlab.core.specs import split_specs
 
@@ -37,15 +37,20 @@ KeptOut = Annotated[
     Path | None, Option(metavar="DIR", help="The run's folder. Default: one under runs.")
 ]
 Field = Annotated[Path | None, Option(metavar="FILE", help="A field in TOML. Default: the game's.")]
+Clock = Annotated[
+    bool, Option("--clock", help="Run the game's time bank; the same as --set clock=true.")
+]
+Record = Annotated[
+    bool, Option("--record", help="Write every decision to decisions.parquet in the run's folder.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 
-def given_settings(settings: list[str] | None) -> dict[str, str]:
-    return parse_assignments(part for text in settings or () for part in text.split(",") if part)
-
-
-def game_from(name: str, settings: list[str] | None) -> Game:
-    return load_game(name, **given_settings(settings))
+def game_from(name: str, settings: list[str] | None, clock: bool = False) -> Game:
+    game = load_game(name, **given_settings(settings))
+    if clock and game.contest is None:
+        raise UserError(f"--clock is for a game with a time bank, and {game.name} has none")
+    return game.with_settings(clock=True) if clock else game
 
 
 def seats_from(settings: list[str] | None, seats: int | None) -> int | None:

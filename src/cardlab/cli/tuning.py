@@ -20,7 +20,10 @@ Goal = Annotated[
     str | None,
     Option(help="wins, payoff (a game) or round (payoff a round). Default: the game's own."),
 ]
-GamesEach = Annotated[int, Option(help="Games for each bot against each opponent.")]
+GamesEach = Annotated[
+    int | None,
+    Option(help="Games against each opponent. Default: 2,000; in a contest, 20 matches."),
+]
 
 
 def tune(
@@ -28,7 +31,7 @@ def tune(
     bot: Bot,
     minutes: Annotated[float | None, Option(help="A budget in time.")] = None,
     games: Annotated[
-        int | None, Option(help="A budget in games. Default for cmaes: 100,000.")
+        int | None, Option(help="A budget in games. Default for cmaes: 100,000, or 5,000 matches.")
     ] = None,
     candidates: Annotated[
         int | None, Option(help="A budget in candidates. Default for random: 24; for hill: 30.")
@@ -94,18 +97,20 @@ def zoo(
     game: shared.GameName,
     bot: Bot,
     field: shared.Field = None,
-    games: GamesEach = 2000,
+    games: GamesEach = None,
     seats: shared.Seats = None,
     settings: shared.Settings = None,
     seed: shared.Seed = "0",
     workers: shared.Workers = None,
     out: shared.Out = None,
+    clock: shared.Clock = False,
+    record: shared.Record = False,
     as_json: shared.AsJson = False,
 ) -> None:
     """Score a bot against every family of the field."""
     with running(out) as progress:
         result = cardlab.zoo(
-            shared.game_from(game, settings),
+            shared.game_from(game, settings, clock),
             bot,
             field=field,
             games=games,
@@ -113,9 +118,10 @@ def zoo(
             seed=seed,
             workers=workers,
             out=out,
+            record=record,
             progress=progress,
         )
-    show("zoo", result.to_dict(), out, as_json)
+    show("zoo", result.to_dict(), out, as_json, record)
 
 
 def gate(
@@ -127,18 +133,19 @@ def gate(
     tolerance: Annotated[
         float | None, Option(help="The loss allowed on held-out families. Default for wins: 0.01.")
     ] = None,
-    games: GamesEach = 2000,
+    games: GamesEach = None,
     seats: shared.Seats = None,
     settings: shared.Settings = None,
     seed: shared.Seed = "0",
     workers: shared.Workers = None,
     out: shared.Out = None,
+    clock: shared.Clock = False,
     as_json: shared.AsJson = False,
 ) -> None:
     """Judge a change: keep, overfit or no gain."""
     with running(out) as progress:
         result = cardlab.gate(
-            shared.game_from(game, settings),
+            shared.game_from(game, settings, clock),
             new,
             old,
             field=field,
@@ -167,7 +174,10 @@ def ablate(
     against: Against = None,
     field: shared.Field = None,
     objective: Goal = None,
-    games: GamesEach = 1000,
+    games: Annotated[
+        int | None,
+        Option(help="Games against each opponent. Default: 1,000; in a contest, 5 matches."),
+    ] = None,
     seats: shared.Seats = None,
     settings: shared.Settings = None,
     seed: shared.Seed = "0",

@@ -37,6 +37,17 @@ class Bot:
     def on_end(self, view: View) -> None:
         """Hear how a game ended, as far as this seat may know."""
 
+    def notes(self) -> Any:
+        """Return a dict of numbers or texts about the latest `act`, for a recorded run."""
+        return {}
+
+    def policy(self, view: View) -> Any:
+        """Return a dict of the chance with which `act` would now choose each action, or None.
+
+        It must change nothing, for it is also asked about views that never arise.
+        """
+        return None
+
     def __reduce__(self) -> tuple[object, ...]:
         attributes = {
             name: getattr(self, name) for name in ("game", "params", "rng") if hasattr(self, name)
@@ -79,3 +90,7 @@ class RandomBot(Bot):
         rng: Rng = self.rng
         actions = view.legal_actions()
         return actions[rng.below(len(actions))]
+
+    def policy(self, view: View) -> Any:
+        actions = view.legal_actions()
+        return dict.fromkeys(actions, 1 / len(actions))

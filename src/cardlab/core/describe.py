@@ -43,6 +43,17 @@ def describe_view(view: View) -> dict[str, Any]:
     return described
 
 
+def main_fields(view: View) -> dict[str, Any]:
+    """Return a view's public attributes, the size of the deck, and each other zone as text."""
+    table = view.table
+    layout = table.layout
+    fields: dict[str, Any] = plain(own_fields(view.known, False))
+    fields[f"{layout.names[0]}_size"] = table.count(0)
+    for zone in range(1, layout.zones):
+        fields[layout.names[zone]] = " ".join(map(layout.card_name, table.cards(zone)))
+    return fields
+
+
 def _describe_place(table: Cells, place: int) -> dict[str, Any] | None:
     card = table.card(place)
     if card == EMPTY:

@@ -123,4 +123,6 @@ def _reason(error: BaseException) -> str:
     return str(error) if isinstance(error, UserError) else explain(error)
 
 
-FALLBACK = RosterBot("fallback", "the best bot of a chain that works", Fallback, slow=True)
+FALLBACK = RosterBot(
+    "fallback", "the best bot of a chain that works", Fallback, slow=True, entrant=False
+)

@@ -23,7 +23,11 @@ def own_fields(state: object, secret: bool) -> dict[str, Any]:
 
 def public_text(state: object) -> str:
     """Return a state's public attributes as text that is equal when they are."""
-    return repr(plain(own_fields(state, False)))
+    kind: Any = type(state)
+    found = own_fields(state, False)
+    for name in kind.UNKEYED:
+        found.pop(name, None)
+    return repr(plain(found))
 
 
 def copy_fields(target: object, source: object, secret: bool) -> None:

@@ -68,10 +68,11 @@ class Origin:
         if self.rules_version not in (0, game.rules_version):
             return f"to rules version {self.rules_version}, not {game.rules_version}"
         now = {name.lower(): show(value) for name, value in game.settings.items()}
+        venue = {option.name.lower() for option in game.options if option.role == "venue"}
         changed = [
             f"{name}={show(value)} (now {now.get(name, 'unknown')})"
             for name, value in self.settings.items()
-            if show(value).lower() != now.get(name, "").lower()
+            if show(value).lower() != now.get(name, "").lower() and name not in venue
         ]
         if changed:
             return f"with {', '.join(changed)}"

@@ -6,13 +6,15 @@ import importlib
 import math
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from cardlab.core.bot import Bot, RandomBot
 from cardlab.core.cards import Card, Zone
+from cardlab.core.contest import Contest, Outsider
+from cardlab.core.describe import main_fields
 from cardlab.core.errors import RulesError, UserError
 from cardlab.core.events import COMMON_KINDS, MOST_KINDS, EventKind
 from cardlab.core.features import Features
@@ -23,6 +25,9 @@ from cardlab.core.rng import Rng, seed_words
 from cardlab.core.state import State
 from cardlab.core.userfile import reference
 from cardlab.core.view import View
+
+Exporter = Callable[[State, Sequence[str], int], str]
+"""Returns the text of a finished game, given its players by seat and its number in the file."""
 
 MOST_DEALS = 2**32
 _GAMES_SAMPLED = 200
@@ -49,6 +54,8 @@ class RosterBot:
     """A parameter file, whose values take the place of those in `params`."""
     model: str | os.PathLike[str] | None = None
     """A model file, for a bot that takes one. Any such bot may then ask for it by this name."""
+    entrant: bool = True
+    """If false, it plays only where it is named, not even in `--bots all`."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +91,19 @@ class Benchmark:
     Simulations are those of one searching bot, at a game's first decision."""
     beside: tuple[str, ...] = ()
     """Other bots, to be timed in the same unit for a ratio."""
+    peer: Work | None = None
+    """Another library's like of it."""
+
+
+@dataclass(frozen=True)
+class Work:
+    """Something other than play for `cardlab bench` to time."""
+
+    name: str
+    unit: str
+    prepare: Callable[[Game], Callable[[], int]]
+    """Returns a function that does a little of it, and says how much. May raise `ImportError`."""
+    peer: Work | None = None
 
 
 RANDOM = RosterBot("random", "any legal action, uniformly", RandomBot)
@@ -115,7 +135,14 @@ class Game:
     events: ClassVar[Sequence[EventKind]] = ()
     """A game that lists its own events tells them itself. Otherwise the table narrates."""
     benchmarks: ClassVar[Sequence[Benchmark]] = ()
-    block_deals: ClassVar[int] = 50
+    workloads: ClassVar[Sequence[Work]] = ()
+    breakdowns: ClassVar[Mapping[str, Sequence[str]]] = {}
+    """Ways to split a bot's winnings: for each, the group of every `State.outcome_class`."""
+    contest: Contest | None = None
+    """A competition's rules for a match, which take the place of the usual forfeits."""
+    stacks_deck: bool = False
+    """Whether `top_cards` decides the deal."""
+    block_deals: int = 50
     """The deals in a block: the arena's unit of work, and the span of a bot's memory."""
     move_limit: int = 100_000
     """A game still going after this many moves is taken never to end."""
@@ -163,6 +190,25 @@ class Game:
         """Return the worst and best payoff. A bot that forfeits takes the worst."""
         return -math.inf, math.inf
 
+    def top_cards(self, seed: int | str, deal: int) -> list[int]:
+        """Return the cards that a game's first round starts with, the top one first."""
+        return []
+
+    def outsider(self, spec: str) -> tuple[type[Outsider], dict[str, Value]] | None:
+        """Return the bot, and its parameters, that plays for a spec such as a URL."""
+        return None
+
+    def warm_up(self) -> None:
+        """Load whatever would make a bot's first move slow, before a clock starts."""
+
+    def record(self, view: View) -> dict[str, Any]:
+        """Return the main fields of a view, as the columns of a recorded decision."""
+        return main_fields(view)
+
+    def exporters(self) -> Mapping[str, Exporter]:
+        """Return the game's own formats for finished games, by name."""
+        return {}
+
     # What everyone else calls
 
     def start(
@@ -175,7 +221,8 @@ class Game:
         """Deal a game. `decks` alters the deal: for a round, the cards to put on top, in order."""
         state = self._undealt(seed, deal)
         if decks:
-            state._stacked = {number: [int(card) for card in top] for number, top in decks.items()}
+            stacked = {number: [int(card) for card in top] for number, top in decks.items()}
+            state._stacked = (state._stacked or {}) | stacked
         state._begin(state._seed_low, state._seed_high, state.deal_number)
         return state
 
@@ -272,6 +319,8 @@ class Game:
         state = self.state(self)
         state._seed_low, state._seed_high = seed_words(seed)
         state.deal_number = int(deal)
+        if self.stacks_deck:
+            state._stacked = {0: self.top_cards(seed, state.deal_number)}
         return state
 
 

@@ -39,8 +39,9 @@ class Option:
     """The value at which `ablate` takes this part of a bot to be absent. For a switch, false."""
     needs: str = ""
     """A switch among the bot's parameters, without which this one does nothing."""
-    role: Literal["", "bot", "link", "model", "clock"] = ""
-    """Whether the value is a bot spec, a model, or a time by the clock (which 0 turns off)."""
+    role: Literal["", "bot", "link", "model", "clock", "venue"] = ""
+    """Whether the value is a bot spec, a model, or a time by the clock (which 0 turns off); or a
+    setting of how matches are held, whose change leaves nothing that was fitted stale."""
 
     def parse(self, given: object) -> Value:
         """Return `given`, which may be text, as a value of this option."""
@@ -148,3 +149,8 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, str]:
         if found.setdefault(normal_name(name), value.strip()) != value.strip():
             raise UserError(f"{quote(name.strip())} is given twice, with different values")
     return found
+
+
+def given_settings(settings: list[str] | None) -> dict[str, str]:
+    """Return what was typed after each `--set`."""
+    return parse_assignments(part for text in settings or () for part in text.split(",") if part)

@@ -10,7 +10,7 @@ from cardlab.core import fitted
 from cardlab.core.files import replace_file
 from cardlab.core.fitted import Origin
 from cardlab.core.options import Option, Value, find_option
-from cardlab.core.tomlfile import Entry, read_toml
+from cardlab.core.tomlfile import Entry, read_toml, toml_text
 
 FORMAT = 1
 
@@ -43,7 +43,5 @@ class ParameterFile:
 
 
 def write_parameters(path: Path, bot: str, params: Mapping[str, Value], origin: Origin) -> None:
-    import tomli_w  # the build's rehearsal reads these files before this is installed
-
     contents = {"format": FORMAT, "bot": bot, "params": dict(params)} | origin.to_dict()
-    replace_file(path, tomli_w.dumps(contents))
+    replace_file(path, toml_text(contents))

@@ -5,6 +5,8 @@ from __future__ import annotations
 import importlib
 import os
 import pkgutil
+from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardlab.core.errors import RulesError, UserError, unknown
@@ -21,6 +23,17 @@ _SHIPPED = "cardlab.games"
 
 def game_names() -> list[str]:
     return sorted({*_shipped(), *_installed()})
+
+
+def game_commands() -> list[Callable[..., None]]:
+    """Return the `COMMANDS` in the `commands` module of each shipped game that has one."""
+    folder = Path(next(iter(importlib.import_module(_SHIPPED).__path__)))
+    return [
+        command
+        for name in _shipped()
+        if (folder / name / "commands.py").exists()  # to look by importing would load every game
+        for command in importlib.import_module(f"{_SHIPPED}.{name}.commands").COMMANDS
+    ]
 
 
 def load_game(game: str | os.PathLike[str] | Game, /, **settings: object) -> Game:

@@ -12,8 +12,9 @@ from typing import Any
 
 from cardlab.core.bot import Bot, make_bot
 from cardlab.core.botfile import bot_in_file, checked_bot, locate
+from cardlab.core.contest import Outsider
 from cardlab.core.errors import UserError, unknown
-from cardlab.core.files import expanded
+from cardlab.core.files import expanded, is_folder
 from cardlab.core.game import Game, RosterBot
 from cardlab.core.modelfile import ModelError, ModelFile
 from cardlab.core.options import Option, Value, parse_assignments, resolve, show
@@ -27,6 +28,7 @@ _VALUES_SPEC = re.compile(r"(?P<path>.+?\.toml)(?::(?P<rest>.*))?", re.I)
 _MODEL_SPEC = re.compile(r"(?P<path>.+?\.safetensors)(?::(?P<rest>.*))?", re.I)
 _PARAMETER = re.compile(r":[^:/\\]*=")
 _PATH_VALUE = re.compile(r"(?<==)[^,=:]+?\.(?:py|toml|safetensors)(?=[:,]|$)", re.I)
+_SPACING = re.compile(r"[\s_-]")
 _SEED = Option("seed", "", about="a random stream of its own, whatever the run's seed")
 _DEEPEST = 8
 
@@ -80,6 +82,11 @@ class BotSpec:
         return self.kind.on_end is not Bot.on_end
 
     @property
+    def outside(self) -> bool:
+        """Whether the bot plays from another process."""
+        return issubclass(self.kind, Outsider)
+
+    @property
     def learns(self) -> bool:
         links = (self.inner.get(o.name) for o in self.kind.PARAMETERS if o.role == "link")
         own = self.listens if self.kind.LEARNS is None else self.kind.LEARNS
@@ -94,8 +101,10 @@ class BotSpec:
     def make(self, game: Game, stream: object, sitting: tuple[int, ...] = ()) -> Bot:
         """Return a fresh bot. `sitting` tells apart the bots of one run, whatever their seed."""
         declared = self.declared
-        seed = stream if _SEED.name in declared else self.params[_SEED.name] or stream
-        if sitting:
+        own = None if _SEED.name in declared else self.params[_SEED.name]
+        seed = own or stream
+        # A contest's bot is told nothing of the half, so a stream of its own must begin again.
+        if sitting and not (own and game.contest):
             seed = (*seed, *sitting) if isinstance(seed, tuple) else (seed, *sitting)
         return make_bot(self.kind, game, {**declared, **self.inner, **self.models}, Rng(seed))
 
@@ -104,12 +113,13 @@ class BotSpec:
         options = [replace(option, default=self.params[option.name]) for option in self.options]
         params = resolve(options, given, f"{self.stem} parameter")
         inner = dict(self.inner)
-        for name in (option.name for option in options if option.role == "bot"):
-            if name not in inner or params[name] != self.params[name]:
+        for name, role in ((option.name, option.role) for option in options):
+            if name in inner and params[name] == self.params[name]:
+                continue
+            if role == "bot":
                 inner[name] = _parse(game, str(params[name]), depth + 1)
                 params[name] = inner[name].name
-        for name in (option.name for option in options if option.role == "link"):
-            if name not in inner or params[name] != self.params[name]:
+            elif role == "link":
                 inner.pop(name, None)
                 if params[name] and (link := parse_link(game, str(params[name]), depth + 1)):
                     inner[name] = link
@@ -184,6 +194,9 @@ def split_specs(text: str) -> list[str]:
 
 def seen_from(spec: str, written_in: Path, used_in: Path = Path()) -> str:
     """Return a spec whose paths, its parameters' too, start from another folder."""
+    if "/" in spec and not spec.startswith("~") and is_folder(written_in / spec.strip()):
+        moved = _moved(spec.strip(), written_in, used_in)
+        return moved if "/" in moved else f"./{moved}"
     found = _in_file(spec.strip())
     rest = spec.strip()[found.end("path") :] if found else spec
     rest = _PATH_VALUE.sub(lambda value: _moved(value[0].strip(), written_in, used_in), rest)
@@ -212,6 +225,11 @@ def _in_file(text: str) -> re.Match[str] | None:
 def _parse(game: Game, text: str, depth: int, quiet: bool = False, bare: bool = False) -> BotSpec:
     if depth > _DEEPEST:
         raise UserError(f"bots name other bots more than {_DEEPEST} deep, or in a circle")
+    if _on_roster(game, text) is None and (outsider := game.outsider(text.strip())):
+        if depth:
+            raise UserError(f"{text.strip()} plays from outside, and cannot be part of another bot")
+        name = str(outsider[1]["address"])
+        return _plain(name, name, *outsider, None)
     found = _in_file(text.strip())
     if found is None:
         name, _, rest = text.partition(":")
@@ -230,11 +248,16 @@ def _parse(game: Game, text: str, depth: int, quiet: bool = False, bare: bool = 
     return spec.changed(game, given, depth)
 
 
-def _roster_entry(game: Game, name: str) -> RosterBot:
+def _on_roster(game: Game, name: str) -> RosterBot | None:
     roster = game.bots()
-    entry = roster.get(name.strip().lower()) or roster.get(re.sub(r"[\s_-]", "", name).lower())
+    unspaced = {_SPACING.sub("", known): entry for known, entry in roster.items()}
+    return roster.get(name.strip().lower()) or unspaced.get(_SPACING.sub("", name).lower())
+
+
+def _roster_entry(game: Game, name: str) -> RosterBot:
+    entry = _on_roster(game, name)
     if entry is None:
-        raise unknown(f"{game.name} bot", name.strip(), roster)
+        raise unknown(f"{game.name} bot", name.strip(), game.bots())
     return entry
 
 

@@ -63,6 +63,8 @@ class State:
     SECRET: ClassVar[tuple[str, ...]] = ()
     # A compiled state has no `__dict__`, so it lists its attributes, secret ones included.
     FIELDS: ClassVar[tuple[str, ...]] = ()
+    # Public attributes that have no bearing on play, and so stay out of a view's key.
+    UNKEYED: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, game: Game) -> None:
         layout: Layout = game.layout
@@ -129,6 +131,18 @@ class State:
     def hash_public(self) -> i64:
         """Return a hash of the public attributes, less any that follow from the round's events."""
         return hash_text(public_text(self))
+
+    def parting_view(self, seat: i64) -> View:
+        """Return what `Bot.on_end` is given, which may be less than the seat has seen."""
+        return self.view(seat)
+
+    def stand_in(self) -> i64:
+        """Return the action that a contest plays for a bot that has failed to give one."""
+        return self.legal_actions()[0]
+
+    def outcome_class(self, seat: i64) -> i64:
+        """Return how the game ended for a seat, as an index into each of `Game.breakdowns`."""
+        return 0
 
     # What the rules call
 

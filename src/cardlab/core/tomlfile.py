@@ -114,6 +114,12 @@ class Entry:
         return False
 
 
+def toml_text(contents: dict[str, Any]) -> str:
+    import tomli_w  # the build's rehearsal, and a packed bot, read files without it
+
+    return tomli_w.dumps(contents)
+
+
 def read_toml(path: Path, newest_format: int) -> Entry:
     """Return a file's top-level table. Its `format`, if it has one, must be known."""
     try:

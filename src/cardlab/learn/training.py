@@ -225,6 +225,7 @@ class Training:
             errors=[self._totals.errors[name] for name in bots],
             forfeits=self._totals.forfeits,
             on_clock=any(spec.on_clock for spec in (self._baseline, *self._opponents.values())),
+            by_contest=game.contest is not None,
             spec=self._spec(),
             promoted=promoted,
             command=self._command(len(history)),

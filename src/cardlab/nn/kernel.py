@@ -6,29 +6,19 @@ work, and the sums vectorise without being reordered, so every machine rounds th
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TypeVar, cast
-
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from cardlab.core.jit import compiled
+
 Floats = NDArray[np.float32]
 Wholes = NDArray[np.int64]
-F = TypeVar("F", bound=Callable[..., object])
 
 # The rows of `shapes`, each of which holds a layer's offset in the weights, inputs and outputs.
 READER, TRUNK, VALUE, CONTEXT, ACTION, HEAD, POLICY = range(7)
 
 
-def _compiled(function: F) -> F:
-    try:
-        return cast(F, numba.njit(cache=True, error_model="numpy")(function))
-    except RuntimeError:  # there is no folder to write the cache in
-        return cast(F, numba.njit(error_model="numpy")(function))
-
-
-@_compiled
+@compiled
 def _layer(
     weights: Floats, shapes: Wholes, layer: int, at: Wholes, of: Floats, count: int, out: Floats
 ) -> None:
@@ -51,7 +41,7 @@ def _layer(
             out[unit] += p * weights[a + unit]
 
 
-@_compiled
+@compiled
 def _active(units: Floats, width: int, at: Wholes, of: Floats) -> int:
     """List the units above 0, and return how many there are. This is the ReLU."""
     count = np.uint64(0)
@@ -61,7 +51,7 @@ def _active(units: Floats, width: int, at: Wholes, of: Floats) -> int:
     return int(count)
 
 
-@_compiled
+@compiled
 def _output(weights: Floats, shapes: Wholes, layer: int, units: Floats) -> np.float32:
     first, width = np.uint64(shapes[layer, 0]), np.uint64(shapes[layer, 1])
     total: np.float32 = weights[first + width]
@@ -70,7 +60,7 @@ def _output(weights: Floats, shapes: Wholes, layer: int, units: Floats) -> np.fl
     return total
 
 
-@_compiled
+@compiled
 def forward(
     weights: Floats,
     shapes: Wholes,

@@ -10,8 +10,8 @@ import jinja2
 
 from cardlab.core.files import replace_file
 from cardlab.core.options import show
-from cardlab.report import charts, tables
-from cardlab.report.tables import Json
+from cardlab.report import charts, contest, tables
+from cardlab.report.tables import Json, Section
 from cardlab.report.tuning_sections import sections_of
 
 # A second chart spreads out the leaders when the tail takes most of the first one's width.
@@ -47,19 +47,40 @@ def render(description: Json, result: Json) -> str:
         ladder=_ladder(result) if kind == "ladder" else None,
         tournament=standings and _tournament(standings),
         sections=sections_of(kind, result),
+        winnings=_winnings(kind, result),
         on_clock=result.get("on_clock") and tables.ON_CLOCK,
     )
 
 
 def _match(result: Json) -> dict[str, Any]:
+    sprt = result["sprt"] and " ".join(tables.sprt_lines(result["sprt"]))
+    if result.get("contest"):
+        return {"table": contest.contest_table(result), "sprt": sprt, "charts": []}
     seats = zip(result["win_rate_by_seat"], result["win_rate_by_seat_ci"], strict=True)
     points = [_percent("all seats", result["win_rate"], result["win_rate_ci"])]
     points += [_percent(f"seat {seat}", *figures) for seat, figures in enumerate(seats)]
     return {
         "table": tables.match_table(result),
-        "sprt": result["sprt"] and " ".join(tables.sprt_lines(result["sprt"])),
+        "sprt": sprt,
         "charts": [charts.error_bars(points, "Win rate (%)")],
     }
+
+
+def _winnings(kind: str, result: Json) -> list[Section]:
+    if kind == "ladder":
+        found = contest.ladder_winnings(result)
+        return [Section(_anchor(table.title), table.title, table=table) for table in found]
+    sections, shares = [], result.get("winnings", [])
+    groups = itertools.groupby(shares, lambda share: share["by"])
+    for table, (_, group) in zip(contest.winnings_tables(shares), groups, strict=True):
+        points = [(share["name"], share["payoff"], share["payoff_ci"]) for share in group]
+        chart = charts.error_bars(points, "Added to the payoff a game", level=0)
+        sections.append(Section(_anchor(table.title), table.title, [chart], table))
+    return sections
+
+
+def _anchor(title: str) -> str:
+    return title.lower().replace(" ", "-")
 
 
 def _ladder(result: Json) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 
 Json = dict[str, Any]
 
-ON_CLOCK = "a bot here thinks by the clock, so the same command gives slightly different games"
+ON_CLOCK = "play here goes by the clock, so the same command may give different games"
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,11 @@ def ladder_table(result: Json) -> Table:
     if by_payoff:
         note += " The order is by payoff, the game's objective; Elo counts only games won."
     columns = ["#", "Bot", "Elo", "±", "Lead", "±", "Payoff" if by_payoff else "Win rate", "95%"]
+    if result.get("by_contest"):
+        columns += ["Points", "95%"]
+        note += " Points are the judge's, for a match."
+        for cells, row in zip(rows, result["ratings"], strict=True):
+            cells += [f"{row['points']:.3f}", span(row["points_ci"], "{:.3f}")]
     return Table(f"Ladder: {result['games']:,} games", columns, rows, note)
 
 
@@ -110,7 +115,9 @@ def sprt_lines(sprt: Json) -> list[str]:
 def forfeit_lines(result: Json) -> list[str]:
     """Return what there is to say of bots' errors, in a result and its tournament."""
     lines = [
-        f"{bot} forfeited {count:,} game{'s' if count > 1 else ''} by an error"
+        f"{bot} made {count:,} error{'s' if count > 1 else ''}"
+        if result.get("by_contest")
+        else f"{bot} forfeited {count:,} game{'s' if count > 1 else ''} by an error"
         for bot, count in zip(result["bots"], result["errors"], strict=True)
         if count
     ]

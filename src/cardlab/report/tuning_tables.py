@@ -10,15 +10,21 @@ from cardlab.tuning.objective import Objective
 
 
 def zoo_tables(result: Json) -> list[Table]:
-    by_wins = result["objective"] == "wins"
+    by_wins, by_contest = result["objective"] == "wins", result.get("by_contest")
+    columns = ["Opponent", "Win rate" if by_wins else "Payoff", "95%", "Verdict"]
+    if by_contest:
+        unit = result["families"][0]["opponents"][0]["contest"]["unit"]
+        columns = ["Opponent", unit.capitalize(), "95%", "Verdict", "Won", "Chopped", "Lost"]
     opponents = []
     for family in result["families"]:
-        opponents.append([family["name"], "", "", ""])
+        opponents.append([family["name"]] + [""] * (len(columns) - 1))
         for row in family["opponents"]:
             cells = (
                 rate_cells(row["win_rate"], row["win_rate_ci"]) if by_wins else payoff_cells(row)
             )
             opponents.append([f"  {row['bot']}", *cells, row["verdict"]])
+            if by_contest:
+                opponents[-1] += [f"{row['contest'][key]:,}" for key in ("wins", "chops", "losses")]
     families = [
         [
             family["name"],
@@ -31,13 +37,14 @@ def zoo_tables(result: Json) -> list[Table]:
     ]
     if by_wins:
         ends, note = "95%", "A score is a win rate. A family's bots count equally."
+    elif by_contest:
+        ends, note = "95%", "A score is mean match points: 1 for a win and 0.5 for a chop."
     else:
         ends = "Range"
         note = (
             "Against each opponent, stronger scores 1, unclear 0.5 and weaker 0."
             " The range lets the unclear ones go either way."
         )
-    columns = ["Opponent", "Win rate" if by_wins else "Payoff", "95%", "Verdict"]
     return [
         Table(f"{result['bots'][0]} against each opponent", columns, opponents, "", 0),
         Table("Families", ["Family", "Use", "Weight", "Score", ends], families, note, 0),

@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 
 DEFAULT_GAMES = 100_000
+DEFAULT_MATCHES = 5000  # in a contest
 
 _CHECK_SHARE = 0.1
 _LONGEST_CHECK = 300.0  # seconds

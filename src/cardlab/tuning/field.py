@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.core.errors import UserError, quote, unknown
-from cardlab.core.files import expanded
+from cardlab.core.files import expanded, is_folder
 from cardlab.core.fitted import any_fit_will_do
 from cardlab.core.game import Family, Game
 from cardlab.core.options import show
@@ -118,7 +118,8 @@ def _named(game: Game, field: list[Opponent], bot: BotLike) -> Iterator[Opponent
 
 
 def _default_families(game: Game) -> list[Family]:
-    families = [Family("roster", [entry.name for entry in game.bots().values() if not entry.slow])]
+    quick = [entry.name for entry in game.bots().values() if entry.entrant and not entry.slow]
+    families = [Family("roster", quick)]
     if searchers := [bot for bot in _SEARCHERS if bot.partition(":")[0] in game.bots()]:
         families.append(Family("searchers", searchers, held_out=True))
     return families
@@ -146,8 +147,14 @@ def _read(game: Game, path: Path) -> list[Opponent]:
             _check_family(field, family)
         for text, place in bots:
             with place.blamed():
-                _admit(field, family, parse_spec(game, seen_from(text, expanded(path).parent)))
+                _admit(field, family, parse_spec(game, _from_here(game, text, expanded(path))))
     return field
+
+
+def _from_here(game: Game, text: str, file: Path) -> str:
+    """Return a spec in a field file with its paths made good. A bare word may be a folder."""
+    folder = text.lower() not in game.bots() and "/" not in text and is_folder(file.parent / text)
+    return seen_from(f"./{text}" if folder else text, file.parent)
 
 
 def _check_weight(family: Family) -> None:

@@ -6,9 +6,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from cardlab.arena.contest import ContestResult, Matches
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Gauntlet
 from cardlab.arena.tally import Estimate, Record, Result, Totals, common_fields, verdict_of
+from cardlab.arena.winnings import Share, Winnings
 from cardlab.stats.intervals import Interval, pooled, rate_interval
 from cardlab.tuning.board import meetings
 from cardlab.tuning.field import Opponent, families_of, weights_of
@@ -25,6 +27,7 @@ class Meeting(Record):
     mean_payoff: float
     mean_payoff_ci: Interval
     verdict: str
+    contest: ContestResult | None
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class ZooResult(Result):
     score: float
     score_ci: Interval
     families: list[FamilyScore]
+    winnings: list[Share]
     summary: str
 
     def __str__(self) -> str:
@@ -54,7 +58,12 @@ def play_zoo(runner: Runner, gauntlet: Gauntlet, field: Sequence[Opponent]) -> Z
     estimates: dict[str, list[Estimate]] = defaultdict(
         lambda: [Estimate(by_block) for _ in range(3)]
     )
+    matches = {name: Matches(game.contest, 0) for name in gauntlet.opponents if game.contest}
+    winnings = Winnings(game, by_block)
     for opponent, (games,) in meetings(runner, gauntlet, totals):
+        winnings.add((games, 0))
+        if matches:
+            matches[opponent].add(games)
         measures = games.of(0, games.wins), games.of(0, games.payoffs), games.lead()
         for estimate, values in zip(estimates[opponent], measures, strict=True):
             estimate.add(values)
@@ -65,16 +74,19 @@ def play_zoo(runner: Runner, gauntlet: Gauntlet, field: Sequence[Opponent]) -> Z
             wins.rate_interval(),
             payoff.mean,
             payoff.mean_interval(*game.payoff_range()),
-            verdict_of(game, wins, lead),
+            matches[name].verdict(verdict) if matches else verdict,
+            matches[name].result() if matches else None,
         )
         for name, (wins, payoff, lead) in estimates.items()
+        for verdict in [verdict_of(game, wins, lead)]
     }
 
     def score(opponents: Sequence[Opponent]) -> tuple[float, Interval]:
         weights = weights_of(opponents)
-        if game.objective == "payoff":
+        if game.objective == "payoff" and not matches:
             return _verdict_score(weights, met)
-        rate = pooled([(w, estimates[name][0].moments()) for name, w in weights.items()])
+        scores = {n: matches[n].points if matches else estimates[n][0].moments() for n in weights}
+        rate = pooled([(weight, scores[name]) for name, weight in weights.items()])
         return min(max(rate.mean, 0.0), 1.0), rate_interval(rate)
 
     whole = sum(opponent.weight for opponent in field)
@@ -89,7 +101,7 @@ def play_zoo(runner: Runner, gauntlet: Gauntlet, field: Sequence[Opponent]) -> Z
         for name, members in families_of(field).items()
     ]
     total, (low, high) = score(field)
-    span = "95%" if game.objective == "wins" else "with unclear verdicts either way"
+    span = "95%" if game.objective == "wins" or matches else "with unclear verdicts either way"
     summary = (
         f"{gauntlet.bots[0]} scores {total:.3f} against the field, over {totals.games:,} games"
         f" ({span}: {low:.3f} to {high:.3f})"
@@ -99,6 +111,7 @@ def play_zoo(runner: Runner, gauntlet: Gauntlet, field: Sequence[Opponent]) -> Z
         score=total,
         score_ci=(low, high),
         families=families,
+        winnings=winnings.shares(),
         summary=summary,
     )
 

@@ -1,0 +1,58 @@
+"""The command `export`, as a function."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+
+from cardlab.api.run import File, worker_count
+from cardlab.arena.store import DECISIONS_NAME, STORE_NAME, stored_run
+from cardlab.arena.tally import Record
+from cardlab.arena.workers import executor
+from cardlab.core.errors import UserError
+from cardlab.core.files import expanded, is_folder
+from cardlab.core.progress import Progress
+from cardlab.records.games import StoredGames
+from cardlab.records.writing import write_games
+
+
+@dataclass(frozen=True)
+class Exported(Record):
+    file: str
+    format: str
+    games: int
+    decisions: int | None
+    """The rows of a Parquet file."""
+
+
+def export(
+    run: str | os.PathLike[str],
+    *,
+    format: str | None = None,  # noqa: A002
+    out: File = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Exported:
+    """Write a stored run's decisions as Parquet, or its games in a format of the game's own.
+
+    The format is `format`, or else the suffix of `out`. Games that were not recorded are played
+    again, and must end as they did.
+    """
+    folder, path = expanded(run), None if out is None else expanded(out)
+    named = path is not None and not is_folder(path)
+    kind = (format or (path.suffix if path and named else "") or "parquet").strip(". ").lower()
+    if path is None or not named:
+        path = (path or folder) / (
+            DECISIONS_NAME if kind == "parquet" else f"games.{kind.removesuffix('s')}s"
+        )
+    if path.name == STORE_NAME:
+        raise UserError(f"{STORE_NAME} is the name of a run's store; choose another --out")
+    with stored_run(folder) as store:
+        games = StoredGames(store)
+        if kind.removesuffix("s") in games.game.exporters():  # the suffix of a file of many
+            kind = kind.removesuffix("s")
+        with executor(
+            worker_count(workers) if games.count > games.game.block_deals * 8 else 1
+        ) as pool:
+            written = write_games(games, kind, path, pool, progress)
+    return Exported(str(path), kind, games.count, written if kind == "parquet" else None)

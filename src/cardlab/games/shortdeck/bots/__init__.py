@@ -1,0 +1,1 @@
+"""Short Deck's bots: SALZ and the Zoo."""

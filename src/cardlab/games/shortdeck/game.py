@@ -1,0 +1,164 @@
+"""Short Deck's declarations."""
+
+from __future__ import annotations
+
+import itertools
+import random
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from cardlab.core.cards import Card, Zone, french_cards
+from cardlab.core.contest import Contest, Outsider
+from cardlab.core.game import Exporter, Game
+from cardlab.core.options import Value
+from cardlab.core.view import View
+from cardlab.games.shortdeck import phh, pieces
+from cardlab.games.shortdeck.benchmarks import BENCHMARKS, WORKLOADS
+from cardlab.games.shortdeck.field import FIELD
+from cardlab.games.shortdeck.roster import ROSTER
+from cardlab.games.shortdeck.rulebook import OPTIONS, RULEBOOK
+from cardlab.games.shortdeck.rules import Settings, ShortDeckState
+from cardlab.games.shortdeck.typed_cards import Cards, card_text, read_cards, refuse_repeats
+from cardlab.games.shortdeck.wire import bodies
+
+if TYPE_CHECKING:
+    from cardlab.games.shortdeck.odds.equity import Equity
+
+_CLASSES = list(  # in the order of `ShortDeckState.outcome_class`
+    itertools.product(
+        ("preflop", "flop", "turn", "river"),
+        ("it folded", "the opponent folded", "showdown"),
+        ("button", "big blind"),
+    )
+)
+
+
+class ShortDeck(Game):
+    name = "shortdeck"
+    about = (
+        "Short Deck poker: heads-up pot-limit five-card Omaha or hold'em, as a competition has it"
+    )
+    state = ShortDeckState
+    options = OPTIONS
+    rulebook = RULEBOOK
+    roster = ROSTER
+    field = FIELD
+    fallbacks = ("salz", "station")
+    events = pieces.EVENT_KINDS
+    benchmarks = BENCHMARKS
+    workloads = WORKLOADS
+    objective = "payoff"
+    zero_sum = True
+    breakdowns: ClassVar[Mapping[str, list[str]]] = {
+        "street": [street for street, _, _ in _CLASSES],
+        "position": [position for _, _, position in _CLASSES],
+        "ending": [f"{street}, {ending}" for street, ending, _ in _CLASSES],
+    }
+
+    def __init__(self, /, **settings: object) -> None:
+        super().__init__(**settings)
+        self.block_deals = self.settings["hands"]
+        self.stacks_deck = self.settings["deals"] == "judge"
+        self.contest = Contest(
+            most_errors=5,
+            timeout=1.0,
+            grace=0.001,
+            bank=self.settings["time_bank"] if self.settings["clock"] else None,
+            unit="big blinds a deal",
+            stake=float(pieces.BIG_BLIND),
+        )
+
+    @cached_property
+    def typed_settings(self) -> Settings:
+        return Settings(self.settings)
+
+    def cards(self) -> list[Card]:
+        return french_cards(pieces.RANKS, pieces.SUITS)
+
+    def zones(self) -> list[Zone]:
+        return [
+            Zone("deck"),
+            Zone("board", seen_by="all", places=pieces.BOARD_CARDS),
+            Zone("hand", seen_by="owner", ordered=False, places=5),
+        ]
+
+    def action_name(self, action: int) -> str:
+        known = 0 <= action < len(pieces.ACTION_NAMES)
+        return pieces.ACTION_NAMES[action] if known else super().action_name(action)
+
+    def payoff_range(self) -> tuple[float, float]:
+        return -self.settings["stack"], self.settings["stack"]
+
+    def top_cards(self, seed: int | str, deal: int) -> list[int]:
+        cards = random.Random(f"{seed}:{deal}").sample(range(pieces.CARDS), 15)
+        held = self.typed_settings.hole_cards
+        return cards[:held] + cards[5 : 5 + held] + cards[10:]
+
+    def outsider(self, spec: str) -> tuple[type[Outsider], dict[str, Value]] | None:
+        from cardlab.games.shortdeck.wire.addresses import outsider
+
+        return outsider(spec)
+
+    def warm_up(self) -> None:
+        from cardlab.games.shortdeck.odds.sampler import Sampler
+
+        Sampler.of(self)
+
+    def record(self, view: View) -> dict[str, Any]:
+        known: Any = view.known
+        return {
+            "street": pieces.STREET_NAMES[known.street],
+            "position": "button" if view.seat == known.button() else "big blind",
+            "hole_cards": card_text(view.table.cards(pieces.HAND + view.seat)),
+            "board": card_text(view.table.cards(pieces.BOARD)),
+            "pot": known.pot,
+            "to_call": known.to_call,
+            "my_bet": known.bet,
+            "my_stack": known.stack(),
+            "raises_this_street": known.raises,
+        }
+
+    def exporters(self) -> Mapping[str, Exporter]:
+        return {"phh": phh.section}
+
+    def observation(self, view: View) -> dict[str, Any]:
+        """Return a view of the seat to move as the competition's judge would send it."""
+        return bodies.observation(view)
+
+    def hand_result(self, view: View) -> dict[str, Any]:
+        """Return the view that `on_end` is given as the judge would send it."""
+        return bodies.result(view)
+
+    def category(self, hand: Cards, board: Cards) -> str:
+        """Return what a hand of two or five cards makes on a board of three to five."""
+        return self.typed_settings.evaluator.categories[self.strength(hand, board)]
+
+    def strength(self, hand: Cards, board: Cards) -> int:
+        """Return a number from 1 to 1,404 that is higher for the better hand."""
+        from cardlab.games.shortdeck.showdown import evaluator
+
+        own, shared = read_cards(hand, "hand", (2, 5)), read_cards(board, "board", (3, 4, 5))
+        refuse_repeats(hand=own, board=shared)
+        judge = evaluator(len(own) == 5, self.settings["straight_beats_trips"])
+        return judge.strength(pieces.mask_of(own), pieces.mask_of(shared))
+
+    def equity(
+        self,
+        hand: Cards,
+        vs: Cards | None = None,
+        board: Cards = (),
+        *,
+        k: float = 1,
+        best_on: Literal["runout", "board"] = "runout",
+        samples: int | None = None,
+        seed: int | str = 0,
+    ) -> Equity:
+        """Return a hand's share of the pot against `vs`, or else the best of `k` random hands.
+
+        It is exact if that is cheap and `samples` is not given.
+        """
+        from cardlab.games.shortdeck.odds.equity import equity
+
+        casino = self.settings["straight_beats_trips"]
+        return equity(hand, vs, board, k, best_on, samples, seed, casino)

@@ -1,0 +1,78 @@
+"""The kernels' tables: a hand's strength by its ranks and the board's, and by suit masks.
+
+They lie end to end in one array, since every argument adds to the cost of calling a kernel.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardlab.games.shortdeck.ranking import KEYS, RANK_KEYS, ranking
+
+Table = NDArray[np.uint16]
+
+WIDTH = 0  # of a row of PLAIN
+HOLE_CARDS = 1
+COLUMN_OF = 2  # by the key of the hole cards
+ROW_OF = COLUMN_OF + KEYS  # by the board's size less 3, then its key
+FLUSH = ROW_OF + 3 * KEYS  # by the board's ranks in one suit, then the hole's
+PLAIN = FLUSH + 512 * 512
+
+_RANKS = range(len(RANK_KEYS))
+
+
+@functools.cache
+def tables(hole_cards: int, straight_beats_trips: bool) -> Table:
+    order = ranking(straight_beats_trips)
+    keys = np.array(RANK_KEYS)
+    holes = _rank_sets(hole_cards)
+    boards = [_rank_sets(size) for size in (3, 4, 5)]
+    column_of, row_of = np.zeros(KEYS, np.uint16), np.zeros((3, KEYS), np.uint16)
+    column_of[keys[holes].sum(axis=1)] = np.arange(len(holes))
+    rows = 0
+    for size, ranks in enumerate(boards):
+        row_of[size, keys[ranks].sum(axis=1)] = rows + np.arange(len(ranks))
+        rows += len(ranks)
+    omaha = hole_cards > 2
+    strengths = np.array(order.plain, np.uint16)
+    by_pair = np.concatenate([_by_pair(strengths, keys[ranks], omaha) for ranks in boards], axis=2)
+    plain = np.zeros((len(holes), rows), np.uint16)
+    for first, second in itertools.combinations(range(hole_cards), 2):
+        np.maximum(plain, by_pair[holes[:, first], holes[:, second]], out=plain)
+    head = np.array([len(holes), hole_cards], np.uint16)
+    parts = head, column_of, row_of, _flushes(order.suited, omaha), plain.T
+    return np.concatenate([part.ravel() for part in parts])
+
+
+def _rank_sets(size: int) -> NDArray[np.int64]:
+    return np.array(list(itertools.combinations_with_replacement(_RANKS, size)))
+
+
+def _by_pair(strengths: Table, boards: NDArray[np.int64], omaha: bool) -> Table:
+    """Return the best that each two ranks make on each board, which is given as its keys."""
+    keys = np.array(RANK_KEYS)
+    first, second = keys[:, None, None], keys[None, :, None]
+    added = {3: [first + second]} if omaha else {3: [first + second], 4: [first, second], 5: [0]}
+    best = np.zeros((len(keys), len(keys), len(boards)), np.uint16)
+    for used, choices in added.items():
+        for places in itertools.combinations(range(boards.shape[1]), used):
+            for own in choices:
+                np.maximum(best, strengths[boards[:, places].sum(axis=1) + own], out=best)
+    return best
+
+
+def _flushes(suited: list[int], omaha: bool) -> Table:
+    masks = np.arange(512)
+    best: Table = np.array(suited, np.uint16)[masks[:, None] | masks]
+    if omaha:
+        sizes = np.array([mask.bit_count() for mask in range(512)])
+        best *= (sizes[:, None] == 3) & (sizes == 2)
+    for rank in _RANKS:  # so that a mask is worth the best of its subsets
+        with_it = masks[masks >> rank & 1 == 1]
+        best[with_it] = np.maximum(best[with_it], best[with_it ^ 1 << rank])
+        best[:, with_it] = np.maximum(best[:, with_it], best[:, with_it ^ 1 << rank])
+    return best

@@ -1,0 +1,58 @@
+"""The bot specs that name a server: a URL, or a folder with an `agent.py`."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from cardlab.core.contest import Outsider
+from cardlab.core.errors import UserError, quote
+from cardlab.core.files import expanded, is_folder
+from cardlab.core.options import Value
+
+
+def outsider(spec: str) -> tuple[type[Outsider], dict[str, Value]] | None:
+    if re.match(r"(localhost|[\d.]+):\d+/?$", spec, re.I):
+        spec = f"http://{spec}"
+    if re.match(r"\w+://", spec):
+        from cardlab.games.shortdeck.wire.remote import AtUrl
+
+        return AtUrl, {"address": _url(spec)}
+    if not spec or not is_folder(expanded(spec)):
+        if re.fullmatch(r"[^:=]*/[^:=.]*", spec):
+            raise UserError(f"there is no folder {quote(spec)}")
+        return None
+    if not (expanded(spec) / "agent.py").is_file():
+        raise UserError(f"the folder {spec} has no agent.py")
+    from cardlab.games.shortdeck.wire.remote import InFolder
+
+    # With its "./", a folder is never taken for the roster's bot of the same name.
+    name = "./" * spec.startswith("./") + Path(spec).as_posix()
+    return InFolder, {"address": name, "digest": _digest(expanded(spec))}
+
+
+def _url(text: str) -> str:
+    try:
+        parts = urlsplit(text)
+        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        sound = False
+    if not sound or parts.query or "@" in parts.netloc or re.search(r"[^!-~]", text):
+        raise UserError(f"a bot's URL looks like http://127.0.0.1:8000, not {quote(text)}")
+    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}"
+
+
+def _digest(folder: Path) -> str:
+    """Hash an entry's code. Its other files may be logs that it writes itself."""
+    hashed = hashlib.sha256()
+    for place, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name != "venv")
+        for path in (Path(place, name) for name in sorted(names) if name.endswith(".py")):
+            try:
+                hashed.update(bytes(path.relative_to(folder)) + path.read_bytes())
+            except OSError as error:
+                raise UserError(f"cannot read {path}: {error.strerror}") from None
+    return hashed.hexdigest()[:16]

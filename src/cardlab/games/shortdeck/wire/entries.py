@@ -1,0 +1,110 @@
+"""Start the servers in entries' folders, keep them between halves, and stop them afterwards."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from cardlab.core.files import expanded
+from cardlab.games.shortdeck.wire.client import Client
+
+START_SECONDS = 15.0
+
+_MOST_IDLE = 4  # in one process; a ladder of many entries cannot keep them all
+_KEEPER = Path(__file__).with_name("keeper.py")
+
+_running: list[Entry] = []
+_idle: list[Entry] = []
+_failures: dict[Path, str] = {}
+
+
+class StartError(Exception):
+    """An entry's server did not come up."""
+
+
+class Entry:
+    def __init__(self, folder: Path) -> None:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        self.folder, self.url, self.token = folder, f"http://127.0.0.1:{port}", secrets.token_hex()
+        own = [
+            path for name in (".venv", "venv") if (path := folder / name / "bin/python").exists()
+        ]
+        told = {"PORT": str(port), "HOST": "127.0.0.1", "AGENT_TOKEN": self.token}
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        self._keeper = subprocess.Popen(
+            [sys.executable, "-I", "-S", _KEEPER, own[0] if own else sys.executable, "agent.py"],
+            cwd=folder,
+            env=os.environ | told | {"PYTHONDONTWRITEBYTECODE": "1"},
+            stdin=subprocess.PIPE,
+            stdout=self._log,
+            stderr=self._log,
+            start_new_session=True,  # out of the reach of Ctrl-C, which is ours to act on
+        )
+        _running.append(self)
+
+    def alive(self) -> bool:
+        return self._keeper.poll() is None
+
+    def wait_until_up(self) -> None:
+        deadline = time.monotonic() + START_SECONDS
+        while self.alive() and time.monotonic() < deadline:
+            with contextlib.suppress(OSError):
+                return Client(self.url, "").reach(1.0)
+            time.sleep(0.02)
+        what = (
+            f"did not listen within {START_SECONDS:g} s" if self.alive() else "ended at its start"
+        )
+        self._log.seek(max(self._log.seek(0, os.SEEK_END) - 300, 0))
+        said = self._log.read().decode(errors="replace").strip().splitlines()
+        raise StartError(f"agent.py {what}" + (f": {said[-1]}" if said else ""))
+
+    def stop(self) -> None:
+        _running.remove(self)
+        self._keeper.communicate()  # the end of its input is its signal
+        self._log.close()
+
+
+def borrow(address: str) -> Entry:
+    """Return a server that is playing no other half. One that failed to start is not retried."""
+    folder = expanded(address).resolve()
+    for entry in [entry for entry in _idle if entry.folder == folder]:
+        _idle.remove(entry)
+        if entry.alive():
+            return entry
+        entry.stop()
+    if folder not in _failures:
+        entry = Entry(folder)
+        try:
+            entry.wait_until_up()
+        except StartError as error:
+            entry.stop()
+            _failures[folder] = str(error)
+        else:
+            return entry
+    raise StartError(_failures[folder])
+
+
+def give_back(entry: Entry, sound: bool) -> None:
+    if not sound:
+        entry.stop()
+        return
+    _idle.append(entry)
+    if len(_idle) > _MOST_IDLE:
+        _idle.pop(0).stop()
+
+
+@atexit.register
+def stop_all() -> None:
+    _idle.clear()
+    _failures.clear()
+    for entry in list(_running):
+        entry.stop()

@@ -1,0 +1,158 @@
+"""Write a folder that plays a bot under the competition's limits."""
+
+from __future__ import annotations
+
+import ast
+import importlib.metadata
+import re
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import cardlab
+from cardlab.core.errors import UserError
+from cardlab.core.files import expanded, is_folder
+from cardlab.core.game import Game
+from cardlab.core.options import show
+from cardlab.core.specs import BotSpec, load_bot
+from cardlab.core.tomlfile import toml_text
+
+_MARK = "# Written by cardlab pack."
+_AGENT = f'''{_MARK}
+"""The bot's server: `PORT=8000 python agent.py`."""
+
+import os
+import sys
+import tempfile
+
+os.chdir(os.path.dirname(os.path.abspath(__file__)))
+sys.dont_write_bytecode = True
+os.environ.setdefault("NUMBA_CACHE_DIR", os.path.join(tempfile.gettempdir(), "cardlab-numba"))
+
+from cardlab.games.shortdeck.wire.server import serve
+
+if __name__ == "__main__":
+    serve(
+        {{spec!r}},
+        {{settings!r}},
+        host=os.environ.get("HOST", {{host!r}}),
+        participant={{participant!r}},
+        name={{name!r}},
+    )
+'''
+# All that playing needs. The engine goes as source, since there may be no compiler to match.
+_PACKAGES = ("core", "nn", "search", "games/shortdeck")
+_REQUIRED = ("librt", "mypy-extensions", "numba", "numpy", "safetensors")
+_SOURCES = shutil.ignore_patterns("__pycache__", "*.so", "*.pyd")
+_OWN_FILES = {"agent.py", "requirements.txt", "cardlab", "bot"}
+
+
+def pack(game: Game, spec: BotSpec, out: Path, host: str, participant: str) -> Path:
+    """Write the folder whole or not at all. Only an earlier pack is ever replaced."""
+    if spec.outside:
+        raise UserError(f"{spec.name} is a server already")
+    load_bot(game, spec)
+    folder = expanded(out).resolve()
+    _check_replaceable(folder, out)
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".pack-") as scratch:
+            built = Path(scratch, "new")
+            _copy_engine(built / "cardlab")
+            packer = _Packer(built / "bot")
+            given = {"spec": f"bot/{packer.add(spec)}", "settings": game.changed_settings()}
+            names = {"host": host, "participant": participant, "name": spec.family}
+            (built / "agent.py").write_text(_AGENT.format(**given, **names), "utf-8")
+            (built / "requirements.txt").write_text(_requirements(packer.imported))
+            folder.mkdir(exist_ok=True)
+            for name in _OWN_FILES:
+                if (folder / name).exists():
+                    (folder / name).rename(Path(scratch, name))
+                (built / name).rename(folder / name)
+    except OSError as error:
+        raise UserError(f"cannot write {out}: {error.strerror}") from None
+    return folder
+
+
+def _check_replaceable(folder: Path, typed: Path) -> None:
+    if not folder.exists():
+        return
+    if not is_folder(folder):
+        raise UserError(f"{typed} is a file; --out takes a folder")
+    agent = folder / "agent.py"
+    if any(folder.iterdir()) and not (
+        agent.is_file() and agent.read_bytes().startswith(_MARK.encode())
+    ):
+        raise UserError(f"{typed} is not empty, and is not an earlier pack; choose another --out")
+
+
+def _copy_engine(target: Path) -> None:
+    source = Path(cardlab.__file__).parent
+    for package in _PACKAGES:
+        shutil.copytree(source / package, target / package, ignore=_SOURCES)
+    for name in ("__init__.py", "games/__init__.py"):
+        shutil.copyfile(source / name, target / name)
+
+
+class _Packer:
+    """Writes a parameter file for a bot and for each bot within it, beside the files they name."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._count = 0
+        self.imported: set[str] = set()
+        folder.mkdir(parents=True)
+
+    def add(self, spec: BotSpec) -> str:
+        self._count += 1
+        stem = f"{self._count}-{re.sub(r'[^a-z0-9]+', '-', spec.family.lower())}"
+        values: dict[str, Any] = dict(spec.params)
+        for name, inner in spec.inner.items():
+            values[name] = self.add(inner)
+        for name, model in spec.models.items():
+            values[name] = f"{stem}-{name}.safetensors"
+            (self._folder / values[name]).write_bytes(model.data)
+        bot = spec.source or spec.family
+        if file := getattr(sys.modules[spec.kind.__module__], "__given_path__", None):
+            path = expanded(file).resolve()
+            self._copy_code(path, path.parent, self._folder / stem)
+            bot = f"{stem}/{path.name}:{spec.kind.__name__}"
+        params = {name: show(value) for name, value in values.items()}
+        (self._folder / f"{stem}.toml").write_text(
+            toml_text({"format": 1, "bot": bot, "params": params}), "utf-8"
+        )
+        return f"{stem}.toml"
+
+    def _copy_code(self, file: Path, root: Path, target: Path) -> None:
+        """Copy a file, the modules beside it that it imports, and the data files that it names."""
+        copy = target / file.relative_to(root)
+        if copy.exists():
+            return
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+        for node in ast.walk(ast.parse(file.read_bytes())) if file.suffix == ".py" else ():
+            for found in self._files_of(node, root):
+                self._copy_code(found, root, target)
+
+    def _files_of(self, node: ast.AST, root: Path) -> list[Path]:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            named = re.fullmatch(r"([\w-]{1,99}/){0,5}[\w-]{1,99}\.\w{1,20}", node.value)
+            return [root / node.value] if named and (root / node.value).is_file() else []
+        modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        if isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            modules = [node.module]
+        files = []
+        for top in {module.partition(".")[0] for module in modules} - {"cardlab"}:
+            beside = [*root.glob(f"{top}.py"), *root.glob(f"{top}/**/*.py")]
+            files += beside
+            if not beside:
+                self.imported.add(top)
+        return files
+
+
+def _requirements(imported: set[str]) -> str:
+    providers = importlib.metadata.packages_distributions()
+    names = {*_REQUIRED, *(name for top in imported for name in providers.get(top, ()))}
+    return "".join(f"{name}=={importlib.metadata.version(name)}\n" for name in sorted(names))

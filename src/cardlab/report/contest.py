@@ -1,0 +1,79 @@
+"""A contest's matches, and where a bot's winnings come from, as tables and charts."""
+
+from __future__ import annotations
+
+import itertools
+
+from cardlab.report.tables import Json, Table, span
+
+
+def contest_table(result: Json) -> Table:
+    """Return a match's first few verdicts."""
+    contest = result["contest"]
+    rows = [
+        [
+            str(number),
+            *(f"{half:+,.0f}" for half in match["halves"]),
+            f"{match['mean']:+z.3f}",
+            span(match["ci"], "{:+z.3f}"),
+            match["verdict"] + " by forfeit" * any(match["forfeited"]),
+        ]
+        for number, match in enumerate(contest["first_matches"][:10], 1)
+    ]
+    notes = [f"The score is in {contest['unit']}, and its interval is the judge's."]
+    if len(rows) < contest["matches"]:
+        notes.append(f"These are the first {len(rows)} of {contest['matches']:,} matches.")
+    if contest["bank_left"]:
+        names = result["bots"][0], result["bots"][-1]
+        left = (f"{n} {s:.3f} s" for n, s in zip(names, contest["bank_left"], strict=True))
+        notes.append(f"The least left in the bank after a half: {', '.join(left)}.")
+    columns = ["Match", "First half", "Second half", "Score", "95%", "Verdict"]
+    return Table(f"{result['bots'][0]}, by the judge", columns, rows, " ".join(notes), 5)
+
+
+def winnings_tables(shares: list[Json]) -> list[Table]:
+    tables: list[Table] = []
+    for by, group in itertools.groupby(shares, lambda share: share["by"]):
+        total = sum(share["games"] for share in shares if share["by"] == by)
+        rows = [
+            [
+                share["name"],
+                f"{share['games']:,}",
+                f"{share['payoff'] * total / share['games']:+z.2f}" if share["games"] else "",
+                f"{share['payoff']:+z.3f}",
+                span(share["payoff_ci"], "{:+z.3f}"),
+            ]
+            for share in group
+        ]
+        columns = [by.capitalize(), "Games", "In each", "Adds", "95%"]
+        note = "The last figures are what these games add to the mean payoff."
+        tables.append(Table(f"Winnings by {by}", columns, rows, "" if tables else note, 0))
+    return tables
+
+
+def ladder_winnings(result: Json) -> list[Table]:
+    """Return tables with a row for each bot: its winnings by each short split, and by opponent."""
+    ratings, tables = result["ratings"], []
+    for by, group in itertools.groupby(ratings[0].get("winnings", ()), lambda share: share["by"]):
+        names = [share["name"] for share in group]
+        rows = [
+            [row["bot"], *(_figure(s, "payoff") for s in row["winnings"] if s["by"] == by)]
+            for row in ratings
+        ]
+        note = "What these games add to the bot's mean payoff."
+        tables += [Table(f"Winnings by {by}", ["Bot", *names], rows, note, 0)] * (len(names) < 7)
+    if tables:
+        cells = {}
+        for pair in result["pairs"]:
+            cells[pair["first"], pair["second"]] = _figure(pair, "mean_payoff")
+            cells[pair["second"], pair["first"]] = _figure(pair, "mean_payoff", -1)
+        names = [row["bot"] for row in ratings]
+        rows = [[name, *(cells.get((name, other), "·") for other in names)] for name in names]
+        note = "The row's mean payoff against the column."
+        tables.append(Table("Winnings by opponent", ["Bot", *names], rows, note, 0))
+    return tables
+
+
+def _figure(row: Json, key: str, sign: int = 1) -> str:
+    low, high = row[f"{key}_ci"]
+    return f"{sign * row[key]:+z.2f} ±" + ("?" if low is None else f"{(high - low) / 2:.2f}")
