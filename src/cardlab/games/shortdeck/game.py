@@ -24,6 +24,7 @@ from cardlab.games.shortdeck.wire import bodies
 
 if TYPE_CHECKING:
     from cardlab.games.shortdeck.odds.equity import Equity
+    from cardlab.games.shortdeck.odds.sampler import Estimator
 
 _CLASSES = list(  # in the order of `ShortDeckState.outcome_class`
     itertools.product(
@@ -101,9 +102,12 @@ class ShortDeck(Game):
         return outsider(spec)
 
     def warm_up(self) -> None:
-        from cardlab.games.shortdeck.odds.sampler import Sampler
+        self.estimator()
 
-        Sampler.of(self)
+    def estimator(self, on_board: bool = False) -> Estimator:
+        from cardlab.games.shortdeck.odds.sampler import estimator  # brings in Numba
+
+        return estimator(self, on_board)
 
     def record(self, view: View) -> dict[str, Any]:
         known: Any = view.known

@@ -33,15 +33,13 @@ class EquityBot(PokerBot):
     samples = 100
 
     def __init__(self) -> None:
-        from cardlab.games.shortdeck.odds.sampler import Sampler  # brings in Numba
-
         super().__init__()
-        self.sampler = Sampler.of(self.game)
+        self.estimate = self.game.estimator()
         self.latest = 0.0
 
-    def equity(self, k: float = 1.0, on_board: bool = False) -> float:
+    def equity(self, k: float = 1.0) -> float:
         spot, seed = self.spot, self.rng.word()
-        self.latest = self.sampler.equity(spot.hole, spot.board, k, self.samples, seed, on_board)
+        self.latest = self.estimate(spot.hole, spot.board, k, self.samples, seed)
         return self.latest
 
     def notes(self) -> dict[str, Any]:

@@ -65,16 +65,16 @@ class Salz(Watcher):
         self.own = own = SimpleNamespace(**self.params)
         self.samples: int = own.samples
         self.k = 1.0
-        self._on_board = own.best_on == "board"
+        self.estimate = self.game.estimator(own.best_on == "board")
         self._pacer = Pacer(self.game) if own.pacing and self.game.settings["clock"] else None
 
     def decide(self, spot: Spot) -> int:
         self.k = self.range_k(spot)
         if self._pacer is None:
-            return self.action_at(spot, self.equity(self.k, self._on_board))
+            return self.action_at(spot, self.equity(self.k))
         self.samples = self._pacer.samples(self.own.samples, spot.hand_index)
         started = time.perf_counter()
-        equity = self.equity(self.k, self._on_board)
+        equity = self.equity(self.k)
         self._pacer.spend(time.perf_counter() - started, self.samples)
         return self.action_at(spot, equity)
 

@@ -150,7 +150,7 @@ def _sampled(question: _Question, count: int, rng: Rng) -> tuple[float, float]:
         elif question.on_board:
             sums = kernels.sample_on_board(table, own, board, k, deals, seed)
         else:
-            sums = kernels.sample(table, own, board, k, deals, math.ceil(k), seed)
+            sums = kernels.sample(table, own, board, k, deals, seed)
         total, squares = total + sums[0], squares + sums[1]
     mean = total / count
     return mean, math.sqrt(max(squares / count - mean * mean, 0) / max(count - 1, 1))

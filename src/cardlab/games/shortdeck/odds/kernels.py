@@ -7,6 +7,8 @@ spares Numba its test for negative ones.
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from numpy import uint64 as u64
 from numpy.typing import NDArray
@@ -96,7 +98,7 @@ def draw(deck: Words, first: int, count: int, size: int, counter: int) -> int:
 
 
 @compiled
-def _all_among(good: int, hands: int, k: float) -> float:
+def all_among(good: int, hands: int, k: float) -> float:
     """Return, without bias, the chance that `k` hands are all good, when `good` of `hands` were."""
     chance = 1.0
     for drawn in range(int(k)):
@@ -107,17 +109,16 @@ def _all_among(good: int, hands: int, k: float) -> float:
 
 @compiled
 def sample(
-    table: Table, hole: int, board: int, k: float, deals: int, hands: int, seed: int
+    table: Table, hole: int, board: int, k: float, deals: int, seed: int
 ) -> tuple[float, float]:
     """Return the sum and sum of squares of the equity on `deals` run-outs, against the best of `k`.
 
-    Each run-out meets `hands` random hands, which must be `k` or more. A `k` that is not whole
-    stands for a mixture of its two neighbours.
+    A `k` that is not whole stands for a mixture of its two neighbours.
     """
     deck = np.empty(37, np.int64)
     size = deck_without(hole | board, deck)
     own, (shown, cards) = word_of(hole)[0], word_of(board)
-    held, to_come = np.int64(table[HOLE_CARDS]), 5 - cards
+    held, to_come, hands = np.int64(table[HOLE_CARDS]), 5 - cards, math.ceil(k)
     counter, total, squares = seed << 31, 0.0, 0.0
     for _ in range(deals):
         rows = read_board(table, shown + draw(deck, 0, to_come, size, counter), 5)
@@ -130,7 +131,7 @@ def sample(
         if hands == 1:
             share = 0.5 * (beaten + level)
         else:
-            share = 0.5 * (_all_among(beaten, hands, k) + _all_among(level, hands, k))
+            share = 0.5 * (all_among(beaten, hands, k) + all_among(level, hands, k))
         total += share
         squares += share * share
     return total, squares

@@ -11,6 +11,7 @@ import itertools
 import numpy as np
 from numpy.typing import NDArray
 
+from cardlab.games.shortdeck.pieces import CARDS
 from cardlab.games.shortdeck.ranking import KEYS, RANK_KEYS, ranking
 
 Table = NDArray[np.uint16]
@@ -20,7 +21,12 @@ HOLE_CARDS = 1
 COLUMN_OF = 2  # by the key of the hole cards
 ROW_OF = COLUMN_OF + KEYS  # by the board's size less 3, then its key
 FLUSH = ROW_OF + 3 * KEYS  # by the board's ranks in one suit, then the hole's
-PLAIN = FLUSH + 512 * 512
+LOTS = FLUSH + 512 * 512  # by street, then 0 for the run-out or a hand's number, then lot
+LOT_COUNT = 270  # whole rounds of the 27 or 30 cards that may come on the river
+MOST_HANDS = 16  # in a lot
+PLAIN = LOTS + 4 * (1 + MOST_HANDS) * LOT_COUNT * 5
+
+NO_CARD = CARDS
 
 _RANKS = range(len(RANK_KEYS))
 
@@ -44,8 +50,26 @@ def tables(hole_cards: int, straight_beats_trips: bool) -> Table:
     for first, second in itertools.combinations(range(hole_cards), 2):
         np.maximum(plain, by_pair[holes[:, first], holes[:, second]], out=plain)
     head = np.array([len(holes), hole_cards], np.uint16)
-    parts = head, column_of, row_of, _flushes(order.suited, omaha), plain.T
+    parts = head, column_of, row_of, _flushes(order.suited, omaha), _lots(hole_cards), plain.T
     return np.concatenate([part.ravel() for part in parts])
+
+
+def _lots(hole_cards: int) -> Table:
+    """Return run-outs, and hands that avoid them, as five places each in a deck of unseen cards.
+
+    The places that a short one leaves over are `NO_CARD`. Run-outs use every place equally often.
+    """
+    lots = np.full((4, 1 + MOST_HANDS, LOT_COUNT, 5), NO_CARD, np.uint16)
+    uniform = np.random.RandomState(0).random_sample  # the one stream that NumPy keeps for good
+    for street, to_come in zip(lots, (5, 2, 1, 0), strict=True):
+        unseen = CARDS - hole_cards - (5 - to_come)
+        order = uniform((MOST_HANDS, LOT_COUNT, unseen))
+        if to_come:
+            rounds = uniform((LOT_COUNT, unseen)).argsort()[:, : unseen - unseen % to_come]
+            street[0, :, :to_come] = runouts = rounds.reshape(-1, to_come)[:LOT_COUNT]
+            order[:, np.arange(LOT_COUNT)[:, None], runouts] = 2
+        street[1:, :, :hole_cards] = order.argsort()[:, :, :hole_cards]
+    return lots
 
 
 def _rank_sets(size: int) -> NDArray[np.int64]:
