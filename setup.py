@@ -27,7 +27,7 @@ HOT = {
     "games/kuhn": "rules",
     "games/leduc": "rules",
     "games/shortdeck": "pieces rules showdown",
-    "games/shortdeck/bots": "spot",
+    "games/shortdeck/bots": "base generated salz spot",
 }
 ENGINE = "cardlab._engine"
 

@@ -39,8 +39,8 @@ def entrants(game: cardlab.Game) -> list[str]:
     names = []
     for name, entry in game.bots().items():
         with contextlib.suppress(ImportError):
-            parse_spec(game, name, bare=True).make(game, 0)
-            names += [name] * entry.entrant
+            if entry.entrant and parse_spec(game, name, bare=True).make(game, 0):
+                names.append(name)
     return names
 
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from cardlab.api.exporting import export
     from cardlab.api.judging import ablate, gate, zoo
     from cardlab.api.rating import ladder, match, tournament
+    from cardlab.api.solving import exploit, solve
     from cardlab.api.training import train
     from cardlab.api.tuning import tune
     from cardlab.check.suite import check_game
@@ -59,6 +60,7 @@ __all__ = [
     "Zone",
     "ablate",
     "check_game",
+    "exploit",
     "export",
     "french_cards",
     "gate",
@@ -66,6 +68,7 @@ __all__ = [
     "load_bot",
     "load_game",
     "match",
+    "solve",
     "tournament",
     "train",
     "tune",
@@ -75,6 +78,8 @@ __all__ = [
 # These bring in NumPy and SciPy, which a bot or a worker has no need of.
 _ON_DEMAND = {
     "export": "cardlab.api.exporting",
+    "exploit": "cardlab.api.solving",
+    "solve": "cardlab.api.solving",
     "ladder": "cardlab.api.rating",
     "match": "cardlab.api.rating",
     "tournament": "cardlab.api.rating",

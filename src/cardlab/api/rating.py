@@ -8,6 +8,7 @@ from dataclasses import replace
 from cardlab.api.run import MOST_BOTS, Folder, GameLike, Run, bots_in, seated, usual_games, whole
 from cardlab.arena.description import describe
 from cardlab.arena.ladder import LadderResult, play_ladder
+from cardlab.arena.luck import valuer_of
 from cardlab.arena.match import MatchResult, play_match
 from cardlab.arena.schedules import RandomTables, RoundRobin, Schedule
 from cardlab.arena.tournament import TournamentResult, play_tournament
@@ -33,6 +34,7 @@ def match(
     sprt: bool = False,
     elo0: float | None = None,
     elo1: float | None = None,
+    reduce_variance: bool = False,
     seed: int | str = 0,
     workers: int | None = None,
     out: Folder = None,
@@ -43,7 +45,8 @@ def match(
 
     With fewer bots than seats, the last fills the rest; more bots than the default add seats. With
     `sprt`, the match stops once it can tell an edge of `elo1` (10) from one of `elo0` (0), and
-    `games` is the most that it may play.
+    `games` is the most that it may play. `reduce_variance` adds an estimate of the mean payoff
+    with most of the luck taken out.
     """
     game = load_game(game)
     if seats is None and "players" not in game.changed_settings():
@@ -58,8 +61,12 @@ def match(
     schedule = Schedule(game, str(seed), _names(specs), games)
     test = _sequential_test(game, elo0 or 0.0, 10.0 if elo1 is None else elo1) if sprt else None
     options = {"sprt": sprt} | ({"elo0": test.elo0, "elo1": test.elo1} if test else {})
+    options["reduce-variance"] = reduce_variance
+    if reduce_variance:
+        valuer_of(game)  # refuse a game that has none, before play
     counts = {"games": schedule.games_wanted}
-    run = Run(game, specs, describe("match", game, str(seed), specs, counts, options), out, record)
+    description = describe("match", game, str(seed), specs, counts, options)
+    run = Run(game, specs, description, out, record, reduce_variance)
     with run.open(workers, progress) as runner:
         return run.finish(runner, play_match(runner, schedule, test))
 

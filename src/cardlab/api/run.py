@@ -14,10 +14,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from cardlab.arena.blocks import Extras
 from cardlab.arena.description import Description
 from cardlab.arena.runner import Runner
 from cardlab.arena.store import DECISIONS_NAME, REPORT_NAME, open_run
-from cardlab.arena.tally import Result
+from cardlab.arena.tally import Record
 from cardlab.arena.workers import core_count
 from cardlab.core.contest import Outsider
 from cardlab.core.errors import UserError, quote
@@ -30,7 +31,7 @@ from cardlab.core.specs import BotLike, BotSpec, load_bot, parse_spec, split_spe
 from cardlab.records.games import StoredGames
 from cardlab.records.writing import write_games
 
-R = TypeVar("R", bound=Result)
+R = TypeVar("R", bound=Record)
 GameLike = str | os.PathLike[str] | Game
 File = str | os.PathLike[str] | None
 Folder = File
@@ -48,11 +49,13 @@ class Run:
         description: Description,
         out: Folder,
         record: bool = False,
+        corrected: bool = False,
     ) -> None:
         if record and out is None:
             raise UserError("--record needs a folder to write in; add --out DIR")
         self._game, self._specs, self._description = game, list(specs), description
-        self._folder, self._record = None if out is None else expanded(out), record
+        self._folder = None if out is None else expanded(out)
+        self._extras = Extras(record, corrected)
 
     @contextlib.contextmanager
     def open(self, workers: int | None, progress: Progress | None) -> Iterator[Runner]:
@@ -68,7 +71,7 @@ class Run:
                 count = 1 if bot.exclusive() else count
         with (
             open_run(self._folder, self._description) as store,
-            contextlib.closing(Runner(store, by_name, count, progress, self._record)) as runner,
+            contextlib.closing(Runner(store, by_name, count, progress, self._extras)) as runner,
         ):
             yield runner
 
@@ -79,16 +82,16 @@ class Run:
             described = result.to_dict()
             runner.store.write(result=described)
             write_report(self._folder / REPORT_NAME, runner.store.read("description"), described)
-            if self._record:
+            if self._extras.tape:
                 games, path = StoredGames(runner.store, self._game, runner.specs), self._folder
                 write_games(games, "parquet", path / DECISIONS_NAME, runner.pool(), runner.progress)
         return result
 
 
-def default_folder(bot: BotSpec, description: Description) -> Path:
+def default_folder(subject: str, description: Description) -> Path:
     """The same command finds the same folder, and so resumes."""
     digest = hashlib.sha256(json.dumps(description).encode()).hexdigest()[:8]
-    name = f"{description['kind']}-{description['game']}-{bot.family}-{digest}"
+    name = f"{description['kind']}-{description['game']}-{subject}-{digest}"
     return Path("runs", re.sub(r"[^\w+-]+", "-", name.lower()))
 
 

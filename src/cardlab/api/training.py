@@ -93,7 +93,7 @@ def train(
     description["features"] = layout
     # More time for the same training goes on in the same folder.
     essence = description | {"counts": None, "command": None}
-    folder = default_folder(trainee, essence) if out is None else expanded(out)
+    folder = default_folder(trainee.family, essence) if out is None else expanded(out)
 
     def command(count: int) -> str:
         return command_line(

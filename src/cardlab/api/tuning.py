@@ -101,7 +101,7 @@ def tune(
     }
     rivals = [opponent.identity() for opponent in opponents]
     description = describe("tune", game, str(seed), [named], budget.flags(), options, rivals)
-    folder = default_folder(named, description) if out is None else expanded(out)
+    folder = default_folder(named.family, description) if out is None else expanded(out)
 
     def save(winner: BotSpec, reached: Budget) -> tuple[str | None, str]:
         command = command_line("tune", game, str(seed), [named.name], reached.flags() | options)

@@ -10,7 +10,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from cardlab.arena.seats import Seat, play_seating
+from cardlab.arena.luck import Corrector
+from cardlab.arena.seats import Follower, Seat, play_seating
 from cardlab.arena.tape import Tape
 from cardlab.core.contest import Outsider
 from cardlab.core.errors import UserError
@@ -38,6 +39,17 @@ class Block:
 
 
 @dataclass(frozen=True)
+class Extras:
+    """What is to be kept of each block, beyond its results."""
+
+    tape: bool = False
+    corrected: bool = False
+
+
+NO_EXTRAS = Extras()
+
+
+@dataclass(frozen=True)
 class Played:
     """A block's results. The arrays run by seating, then deal, then (but for `rounds`) seat."""
 
@@ -53,6 +65,7 @@ class Played:
     conduct: dict[str, Any] = field(default_factory=dict)
     """In a contest, by position: who `forfeited` the match and, on the clock, the `bank_left`."""
     classes: bytes = b""  # uint8, if the game has breakdowns
+    corrected: bytes = b""  # float64: seat 0's payoff less its luck, if that is asked for
     tape: bytes = b""  # if the run is recorded
 
 
@@ -61,20 +74,23 @@ def play_blocks(
     seed: str,
     specs: Mapping[str, BotSpec],
     blocks: Sequence[Block],
-    record: bool = False,
+    extras: Extras = NO_EXTRAS,
 ) -> list[tuple[Played, float]]:
     """Return each block's results, and the seconds that it took by the clock."""
     results = []
     # Standard output belongs to the results, so what bots print goes to standard error.
     with contextlib.redirect_stdout(sys.stderr), rated():
         for block in blocks:
-            started, tape = time.perf_counter(), Tape() if record else None
-            played = _play(game, seed, [specs[name] for name in block.lineup], block, tape)
+            started = time.perf_counter()
+            played = _play(game, seed, [specs[name] for name in block.lineup], block, extras)
             results.append((played, time.perf_counter() - started))
     return results
 
 
-def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block, tape: Tape | None) -> Played:
+def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block, extras: Extras) -> Played:
+    tape = Tape() if extras.tape else None
+    corrector = Corrector(game, seed) if extras.corrected else None
+    followers: list[Follower] = [follower for follower in (tape, corrector) if follower]
     started = time.process_time()
     for spec in lineup:
         if issubclass(spec.kind, Outsider) and spec.kind.exclusive() and lineup.count(spec) > 1:
@@ -86,7 +102,7 @@ def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block, tape: Tape
             Seat(game, lineup[at], (seed, *_stream(lineup, at)), (block.number, s), forfeited[at])
             for s, at in enumerate(seating)
         ]
-        sitting = play_seating(game, seed, seats, block.first_deal, block.deals, tape)
+        sitting = play_seating(game, seed, seats, block.first_deal, block.deals, followers)
         sittings.append(sitting)
         faults = list(sitting.faults)
         for number, (position, seat) in enumerate(zip(seating, seats, strict=True)):
@@ -116,6 +132,7 @@ def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block, tape: Tape
         forfeits=forfeits,
         conduct=conduct,
         classes=b"".join(bytes(sitting.classes) for sitting in sittings),
+        corrected=corrector.payoffs.tobytes() if corrector else b"",
         tape=tape.to_bytes() if tape else b"",
     )
 

@@ -28,6 +28,16 @@ class SprtResult(Record):
 
 
 @dataclass(frozen=True)
+class Corrected(Record):
+    """The mean payoff with most of the luck taken out."""
+
+    mean_payoff: float
+    mean_payoff_ci: Interval
+    variance_ratio: float | None
+    """The variance of a deal's result, as a share of the raw one's: the share of games it needs."""
+
+
+@dataclass(frozen=True)
 class MatchResult(Result):
     """The figures are those of the first bot."""
 
@@ -45,6 +55,7 @@ class MatchResult(Result):
     """"stronger", "weaker" or "unclear", by the game's objective. None for a lone seat."""
     sprt: SprtResult | None
     contest: ContestResult | None
+    corrected: Corrected | None
     winnings: list[Share]
     summary: str
 
@@ -57,6 +68,7 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
     by_block = runner.has_learner()
     wins, payoff, lead = Estimate(by_block), Estimate(by_block), Estimate(by_block)
     by_seat = [Estimate(by_block) for _ in range(game.seats)]
+    steadied, spreads = Estimate(by_block), (Estimate(False), Estimate(False))
     totals, rounds = Totals(), 0
     errors = [0] * len(schedule.bots)
     matches, winnings = game.contest and Matches(game.contest), Winnings(game, by_block)
@@ -72,6 +84,10 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
                 estimate.add(own_wins[games.seatings[:, seat] == 0])
             payoff.add(own)
             winnings.add((games, 0))
+            if runner.extras.corrected:
+                steadied.add(games.of(0, games.corrected))
+                spreads[0].add(games.of(0, games.corrected))
+                spreads[1].add(own)
             if matches:
                 matches.add(games)
             observed = {"wins": wins.add(own_wins), "payoff": lead.add(games.lead())}
@@ -91,6 +107,13 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
     contest = matches.result() if matches else None
     if matches and verdict:
         verdict = matches.verdict(verdict)
+    summary = _who(schedule, verdict) + _figures(game, wins, payoff, elo, contest)
+    corrected = None
+    if runner.extras.corrected:
+        less, raw = (spread.moments().variance for spread in spreads)
+        low, high = steadied.mean_interval(-math.inf, math.inf)
+        corrected = Corrected(steadied.mean, (low, high), less / raw if raw else None)
+        summary += f"; with less luck, {steadied.mean:+z.3f} (95%: {low:+z.3f} to {high:+z.3f})"
     common = common_fields(runner, schedule, totals)
     common["errors"] = errors  # by position, since a bot may be playing itself
     return MatchResult(
@@ -108,8 +131,9 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
         verdict=verdict,
         sprt=None if sprt is None else _sprt_result(sprt),
         contest=contest,
+        corrected=corrected,
         winnings=winnings.shares(),
-        summary=_who(schedule, verdict) + _figures(schedule.game, wins, payoff, elo, contest),
+        summary=summary,
     )
 
 

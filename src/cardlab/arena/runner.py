@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass, field
 
-from cardlab.arena.blocks import Block, Played, play_blocks
+from cardlab.arena.blocks import NO_EXTRAS, Block, Extras, Played, play_blocks
 from cardlab.arena.schedules import Schedule
 from cardlab.arena.store import Store
 from cardlab.arena.workers import executor, faults_explained
@@ -26,7 +26,7 @@ class Runner:
     specs: Mapping[str, BotSpec]
     workers: int
     progress: Progress | None = None
-    record: bool = False
+    extras: Extras = NO_EXTRAS
     _seconds_a_game: dict[str, float] = field(default_factory=dict)
     _pool: Executor | None = None
     _pool_size: int = 0
@@ -78,7 +78,7 @@ class Runner:
             while True:
                 for task in itertools.islice(tasks, room - len(in_flight)):
                     specs = {name: self.specs[name] for block in task for name in block.lineup}
-                    arguments = schedule.game, schedule.seed, specs, task, self.record
+                    arguments = schedule.game, schedule.seed, specs, task, self.extras
                     in_flight[pool.submit(play_blocks, *arguments)] = task
                 for future in wait(in_flight, 0.5, FIRST_COMPLETED).done:
                     done += self._keep(in_flight.pop(future), future.result())

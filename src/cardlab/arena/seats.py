@@ -2,18 +2,32 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
+from typing import Protocol
 
 from cardlab.arena.clock import Timed
 from cardlab.arena.loop import Broken, Guest, Sitting
 from cardlab.arena.referee import Referee
-from cardlab.arena.tape import Tape, Taped
 from cardlab.core.bot import Bot
 from cardlab.core.contest import Outsider
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
+from cardlab.core.luck import Responder, policy_of
 from cardlab.core.specs import BotSpec
+from cardlab.core.state import State
 from cardlab.core.userfile import explain
+
+
+class Follower(Protocol):
+    """Looks on at a block's games."""
+
+    def watch(self, player: Bot, bot: Bot) -> Bot:
+        """Return what should play in place of `player`, which is `bot` or stands before it."""
+
+    def follow(self, sitting: Sitting) -> None: ...
+
+    def end_game(self, ended: State) -> None: ...
 
 
 class Seat:
@@ -45,16 +59,27 @@ class Seat:
 
 
 def play_seating(
-    game: Game, seed: str, seats: Sequence[Seat], first: int, deals: int, tape: Tape | None
+    game: Game,
+    seed: str,
+    seats: Sequence[Seat],
+    first: int,
+    deals: int,
+    followers: Sequence[Follower],
 ) -> Sitting:
-    players: list[Bot] = [Taped(s.player, s.bot, tape) if tape else s.player for s in seats]
+    players = [seat.player for seat in seats]
+    for follower in followers:
+        players = [follower.watch(p, seat.bot) for p, seat in zip(players, seats, strict=True)]
+    for seat, other in zip(seats, reversed(seats), strict=True):
+        if isinstance(seat.bot, Responder):
+            seat.bot.opponent = functools.partial(policy_of, other.bot)
     clocks = [seat.clock for seat in seats if seat.clock is not None]
     sitting = None
     try:
         sitting = Sitting(game, seed, players, [at for at, s in enumerate(seats) if s.listens])
         sitting.referees = [seat.referee for seat in seats if seat.referee is not None]
-        if tape is not None:
-            tape.follow(sitting)
+        for follower in followers:
+            follower.follow(sitting)
+            sitting.watcher = lambda ended: [each.end_game(ended) for each in followers]
         for clock in clocks:
             clock.open(first, deals)
         sitting.play(first, deals)

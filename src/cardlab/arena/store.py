@@ -21,10 +21,16 @@ REPORT_NAME = "report.html"
 PARAMETERS_NAME = "params.toml"
 MODEL_NAME = "model.safetensors"
 LEARNER_NAME = "learner.safetensors"
+STRATEGY_NAME = "strategy.safetensors"
+SOLVER_NAME = "solver.safetensors"
 DECISIONS_NAME = "decisions.parquet"
 FORMAT = 2
 
-_PRODUCTS = {"tune": (PARAMETERS_NAME,), "train": (MODEL_NAME, LEARNER_NAME)}
+_PRODUCTS = {
+    "tune": (PARAMETERS_NAME,),
+    "train": (MODEL_NAME, LEARNER_NAME),
+    "solve": (STRATEGY_NAME, SOLVER_NAME),
+}
 _APPLICATION_ID = int.from_bytes(b"card", "big")
 _SCHEMA = f"""
     BEGIN;
@@ -53,6 +59,7 @@ _UPGRADE = """
     BEGIN;
     ALTER TABLE blocks ADD COLUMN conduct TEXT;
     ALTER TABLE blocks ADD COLUMN classes BLOB;
+    ALTER TABLE blocks ADD COLUMN corrected BLOB;
     ALTER TABLE blocks ADD COLUMN tape BLOB;
     PRAGMA user_version = 2;
     COMMIT;
@@ -100,16 +107,14 @@ class Store:
 
     def get(self, block: Block, taped: bool = False) -> Played:
         columns = "payoffs, ranks, rounds, decisions, cpu_seconds, errors, forfeits"
-        later = ["conduct", "classes", "tape" if taped else "NULL"]
+        later = ["conduct", "classes", "corrected", "tape" if taped else "NULL"]
         later = later if self._version > 1 else ["NULL"] * len(later)
         query = f"SELECT {columns}, {', '.join(later)} FROM blocks WHERE {_IS_BLOCK}"
         row = self._connection.execute(query, _key(block)).fetchone()
         payoffs, ranks, rounds = map(zlib.decompress, row[:3])
         errors, forfeits, conduct = (json.loads(text or "{}") for text in row[5:8])
-        classes, tape = (zlib.decompress(data) if data else b"" for data in row[8:])
-        return Played(
-            payoffs, ranks, rounds, row[3], row[4], errors, forfeits, conduct, classes, tape
-        )
+        extras = (zlib.decompress(data) if data else b"" for data in row[8:])
+        return Played(payoffs, ranks, rounds, row[3], row[4], errors, forfeits, conduct, *extras)
 
     def discard(self, stages: Iterable[str]) -> None:
         """Drop blocks that are no longer needed."""
@@ -130,12 +135,12 @@ class Store:
                 json.dumps(played.conduct) if played.conduct else None,
                 *(
                     zlib.compress(data, 1) if data else None
-                    for data in (played.classes, played.tape)
+                    for data in (played.classes, played.corrected, played.tape)
                 ),
             )
             for block, played in results
         ]
-        insert = f"INSERT OR REPLACE INTO blocks VALUES ({', '.join('?' * 15)})"
+        insert = f"INSERT OR REPLACE INTO blocks VALUES ({', '.join('?' * 16)})"
         with self._connection:
             self._connection.executemany(insert, rows)
 

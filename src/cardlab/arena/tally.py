@@ -35,7 +35,13 @@ class Games:
         self.rounds = np.frombuffer(played.rounds, "<i4").reshape(shape[:2])
         self.seatings = np.array(block.seatings)
         self.conduct = played.conduct
-        self._classes = played.classes
+        self._classes, self._corrected = played.classes, played.corrected
+
+    @property
+    def corrected(self) -> Array:
+        """The payoffs less their luck."""
+        first = np.frombuffer(self._corrected, "<f8").reshape(self.rounds.shape)
+        return np.stack([first, -first], axis=2)
 
     @property
     def classes(self) -> Array:

@@ -28,8 +28,11 @@ class Tape:
         self._asked: dict[int, tuple[float, int | None, dict[str, Any]]] = {}
         self._sitting: Sitting | None = None
 
+    def watch(self, player: Bot, bot: Bot) -> Bot:
+        return _Taped(player, bot, self)
+
     def follow(self, sitting: Sitting) -> None:
-        self._sitting, sitting.watcher = sitting, self._end_game
+        self._sitting = sitting
 
     def add(self, seconds: float, action: int | None, notes: dict[str, Any]) -> None:
         assert self._sitting is not None
@@ -38,9 +41,9 @@ class Tape:
     def to_bytes(self) -> bytes:
         return json.dumps(self._games, separators=(",", ":")).encode()
 
-    def _end_game(self, state: State) -> None:
+    def end_game(self, ended: State) -> None:
         decisions = []
-        for move, (action, _) in enumerate(state.moves()):
+        for move, (action, _) in enumerate(ended.moves()):
             asked = self._asked.get(move)
             decisions.append(
                 [action, asked[0], asked[1] == action, asked[2]] if asked else [action]
@@ -49,8 +52,8 @@ class Tape:
         self._asked.clear()
 
 
-class Taped(Bot):
-    """Times `player`, which is `bot` or stands in front of it, and takes down the bot's notes."""
+class _Taped(Bot):
+    """Times a player, and takes down the notes of the bot behind it."""
 
     def __init__(self, player: Bot, bot: Bot, tape: Tape) -> None:
         self._player, self._bot, self._tape = player, bot, tape

@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import cardlab
-from cardlab.cli import about, runs, tools, training, tuning
+from cardlab.cli import about, runs, solving, tools, training, tuning
 from cardlab.cli.output import hold_stale_warnings, printable, release_warnings
 from cardlab.core.errors import UserError
 from cardlab.core.registry import game_commands
@@ -34,6 +34,8 @@ for _command in (
     tuning.gate,
     tuning.ablate,
     training.train,
+    solving.solve,
+    solving.exploit,
     runs.report,
     runs.export,
     tools.check,

@@ -13,6 +13,8 @@ from cardlab.cli.output import print_json, print_table, progress_bar, say, warn
 from cardlab.core.progress import Progress
 from cardlab.report import contest, tables
 
+_PRODUCTS = {"tune": "Parameters", "train": "Model", "solve": "Strategy"}
+
 
 @contextlib.contextmanager
 def running(out: Path | str | None) -> Iterator[Progress]:
@@ -23,7 +25,7 @@ def running(out: Path | str | None) -> Iterator[Progress]:
         if out is None:
             warn("Stopped. With --out DIR, a run keeps its games and can be resumed.")
         else:
-            warn(f"Stopped. The finished games are in {out}; the same command resumes.")
+            warn(f"Stopped. What is finished is in {out}; the same command resumes.")
         raise typer.Exit(130) from None
 
 
@@ -63,7 +65,7 @@ def show(
     if out is not None:
         say()
         if result.get("spec") and result.get("promoted", True):
-            say(f"{'Model' if kind == 'train' else 'Parameters'}: {result['spec']}")
+            say(f"{_PRODUCTS[kind]}: {result['spec']}")
         if recorded:
             say(f"Decisions: {out / DECISIONS_NAME}")
         say(f"Report: {out / REPORT_NAME}")

@@ -23,6 +23,9 @@ def match(
     sprt: Annotated[bool, Option("--sprt", help="Stop once a sequential test decides.")] = False,
     elo0: Annotated[float | None, Option(help="The edge that fails --sprt. Default: 0.")] = None,
     elo1: Annotated[float | None, Option(help="The edge that passes it. Default: 10.")] = None,
+    reduce_variance: Annotated[
+        bool, Option("--reduce-variance", help="Also give the payoff with less luck in it.")
+    ] = False,
     seats: shared.Seats = None,
     settings: shared.Settings = None,
     seed: shared.Seed = "0",
@@ -42,6 +45,7 @@ def match(
             sprt=sprt,
             elo0=elo0,
             elo1=elo1,
+            reduce_variance=reduce_variance,
             seed=seed,
             workers=workers,
             out=out,

@@ -44,7 +44,8 @@ class Bot:
     def policy(self, view: View) -> Any:
         """Return a dict of the chance with which `act` would now choose each action, or None.
 
-        It must change nothing, for it is also asked about views that never arise.
+        An estimate without bias will do. It must change nothing in how the bot plays, for it is
+        also asked about views that never arise.
         """
         return None
 

@@ -20,6 +20,7 @@ from cardlab.core.events import COMMON_KINDS, MOST_KINDS, EventKind
 from cardlab.core.features import Features
 from cardlab.core.guide import Guide
 from cardlab.core.layout import MOST_SEATS, Layout
+from cardlab.core.luck import Valuer
 from cardlab.core.options import Fixed, Option, Value, resolve, show
 from cardlab.core.rng import Rng, seed_words
 from cardlab.core.state import State
@@ -31,7 +32,8 @@ Exporter = Callable[[State, Sequence[str], int], str]
 
 MOST_DEALS = 2**32
 _GAMES_SAMPLED = 200
-_SEARCHING_BOTS = "cardlab.search.roster"  # found by name, as games are: it lies in a later layer
+# Found by name, as games are, since they lie in a later layer.
+_COMMON_BOTS = ("cardlab.search.roster", "cardlab.solver.strategy")
 
 # Compiled callers would ignore an override of these, and interpreted ones would obey it.
 _KEPT_BY_THE_ENGINE = (
@@ -131,6 +133,8 @@ class Game:
     """The bot for which `train` makes a model, unless it is given another."""
     fallbacks: ClassVar[Sequence[str]] = ("search", "random")
     """The bots that `fallback` tries in turn, strongest first."""
+    responder: ClassVar[str] = ""
+    """The bot by which `exploit` measures others, if the game is too large for an exact answer."""
     rulebook: ClassVar[Sequence[Rule]] = ()
     events: ClassVar[Sequence[EventKind]] = ()
     """A game that lists its own events tells them itself. Otherwise the table narrates."""
@@ -198,6 +202,14 @@ class Game:
         """Return the bot, and its parameters, that plays for a spec such as a URL."""
         return None
 
+    def abstraction(self, buckets: int, seed: str) -> Any:
+        """Return the solver's `Abstraction`, if the game is too large to be solved whole."""
+        return None
+
+    def valuer(self) -> Valuer | None:
+        """Return values for `--reduce-variance`, if the game is too large to be solved whole."""
+        return None
+
     def warm_up(self) -> None:
         """Load whatever would make a bot's first move slow, before a clock starts."""
 
@@ -262,8 +274,9 @@ class Game:
     def bots(self) -> dict[str, RosterBot]:
         """Return the roster by name, with the bots that every game has."""
         roster = {entry.name.lower(): entry for entry in (RANDOM, *self.roster)}
-        for entry in importlib.import_module(_SEARCHING_BOTS).ROSTER:
-            roster.setdefault(entry.name, entry)
+        for module in _COMMON_BOTS:
+            for entry in importlib.import_module(module).ROSTER:
+                roster.setdefault(entry.name, entry)
         return roster
 
     def rules(self) -> list[Rule]:

@@ -1,4 +1,4 @@
-"""Model files, as far as a bot spec needs them: their bytes, and what their header says."""
+"""Model and strategy files, as far as a bot spec needs them: their bytes and their header."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ METADATA_KEY = "cardlab"
 MOST_BYTES = 256 * 2**20
 
 _LENGTH_BYTES = 8  # a safetensors file starts with the length of its JSON header
+_STRATEGY_MARK = rb"{\"kind\": \"strategy\""
 _ORIGIN = {"game": str, "rules_version": int, "game_file": str, "command": str, "settings": dict}
 _OWN = {"bot": str, "params": dict, "features": dict, "scale": float}
 
@@ -28,6 +29,10 @@ Layout = Mapping[str, Mapping[str, int]]
 
 class ModelError(UserError):
     """A model cannot be used."""
+
+
+class _Unsound(Exception):  # noqa: N818
+    pass
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,11 @@ class ModelFile:
     features: Layout
     scale: float
     """The standard deviation of the results that it was trained to predict."""
+    kind: str = "model"
+    """Or "strategy", which has no features."""
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
 
     @classmethod
     def read(cls, path: Path) -> ModelFile:
@@ -58,17 +68,22 @@ class ModelFile:
 
     @classmethod
     def parse(cls, name: str, data: bytes) -> ModelFile:
-        about = _about(name, _header(name, data))
+        kind = "strategy" if _STRATEGY_MARK in data[:200] else "model"
+        try:
+            about = _about(_header(data), kind)
+        except _Unsound as error:
+            raise _refusal(name, str(error), kind) from None
         return cls(
             name,
             data,
             hashlib.sha256(data).hexdigest()[:16],
             Origin(*(about[key] for key in _ORIGIN)),
             *(about[key] for key in _OWN),
+            kind,  # type: ignore[call-arg]
         )
 
     def refuse(self, reason: str) -> UserError:
-        return _refusal(self.name, reason)
+        return _refusal(self.name, reason, self.kind)
 
 
 def metadata(
@@ -79,15 +94,21 @@ def metadata(
     return {METADATA_KEY: json.dumps({"format": FORMAT, **vars(origin), **own})}
 
 
-def _refusal(name: str, reason: str) -> UserError:
-    return ModelError(f"cannot use the model {name}: {reason}")
+def strategy_metadata(origin: Origin, bot: str) -> dict[str, str]:
+    """Its kind comes first, so that even the stump of a file can be called by its name."""
+    own = {"kind": "strategy", "format": FORMAT, "bot": bot, "params": {}}
+    return {METADATA_KEY: json.dumps(own | vars(origin))}
 
 
-def _header(name: str, data: bytes) -> dict[str, Any]:
+def _refusal(name: str, reason: str, kind: str = "model") -> UserError:
+    return ModelError(f"cannot use the {kind} {name}: {reason}")
+
+
+def _header(data: bytes) -> dict[str, Any]:
     if len(data) <= _LENGTH_BYTES:
-        raise _refusal(name, "it is cut short" if data else "it is empty")
+        raise _Unsound("it is cut short" if data else "it is empty")
     if data[_LENGTH_BYTES] != ord("{"):
-        raise _refusal(name, "it is not a safetensors file")
+        raise _Unsound("it is not a safetensors file")
     size = _LENGTH_BYTES + int.from_bytes(data[:_LENGTH_BYTES], "little")
     header: dict[str, Any] = {}
     if size <= len(data):
@@ -96,23 +117,25 @@ def _header(name: str, data: bytes) -> dict[str, Any]:
             tensors = [entry for key, entry in header.items() if key != "__metadata__"]
             size += max((int(entry["data_offsets"][1]) for entry in tensors), default=0)
         except (ValueError, TypeError, LookupError, RecursionError, OverflowError):
-            raise _refusal(name, "its header is damaged") from None
+            raise _Unsound("its header is damaged") from None
     if size > MOST_BYTES:
-        raise _refusal(name, "it is not a safetensors file")
+        raise _Unsound("it is not a safetensors file")
     if size > len(data):
-        raise _refusal(name, f"it is cut short, at {len(data):,} bytes")
+        raise _Unsound(f"it is cut short, at {len(data):,} bytes")
     return header
 
 
-def _about(name: str, header: dict[str, Any]) -> dict[str, Any]:
+def _about(header: dict[str, Any], kind: str) -> dict[str, Any]:
     try:
         about: dict[str, Any] = json.loads(header["__metadata__"][METADATA_KEY])
         newer = about["format"] > FORMAT
     except (ValueError, TypeError, LookupError, RecursionError):
-        raise _refusal(name, "it was not made by cardlab train") from None
+        raise _Unsound("it was not made by cardlab train or solve") from None
     if newer:
-        raise _refusal(name, f"it has format {about['format']}; a newer cardlab is needed")
-    for key, kind in (_ORIGIN | _OWN).items():
-        if not isinstance(about.get(key), kind):
-            raise _refusal(name, f"its metadata has no sound {key!r}")
+        raise _Unsound(f"it has format {about['format']}; a newer cardlab is needed")
+    if kind == "strategy":
+        about |= {"features": {}, "scale": 1.0}
+    for key, sort in (_ORIGIN | _OWN).items():
+        if not isinstance(about.get(key), sort):
+            raise _Unsound(f"its metadata has no sound {key!r}")
     return about

@@ -87,11 +87,13 @@ class Training:
         return self._result()
 
     def _check_promoted(self) -> None:
+        if not self._promoted():
+            return
         path = self._folder / MODEL_NAME
         own = {self._digest}
         if self._standing.generation > len(self._history):  # it may have been cut off in promotion
             own.add(self._model(self._learner.weights(), self._standing.generation).digest)
-        if self._promoted() and not (path.is_file() and ModelFile.read(path).digest in own):
+        if not (path.is_file() and ModelFile.read(path).digest in own):
             raise UserError(
                 f"{path} is missing, or is not this run's generation {self._promoted()}; put that"
                 " back, or choose another --out"

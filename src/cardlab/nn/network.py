@@ -50,6 +50,8 @@ class Network:
 
 def load_network(file: ModelFile, layout: Layout) -> Network:
     """Return a model's network, or raise `UserError` if it is unsound or reads other features."""
+    if file.kind != "model":
+        raise file.refuse("this bot takes a model from train")
     for part, groups in layout.items():
         theirs = file.features.get(part)
         stored = list(theirs.items()) if isinstance(theirs, Mapping) else []

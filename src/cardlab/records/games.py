@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cardlab.arena.blocks import Block, Played, play_blocks
+from cardlab.arena.blocks import Block, Extras, Played, play_blocks
 from cardlab.arena.description import Description, unchanged
 from cardlab.arena.schedules import RandomTables, RoundRobin, Schedule
 from cardlab.arena.store import Store
@@ -59,7 +59,9 @@ class Part:
             yield Finished(number, seating, deal, players, decisions, *outcome)
 
     def _taped_again(self) -> bytes:
-        ((again, _),) = play_blocks(self.game, self.seed, self.specs, [self.block], True)
+        ((again, _),) = play_blocks(
+            self.game, self.seed, self.specs, [self.block], Extras(tape=True)
+        )
         if (again.payoffs, again.decisions) != (self.played.payoffs, self.played.decisions):
             names = " and ".join(self.block.lineup)
             raise UserError(f"{_UNRECORDED}, and {names} do not play the same games again")
@@ -73,7 +75,7 @@ class StoredGames:
         """Without `game` and `specs`, they are found from the run's description."""
         self._store, self._specs = store, dict(specs or {})
         self._run: Description = store.read("description")
-        if self._run["kind"] in ("tune", "train"):
+        if self._run["kind"] in ("tune", "train", "solve"):
             raise UserError(f"{self._run['kind']} keeps no games; export a match of its bot")
         self.game = game or _game_of(self._run)
         self._result: dict[str, Any] | None = store.read("result")

@@ -90,6 +90,21 @@ def line(points: Sequence[tuple[float, float]], across: str, up: str) -> Markup:
     return _svg(draw, 4.9, 2.8)
 
 
+def falling(points: Sequence[tuple[float, float]], across: str, up: str) -> Markup:
+    """Return a line on two logarithmic axes."""
+
+    def draw(axes: Axes) -> None:
+        places, values = zip(*points, strict=True)
+        axes.loglog(places, np.maximum(values, 1e-12), color=_BLUE, lw=1.4, marker="o", ms=2.5)
+        for axis in (axes.xaxis, axes.yaxis):  # the usual labels are formulas
+            axis.set_major_formatter(lambda x, _: f"{x:,.0f}" if x >= 1 else f"{x:g}")
+            axis.set_minor_formatter("")
+        axes.tick_params(which="minor", length=0)
+        axes.set(xlabel=across, ylabel=up)
+
+    return _svg(draw, 9.8, 3.6)
+
+
 def levels(
     points: Sequence[Point],
     across: str,

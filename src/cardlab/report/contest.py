@@ -47,6 +47,8 @@ def winnings_tables(shares: list[Json]) -> list[Table]:
         ]
         columns = [by.capitalize(), "Games", "In each", "Adds", "95%"]
         note = "The last figures are what these games add to the mean payoff."
+        if shares[0]["payoff_ci"][0] is None:
+            note += " A bot here learns, so their intervals take several matches: raise --games."
         tables.append(Table(f"Winnings by {by}", columns, rows, "" if tables else note, 0))
     return tables
 

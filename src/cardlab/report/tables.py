@@ -114,6 +114,8 @@ def sprt_lines(sprt: Json) -> list[str]:
 
 def forfeit_lines(result: Json) -> list[str]:
     """Return what there is to say of bots' errors, in a result and its tournament."""
+    if "errors" not in result:  # no games were played
+        return []
     lines = [
         f"{bot} made {count:,} error{'s' if count > 1 else ''}"
         if result.get("by_contest")
@@ -121,10 +123,12 @@ def forfeit_lines(result: Json) -> list[str]:
         for bot, count in zip(result["bots"], result["errors"], strict=True)
         if count
     ]
+    causes = {(f["bot"], f["error"]): f for f in reversed(result["forfeits"])}
     lines += [
         f"{f['bot']} (seed {f['seed']}, deal {f['deal']}, seat {f['seat']}, move {f['move']}):"
         f" {f['error']}"
         for f in result["forfeits"]
+        if causes[f["bot"], f["error"]] is f
     ]
     if result.get("tournament"):
         lines += [f"in the tournament, {line}" for line in forfeit_lines(result["tournament"])]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from cardlab.core.options import Value, show
 from cardlab.report import charts
+from cardlab.report.solving import measure_of
 from cardlab.report.tables import Json, Section, Table
 from cardlab.report.training import train_sections
 from cardlab.report.tuning_tables import TABLES, gate_rows
@@ -15,7 +16,9 @@ from cardlab.tuning.objective import Objective
 def sections_of(kind: str, result: Json) -> list[Section]:
     if kind not in TABLES:
         return []
-    return _SECTIONS[kind](result, Objective(result["objective"]), TABLES[kind](result))
+    return _SECTIONS[kind](
+        result, Objective(result.get("objective", "payoff")), TABLES[kind](result)
+    )
 
 
 def _zoo(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
@@ -80,12 +83,18 @@ def _tune(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
     ]
 
 
+def _solve(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
+    chart = charts.falling(result["history"], "Iterations", measure_of(result))
+    return [Section("convergence", "Convergence", [chart], tables[0])]
+
+
 _SECTIONS: dict[str, Callable[[Json, Objective, list[Table]], list[Section]]] = {
     "tune": _tune,
     "zoo": _zoo,
     "gate": _gate,
     "ablate": _ablate,
     "train": train_sections,
+    "solve": _solve,
 }
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from cardlab.core.options import show
+from cardlab.report.solving import solve_tables
 from cardlab.report.tables import Json, Table, payoff_cells, rate_cells, span
 from cardlab.tuning.objective import Objective
 
@@ -155,6 +156,7 @@ TABLES: dict[str, Callable[[Json], list[Table]]] = {
     "gate": gate_tables,
     "ablate": ablate_tables,
     "train": train_tables,
+    "solve": solve_tables,
 }
 
 

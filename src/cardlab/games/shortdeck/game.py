@@ -101,6 +101,11 @@ class ShortDeck(Game):
 
         return outsider(spec)
 
+    def abstraction(self, buckets: int, seed: str) -> Any:
+        from cardlab.games.shortdeck.solved.abstraction import ShortDeckAbstraction
+
+        return ShortDeckAbstraction(self, buckets, seed)
+
     def warm_up(self) -> None:
         self.estimator()
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cardlab.core.game import RosterBot
 from cardlab.games.shortdeck.bots import basic, by_equity, by_rule
+from cardlab.games.shortdeck.bots.bedrock import Bedrock
 from cardlab.games.shortdeck.bots.exploiter import Exploiter
 from cardlab.games.shortdeck.bots.generated import Generated
 from cardlab.games.shortdeck.bots.salz import Salz
@@ -34,4 +35,5 @@ ROSTER = (
     RosterBot("switcher", "changes style when it is losing", by_equity.Switcher),
     RosterBot("exploiter", "learns how you answer each size, and presses", Exploiter),
     RosterBot("salz", "equity against the best of k hands, with k from your betting", Salz),
+    RosterBot("bedrock", "a near-equilibrium strategy, from solve", Bedrock),
 )

@@ -4,18 +4,23 @@ from __future__ import annotations
 
 from typing import Any
 
+from mypy_extensions import mypyc_attr
+
 from cardlab.core.bot import Bot
+from cardlab.core.rng import Rng
 from cardlab.core.view import View
 from cardlab.games.shortdeck.bots.spot import Habits, Spot
 from cardlab.games.shortdeck.pieces import CHECK_CALL, FOLD
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class PokerBot(Bot):
-    """A subclass defines `decide`, which need not mind what is legal."""
+    """A subclass defines `decide`, which need not mind what is legal, and must remember nothing."""
 
     def __init__(self) -> None:
         self.spot = Spot(self.game)
-        self.action = FOLD
+        self.action = 0
+        self._spares: tuple[Spot, Rng] | None = None
 
     def decide(self, spot: Spot) -> int:
         raise NotImplementedError(f"{type(self).__name__} must define decide")
@@ -26,31 +31,46 @@ class PokerBot(Bot):
         self.action = spot.lawful(self.decide(spot))
         return self.action
 
+    def policy(self, view: View) -> Any:
+        """Decide once, on a stream of its own. That is an estimate, but one without bias."""
+        if self._spares is None:
+            self._spares = Spot(self.game), Rng(("policy", self.rng.__getstate__()))
+        kept = self.spot, self.rng
+        self.spot, self.rng = self._spares
+        try:
+            self.spot.read(view)
+            return {self.spot.lawful(self.decide(self.spot)): 1.0}
+        finally:
+            self.spot, self.rng = kept
 
+
+@mypyc_attr(allow_interpreted_subclasses=True)
 class EquityBot(PokerBot):
     """A bot that samples its equity."""
 
-    samples = 100
-
-    def __init__(self) -> None:
+    def __init__(self, samples: int = 100) -> None:
         super().__init__()
-        self.estimate = self.game.estimator()
+        self.estimate: Any = self.game.estimator()
+        self.samples = samples
         self.latest = 0.0
 
     def equity(self, k: float = 1.0) -> float:
-        spot, seed = self.spot, self.rng.word()
-        self.latest = self.estimate(spot.hole, spot.board, k, self.samples, seed)
-        return self.latest
+        spot = self.spot
+        rng: Rng = self.rng
+        equity: float = self.estimate(spot.hole, spot.board, k, self.samples, rng.word())
+        self.latest = equity
+        return equity
 
-    def notes(self) -> dict[str, Any]:
+    def notes(self) -> Any:
         return {"equity": self.latest, "samples": self.samples}
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Watcher(EquityBot):
     """A bot that also counts its opponent's habits through the half."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, samples: int = 100) -> None:
+        super().__init__(samples)
         self.habits = Habits()
 
     def on_end(self, view: View) -> None:

@@ -11,7 +11,8 @@ from cardlab.games.shortdeck.pieces import CHECK_CALL, PREFLOP, RAISE_HALF, RAIS
 class PlainEquity(EquityBot):
     """The usual entry: fixed lines, and any bet is taken to come from a random hand."""
 
-    samples = 120
+    def __init__(self) -> None:
+        super().__init__(samples=120)
 
     def decide(self, spot: Spot) -> int:
         equity = self.equity()

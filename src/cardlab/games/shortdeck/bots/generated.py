@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import ClassVar, Final, final
+
+from mypy_extensions import mypyc_attr
 
 from cardlab.core.options import Option
 from cardlab.core.rng import Rng
@@ -10,42 +12,42 @@ from cardlab.games.shortdeck.bots.base import EquityBot, call_if
 from cardlab.games.shortdeck.bots.spot import Spot
 from cardlab.games.shortdeck.pieces import CHECK_CALL, PREFLOP, RAISE_HALF, RAISE_POT
 
-_SHOVERS = 0.15
+_SHOVERS: Final = 0.15
 
 
-@dataclass(frozen=True)
+@final
 class Style:
-    looseness: float
-    """About the share of hands that it plays before the flop."""
-    aggression: float
-    """The chance that it raises a hand that is over its value line."""
-    value_line: float
-    bluffs: float
-    call_margin: float
-    """The equity that it wants beyond the pot odds."""
-    shoves: bool
-    """Whether it raises the pot at every chance with a hand over its value line."""
-
-    @classmethod
-    def drawn(cls, number: int) -> Style:
+    def __init__(self, number: int) -> None:
         rng = Rng(("style", number))
-        ranges = (0.15, 0.9), (0.1, 0.95), (0.55, 0.8), (0.0, 0.35), (-0.1, 0.15)
-        a, b, c, d, e = (low + (high - low) * rng.random() for low, high in ranges)
-        return cls(a, b, c, d, e, rng.random() < _SHOVERS)
+        self.looseness = _between(rng, 0.15, 0.9)
+        """About the share of hands that it plays before the flop."""
+        self.aggression = _between(rng, 0.1, 0.95)
+        """The chance that it raises a hand that is over its value line."""
+        self.value_line = _between(rng, 0.55, 0.8)
+        self.bluffs = _between(rng, 0.0, 0.35)
+        self.call_margin = _between(rng, -0.1, 0.15)
+        """The equity that it wants beyond the pot odds."""
+        self.shoves = rng.random() < _SHOVERS
+        """Whether it raises the pot at every chance with a hand over its value line."""
 
 
+def _between(rng: Rng, low: float, high: float) -> float:
+    return low + (high - low) * rng.random()
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Generated(EquityBot):
-    PARAMETERS = (
+    PARAMETERS: ClassVar[tuple[Option, ...]] = (
         Option("style", 1, 0, 10**9, "the number that its style is drawn from", tune=False),
     )
-    samples = 64
 
     def __init__(self) -> None:
-        super().__init__()
-        self.style = Style.drawn(self.params["style"])
+        super().__init__(64)
+        self.style = Style(self.params["style"])
 
     def decide(self, spot: Spot) -> int:
         style, equity = self.style, self.equity()
+        rng: Rng = self.rng
         line = style.value_line
         if spot.street == PREFLOP:  # where nearly every hand lies between 0.38 and 0.62
             if spot.to_call and equity < 0.6 - 0.24 * style.looseness - 0.2 * (0.5 - spot.odds):
@@ -54,8 +56,8 @@ class Generated(EquityBot):
         if style.shoves and equity > line:
             return RAISE_POT
         line += (1 - line) * 0.4 * min(spot.raises, 2)
-        if equity > line and self.rng.random() < style.aggression:
+        if equity > line and rng.random() < style.aggression:
             return RAISE_POT if equity > (1 + line) / 2 else RAISE_HALF
         if not spot.to_call:
-            return RAISE_HALF if self.rng.random() < style.bluffs else CHECK_CALL
+            return RAISE_HALF if rng.random() < style.bluffs else CHECK_CALL
         return call_if(spot.street == PREFLOP or equity > spot.odds + style.call_margin)

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import math
 import time
-from types import SimpleNamespace
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar, Final, cast, final
+
+from mypy_extensions import mypyc_attr
 
 from cardlab.core.options import Option
+from cardlab.core.view import View
 from cardlab.games.shortdeck.bots.base import Watcher, call_if, smoothed
 from cardlab.games.shortdeck.bots.pacing import Pacer
-from cardlab.games.shortdeck.bots.spot import UNRAISED, Spot
-from cardlab.games.shortdeck.pieces import CHECK_CALL, PREFLOP, RAISE_HALF, RAISE_POT, RIVER
+from cardlab.games.shortdeck.bots.spot import UNRAISED, Habits, Spot
+from cardlab.games.shortdeck.pieces import PREFLOP, RAISE_HALF, RAISE_POT
+from cardlab.games.shortdeck.rules import ShortDeckState
 
-_MOST_K = 16.0
-_CONFIRMED = 20  # chances to bet, before an over-bettor is believed to be one
+_MOST_K: Final = 16.0
+_CONFIRMED: Final = 20  # chances to bet, before an over-bettor is believed to be one
 # How often a usual opponent raises by each size or more: when opening, and over a raise.
-_USUAL = {RAISE_HALF: (0.35, 0.14), RAISE_POT: (0.2, 0.1)}
+_USUAL: Final = [[0.35, 0.14], [0.2, 0.1]]
 
 
 def _line(
@@ -24,8 +29,9 @@ def _line(
     return Option(name, default, -1.0, 2.0, about, tune=(low, high), needs=needs)
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Salz(Watcher):
-    PARAMETERS = (
+    PARAMETERS: ClassVar[tuple[Option, ...]] = (
         Option("samples", 320, 1, 10**7, "opponents' hands dealt for a decision", tune=False),
         _line("bet_half", 0.58, 0.2, 0.8, "the equity at which it bets half the pot"),
         _line("bet_pot", 0.70, 0.3, 0.9, "the equity at which it bets the pot"),
@@ -61,64 +67,88 @@ class Salz(Watcher):
     )
 
     def __init__(self) -> None:
-        super().__init__()
-        self.own = own = SimpleNamespace(**self.params)
-        self.samples: int = own.samples
+        super().__init__(self.params["samples"])
+        params = self.params
+        self.estimate = self.game.estimator(params["best_on"] == "board")
         self.k = 1.0
-        self.estimate = self.game.estimator(own.best_on == "board")
-        self._pacer = Pacer(self.game) if own.pacing and self.game.settings["clock"] else None
+        self._most_samples = self.samples
+        self._pacer = Pacer(self.game) if params["pacing"] and self.game.settings["clock"] else None
+        self._reader = RangeReader(params, self.habits)
+        lines = params["bet_half"], params["bet_pot"], params["reraise"], params["call_margin"]
+        late = params["river_bet"]
+        river = lines[0] + late, lines[1] + late, lines[2] + late, lines[3] + params["river_call"]
+        preflop = params["open_half"], params["open_pot"], params["three_bet"], params["defend"]
+        self._lines: list[tuple[float, float, float, float]] = [
+            preflop if params["calibration"] else lines,
+            lines,
+            lines,
+            river,
+        ]
+        self._position: float = params["position"]
 
     def decide(self, spot: Spot) -> int:
-        self.k = self.range_k(spot)
-        if self._pacer is None:
-            return self.action_at(spot, self.equity(self.k))
-        self.samples = self._pacer.samples(self.own.samples, spot.hand_index)
-        started = time.perf_counter()
+        self.k = self._reader.k(spot)
         equity = self.equity(self.k)
-        self._pacer.spend(time.perf_counter() - started, self.samples)
-        return self.action_at(spot, equity)
-
-    def action_at(self, spot: Spot, equity: float) -> int:
-        own = self.own
-        if spot.street == PREFLOP and own.calibration:
-            half, pot, again, margin = own.open_half, own.open_pot, own.three_bet, own.defend
-        else:
-            river = spot.street == RIVER
-            late = river * own.river_bet
-            shift = late - (spot.on_button and spot.street != PREFLOP) * own.position
-            half, pot, again = own.bet_half + shift, own.bet_pot + shift, own.reraise + late
-            margin = own.call_margin + river * own.river_call
-        if equity > (again if spot.raises else pot):
-            return RAISE_POT
-        if equity > half and not spot.raises:
-            return RAISE_HALF
+        half, pot, again, margin = self._lines[spot.street]
+        if spot.raises:
+            return RAISE_POT if equity > again else call_if(equity > spot.odds + margin)
+        bold = equity + self._position if spot.on_button and spot.street != PREFLOP else equity
+        if bold > min(half, pot):
+            return RAISE_POT if bold > pot else RAISE_HALF
         return call_if(equity > spot.odds + margin)
 
-    def range_k(self, spot: Spot) -> float:
-        """Return the k that the opponent's play in this hand has earned."""
-        own, k = self.own, 1.0
-        if not own.best_of_k:
+    def act(self, view: View) -> int:
+        pacer = self._pacer
+        if pacer is None:
+            return super().act(view)
+        started = time.perf_counter()
+        hand_index = cast(ShortDeckState, view.known).hand_index
+        self.samples = pacer.samples(self._most_samples, hand_index)
+        action = super().act(view)
+        pacer.spend(time.perf_counter() - started, self.samples)
+        return action
+
+    def notes(self) -> Any:
+        return {"equity": self.latest, "k": self.k, "samples": self.samples}
+
+
+@final
+class RangeReader:
+    """Turns the opponent's play in a hand into the k of "the best of k hands"."""
+
+    def __init__(self, params: Mapping[str, Any], habits: Habits) -> None:
+        self._habits: Final = habits
+        self._reads: Final[bool] = params["best_of_k"]
+        self._trust: Final[float] = params["trust"]
+        self._preflop_trust: Final[float] = (
+            params["preflop_trust"] if params["calibration"] else 1.0
+        )
+        self._carry: Final[float] = params["carry"]
+        self._call_k: Final[float] = params["call_k"]
+        self._live: Final[bool] = params["live_k"]
+        self._prior: Final[float] = params["prior"]
+        self._pin_rate: Final[float] = params["pin_rate"] if params["pin"] else math.inf
+
+    def k(self, spot: Spot) -> float:
+        k = 1.0
+        if not self._reads:
             return k
         for street, facing, action, _ in spot.theirs:
             if action >= RAISE_HALF:
-                added = self._shown_by(street == PREFLOP, facing != UNRAISED, action)
-            elif action == CHECK_CALL and facing != UNRAISED and street != PREFLOP:
-                added = own.call_k
+                added = self.shown_by(street == PREFLOP, facing != UNRAISED, action)
             else:
-                continue
-            k += added * own.carry ** (spot.street - street)
+                added = self._call_k if facing != UNRAISED and street != PREFLOP else 0.0
+            for _later in range(spot.street - street):
+                added *= self._carry
+            k += added
         return min(k, _MOST_K)
 
-    def _shown_by(self, preflop: bool, over: bool, size: int) -> float:
+    def shown_by(self, preflop: bool, over: bool, size: int) -> float:
         """Return what a raise adds to k: the more often it is made, the less."""
-        own, frequency = self.own, _USUAL[size][over]
-        if own.live_k:
-            made, chances = counts = self.habits.raised(preflop, over, size)
-            if own.pin and chances >= _CONFIRMED and made >= own.pin_rate * chances:
+        frequency = _USUAL[size - RAISE_HALF][over]
+        if self._live:
+            made, chances = self._habits.raised(preflop, over, size)
+            if chances >= _CONFIRMED and made >= self._pin_rate * chances:
                 return 0.0
-            frequency = smoothed(counts, frequency, own.prior)
-        scale = own.preflop_trust if preflop and own.calibration else 1.0
-        return float(scale * own.trust * (1 / frequency - 1))
-
-    def notes(self) -> dict[str, Any]:
-        return {"equity": self.latest, "k": self.k, "samples": self.samples}
+            frequency = smoothed((made, chances), frequency, self._prior)
+        return (self._preflop_trust if preflop else 1.0) * self._trust * (1 / frequency - 1)

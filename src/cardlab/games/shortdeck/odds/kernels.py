@@ -13,7 +13,7 @@ import numpy as np
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
-from cardlab.core.jit import compiled
+from cardlab.core.jit import compiled, scrambled
 from cardlab.games.shortdeck.odds.tables import (
     COLUMN_OF,
     FLUSH,
@@ -71,15 +71,6 @@ def strength(table: Table, rows: tuple[int, int, int], hole: int) -> int:
     plain, flush, shift = rows
     column = table[u64(COLUMN_OF + (hole >> 36 & 0x7FFF))]
     return int(max(table[u64(plain + column)], table[u64(flush + (hole >> shift & 511))]))
-
-
-@compiled
-def scrambled(counter: int) -> int:
-    """Return 57 random bits for a counter, by SplitMix64."""
-    bits = u64(counter) * u64(0x9E3779B97F4A7C15)
-    bits = (bits ^ bits >> u64(30)) * u64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> u64(27)) * u64(0x94D049BB133111EB)
-    return np.int64((bits ^ bits >> u64(31)) >> u64(7))  # type: ignore[return-value]
 
 
 @compiled

@@ -66,6 +66,8 @@ def _lots(hole_cards: int) -> Table:
         order = uniform((MOST_HANDS, LOT_COUNT, unseen))
         if to_come:
             rounds = uniform((LOT_COUNT, unseen)).argsort()[:, : unseen - unseen % to_come]
+            if to_come == 1:  # in order, so that the lots with one river are easily found
+                rounds.sort()
             street[0, :, :to_come] = runouts = rounds.reshape(-1, to_come)[:LOT_COUNT]
             order[:, np.arange(LOT_COUNT)[:, None], runouts] = 2
         street[1:, :, :hole_cards] = order.argsort()[:, :, :hole_cards]

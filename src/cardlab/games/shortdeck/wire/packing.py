@@ -43,7 +43,7 @@ if __name__ == "__main__":
     )
 '''
 # All that playing needs. The engine goes as source, since there may be no compiler to match.
-_PACKAGES = ("core", "nn", "search", "games/shortdeck")
+_PACKAGES = ("core", "nn", "search", "solver", "games/shortdeck")
 _REQUIRED = ("librt", "mypy-extensions", "numba", "numpy", "safetensors")
 _SOURCES = shutil.ignore_patterns("__pycache__", "*.so", "*.pyd")
 _OWN_FILES = {"agent.py", "requirements.txt", "cardlab", "bot"}

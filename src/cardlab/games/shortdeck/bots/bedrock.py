@@ -1,0 +1,47 @@
+"""Bedrock: a near-equilibrium strategy, played as it stands."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from cardlab.core.bot import Bot
+from cardlab.core.options import Option
+from cardlab.core.view import View
+from cardlab.games.shortdeck.bots.spot import Spot
+from cardlab.games.shortdeck.pieces import BOARD
+from cardlab.solver.strategy import STRATEGY, drawn_from
+
+
+class Bedrock(Bot):
+    PARAMETERS: tuple[Option, ...] = (  # type: ignore[misc]
+        STRATEGY,
+        Option("floor", 0.0, 0, 0.25, "it never takes an action with less chance than this"),
+    )
+
+    def __init__(self) -> None:
+        from cardlab.games.shortdeck.solved.blueprint import blueprint_of  # brings in Numba
+
+        self.blueprint = blueprint_of(self.game, self.params["model"])
+        self.spot = Spot(self.game)
+        self.node = self.bucket = 0
+        self._floor = self.params["floor"]
+        self._chance = 1.0
+
+    def act(self, view: View) -> int:
+        policy = self.policy(view)
+        action = drawn_from(policy, self.rng)
+        self._chance = policy[action]
+        return action
+
+    def policy(self, view: View) -> dict[int, float]:
+        spot, blueprint = self.spot, self.blueprint
+        spot.read(view)
+        self.node = blueprint.node(spot.line)
+        self.bucket = blueprint.bucket(spot.street, spot.hole, tuple(view.table.cards(BOARD)))
+        parts = blueprint.chances(self.node, spot.street, self.bucket)
+        least = max(self._floor * sum(parts), 0.5)
+        total = sum(part for part in parts if part >= least)
+        return {action: part / total for action, part in enumerate(parts) if part >= least}
+
+    def notes(self) -> dict[str, Any]:
+        return {"bucket": self.bucket, "chance": self._chance}

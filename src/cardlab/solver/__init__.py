@@ -1,0 +1,1 @@
+"""Equilibria and best responses of two-seat zero-sum games."""

@@ -1,0 +1,43 @@
+"""What each move of a small game is worth at equilibrium, for taking the luck out of a result."""
+
+from __future__ import annotations
+
+from cardlab.core.game import Game
+from cardlab.core.luck import Worth
+from cardlab.core.state import State
+from cardlab.solver.exact import ExactSolver
+from cardlab.solver.tree import Node, Tree, position_of
+
+_ITERATIONS = 200  # any policy leaves the estimate unbiased, and a good one makes it steady
+
+_known: dict[object, TreeValuer] = {}
+
+
+def tree_valuer(game: Game) -> TreeValuer:
+    key = type(game), tuple(game.settings.items())
+    if key not in _known:
+        _known.clear()
+        _known[key] = TreeValuer(game)
+    return _known[key]
+
+
+class TreeValuer:
+    def __init__(self, game: Game) -> None:
+        solver = ExactSolver(Tree(game), discounted=True)
+        solver.advance(0, _ITERATIONS)
+        self._tree, self._policies = solver.tree, [own.tolist() for own in solver.policies()]
+        self._value(self._tree.root)
+
+    def before_the_deal(self) -> float | None:
+        return self._tree.root.payoff
+
+    def worth(self, state: State) -> Worth:
+        node = self._tree.positions[position_of(state)]
+        actions = self._tree.seats[node.seat].actions
+        return Worth(node.payoff, {actions[int(at)]: child.payoff for at, child in node.children})
+
+    def _value(self, node: Node) -> float:
+        for step, child in node.children:
+            chance = step if node.seat < 0 else self._policies[node.seat][int(step)]
+            node.payoff += chance * self._value(child)
+        return node.payoff
