@@ -8,12 +8,14 @@ tells its policy, its gain is averaged over that, which leaves out its own dice 
 
 from __future__ import annotations
 
+import functools
+import math
 from array import array
 
 from cardlab.arena.loop import Sitting
 from cardlab.core.bot import Bot
 from cardlab.core.game import Game
-from cardlab.core.luck import Valuer, policy_of
+from cardlab.core.luck import Hindsight, Valuer, policy_of
 from cardlab.core.state import State
 from cardlab.core.view import View
 
@@ -36,12 +38,15 @@ class Corrector:
     def __init__(self, game: Game, seed: str) -> None:
         self._game, self._seed, self._valuer = game, seed, valuer_of(game)
         self._policies: dict[int, dict[int, float]] = {}
+        self._bots: list[Bot] = []
+        self._gain: float | None = None
         self._sitting: Sitting | None = None
         self.payoffs = array("d")
-        """Seat 0's, a game each."""
+        """Seat 0's, a game each, less the deal's value: that is the same in both seatings."""
 
     def watch(self, player: Bot, bot: Bot) -> Bot:
-        return player if type(bot).policy is Bot.policy else _Asked(player, bot, self)
+        self._bots = [*self._bots[-1:], bot]
+        return _Asked(player, bot, self)
 
     def follow(self, sitting: Sitting) -> None:
         self._sitting = sitting
@@ -50,21 +55,30 @@ class Corrector:
         assert self._sitting is not None
         self._policies[self._sitting.moves_made()] = policy
 
+    def settle(self) -> None:
+        """Value the game that has just ended. A bot's policy may change once it has heard that."""
+        assert self._sitting is not None
+        if self._gain is not None or self.spoilt():
+            return
+        ended = self._sitting._state
+        actions = [action for action, _ in ended.moves()]
+        game = Hindsight(
+            self._game.start(self._seed, ended.deal_number),
+            actions,
+            [self._policies.get(move) for move in range(len(actions))],
+            [functools.partial(policy_of, bot) for bot in self._bots],
+        )
+        self._gain = self._valuer.gain(game)
+
+    def spoilt(self) -> bool:
+        """Return whether a bot has made an error, after which its policy is not what it plays."""
+        assert self._sitting is not None
+        return any(self._sitting.errors) or any(each.errors for each in self._sitting.referees)
+
     def end_game(self, ended: State) -> None:
-        state = self._game.start(self._seed, ended.deal_number)
-        payoff = self._valuer.before_the_deal()
-        for move, (action, _) in enumerate(ended.moves()):
-            now, after = self._valuer.worth(state)
-            policy = self._policies.get(move, {action: 1.0})
-            gain = sum(chance * after[choice] for choice, chance in policy.items()) - now
-            payoff = (now if payoff is None else payoff) + gain
-            state.apply(action)
-        if not state.is_over() or payoff is None:  # it was forfeited in mid-game
-            now = self._valuer.worth(state).now if not state.is_over() else ended.payoffs()[0]
-            payoff = (now if payoff is None else payoff) + ended.payoffs()[0] - now
-        elif state.payoffs() != ended.payoffs():  # or after its end
-            payoff += ended.payoffs()[0] - state.payoffs()[0]
-        self.payoffs.append(payoff)
+        self.settle()
+        self.payoffs.append(math.nan if self._gain is None or self.spoilt() else self._gain)
+        self._gain = None
         self._policies.clear()
 
 
@@ -80,4 +94,5 @@ class _Asked(Bot):
         return action
 
     def on_end(self, view: View) -> None:
+        self._corrector.settle()
         self._player.on_end(view)

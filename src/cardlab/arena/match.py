@@ -6,6 +6,8 @@ import contextlib
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from cardlab.arena.contest import ContestResult, Matches
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Schedule
@@ -85,8 +87,10 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
             payoff.add(own)
             winnings.add((games, 0))
             if runner.extras.corrected:
-                steadied.add(games.of(0, games.corrected))
-                spreads[0].add(games.of(0, games.corrected))
+                less = games.of(0, games.corrected)
+                less = own if np.isnan(less).any() else less  # a block with an error stays raw
+                steadied.add(less)
+                spreads[0].add(less)
                 spreads[1].add(own)
             if matches:
                 matches.add(games)
@@ -110,9 +114,10 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
     summary = _who(schedule, verdict) + _figures(game, wins, payoff, elo, contest)
     corrected = None
     if runner.extras.corrected:
-        less, raw = (spread.moments().variance for spread in spreads)
-        low, high = steadied.mean_interval(-math.inf, math.inf)
-        corrected = Corrected(steadied.mean, (low, high), less / raw if raw else None)
+        left, raw = (spread.moments().variance for spread in spreads)
+        lone_match = contest is not None and contest.matches == 1  # the judge goes by its deals
+        low, high = (spreads[0] if lone_match else steadied).mean_interval(-math.inf, math.inf)
+        corrected = Corrected(steadied.mean, (low, high), left / raw if raw else None)
         summary += f"; with less luck, {steadied.mean:+z.3f} (95%: {low:+z.3f} to {high:+z.3f})"
     common = common_fields(runner, schedule, totals)
     common["errors"] = errors  # by position, since a bot may be playing itself

@@ -3,36 +3,52 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Protocol
 
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError, quote
 from cardlab.core.state import State
 from cardlab.core.view import View
 
+Asker = Callable[[View], dict[int, float] | None]
+"""Returns one bot's policy."""
 
-class Worth(NamedTuple):
-    """Seat 0's expected payoff if both seats went on by one fixed policy, with all cards known."""
 
-    now: float
-    after: Mapping[int, float]
-    """By legal action."""
+@dataclass
+class Hindsight:
+    """A game that is over, before any bot has learnt from it."""
+
+    start: State
+    """Its first state, to be played on."""
+    actions: list[int]
+    policies: list[dict[int, float] | None]
+    """By move, what its bot said beforehand."""
+    askers: list[Asker]
+    """By seat."""
+
+    def decisions(self) -> Iterator[tuple[State, dict[int, float]]]:
+        """Yield the state before each move, and the policy that was followed there."""
+        for action, policy in zip(self.actions, self.policies, strict=True):
+            yield self.start, policy or {action: 1.0}
+            self.start.apply(action)
 
 
 class Valuer(Protocol):
-    """Its figures may be sampled, if that is without bias and blind to the cards to come."""
+    """Knows the worth of each move if both seats then go on by one fixed policy."""
 
-    def before_the_deal(self) -> float | None:
-        """Return seat 0's expected payoff, if that is known."""
+    def gain(self, game: Hindsight) -> float:
+        """Return what a game's decisions gained for seat 0 beside that policy's own.
 
-    def worth(self, state: State) -> Worth: ...
+        It may be sampled, if that is without bias and blind to how the cards ran out.
+        """
 
 
 class Responder(Bot):
     """Measures the other bot, and so is told its policy. It is never told its cards."""
 
-    opponent: Callable[[View], dict[int, float] | None] | None = None
+    opponent: Asker | None = None
 
 
 def policy_of(bot: Bot, view: View) -> dict[int, float] | None:

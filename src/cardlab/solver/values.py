@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from cardlab.core.game import Game
-from cardlab.core.luck import Worth
-from cardlab.core.state import State
+from cardlab.core.luck import Hindsight
 from cardlab.solver.exact import ExactSolver
 from cardlab.solver.tree import Node, Tree, position_of
 
@@ -28,13 +27,14 @@ class TreeValuer:
         self._tree, self._policies = solver.tree, [own.tolist() for own in solver.policies()]
         self._value(self._tree.root)
 
-    def before_the_deal(self) -> float | None:
-        return self._tree.root.payoff
-
-    def worth(self, state: State) -> Worth:
-        node = self._tree.positions[position_of(state)]
-        actions = self._tree.seats[node.seat].actions
-        return Worth(node.payoff, {actions[int(at)]: child.payoff for at, child in node.children})
+    def gain(self, game: Hindsight) -> float:
+        total = 0.0
+        for state, policy in game.decisions():
+            node = self._tree.positions[position_of(state)]
+            actions = self._tree.seats[node.seat].actions
+            after = {actions[int(sequence)]: child.payoff for sequence, child in node.children}
+            total += sum(chance * after[action] for action, chance in policy.items()) - node.payoff
+        return total
 
     def _value(self, node: Node) -> float:
         for step, child in node.children:

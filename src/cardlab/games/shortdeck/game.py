@@ -5,19 +5,22 @@ from __future__ import annotations
 import itertools
 import random
 from collections.abc import Mapping
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.contest import Contest, Outsider
-from cardlab.core.game import Exporter, Game
+from cardlab.core.game import Exporter, Game, RosterBot
+from cardlab.core.luck import Valuer
+from cardlab.core.modelfile import ModelFile
 from cardlab.core.options import Value
 from cardlab.core.view import View
 from cardlab.games.shortdeck import phh, pieces
 from cardlab.games.shortdeck.benchmarks import BENCHMARKS, WORKLOADS
 from cardlab.games.shortdeck.field import FIELD
-from cardlab.games.shortdeck.roster import ROSTER
-from cardlab.games.shortdeck.rulebook import OPTIONS, RULEBOOK
+from cardlab.games.shortdeck.roster import BEDROCK, ROSTER
+from cardlab.games.shortdeck.rulebook import OPTIONS, RULEBOOK, SHAPING
 from cardlab.games.shortdeck.rules import Settings, ShortDeckState
 from cardlab.games.shortdeck.typed_cards import Cards, card_text, read_cards, refuse_repeats
 from cardlab.games.shortdeck.wire import bodies
@@ -45,7 +48,8 @@ class ShortDeck(Game):
     rulebook = RULEBOOK
     roster = ROSTER
     field = FIELD
-    fallbacks = ("salz", "station")
+    fallbacks = ("pepper", "bedrock", "salz", "station")
+    responder = "responder"
     events = pieces.EVENT_KINDS
     benchmarks = BENCHMARKS
     workloads = WORKLOADS
@@ -105,6 +109,20 @@ class ShortDeck(Game):
         from cardlab.games.shortdeck.solved.abstraction import ShortDeckAbstraction
 
         return ShortDeckAbstraction(self, buckets, seed)
+
+    def valuer(self) -> Valuer:
+        return _valuer(tuple(self.settings.items()))
+
+    def bots(self) -> dict[str, RosterBot]:
+        """Under other rules, the bots that need the shipped strategy play only if named."""
+        roster = super().bots()
+        for name in () if self.has_shipped_tree else ("bedrock", "pepper"):
+            roster[name] = replace(roster[name], entrant=False)
+        return roster
+
+    @property
+    def has_shipped_tree(self) -> bool:
+        return self.changed_settings().keys().isdisjoint(SHAPING)
 
     def warm_up(self) -> None:
         self.estimator()
@@ -171,3 +189,14 @@ class ShortDeck(Game):
 
         casino = self.settings["straight_beats_trips"]
         return equity(hand, vs, board, k, best_on, samples, seed, casino)
+
+
+@lru_cache(maxsize=1)
+def _valuer(settings: tuple[tuple[str, Value], ...]) -> Valuer:
+    from cardlab.games.shortdeck.solved.blueprint import blueprint_of
+    from cardlab.games.shortdeck.solved.valuer import CheckDown, SelfPlay
+
+    game = ShortDeck(**dict(settings))
+    if not game.has_shipped_tree:
+        return CheckDown(game)
+    return SelfPlay(game, blueprint_of(game, ModelFile.read(BEDROCK)))

@@ -9,9 +9,12 @@ from cardlab.games.shortdeck.bots import basic, by_equity, by_rule
 from cardlab.games.shortdeck.bots.bedrock import Bedrock
 from cardlab.games.shortdeck.bots.exploiter import Exploiter
 from cardlab.games.shortdeck.bots.generated import Generated
+from cardlab.games.shortdeck.bots.pepper import Pepper
+from cardlab.games.shortdeck.bots.responder import LocalBestResponse
 from cardlab.games.shortdeck.bots.salz import Salz
 
 _FITTED = Path(__file__).parent / "fitted"
+BEDROCK = _FITTED / "bedrock.safetensors"
 
 ROSTER = (
     RosterBot("station", "always checks or calls", basic.Always),
@@ -35,5 +38,15 @@ ROSTER = (
     RosterBot("switcher", "changes style when it is losing", by_equity.Switcher),
     RosterBot("exploiter", "learns how you answer each size, and presses", Exploiter),
     RosterBot("salz", "equity against the best of k hands, with k from your betting", Salz),
-    RosterBot("bedrock", "a near-equilibrium strategy, from solve", Bedrock),
+    RosterBot("bedrock", "a near-equilibrium strategy, from solve", Bedrock, model=BEDROCK),
+    RosterBot(
+        "pepper", "bedrock, until it has a model of you to exploit", Pepper, {"model": "bedrock"}
+    ),
+    RosterBot(
+        "responder",
+        "the local best response of exploit, which is told your policy",
+        LocalBestResponse,
+        slow=True,
+        entrant=False,
+    ),
 )

@@ -20,6 +20,9 @@ OPTIONS = (
     Option("time_bank", 8.0, 0.001, 86_400, "each bot's seconds for a half", role="venue"),
 )
 
+SHAPING = ("variant", "stack", "raise_cap")
+"""The settings that make another tree, for which a strategy is of no use."""
+
 RULEBOOK = (
     Rule(
         "Cards",

@@ -21,7 +21,6 @@ from cardlab.games.shortdeck.odds.kernels import (
     deck_without,
     draw,
     read_board,
-    sample_on_board,
     strength,
     word_of,
 )
@@ -77,6 +76,39 @@ def estimate(table: Table, hole: int, board: int, k: float, samples: int, seed: 
 
 
 @compiled
+def estimate_on_board(
+    table: Table, hole: int, board: int, k: float, samples: int, seed: int
+) -> float:
+    """Return the equity against whichever of `k` hands is best on the flop or turn as it stands."""
+    deck = np.empty(NO_CARD + 1, np.int64)
+    size = deck_without(hole | board, deck)
+    own, (shown, cards) = word_of(hole)[0], word_of(board)
+    hands, now = max(math.ceil(k), _HANDS_A_RUNOUT), read_board(table, shown, cards)
+    deals = max(samples // hands, 1)
+    scratch = np.empty((2, MOST_HANDS), np.int64)
+    present, points = scratch[0], scratch[1]
+    kept, total = np.empty(hands), 0.0  # the chance that a hand is the best of k, by its rank
+    for rank in range(hands):
+        kept[rank] = all_among(rank + 1, hands, k) - all_among(rank, hands, k)
+    for first in range(0, deals, LOT_COUNT):
+        shuffle(deck, size, (seed << 31) + first)
+        for number in range(min(deals - first, LOT_COUNT)):
+            rows = read_board(table, shown + lot(table, deck, cards, 0, number), 5)
+            mine = strength(table, rows, own)
+            for hand in range(hands):
+                word = lot(table, deck, cards, hand + 1, number)
+                theirs = strength(table, rows, word)
+                present[u64(hand)] = strength(table, now, word) * MOST_HANDS + hand  # no two tie
+                points[u64(hand)] = (mine > theirs) + (mine >= theirs)
+            for hand in range(hands):
+                rank = 0
+                for other in range(hands):
+                    rank += present[u64(other)] < present[u64(hand)]
+                total += kept[u64(rank)] * points[u64(hand)]
+    return total / (2 * deals)
+
+
+@compiled
 def estimate_on_river(
     table: Table, hole: int, board: int, k: float, samples: int, seed: int
 ) -> float:
@@ -108,10 +140,9 @@ def _loaded(hole_cards: int, straight_beats_trips: bool, on_board: bool) -> Esti
         if board.bit_count() == 5:
             return estimate_on_river(table, hole, board, k, samples, seed)
         if on_board and board and k > 1:
-            deals = max(round(samples / k), 1)
-            return sample_on_board(table, hole, board, k, deals, seed)[0] / deals
+            return estimate_on_board(table, hole, board, k, samples, seed)
         return estimate(table, hole, board, k, samples, seed)
 
-    for board in (7 << 9, 31 << 9):  # Numba loads now, not during a move
+    for board in (0, 7 << 9, 31 << 9):  # Numba loads now, not during a move
         equity((1 << hole_cards) - 1, board, 2.0, 1, 0)
     return equity

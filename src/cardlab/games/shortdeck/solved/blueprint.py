@@ -7,17 +7,16 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardlab.core.modelfile import ModelFile
 from cardlab.games.shortdeck.odds.tables import tables
 from cardlab.games.shortdeck.pieces import ACTION_NAMES, CHECK_CALL, mask_of
+from cardlab.games.shortdeck.rulebook import SHAPING
 from cardlab.games.shortdeck.solved.buckets import HANDS, bucket_of, buckets_in
-from cardlab.solver.abstraction import FOLDED, BettingTree
+from cardlab.solver.abstraction import FOLDED, SHOWDOWN, BettingTree
 from cardlab.solver.sampled import GRAIN, unpack_policy
 from cardlab.solver.strategy import strategy_for, tensors_of
-
-SHAPING = ("variant", "stack", "raise_cap")
-"""The settings under which a strategy is for another game altogether."""
 
 
 def blueprint_of(game: Any, file: ModelFile | str) -> Blueprint:
@@ -40,7 +39,10 @@ class Blueprint:
             if self.sample.min() < 0 or (self.sample[:, :, :4] >= self.counts).any():
                 raise ValueError("its sample does not match its buckets")
         self._tidy()
-        self._children: list[list[int]] = self.tree.children.tolist()
+        self.children: list[list[int]] = self.tree.children.tolist()
+        self.actors: list[int] = self.tree.actors.tolist()
+        self.called = self._called()
+        """By node, each seat's stake if both only check or call from there. After a fold, 0."""
         self._bases, self._strides = self.bases.tolist(), self.strides.tolist()
         self.bucket = functools.lru_cache(maxsize=4096)(self._bucket)
         self.bucket(1, (1 << hole_cards) - 1, (1, 2, 3))  # Numba loads now, not during a move
@@ -48,12 +50,25 @@ class Blueprint:
     def node(self, line: Sequence[int]) -> int:
         node = 0
         for action in line:
-            node = self._children[node][action]
+            node = self.children[node][action]
         return node
 
     def chances(self, node: int, street: int, bucket: int) -> list[int]:
         parts: list[int] = self.parts[self._bases[node] + bucket * self._strides[street]].tolist()
         return parts
+
+    def street_cells(self, street: int) -> tuple[NDArray[np.intp], NDArray[np.uint8]]:
+        """Return a street's decisions, and their part of `parts` by bucket, decision and action."""
+        nodes = np.flatnonzero((self.tree.stages == street) & (self.tree.actors < FOLDED))
+        first, count = self.bases[nodes[0]] if len(nodes) else 0, self.counts[street]
+        return nodes, self.parts[first : first + count * len(nodes)].reshape(count, len(nodes), 4)
+
+    def _called(self) -> NDArray[np.float32]:
+        tree, last = self.tree, np.arange(len(self.tree.actors))
+        while (going := tree.children[last, CHECK_CALL] >= 0).any():
+            last[going] = tree.children[last[going], CHECK_CALL]
+        called: NDArray[np.float32] = tree.stakes[last] * (tree.actors[last] == SHOWDOWN)
+        return called
 
     def _bucket(self, street: int, hole: int, board: tuple[int, ...]) -> int:
         """`board` is in the order dealt, and may run past the street."""
@@ -62,14 +77,9 @@ class Blueprint:
 
     def _tidy(self) -> None:
         """Leave no chance on an illegal action, and check or call where the solver never came."""
-        for street, count in enumerate(self.counts):
-            nodes = np.flatnonzero((self.tree.stages == street) & (self.tree.actors < FOLDED))
-            if len(nodes):
-                first = self.bases[nodes[0]]
-                cells = self.parts[first : first + count * len(nodes)].reshape(
-                    count, len(nodes), -1
-                )
-                cells *= self.tree.children[nodes] >= 0
+        for street in range(len(self.counts)):
+            nodes, cells = self.street_cells(street)
+            cells *= self.tree.children[nodes] >= 0
         totals = self.parts[:, 0] + self.parts[:, 1] + self.parts[:, 2] + self.parts[:, 3]
         self.parts[totals != GRAIN] = np.arange(len(ACTION_NAMES)) == CHECK_CALL
         self.parts[totals != GRAIN] *= GRAIN

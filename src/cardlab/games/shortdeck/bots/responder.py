@@ -1,0 +1,79 @@
+"""Local best response: one decision deep, against a known policy, with real cards."""
+
+from __future__ import annotations
+
+from cardlab.core.luck import Responder
+from cardlab.core.options import Option
+from cardlab.core.view import View
+from cardlab.games.shortdeck.bots.ranges import Guess, Range
+from cardlab.games.shortdeck.bots.spot import Spot
+from cardlab.games.shortdeck.pieces import BOARD, CHECK_CALL, FOLD, HAND, RAISE_HALF, RIVER
+
+_RUNOUTS = 60  # for each hand of the range
+_DOUBT = (
+    0.01  # the weight left to a hand that would not have played so; a policy may be an estimate
+)
+
+
+class LocalBestResponse(Responder):
+    """It takes the action that would win most if the rest of the hand were checked down."""
+
+    PARAMETERS = (
+        Option("range", 64, 2, 10_000, "the opponent's hands that it follows", tune=False),
+        Option("from_street", 1, 0, 3, "before this street, from 0, it only checks or calls"),
+    )
+
+    def __init__(self) -> None:
+        from cardlab.games.shortdeck.odds.kernels import sample_against
+        from cardlab.games.shortdeck.odds.tables import tables
+
+        self._spot = spot = Spot(self.game)
+        self._table = tables(spot.rules.hole_cards, self.game.settings["straight_beats_trips"])
+        self._against = sample_against
+        self._range: Range | None = None
+        self._equities: dict[int, float] = {}
+        self._drawn_for: object = None
+
+    def act(self, view: View) -> int:
+        spot = self._spot
+        spot.read(view)
+        if spot.street < self.params["from_street"]:
+            return CHECK_CALL
+        if self._range is None or self._drawn_for != (spot.hand_index, spot.hole, spot.board):
+            self._drawn_for, self._equities = (spot.hand_index, spot.hole, spot.board), {}
+            known = view.table.cards(HAND + view.seat), view.table.cards(BOARD)
+            size = self.params["range"]
+            self._range = Range(self.game, spot.hand_index, 1 - view.seat, known, size, self.rng)
+        self._range.follow(spot.line, self._policy, _DOUBT)
+        likeliest = max(guess.weight for guess in self._range.guesses)
+        live = [guess for guess in self._range.guesses if guess.weight > 2 * _DOUBT * likeliest]
+        worth = {action: self._worth(action, live) for action in view.legal_actions()}
+        return max(worth, key=worth.__getitem__)
+
+    def _worth(self, action: int, live: list[Guess]) -> float:
+        """Return the chips to be had beside a fold's, times the range's weight."""
+        spot, total = self._spot, 0.0
+        for guess in live if action != FOLD else ():
+            more, folds = 0, 0.0
+            if action >= RAISE_HALF:
+                raised = guess.state.copy()
+                raised.apply(action)
+                more, folds = raised.to_call, self._policy(raised.view(raised.turn)).get(FOLD, 0.0)
+            pot = spot.pot + spot.to_call + 2 * more
+            called = self._equity(guess.hole) * pot - spot.to_call - more
+            total += guess.weight * (folds * spot.pot + (1 - folds) * called)
+        return total
+
+    def _equity(self, hole: int) -> float:
+        if hole not in self._equities:
+            spot, seed = self._spot, self.rng.word()
+            runouts = 1 if spot.street == RIVER else _RUNOUTS
+            won = self._against(self._table, spot.hole, hole, spot.board, runouts, seed)[0]
+            self._equities[hole] = won / runouts
+        return self._equities[hole]
+
+    def _policy(self, view: View) -> dict[int, float]:
+        policy = self.opponent and self.opponent(view)
+        if policy is None:
+            raise RuntimeError("the opponent does not tell its policy")
+        return policy
