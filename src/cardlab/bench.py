@@ -199,11 +199,11 @@ def _open_spiel_search(game: Game, benchmark: Benchmark, seconds: float) -> _Tim
     return _Timer(name, _repeated(search, seconds), benchmark.unit)
 
 
-def _repeated(work: Callable[[int], int], seconds: float) -> Callable[[], float]:
+def _repeated(work: Callable[[int], float], seconds: float) -> Callable[[], float]:
     """Return a turn that calls `work`, which says how much it did, with 0, 1, 2 and so on."""
 
     def rate() -> float:
-        done, started = 0, time.process_time()
+        done, started = 0.0, time.process_time()
         numbers = itertools.count()
         while (spent := time.process_time() - started) < seconds or not done:
             done += work(next(numbers))

@@ -12,6 +12,7 @@ import pytest
 from harness import COMMAND, ROOT, SOURCE, environment, needs_compiled, run, run_json, timeless
 
 import cardlab
+from cardlab.arena.store import read_run
 
 SHORT = cardlab.load_game("gabo", max_rounds=2)
 BOT = "import cardlab\nclass Mine(cardlab.Bot):\n    def act(self, view):\n        return {}\n"
@@ -104,6 +105,17 @@ def test_a_stored_run_of_format_1_opens_and_extends(here):
     assert timeless(extended) == timeless(run_json(*words, "--games", 40))
 
 
+def test_a_stored_run_of_format_2_opens_exports_and_extends(here):
+    shutil.copytree(ROOT / "tests/stored/run-format-2", "run")
+    stored = read_run(Path("run"))[1]
+    assert (stored["contest"]["matches"], stored["errors"]) == (2, [0, 10])
+    assert cardlab.export("run", workers=1).decisions == stored["decisions"]
+    game = cardlab.load_game("shortdeck", hands=20)
+    extended = cardlab.match(game, "chart", "crasher", games=120, workers=1, out="run")
+    assert extended.to_dict()["contest"]["first_matches"][:2] == stored["contest"]["first_matches"]
+    assert timeless(extended) == timeless(cardlab.match(game, "chart", "crasher", games=120))
+
+
 @needs_compiled
 @pytest.mark.parametrize(
     "words",
@@ -111,6 +123,7 @@ def test_a_stored_run_of_format_1_opens_and_extends(here):
         "ladder gabo --games 2 --tournament 24 --set max_rounds=2",
         "match gabo nevergabo beginner random --games 6 --set max_rounds=2 --set hand=8",
         "match leduc random random --games 2000",
+        "match shortdeck salz:samples=16 generated --games 200 --set hands=50",
     ],
 )
 def test_compiled_and_interpreted_results_are_identical(words):

@@ -52,6 +52,12 @@ class Chatty(cardlab.Bot):
         ("check nowhere.py", "cannot read 'nowhere.py'"),
         ("report nowhere", "not a run's folder"),
         ("bench --against gabo", "GAME:N:COMMAND"),
+        ("match gabo apex duel --clock", "gabo has none"),
+        ("match kuhn random random --record", "add --out"),
+        ("export nowhere", "not a run's folder"),
+        ("equity AsAs", "As is in the hand twice"),
+        ("agent salz --port 70000", "from 0 to 65535"),
+        ("solve gabo", "ways to be played"),
     ],
 )
 def test_a_mistake_exits_2_with_one_line_that_names_it(here, words, message):
@@ -68,9 +74,10 @@ def test_the_lists_name_every_game_and_bot():
         "gambit",
         "kuhn",
         "leduc",
+        "shortdeck",
     ]
     bots = run_json("bots", "gabo")["bots"]
-    assert len(bots) == 27
+    assert len(bots) == 28
     assert all(bot["about"] and bot["name"] in run("bots", "gabo").stdout for bot in bots[:2])
     assert run_json("bots", "gabo", "Hammer")["params"]["swap_delta"] == 1.57
 
@@ -158,13 +165,16 @@ def test_help_imports_nothing_heavy():
 def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival():
     pytest.importorskip("pyspiel", reason="OpenSpiel, from the peers extra, is not installed")
     rival = shlex.join([sys.executable, "-c", "import time\nwhile time.process_time() < .1: pass"])
-    result = run_json("bench", "--seconds", 0.1, "--against", f"gabo:9:{rival}")
+    pytest.importorskip("pokerkit", reason="PokerKit, from the peers extra, is not installed")
+    pytest.importorskip("eval7", reason="eval7, from the peers extra, is not installed")
+    result = run_json("bench", "--seconds", 0.05, "--against", f"gabo:9:{rival}")
     assert {"gabo apex v apex", "leduc random v random", "OpenSpiel leduc_poker"} < set(
         result["rates"]
     )
     assert result["units"]["gambit brutal"] == "turns"
     assert min(result["rates"].values()) > 0
-    assert [name.split()[0] for name in result["ratios"]] == ["gabo"] * 2 + ["kuhn"] + ["leduc"] * 2
+    games = [name.split()[0] for name in result["ratios"]]
+    assert games == ["gabo"] * 2 + ["kuhn"] + ["leduc"] * 3 + ["shortdeck"] * 2
     assert "gabo monsoon v apex decisions / gabo apex v apex decisions" in result["ratios"]
     assert result["units"]["OpenSpiel leduc_poker ISMCTS"] == "simulations"
 

@@ -21,6 +21,7 @@ PLAYS = {
     "gambit": ("gambit", {}, ["normal", "greedy"]),
     "kuhn": ("kuhn", {}, ["random", "random"]),
     "leduc": ("leduc", {}, ["random", "random"]),
+    "shortdeck": ("shortdeck", {"deals": "judge"}, ["always-half", "station"]),
 }
 
 

@@ -25,7 +25,7 @@ SHIPPED = [
     (game, entry)
     for game in map(cardlab.load_game, game_names())
     for entry in game.bots().values()
-    if entry.model
+    if entry.model and ModelFile.read(Path(entry.model)).kind == "model"
 ]
 STORED = ROOT / "tests/stored/train-format-1/model.safetensors"
 

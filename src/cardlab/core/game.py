@@ -103,7 +103,7 @@ class Work:
 
     name: str
     unit: str
-    prepare: Callable[[Game], Callable[[], int]]
+    prepare: Callable[[Game], Callable[[], float]]
     """Returns a function that does a little of it, and says how much. May raise `ImportError`."""
     peer: Work | None = None
 

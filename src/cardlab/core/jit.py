@@ -3,24 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 from numpy import uint64 as u64
 
 F = TypeVar("F", bound=Callable[..., object])
 
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
 
 def compiled(function: F) -> F:
-    """Compile a function when it is first called, and keep the result on disk if that can be."""
+    """Compile a function when it is first called, and keep the result on disk if that can be.
+
+    A packed bot compiles as it starts, against a time limit. So a kernel that a bot needs does
+    without the slowest things to compile: assignment to a slice, and NumPy's larger functions.
+    """
     try:
-        return cast(F, numba.njit(cache=True, error_model="numpy")(function))
+        return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:  # there is no folder to write the cache in
-        return cast(F, numba.njit(error_model="numpy")(function))
+        return cast(F, numba.njit(**_OPTIONS)(function))
 
 
-@compiled
+def helper(function: F) -> F:
+    """Compile a function that only kernels call, without the wrapper that Python would need."""
+    return cast(F, register_jitable(**_OPTIONS)(function))
+
+
+@helper
 def scrambled(counter: int) -> int:
     """Return 57 random bits for a counter, by SplitMix64."""
     bits = u64(counter) * u64(0x9E3779B97F4A7C15)

@@ -6,6 +6,7 @@ Later deals weigh more: in proportion for regrets, and by the square for the ave
 from __future__ import annotations
 
 import zlib
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ _WIDTH = 4
 _SLIPS = 0.01  # of the opponent's moves are random, so that lines which it never takes get answers
 _HOPELESS = -25.0  # stacks of regret, below which an action is seldom tried
 _RETRIED = 0.1  # of walks try those too
-_BATCH = 1000  # deals
+_BATCH = 250  # deals
 
 
 @compiled
@@ -139,16 +140,27 @@ class SampledSolver:
                 " lower --buckets"
             )
         self.state: Tensors = {"cells": np.zeros((total, 2 * _WIDTH), np.float32)}
+        self._dealer = ThreadPoolExecutor(1)  # it deals the next batch while this one is played
+        self._batches: dict[int, Future[NDArray[np.int32]]] = {}
         self._hands = abstraction.deal(0, 1).shape[1]
-        self.advance(0, 0)
+        self._play(abstraction.deal(0, 0), 0)  # Numba loads now, and not on the iterations' time
 
     def advance(self, done: int, count: int) -> None:
-        tree = self._abstraction.tree
+        for batch in range(done // _BATCH, -(-(done + count) // _BATCH)):
+            deal = self._abstraction.deal
+            self._batches = {
+                number: self._batches.get(number)
+                or self._dealer.submit(deal, number * _BATCH, _BATCH)
+                for number in (batch, batch + 1)
+            }
+            first = max(done, batch * _BATCH)
+            deals = self._batches[batch].result()
+            self._play(deals[first - batch * _BATCH : done + count - batch * _BATCH], first)
+
+    def _play(self, deals: NDArray[np.int32], first: int) -> None:
+        tree, layout = self._abstraction.tree, (self._bases, self._strides)
         arrays = tree.actors, tree.stages, tree.children, tree.stakes
-        for first in range(done, done + max(count, 1), _BATCH):
-            deals = self._abstraction.deal(first, min(_BATCH, done + count - first))
-            layout = self._bases, self._strides
-            _walk_all(arrays, layout, self.state["cells"], deals, first, self._seed)
+        _walk_all(arrays, layout, self.state["cells"], deals, first, self._seed)
 
     def exploitability(self, done: int) -> float:
         """Return the mean regret, which bounds it within the abstraction, and loosely."""

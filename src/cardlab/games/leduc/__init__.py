@@ -2,9 +2,45 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from cardlab.core.cards import Card, Zone, french_cards
-from cardlab.core.game import Benchmark, Game, Rule
+from cardlab.core.game import Benchmark, Game, Rule, Work
 from cardlab.games.leduc.rules import LeducState
+
+
+_SOLVED = 0.001
+_THEIR_ITERATIONS = 470  # that OpenSpiel's CFR+ takes to get there
+
+
+def _solve(game: Game) -> Callable[[], float]:
+    from cardlab.solver.exact import ExactSolver
+    from cardlab.solver.tree import Tree
+
+    tree = Tree(game)
+
+    def solve() -> float:
+        solver, done = ExactSolver(tree, discounted=True), 0
+        while not done or solver.exploitability(done) > _SOLVED:
+            solver.advance(done, solver.step)
+            done += solver.step
+        return 1
+
+    solve()
+    return solve
+
+
+def _solve_theirs(game: Game) -> Callable[[], float]:
+    """Its iterations cost the same throughout, so each counts as its share of a solution."""
+    import pyspiel
+
+    solver = pyspiel.CFRPlusSolver(pyspiel.load_game("leduc_poker"))
+
+    def iterate() -> float:
+        solver.evaluate_and_update_policy()
+        return 1 / _THEIR_ITERATIONS
+
+    return iterate
 
 
 class Leduc(Game):
@@ -17,6 +53,14 @@ class Leduc(Game):
     benchmarks = (
         Benchmark(("random", "random"), open_spiel="leduc_poker"),
         Benchmark(("ismcts:simulations=1000",), open_spiel="leduc_poker", unit="simulations"),
+    )
+    workloads = (
+        Work(
+            "solved to 0.001",
+            "solutions",
+            _solve,
+            Work("OpenSpiel CFR+", "solutions", _solve_theirs),
+        ),
     )
     rulebook = (
         Rule("Deal", "Two seats ante 1. Each gets one card from two jacks, queens and kings."),

@@ -12,12 +12,12 @@ RANK_KEYS = (0, 1, 6, 31, 108, 366, 926, 2286, 5733)
 KEYS = 5 * RANK_KEYS[-1] + 1
 
 CATEGORIES = (
-    *("high card", "pair", "two pair", "straight", "three of a kind"),
+    *("high card", "one pair", "two pair", "straight", "three of a kind"),
     *("full house", "flush", "four of a kind", "straight flush"),
 )
 _BY_SHAPE = {
     (1, 1, 1, 1, 1): "high card",
-    (2, 1, 1, 1): "pair",
+    (2, 1, 1, 1): "one pair",
     (2, 2, 1): "two pair",
     (3, 1, 1): "three of a kind",
     (3, 2): "full house",

@@ -37,7 +37,13 @@ ROSTER = (
     RosterBot("counter", "moves its lines by how often you bet and fold", by_equity.Counter),
     RosterBot("switcher", "changes style when it is losing", by_equity.Switcher),
     RosterBot("exploiter", "learns how you answer each size, and presses", Exploiter),
-    RosterBot("salz", "equity against the best of k hands, with k from your betting", Salz),
+    RosterBot(
+        "salz",
+        "equity against the best of k hands, with k from your betting",
+        Salz,
+        {"best_on": "board"},
+        fitted=_FITTED / "salz.toml",
+    ),
     RosterBot("bedrock", "a near-equilibrium strategy, from solve", Bedrock, model=BEDROCK),
     RosterBot(
         "pepper", "bedrock, until it has a model of you to exploit", Pepper, {"model": "bedrock"}

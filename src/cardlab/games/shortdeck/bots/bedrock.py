@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, ClassVar
 
 from cardlab.core.bot import Bot
 from cardlab.core.options import Option
@@ -13,10 +13,7 @@ from cardlab.solver.strategy import STRATEGY, drawn_from
 
 
 class Bedrock(Bot):
-    PARAMETERS: tuple[Option, ...] = (  # type: ignore[misc]
-        STRATEGY,
-        Option("floor", 0.0, 0, 0.25, "it never takes an action with less chance than this"),
-    )
+    PARAMETERS: ClassVar[tuple[Option, ...]] = (STRATEGY,)
 
     def __init__(self) -> None:
         from cardlab.games.shortdeck.solved.blueprint import blueprint_of  # brings in Numba
@@ -24,7 +21,6 @@ class Bedrock(Bot):
         self.blueprint = blueprint_of(self.game, self.params["model"])
         self.spot = Spot(self.game)
         self.node = self.bucket = 0
-        self._floor = self.params["floor"]
         self._chance = 1.0
 
     def act(self, view: View) -> int:
@@ -39,9 +35,8 @@ class Bedrock(Bot):
         self.node = blueprint.node(spot.line)
         self.bucket = blueprint.bucket(spot.street, spot.hole, tuple(view.table.cards(BOARD)))
         parts = blueprint.chances(self.node, spot.street, self.bucket)
-        least = max(self._floor * sum(parts), 0.5)
-        total = sum(part for part in parts if part >= least)
-        return {action: part / total for action, part in enumerate(parts) if part >= least}
+        total = sum(parts)
+        return {action: part / total for action, part in enumerate(parts) if part}
 
     def notes(self) -> dict[str, Any]:
         return {"bucket": self.bucket, "chance": self._chance}

@@ -63,7 +63,7 @@ def _tier(spot: Spot) -> int:
     if made in ("three of a kind", "straight"):
         return max(2 - threats, 1 if spot.street < RIVER else 0)
     lift = spot.rules.hole_cards == 2  # in hold'em a pair goes as far as two pair does in Omaha
-    return max({"two pair": 1 + lift, "pair": lift}.get(made, 0) - threats, 0)
+    return max({"two pair": 1 + lift, "one pair": lift}.get(made, 0) - threats, 0)
 
 
 class Categories(PokerBot):

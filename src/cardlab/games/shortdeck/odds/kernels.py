@@ -13,7 +13,7 @@ import numpy as np
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
-from cardlab.core.jit import compiled, scrambled
+from cardlab.core.jit import compiled, helper, scrambled
 from cardlab.games.shortdeck.odds.tables import (
     COLUMN_OF,
     FLUSH,
@@ -47,7 +47,7 @@ def word_of(mask: int) -> tuple[int, int]:
     return word, count
 
 
-@compiled
+@helper
 def deck_without(mask: int, deck: Words) -> int:
     """Fill `deck` with the words of the cards not in `mask`, and return how many they are."""
     size = 0
@@ -57,7 +57,7 @@ def deck_without(mask: int, deck: Words) -> int:
     return size
 
 
-@compiled
+@helper
 def read_board(table: Table, board: int, size: int) -> tuple[int, int, int]:
     """Return a board's rows in the two tables, and the shift of the one suit that may flush."""
     threes = (board >> 51) + _ONE_OF_EACH
@@ -66,14 +66,14 @@ def read_board(table: Table, board: int, size: int) -> tuple[int, int, int]:
     return PLAIN + row * table[WIDTH], FLUSH + 512 * (board >> shift & 511), shift
 
 
-@compiled
+@helper
 def strength(table: Table, rows: tuple[int, int, int], hole: int) -> int:
     plain, flush, shift = rows
     column = table[u64(COLUMN_OF + (hole >> 36 & 0x7FFF))]
     return int(max(table[u64(plain + column)], table[u64(flush + (hole >> shift & 511))]))
 
 
-@compiled
+@helper
 def draw(deck: Words, first: int, count: int, size: int, counter: int) -> int:
     """Shuffle up to five cards from `deck[first:size]` to its front, and return their word."""
     fraction, word = scrambled(counter), 0
@@ -88,7 +88,7 @@ def draw(deck: Words, first: int, count: int, size: int, counter: int) -> int:
     return word
 
 
-@compiled
+@helper
 def all_among(good: int, hands: int, k: float) -> float:
     """Return, without bias, the chance that `k` hands are all good, when `good` of `hands` were."""
     chance = 1.0

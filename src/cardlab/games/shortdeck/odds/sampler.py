@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy import uint64 as u64
 
-from cardlab.core.jit import compiled
+from cardlab.core.jit import compiled, helper
 from cardlab.games.shortdeck.odds.kernels import (
     Words,
     all_among,
@@ -33,14 +33,14 @@ Estimator = Callable[[int, int, float, int, int], float]
 _HANDS_A_RUNOUT = 4
 
 
-@compiled
+@helper
 def shuffle(deck: Words, size: int, counter: int) -> None:
     for first in range(0, size, 5):
         draw(deck, first, min(5, size - first), size, counter + first)
     deck[NO_CARD] = 0
 
 
-@compiled
+@helper
 def lot(table: Table, deck: Words, cards: int, hand: int, number: int) -> int:
     """Return the word of a lot's run-out (hand 0) or of one of its hands, on a board of `cards`."""
     at = LOTS + ((max(cards - 2, 0) * (1 + MOST_HANDS) + hand) * LOT_COUNT + number) * 5

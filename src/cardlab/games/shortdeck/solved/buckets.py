@@ -14,7 +14,7 @@ import numpy as np
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
-from cardlab.core.jit import compiled, scrambled
+from cardlab.core.jit import compiled, helper, scrambled
 from cardlab.games.shortdeck.odds.kernels import (
     MASK,
     all_among,
@@ -48,7 +48,7 @@ def kind_of(hole: int) -> int:
     return a | min(b, c) << 9 | max(b, c) << 18 | d << 27
 
 
-@compiled
+@helper
 def _shape(board: int) -> tuple[int, int]:
     """Return the most cards of one suit, and whether two have one rank."""
     ranks = pairs = most = 0
@@ -121,7 +121,11 @@ def bucket_of(buckets: Buckets, street: int, hole: int, board: int, before: int)
     """`before` is the board as it was on the street before."""
     table, centres, firsts, kinds, starting = buckets
     if street == 0:
-        return int(starting[min(np.searchsorted(kinds, kind_of(hole)), len(kinds) - 1)])
+        kind, low, high = kind_of(hole), 0, len(kinds) - 1
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (middle + 1, high) if kinds[middle] < kind else (low, middle)
+        return int(starting[low])
     features = np.empty(FEATURES, np.float32)
     describe(table, hole, board, 1, features)
     group = street * TEXTURES + texture_of(street, board, before)

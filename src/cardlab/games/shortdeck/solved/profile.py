@@ -26,7 +26,7 @@ _SWEEPS = 3
 
 
 def _effects() -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]:
-    """Return each effect's group and regressor by context and level, and its prior's deviation."""
+    """Return each effect's group by context and level, its regressor, and its prior's deviation."""
     street, kind = np.divmod(np.arange(CONTEXTS)[:, None], KINDS)
     level = np.arange(LEVELS)
     slope = math.sqrt(12) * ((CUTS[1:] + CUTS[:-1]) / 2 - 0.5)
@@ -40,7 +40,7 @@ def _effects() -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float
         (context * LEVELS + level, flat, 0.35),
     )
     shape = CONTEXTS, LEVELS
-    groups = np.array([np.broadcast_to(group, shape) for group, _, _ in effects], np.int64)
+    groups = np.array([np.broadcast_to(group, shape).ravel() for group, _, _ in effects], np.int64)
     return groups, np.array([x for _, x, _ in effects]), np.array([sd for _, _, sd in effects])
 
 
@@ -58,7 +58,8 @@ def _explain(
 ) -> float:
     """Return the log-likelihood of `hands`, and add their expected actions to `counts`, if any."""
     first, steps, stages = chain
-    seen, ahead, behind = np.empty((4, LEVELS)), np.empty((4, LEVELS)), np.ones((4, LEVELS))
+    seen, ahead, behind = np.empty((4, LEVELS)), np.empty((4, LEVELS)), np.empty((4, LEVELS))
+    behind.fill(1)
     total = 0.0
     for number, hand in enumerate(hands):
         for street in range(4):
@@ -73,7 +74,9 @@ def _explain(
                 for other in range(LEVELS if street else 0):
                     arriving += ahead[street - 1, other] * steps[street - 1, other, level]
                 ahead[street, level] = arriving * seen[street, level]
-        likelihood = max(ahead[3].sum(), 1e-300)
+        likelihood = 1e-300
+        for level in range(LEVELS):
+            likelihood += ahead[3, level]
         total += math.log(likelihood)
         if not len(counts):
             continue
@@ -92,7 +95,6 @@ def _explain(
     return total
 
 
-@compiled
 def _refit(
     odds: NDArray[np.float64],
     sizes: NDArray[np.float64],
@@ -100,40 +102,40 @@ def _refit(
     deviations: NDArray[np.float64],
 ) -> None:
     """Take a damped Newton step in each effect's `sizes`, and keep the unnormalised `odds` true."""
-    slopes, curves = np.empty(sizes.shape[1:]), np.empty(sizes.shape[1:])
-    for effect in range(len(sizes)):
-        groups, used = _GROUPS[effect], _GROUPS[effect].max() + 1
-        slopes[:used] = -sizes[effect, :used] / deviations[effect] ** 2
-        curves[:used] = 1 / deviations[effect] ** 2
-        for context in range(CONTEXTS):
-            for level in range(LEVELS):
-                own, made, capped = (
-                    odds[context, level],
-                    counts[context],
-                    counts[CONTEXTS + context],
-                )
-                whole, x = own[0] + own[1] + own[2] + own[3], _REGRESSORS[effect, level]
-                times = made[level].sum() + capped[level, 0] + capped[level, 1]
-                for action in range(4):
-                    # A call where no raise is allowed may have been any wish but to fold.
-                    wished = capped[level, 1] * own[action] / (own[1] + own[2] + own[3])
-                    taken = made[level, action] + (wished if action else capped[level, 0])
-                    chance = own[action] / whole
-                    slopes[groups[context, level], action] += x * (taken - times * chance)
-                    curves[groups[context, level], action] += (
-                        2 * x * x * times * chance * (1 - chance)
-                    )
-        for group in range(used):
-            for action in range(4):
-                slopes[group, action] = min(
-                    max(slopes[group, action] / curves[group, action], -1), 1
-                )
-                sizes[effect, group, action] += slopes[group, action]
-        for context in range(CONTEXTS):
-            for level in range(LEVELS):
-                for action in range(4):
-                    step = _REGRESSORS[effect, level] * slopes[groups[context, level], action]
-                    odds[context, level, action] *= math.exp(step)
+    taken, capped = counts[:CONTEXTS], counts[CONTEXTS:]
+    # A call where no raise is allowed may have been any wish but to fold.
+    taken[:, :, 0] += capped[:, :, 0]
+    taken[:, :, 1:] += (
+        capped[:, :, 1:2] * odds[:, :, 1:] / odds[:, :, 1:].sum(axis=2, keepdims=True)
+    )
+    cells = odds.reshape(-1, 4), taken.reshape(-1, 4)
+    for groups, regressors, own, deviation in zip(
+        _GROUPS, _REGRESSORS, sizes, deviations, strict=True
+    ):
+        curves = np.full_like(own, deviation**-2)
+        _step(*cells, groups, regressors, own, -own * curves, curves)
+
+
+@compiled
+def _step(
+    odds: Any, taken: Any, groups: Any, regressors: Any, sizes: Any, slopes: Any, curves: Any
+) -> None:
+    for cell in range(len(odds)):
+        whole = odds[cell, 0] + odds[cell, 1] + odds[cell, 2] + odds[cell, 3]
+        times = taken[cell, 0] + taken[cell, 1] + taken[cell, 2] + taken[cell, 3]
+        for action in range(4):
+            chance, x = odds[cell, action] / whole, regressors[cell % LEVELS]
+            slopes[groups[cell], action] += x * (taken[cell, action] - times * chance)
+            curves[groups[cell], action] += 2 * x * x * times * chance * (1 - chance)
+    for group in range(len(sizes)):
+        for action in range(4):
+            slopes[group, action] = min(
+                max(slopes[group, action] / curves[group, action], -1.0), 1.0
+            )
+            sizes[group, action] += slopes[group, action]
+    for cell in range(len(odds)):
+        for action in range(4):
+            odds[cell, action] *= math.exp(regressors[cell % LEVELS] * slopes[groups[cell], action])
 
 
 class Profile:

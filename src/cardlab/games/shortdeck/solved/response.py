@@ -8,14 +8,14 @@ import numpy as np
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
-from cardlab.core.jit import compiled
+from cardlab.core.jit import compiled, helper
 from cardlab.games.shortdeck.solved.outline import GRADES, LEVELS, Floats, Outline
 from cardlab.solver.abstraction import FOLDED, SHOWDOWN
 
 _RARE = 3e-4  # a line that the opponent allows less often than this is taken to be checked down
 
 
-@compiled
+@helper
 def _mix(weights: Floats, rows: Floats, scale: float, out: Floats) -> None:
     for column in range(u64(len(out))):
         out[column] = 0
@@ -40,8 +40,9 @@ def _respond(
     reach = np.empty((len(actors), LEVELS), np.float32)
     opens, order = np.zeros(len(actors), np.bool_), np.empty(len(actors), np.int64)
     scratch = np.empty(GRADES, np.float32)
-    reach[0] = first
-    reached[:] = 0
+    for level in range(LEVELS):
+        reach[0, level] = first[level]
+    reached.fill(0)
     node = count = 0
     while node < len(actors):
         order[count], count = node, count + 1
@@ -49,9 +50,9 @@ def _respond(
         for level in range(LEVELS):
             total += reach[node, level]
         if actors[node] == FOLDED:
-            values[node] = (1 - 2 * player) * stakes[node] * total
+            values[node].fill((1 - 2 * player) * stakes[node] * total)
         elif actors[node] == SHOWDOWN or total < _RARE:
-            _mix(reach[node], edges[stages[node]], called[node], values[node])
+            _mix(reach[node], edges[stages[node]], np.float64(called[node]), values[node])
         else:
             reached[node] = total
             for action in range(4):
@@ -65,10 +66,12 @@ def _respond(
                     opens[child] = True
                     _mix(scratch[:LEVELS], level_steps[stages[node]], 1.0, reach[child])
         node = node + 1 if reached[node] else ends[node]
-    for node in order[:count][::-1]:
+    while count:
+        count -= 1
+        node = order[count]
         own = values[node]
         if reached[node]:
-            own[:] = -np.inf if actors[node] == player else 0
+            own.fill(-np.inf if actors[node] == player else 0.0)
             for child in children[node]:
                 if child >= 0 and actors[node] == player:
                     for grade in range(u64(GRADES)):
