@@ -14,7 +14,7 @@ ladder: $(VENV)/.built
 test: $(VENV)/.built $(VENV)/.with-test
 	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
-lint: $(VENV)/.built $(VENV)/.with-dev $(VENV)/.with-train
+lint: $(VENV)/.with-dependencies $(VENV)/.with-dev $(VENV)/.with-train
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy src/cardlab
@@ -34,15 +34,20 @@ $(VENV)/.created: constraints.txt
 
 # The package is installed, never built in place: compiled files in src/ would hide later edits.
 # build/ is kept, so only a change to a compiled module is slow.
-$(VENV)/.built: $(VENV)/.created $(SOURCES)
-	@echo "Building cardlab. Compiling the engine takes about six minutes."
+$(VENV)/.wheel: $(VENV)/.created $(SOURCES)
+	@echo "Building cardlab. Compiling the engine takes about four minutes."
 	@if [ -d build ]; then find build -path 'build/lib*' -type f ! -name '*.so' -delete; fi
-	$(PIP) install -c constraints.txt --no-build-isolation .
+	@rm -rf build/wheel
+	$(PIP) wheel --no-build-isolation --no-deps --no-cache-dir --wheel-dir build/wheel .
+	touch $@
+
+$(VENV)/.built: $(VENV)/.wheel $(VENV)/.with-dependencies
+	$(PIP) install --no-deps --force-reinstall build/wheel/*.whl
 	@$(BIN)/cardlab --version
 	touch $@
 
-$(VENV)/.with-%: pyproject.toml | $(VENV)/.built
-	@$(BIN)/python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))\
-	['project']['optional-dependencies']['$*'], sep='\n')" > $@.txt
+$(VENV)/.with-%: pyproject.toml $(VENV)/.created
+	@$(BIN)/python -c "import tomllib; found = tomllib.load(open('pyproject.toml', 'rb'))['project'];\
+	print(*(found['optional-dependencies'] | found)['$*'], sep='\n')" > $@.txt
 	$(PIP) install -c constraints.txt -r $@.txt
 	touch $@

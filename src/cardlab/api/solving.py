@@ -36,7 +36,7 @@ from cardlab.stats.intervals import Interval
 
 _EXACT_METHODS = ("dcfr", "cfr+")
 _UNTIL, _MINUTES, _BUCKETS = 0.001, 10.0, 224
-_RANGE, _RESPONSE_GAMES, _SAMPLES = 64, 4000, 200
+_RANGE, _RESPONSE_GAMES, _SAMPLES = 64, 10_000, 200
 _MOST_ITERATIONS = 10**12
 
 
@@ -76,13 +76,13 @@ class ExploitResult(Record):
     """What a response wins in a game, as the mean over the seats."""
     exploitability_ci: Interval | None
     exact: bool
-    by_seat: list[float] | None
-    """What a best response wins in each seat."""
-    value: float | None
-    """Seat 0's, when the bot plays itself."""
-    games: int | None
-    range: int | None
     summary: str
+    by_seat: list[float] | None = None
+    """What a best response wins in each seat."""
+    value: float | None = None
+    """Seat 0's, when the bot plays itself."""
+    games: int | None = None
+    range: int | None = None
 
     def __str__(self) -> str:
         return self.summary
@@ -221,8 +221,16 @@ def exploit(
             f"; it has no policy, so it was sampled {asked:,} times, which inflates that a little"
         )
     return ExploitResult(
-        *(game.name, game.settings, spec.name, "best response", lost),
-        *((lost, lost) if exact else None, exact, by_seat, value, None, None, summary),
+        game=game.name,
+        settings=game.settings,
+        bot=spec.name,
+        method="best response",
+        exploitability=lost,
+        exploitability_ci=(lost, lost) if exact else None,
+        exact=exact,
+        summary=summary,
+        by_seat=by_seat,
+        value=value,
     )
 
 
@@ -247,14 +255,24 @@ def _locally(
     if played.forfeits:
         raise UserError(f"{played.forfeits[0]['bot']} failed: {played.forfeits[0]['error']}")
     low, high = played.mean_payoff_ci
+    if game.contest and played.contest and played.contest.matches == 1:  # go by its deals
+        low, high = (end * game.contest.stake / 2 for end in played.contest.first_matches[0].ci)
     summary = (
         f"a local best response wins {played.mean_payoff:+z.3f} a game from {spec.name} (95%:"
         f" {low:+z.3f} to {high:+z.3f}), over {played.games:,} games with a range of {size} hands;"
-        " a true best response wins at least as much"
+        " a true best response wins at least as much, and at least 0"
     )
     return ExploitResult(
-        *(game.name, game.settings, spec.name, "local best response", played.mean_payoff),
-        *((low, high), False, None, None, played.games, size, summary),
+        game=game.name,
+        settings=game.settings,
+        bot=spec.name,
+        method="local best response",
+        exploitability=played.mean_payoff,
+        exploitability_ci=(low, high),
+        exact=False,
+        summary=summary,
+        games=played.games,
+        range=size,
     )
 
 

@@ -79,7 +79,7 @@ def play_seating(
         sitting.referees = [seat.referee for seat in seats if seat.referee is not None]
         for follower in followers:
             follower.follow(sitting)
-            sitting.watcher = lambda ended: [each.end_game(ended) for each in followers]
+            sitting.watcher = functools.partial(_end_game, followers)
         for clock in clocks:
             clock.open(first, deals)
         sitting.play(first, deals)
@@ -89,3 +89,8 @@ def play_seating(
     for clock in clocks:
         clock.close()
     return sitting
+
+
+def _end_game(followers: Sequence[Follower], ended: State) -> None:
+    for follower in followers:
+        follower.end_game(ended)

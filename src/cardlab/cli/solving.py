@@ -52,7 +52,7 @@ def exploit(
     game: shared.GameName,
     bot: Annotated[str, Argument(metavar="BOT", help="A bot spec.")],
     games: Annotated[
-        int | None, Option(help="For a local best response, the games. Default: 4,000.")
+        int | None, Option(help="For a local best response, the games. Default: 10,000.")
     ] = None,
     size: Annotated[
         int | None, Option("--range", help="The hands that it follows. Default: 64.")

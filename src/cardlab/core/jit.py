@@ -29,7 +29,8 @@ def compiled(function: F) -> F:
 
 def helper(function: F) -> F:
     """Compile a function that only kernels call, without the wrapper that Python would need."""
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    registered: F = register_jitable(**_OPTIONS)(function)
+    return registered
 
 
 @helper

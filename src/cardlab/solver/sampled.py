@@ -167,7 +167,7 @@ class SampledSolver:
         regrets = self.state["cells"][:, :_WIDTH]
         worst = np.maximum(np.maximum(regrets[:, 0], regrets[:, 1]), regrets[:, 2:].max(axis=1))
         weight = self._hands * (self._hands - 1) * done * (done + 1) / 2e6
-        return float(worst.clip(0).sum(dtype=np.float64)) / (2 * weight)
+        return float(worst.clip(0).sum(dtype=np.float64) / (2 * weight))
 
     def facts(self) -> dict[str, Any]:
         endings = int((self._abstraction.tree.actors >= FOLDED).sum())

@@ -8,7 +8,6 @@ from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.game import Benchmark, Game, Rule, Work
 from cardlab.games.leduc.rules import LeducState
 
-
 _SOLVED = 0.001
 _THEIR_ITERATIONS = 470  # that OpenSpiel's CFR+ takes to get there
 

@@ -29,7 +29,7 @@ class Range:
         size: int,
         rng: Rng,
     ) -> None:
-        """Draw hands for `seat` that avoid what is `known`: the other seat's hand, and the board."""
+        """Draw hands for `seat` that avoid what is `known`: the other hand, and the board."""
         other, board = known
         unseen = [card for card in range(CARDS) if card not in other and card not in board]
         self._seat, self._moves = seat, 0

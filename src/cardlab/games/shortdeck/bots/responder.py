@@ -7,7 +7,7 @@ from cardlab.core.options import Option
 from cardlab.core.view import View
 from cardlab.games.shortdeck.bots.ranges import Guess, Range
 from cardlab.games.shortdeck.bots.spot import Spot
-from cardlab.games.shortdeck.pieces import BOARD, CHECK_CALL, FOLD, HAND, RAISE_HALF, RIVER
+from cardlab.games.shortdeck.pieces import BOARD, FOLD, HAND, RAISE_HALF, RIVER
 
 _RUNOUTS = 60  # for each hand of the range
 _DOUBT = (
@@ -20,7 +20,6 @@ class LocalBestResponse(Responder):
 
     PARAMETERS = (
         Option("range", 64, 2, 10_000, "the opponent's hands that it follows", tune=False),
-        Option("from_street", 1, 0, 3, "before this street, from 0, it only checks or calls"),
     )
 
     def __init__(self) -> None:
@@ -37,8 +36,6 @@ class LocalBestResponse(Responder):
     def act(self, view: View) -> int:
         spot = self._spot
         spot.read(view)
-        if spot.street < self.params["from_street"]:
-            return CHECK_CALL
         if self._range is None or self._drawn_for != (spot.hand_index, spot.hole, spot.board):
             self._drawn_for, self._equities = (spot.hand_index, spot.hole, spot.board), {}
             known = view.table.cards(HAND + view.seat), view.table.cards(BOARD)

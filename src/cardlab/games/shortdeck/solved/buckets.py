@@ -147,10 +147,10 @@ def dealt(table: Table, first: int, count: int) -> NDArray[np.int64]:
     for number in range(count):
         counter, size, top = (first + number) << 4, deck_without(0, deck), 0
         for part in range(1, 4 + HANDS):
-            cards = 3 if part == 1 else 1 if part < 4 else np.int64(table[HOLE_CARDS])
+            cards = 3 if part == 1 else 1 if part < 4 else int(np.int64(table[HOLE_CARDS]))
             earlier = deals[number, part - 1] if part < 4 else 0
-            deals[number, part] = earlier | draw(deck, top, cards, size, counter + part) & MASK  # type: ignore[arg-type]
-            top += cards  # type: ignore[assignment]
+            deals[number, part] = earlier | draw(deck, top, cards, size, counter + part) & MASK
+            top += cards
     return deals
 
 

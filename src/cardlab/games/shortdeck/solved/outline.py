@@ -35,7 +35,7 @@ _DOUBT = 0.02  # of the strategy's chances, spread over all actions so that none
 
 class Outline:
     def __init__(self, blueprint: Blueprint) -> None:
-        self.tree = tree = blueprint.tree
+        self.tree = blueprint.tree
         self.levels = _ranked(blueprint, 0, CUTS)
         self.grades = _ranked(blueprint, 1, 1 - np.linspace(1, 0, GRADES + 1) ** 1.3)
         """Like `levels`, by street and bucket."""
@@ -48,7 +48,7 @@ class Outline:
         """By street, level and grade: the chance that the grade wins, less that it loses."""
         self.called = blueprint.called
         self.contexts, self.ends = self._contexts()
-        """By node: its context, plus `CONTEXTS` if it allows no raise; and where its subtree ends."""
+        """By node: its context, plus `CONTEXTS` if it allows no raise; and its subtree's end."""
         self.usual = self._by_level(blueprint, hands)
         """The strategy, by node, level and action."""
         self.typical = self._by_context()
@@ -95,7 +95,8 @@ class Outline:
         """Return the strategy by context, level and action, as it plays against itself."""
         tree = self.tree
         totals = np.zeros((CONTEXTS, LEVELS, 4))
-        nodes, reach = np.zeros(1, np.int64), np.tile(self.first, (1, 2, 1))
+        nodes: NDArray[Any] = np.zeros(1, np.int64)
+        reach = np.tile(self.first, (1, 2, 1))
         while len(nodes):  # a depth of the tree at a time
             rows, actors, contexts = np.arange(len(nodes)), tree.actors[nodes], self.contexts[nodes]
             taken = reach[rows, actors][:, :, None] * self.usual[nodes]
@@ -119,7 +120,7 @@ outline_of = functools.lru_cache(maxsize=2)(Outline)
 
 
 def _ranked(blueprint: Blueprint, feature: int, cuts: NDArray[Any]) -> list[NDArray[np.int64]]:
-    """Return each bucket's place among `cuts`, by the share of hands that a feature puts below it."""
+    """Return each bucket's place among `cuts`, by the share of hands below it in a feature."""
     _, centres, firsts, _, _ = blueprint.buckets
     places = []
     for street, count in enumerate(blueprint.counts):

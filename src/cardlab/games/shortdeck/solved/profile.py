@@ -159,7 +159,7 @@ class Profile:
         """By context, as in `Outline.contexts`, and then by level and action."""
 
     def add(self, levels: list[int], moves: list[int]) -> float:
-        """Keep a hand. Return how much better the model foresaw it than the strategy did, in nats."""
+        """Keep a hand. Return how many nats better than the strategy the model foresaw it."""
         at = self._added % len(self._hands)
         self._added += 1
         moves = moves[: 2 * MOST_MOVES]

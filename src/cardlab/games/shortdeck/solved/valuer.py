@@ -94,7 +94,7 @@ class SelfPlay(CheckDown):
                 hands = [(zone_mask(state.table, HAND + 1 - seat), weights[1 - seat] or 1.0)]
                 if state.street and weights[1 - seat]:
                     others = ranges.get(seat) or ranges.setdefault(seat, self._range(state))
-                    others.follow(game.actions[:move], game.askers[1 - seat])  # type: ignore[arg-type]
+                    others.follow(game.actions[:move], game.askers[1 - seat])
                     hands += [(guess.hole, guess.weight) for guess in others.guesses]
                 total += self._worth(state, node, change, hands)
             # A policy of one action may be a lone sample, and then the move itself is a truer one.
@@ -128,7 +128,9 @@ class SelfPlay(CheckDown):
             futures = _futures(blueprint.buckets, holes, shown, street, runouts)
             futures[:, :, street] = [blueprint.bucket(street, each, board) for each in holes]
             # A few run-outs err most in who is ahead, and that much is cheap to know far better.
-            missed = self.edge(*holes, shown) - sum(futures[:, 0, 4].tolist()) / len(futures)
+            missed = self.edge(holes[0], holes[1], shown) - sum(futures[:, 0, 4].tolist()) / len(
+                futures
+            )
             total += weight * (_played_out(policy, futures, children, shifts) + missed * at_stake)
         return float((1 - 2 * state.button()) * total / whole)
 

@@ -11,7 +11,6 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import cardlab
 from cardlab.core.errors import UserError
 from cardlab.core.files import expanded, is_folder
 from cardlab.core.game import Game
@@ -89,7 +88,7 @@ def _check_replaceable(folder: Path, typed: Path) -> None:
 
 
 def _copy_engine(target: Path) -> None:
-    source = Path(cardlab.__file__).parent
+    source = Path(__file__).parents[3]
     for package in _PACKAGES:
         shutil.copytree(source / package, target / package, ignore=_SOURCES)
     for name in ("__init__.py", "games/__init__.py"):
