@@ -48,6 +48,12 @@ def test_a_failed_decision_is_a_check_if_free_and_else_a_fold(broken):
     assert (failed.forfeited, folded.forfeited) == ([1, 0], [0, 0])
 
 
+def test_hands_left_over_get_no_verdict_and_a_few_matches_go_by_their_deals():
+    result = match("salz", "always-fold", games=82)
+    assert (result.games, result.contest.matches, result.contest.wins) == (82, 2, 2)
+    assert (result.verdict, result.contest.mean) == ("stronger", pytest.approx(result.mean_payoff))
+
+
 def test_if_both_forfeit_neither_scores():
     ladder = cardlab.ladder(SHORT, "crasher,illegal", games=40, workers=1)
     assert [rating.points for rating in ladder.ratings] == [0, 0]

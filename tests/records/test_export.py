@@ -55,6 +55,12 @@ def test_every_decision_is_a_row_with_its_view_notes_and_outcome(here):
         state.apply(row["action_id"])
 
 
+def test_a_recorded_run_stays_so_when_it_is_extended(here):
+    cardlab.match("kuhn", "random", games=10, workers=1, out="run", record=True)
+    assert cardlab.match("kuhn", "random", games=30, workers=1, out="run").decisions == len(rows())
+    assert cardlab.export("run", out="new/").file == "new/decisions.parquet"
+
+
 def test_a_stand_ins_moves_are_marked(here):
     cardlab.match(SHORT, "crasher", "station", games=20, workers=1, out="run", record=True)
     own = [row for row in rows() if row["bot"] == "crasher"]

@@ -47,6 +47,11 @@ class Duel(cardlab.Game):
         return [cardlab.Zone("deck"), cardlab.Zone("pile", seen_by="all"), hand]
 
 
+class TurnsState(DuelState):
+    def setup(self):
+        self.turn = self.deal_number % 2
+
+
 def variant(end):
     return type("Variant", (Duel,), {"state": type("State", (DuelState,), {"end": end})})()
 
@@ -122,7 +127,7 @@ def test_a_bot_with_no_policy_is_sampled():
         def act(self, view):
             return self.rng.choice(view.legal_actions())
 
-    class Passive(cardlab.Bot):
+    class Passive(cardlab.core.bot.RandomBot):  # whose policy is not its own
         def act(self, view):
             return view.legal_actions()[0]
 
@@ -155,6 +160,7 @@ def test_a_users_game_is_solved_with_each_hand_dealt_once(here):
         (cardlab.load_game("gabo", players=3), "two seats"),
         (variant(lambda s, won: s.finish([won, 0])), "not zero-sum"),
         (variant(lambda s, won: DuelState.end(s, s.chance.below(2))), "luck beyond"),
+        (type("Turns", (Duel,), {"state": TurnsState})(), "depends on deal_number"),
     ],
 )
 def test_what_cannot_be_solved_is_refused_and_leaves_nothing(here, game, message):

@@ -73,8 +73,54 @@ def test_a_match_shows_it_beside_the_raw_result_and_a_policy_tightens_it():
     assert (raw.corrected, raw.mean_payoff) == (None, told.mean_payoff)
     assert told.summary.startswith(raw.summary + "; with less luck")
     low, high = told.corrected.mean_payoff_ci
-    assert abs(told.corrected.mean_payoff - truth) < high - low < 0.2  # four standard errors
+    assert abs(told.corrected.mean_payoff - truth) < high - low < truth / 2  # four standard errors
     assert told.corrected.variance_ratio < silent.corrected.variance_ratio < 0.8
+
+
+class KittyState(cardlab.State):
+    """A seat bets on the colour of a card that nobody sees."""
+
+    def start_round(self):
+        self.table.deal(0, 1)
+
+    def actions(self):
+        return [0, 1]
+
+    def play(self, action):
+        won = (1 - 2 * self.turn) * action * (3 if self.table.cards(1)[0] else -9)
+        self.finish([won, -won])
+
+
+class Kitty(cardlab.Game):
+    name, state = "kitty", KittyState
+
+    def cards(self):
+        return cardlab.french_cards("234", "s")
+
+    def zones(self):
+        return [cardlab.Zone("deck"), cardlab.Zone("kitty")]
+
+
+def test_a_card_that_neither_seat_sees_is_valued_as_it_lies():
+    class Bettor(cardlab.Bot):
+        def act(self, view):
+            return 1
+
+    class Passer(cardlab.Bot):
+        def act(self, view):
+            return 0
+
+    result = cardlab.match(Kitty(), Bettor, Passer, games=400, reduce_variance=True, workers=1)
+    assert result.corrected.mean_payoff == pytest.approx(result.mean_payoff)
+
+
+def test_a_faulty_policy_stops_the_run_and_is_no_forfeit():
+    class Rounded(Leaning):
+        def policy(self, view):
+            return dict.fromkeys(view.legal_actions(), 0.33)
+
+    with pytest.raises(cardlab.UserError, match=r"^Rounded\.policy must give"):
+        cardlab.match(LEDUC, Rounded, "random", games=10, reduce_variance=True, workers=1)
 
 
 def test_a_block_with_an_error_stays_raw():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from dataclasses import dataclass
 
@@ -39,7 +40,7 @@ def export(
     again, and must end as they did.
     """
     folder, path = expanded(run), None if out is None else expanded(out)
-    named = path is not None and not is_folder(path)
+    named = path is not None and not is_folder(path) and not str(out).endswith(("/", os.sep))
     kind = (format or (path.suffix if path and named else "") or "parquet").strip(". ").lower()
     if path is None or not named:
         path = (path or folder) / (
@@ -49,6 +50,8 @@ def export(
         raise UserError(f"{STORE_NAME} is the name of a run's store; choose another --out")
     with stored_run(folder) as store:
         games = StoredGames(store)
+        with contextlib.suppress(OSError):  # writing the file will say why
+            path.parent.mkdir(parents=True, exist_ok=True)
         if kind.removesuffix("s") in games.game.exporters():  # the suffix of a file of many
             kind = kind.removesuffix("s")
         with executor(

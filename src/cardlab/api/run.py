@@ -11,13 +11,14 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from cardlab.arena.blocks import Extras
 from cardlab.arena.description import Description
 from cardlab.arena.runner import Runner
-from cardlab.arena.store import DECISIONS_NAME, REPORT_NAME, open_run
+from cardlab.arena.store import DECISIONS_NAME, REPORT_NAME, Mismatch, open_run
 from cardlab.arena.tally import Record
 from cardlab.arena.workers import core_count
 from cardlab.core.contest import Outsider
@@ -73,7 +74,19 @@ class Run:
             open_run(self._folder, self._description) as store,
             contextlib.closing(Runner(store, by_name, count, progress, self._extras)) as runner,
         ):
+            self._settle_recording(runner)
             yield runner
+
+    def _settle_recording(self, runner: Runner) -> None:
+        """A run that has been recorded goes on being so, or its file would fall behind it."""
+        store, contest = runner.store, self._game.contest
+        if store.read("recorded"):
+            runner.extras = replace(runner.extras, tape=True)
+        elif runner.extras.tape:
+            once = any(spec.outside or spec.on_clock for spec in self._specs)
+            if (once or (contest and contest.bank)) and any(store.blocks()):
+                raise Mismatch("it was not recorded, and its games cannot be played again")
+            store.write(recorded=True)
 
     def finish(self, runner: Runner, result: R) -> R:
         if self._folder is not None:
@@ -82,7 +95,7 @@ class Run:
             described = result.to_dict()
             runner.store.write(result=described)
             write_report(self._folder / REPORT_NAME, runner.store.read("description"), described)
-            if self._extras.tape:
+            if runner.extras.tape:
                 games, path = StoredGames(runner.store, self._game, runner.specs), self._folder
                 write_games(games, "parquet", path / DECISIONS_NAME, runner.pool(), runner.progress)
         return result

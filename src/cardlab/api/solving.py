@@ -14,12 +14,12 @@ from cardlab.api.run import Folder, GameLike, Run, default_folder, positive, who
 from cardlab.arena.description import command_line, describe
 from cardlab.arena.store import SOLVER_NAME, STRATEGY_NAME, Mismatch
 from cardlab.arena.tally import Record
-from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.fallback import rated
 from cardlab.core.files import expanded, replace_file
 from cardlab.core.fitted import Origin, game_word
 from cardlab.core.game import Game
+from cardlab.core.luck import tells_policy
 from cardlab.core.modelfile import strategy_metadata
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
@@ -142,7 +142,7 @@ def solve(
         else:
             assert abstraction is not None
             fitted = {
-                key: array for key, array in kept.items() if key != "cells"
+                key: array for key, array in kept.items() if key != SampledSolver.STATE
             } or abstraction.fit()
             solver, kept = SampledSolver(abstraction, fitted, Rng(seed).word()), kept | fitted
         reached = session.Session(solver, folder / SOLVER_NAME, kept, standing).run(
@@ -244,7 +244,9 @@ def _locally(
     out: Folder,
     progress: Progress | None,
 ) -> ExploitResult:
-    if spec.kind.policy is Bot.policy:
+    if spec.outside:
+        raise UserError(f"{spec.name} is a server, which cannot be asked for its policy")
+    if not tells_policy(spec.kind):
         raise UserError(
             f"{spec.name} cannot be asked for its policy; give its class a policy method"
         )
@@ -255,8 +257,8 @@ def _locally(
     if played.forfeits:
         raise UserError(f"{played.forfeits[0]['bot']} failed: {played.forfeits[0]['error']}")
     low, high = played.mean_payoff_ci
-    if game.contest and played.contest and played.contest.matches == 1:  # go by its deals
-        low, high = (end * game.contest.stake / 2 for end in played.contest.first_matches[0].ci)
+    if game.contest and played.contest and played.contest.too_few:
+        low, high = (end * game.contest.stake / 2 for end in played.contest.ci)
     summary = (
         f"a local best response wins {played.mean_payoff:+z.3f} a game from {spec.name} (95%:"
         f" {low:+z.3f} to {high:+z.3f}), over {played.games:,} games with a range of {size} hands;"

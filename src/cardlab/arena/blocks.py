@@ -121,7 +121,7 @@ def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block, extras: Ex
         ]
     conduct = {}
     if game.contest is not None:
-        conduct = {"forfeited": forfeited, "bank_left": game.contest.bank and banks}
+        conduct = {"forfeited": forfeited, "bank_left": banks if game.contest.bank else None}
     return Played(
         payoffs=b"".join(bytes(sitting.payoffs) for sitting in sittings),
         ranks=b"".join(bytes(sitting.ranks) for sitting in sittings),

@@ -60,29 +60,25 @@ class Timed(Bot):
             outsider.disconnect(sound=not self._referee.silenced)
 
     def _request(self, send: Callable[[], Any]) -> Any:
+        """A late answer is no answer, and a late error is only late."""
         contest, outsider = self._contest, self._outsider
         patience = min(contest.timeout, self.bank + contest.grace)
         owed, self._owed = self._owed, 0.0
         if outsider is not None:
             outsider.patience, owed = patience, 0.0
-        started, stalled = time.perf_counter(), False
+        started, answer, failure = time.perf_counter(), None, None
         try:
-            return send()
-        except Stall:
-            stalled = True
-            raise
-        finally:
-            for complaint in outsider.complaints() if outsider else ():
-                self._referee.count(RuntimeError(f"it reports: {complaint}"))
-            self._charge(math.inf if stalled else time.perf_counter() - started + owed, patience)
-
-    def _charge(self, seconds: float, patience: float) -> None:
-        if seconds < patience:
-            self.bank -= max(seconds - self._contest.grace, 0.0)
-            return
-        if patience < self._contest.timeout:  # the bank ended first, which is no error
-            self.bank = 0.0
-            self._referee.silenced = True
-        else:
-            self.bank -= patience - self._contest.grace
-        raise Stall(f"no answer within {patience:.3g} s") from None
+            answer = send()
+        except (Exception, SystemExit) as error:
+            failure = error
+        seconds = math.inf if isinstance(failure, Stall) else time.perf_counter() - started + owed
+        for complaint in outsider.complaints() if outsider else ():
+            self._referee.count(RuntimeError(f"it reports: {complaint}"))
+        self.bank = max(self.bank - max(min(seconds, patience) - contest.grace, 0.0), 0.0)
+        if seconds >= patience:
+            if patience < contest.timeout:  # the bank ended first, which is no error
+                self.bank, self._referee.silenced = 0.0, True
+            raise Stall(f"no answer within {patience:.3g} s")
+        if failure is not None:
+            raise failure
+        return answer

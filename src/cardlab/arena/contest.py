@@ -13,7 +13,9 @@ from cardlab.core.contest import Contest
 from cardlab.stats.intervals import Interval, Moments, rate_interval
 
 _POINTS = {"win": 1.0, "chop": 0.5, "loss": 0.0}
+_VERDICTS = {"win": "stronger", "chop": "unclear", "loss": "weaker"}
 _MATCHES_LISTED = 100
+_FEWEST_MATCHES = 5
 
 
 @dataclass(frozen=True)
@@ -44,26 +46,27 @@ class ContestResult(Record):
     """The mean of 1 for a win, a half for a chop and 0 for a loss."""
     points_ci: Interval
     mean: float
+    ci: Interval
+    """By the judge's formula, over all the deals."""
     forfeited: list[int]
     """The matches that this bot forfeited, and that its opponent did."""
     bank_left: list[float] | None
     """On the clock, the fewest seconds with which this bot ended a half, and its opponent."""
     first_matches: list[Judged]
 
+    @property
+    def too_few(self) -> bool:
+        """Whether the matches are too few to be the observations, so that the deals must do."""
+        return self.matches < _FEWEST_MATCHES
 
-def judge(contest: Contest, games: Games, position: int) -> Judged:
-    payoffs = games.of(position, games.payoffs)
-    scores = payoffs.sum(axis=0) / contest.stake
-    mean = float(scores.mean())
-    deviation = float(np.std(scores, ddof=1)) if len(scores) > 1 else math.inf
-    margin = 1.96 * deviation / math.sqrt(len(scores))
-    own, other = (games.conduct["forfeited"][at] for at in (position, 1 - position))
-    if own or other:
-        verdict = "loss" if own else "win"
-    else:
-        verdict = "win" if mean - margin > 0 else "loss" if mean + margin < 0 else "chop"
-    halves = payoffs.sum(axis=1).tolist()
-    return Judged(verdict, mean, (mean - margin, mean + margin), deviation, halves, [own, other])
+
+def judges_interval(scores: Moments) -> Interval:
+    margin = 1.96 * math.sqrt(scores.variance / scores.count) if scores.count > 1 else math.inf
+    return scores.mean - margin, scores.mean + margin
+
+
+def _verdict(interval: Interval) -> str:
+    return "win" if interval[0] > 0 else "loss" if interval[1] < 0 else "chop"
 
 
 class Matches:
@@ -76,26 +79,35 @@ class Matches:
         self._first: list[Judged] = []
         self._forfeited = np.zeros(2, np.int64)
         self._bank_left = np.full(2, math.inf)
-        self._total, self._deals = 0.0, 0
+        self._scores = Moments()
+        self._deals_a_match = 0
 
     def add(self, games: Games, position: int = 0) -> None:
-        judged = judge(self._contest, games, position)
-        self.points.add(_POINTS[judged.verdict])
-        self._verdicts[judged.verdict] += 1
-        self._forfeited += judged.forfeited
-        self._total += sum(judged.halves) / self._contest.stake
-        self._deals += games.payoffs.shape[1]
-        if len(self._first) < self._listed:
-            self._first.append(judged)
+        payoffs, scores = games.of(position, games.payoffs), Moments()
+        for moments in (scores, self._scores):
+            moments.add(payoffs.sum(axis=0) / self._contest.stake)
         if banks := games.conduct["bank_left"]:
             self._bank_left = np.minimum(self._bank_left, (banks[position], banks[1 - position]))
+        if scores.count < self._deals_a_match:  # what is left over after whole matches is none
+            return
+        self._deals_a_match = scores.count
+        interval, halves = judges_interval(scores), payoffs.sum(axis=1).tolist()
+        forfeited = [games.conduct["forfeited"][at] for at in (position, 1 - position)]
+        verdict = "loss" if forfeited[0] else "win" if forfeited[1] else _verdict(interval)
+        self.points.add(_POINTS[verdict])
+        self._verdicts[verdict] += 1
+        self._forfeited += forfeited
+        if len(self._first) < self._listed:
+            deviation = math.sqrt(scores.variance)
+            self._first.append(Judged(verdict, scores.mean, interval, deviation, halves, forfeited))
 
     def verdict(self, by_payoff: str) -> str:
-        """Return the verdict on them all: the judge's, where chips cannot give one."""
-        if self.points.count > 1 and not self._forfeited.any():
-            return by_payoff
-        lead = self._verdicts["win"] - self._verdicts["loss"]
-        return "stronger" if lead > 0 else "weaker" if lead < 0 else "unclear"
+        """Return the verdict on them all: the judge's, where the usual one cannot be had."""
+        if self._forfeited.any():
+            return _VERDICTS[_verdict((self._verdicts["win"] - self._verdicts["loss"],) * 2)]
+        if self.points.count < _FEWEST_MATCHES:
+            return _VERDICTS[_verdict(judges_interval(self._scores))]
+        return by_payoff
 
     def result(self) -> ContestResult:
         wins, chops, losses = (self._verdicts[verdict] for verdict in _POINTS)
@@ -107,7 +119,8 @@ class Matches:
             losses=losses,
             points=(wins + chops / 2) / self.points.count,
             points_ci=rate_interval(self.points),
-            mean=self._total / self._deals,
+            mean=self._scores.mean,
+            ci=judges_interval(self._scores),
             forfeited=self._forfeited.tolist(),
             bank_left=None if self._contest.bank is None else self._bank_left.tolist(),
             first_matches=self._first,

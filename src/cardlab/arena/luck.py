@@ -14,9 +14,11 @@ from array import array
 
 from cardlab.arena.loop import Sitting
 from cardlab.core.bot import Bot
+from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.luck import Hindsight, Valuer, policy_of
 from cardlab.core.state import State
+from cardlab.core.userfile import explain
 from cardlab.core.view import View
 
 
@@ -40,6 +42,7 @@ class Corrector:
         self._policies: dict[int, dict[int, float]] = {}
         self._bots: list[Bot] = []
         self._gain: float | None = None
+        self._fault = ""
         self._sitting: Sitting | None = None
         self.payoffs = array("d")
         """Seat 0's, a game each, less the deal's value: that is the same in both seatings."""
@@ -51,9 +54,20 @@ class Corrector:
     def follow(self, sitting: Sitting) -> None:
         self._sitting = sitting
 
-    def add(self, policy: dict[int, float]) -> None:
+    def ask(self, bot: Bot, view: View) -> dict[int, float] | None:
+        """A fault in a policy must not pass for one in play, so it waits for the game's end."""
+        try:
+            return policy_of(bot, view)
+        except UserError as error:
+            self._fault = str(error)
+        except Exception as error:
+            self._fault = f"{type(bot).__name__}.policy failed: {explain(error)}"
+        return {}
+
+    def before_move(self, bot: Bot, view: View) -> None:
         assert self._sitting is not None
-        self._policies[self._sitting.moves_made()] = policy
+        if policy := self.ask(bot, view):
+            self._policies[self._sitting.moves_made()] = policy
 
     def settle(self) -> None:
         """Value the game that has just ended. A bot's policy may change once it has heard that."""
@@ -66,7 +80,7 @@ class Corrector:
             self._game.start(self._seed, ended.deal_number),
             actions,
             [self._policies.get(move) for move in range(len(actions))],
-            [functools.partial(policy_of, bot) for bot in self._bots],
+            [functools.partial(self.ask, bot) for bot in self._bots],
         )
         self._gain = self._valuer.gain(game)
 
@@ -77,8 +91,10 @@ class Corrector:
 
     def end_game(self, ended: State) -> None:
         self.settle()
+        if self._fault and not self.spoilt():
+            raise UserError(self._fault)
         self.payoffs.append(math.nan if self._gain is None or self.spoilt() else self._gain)
-        self._gain = None
+        self._gain, self._fault = None, ""
         self._policies.clear()
 
 
@@ -87,11 +103,8 @@ class _Asked(Bot):
         self._player, self._bot, self._corrector = player, bot, corrector
 
     def act(self, view: View) -> int:
-        policy, legal = policy_of(self._bot, view), view.legal_actions()
-        action = self._player.act(view)
-        if policy is not None and action in legal:
-            self._corrector.add(policy)
-        return action
+        self._corrector.before_move(self._bot, view)
+        return self._player.act(view)
 
     def on_end(self, view: View) -> None:
         self._corrector.settle()

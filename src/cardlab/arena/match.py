@@ -65,15 +65,33 @@ class MatchResult(Result):
         return self.summary
 
 
+class _LessLuck:
+    def __init__(self, by_block: bool) -> None:
+        self._payoff = Estimate(by_block)
+        self._by_deal, self._raw_by_deal = Estimate(False), Estimate(False)
+
+    def add(self, games: Games) -> None:
+        raw, corrected = games.of(0, games.payoffs), games.of(0, games.corrected)
+        corrected = raw if np.isnan(corrected).any() else corrected  # as after an error
+        self._payoff.add(corrected)
+        self._by_deal.add(corrected)
+        self._raw_by_deal.add(raw)
+
+    def result(self, by_deal: bool) -> Corrected:
+        interval = (self._by_deal if by_deal else self._payoff).mean_interval(-math.inf, math.inf)
+        left, raw = self._by_deal.moments().variance, self._raw_by_deal.moments().variance
+        return Corrected(self._payoff.mean, interval, left / raw if raw else None)
+
+
 def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchResult:
     game = schedule.game
     by_block = runner.has_learner()
     wins, payoff, lead = Estimate(by_block), Estimate(by_block), Estimate(by_block)
     by_seat = [Estimate(by_block) for _ in range(game.seats)]
-    steadied, spreads = Estimate(by_block), (Estimate(False), Estimate(False))
     totals, rounds = Totals(), 0
     errors = [0] * len(schedule.bots)
-    matches, winnings = game.contest and Matches(game.contest), Winnings(game, by_block)
+    matches, winnings = Matches(game.contest) if game.contest else None, Winnings(game, by_block)
+    less_luck = _LessLuck(by_block) if runner.extras.corrected else None
     with contextlib.closing(runner.results(schedule)) as results:
         for block, played in results:
             games = Games(block, played)
@@ -81,19 +99,15 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
             rounds += int(games.rounds.sum())
             for position, count in enumerate(played.errors):
                 errors[min(position, len(errors) - 1)] += count
-            own_wins, own = games.of(0, games.wins), games.of(0, games.payoffs)
+            own_wins = games.of(0, games.wins)
             for seat, estimate in enumerate(by_seat):
                 estimate.add(own_wins[games.seatings[:, seat] == 0])
-            payoff.add(own)
+            payoff.add(games.of(0, games.payoffs))
             winnings.add((games, 0))
-            if runner.extras.corrected:
-                less = games.of(0, games.corrected)
-                less = own if np.isnan(less).any() else less  # a block with an error stays raw
-                steadied.add(less)
-                spreads[0].add(less)
-                spreads[1].add(own)
             if matches:
                 matches.add(games)
+            if less_luck:
+                less_luck.add(games)
             observed = {"wins": wins.add(own_wins), "payoff": lead.add(games.lead())}
             if sprt is not None:
                 sprt.add(observed[game.objective])
@@ -112,13 +126,10 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
     if matches and verdict:
         verdict = matches.verdict(verdict)
     summary = _who(schedule, verdict) + _figures(game, wins, payoff, elo, contest)
-    corrected = None
-    if runner.extras.corrected:
-        left, raw = (spread.moments().variance for spread in spreads)
-        lone_match = contest is not None and contest.matches == 1  # the judge goes by its deals
-        low, high = (spreads[0] if lone_match else steadied).mean_interval(-math.inf, math.inf)
-        corrected = Corrected(steadied.mean, (low, high), left / raw if raw else None)
-        summary += f"; with less luck, {steadied.mean:+z.3f} (95%: {low:+z.3f} to {high:+z.3f})"
+    corrected = less_luck.result(bool(contest and contest.too_few)) if less_luck else None
+    if corrected:
+        mean, (low, high) = corrected.mean_payoff, corrected.mean_payoff_ci
+        summary += f"; with less luck, {mean:+z.3f} (95%: {low:+z.3f} to {high:+z.3f})"
     common = common_fields(runner, schedule, totals)
     common["errors"] = errors  # by position, since a bot may be playing itself
     return MatchResult(
@@ -171,8 +182,10 @@ def _figures(
 def _contest_figures(scale: float, payoff: Estimate, contest: ContestResult) -> str:
     low, high = (scale * end for end in payoff.mean_interval(-math.inf, math.inf))
     record = f"{contest.wins:,} won, {contest.chops:,} chopped, {contest.losses:,} lost"
+    if contest.too_few:
+        low, high = contest.ci
     if contest.matches == 1:
-        (low, high), record = contest.first_matches[0].ci, f"a {contest.first_matches[0].verdict}"
+        record = f"a {contest.first_matches[0].verdict}"
     if any(contest.forfeited):
         record += " by forfeit" if contest.matches == 1 else ", with forfeits"
     figure = f"{contest.mean:+z.3f} {contest.unit} over {payoff.games:,} games"

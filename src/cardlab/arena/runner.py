@@ -37,12 +37,15 @@ class Runner:
         return any(spec.learns for spec in self.specs.values())
 
     def close(self) -> None:
-        """Stop the workers, which otherwise wait for the next schedule."""
-        self._pool, self._pool_size = None, 0
-        self._pool_owner.close()
+        """Stop the workers, which otherwise wait for the next schedule, and any bots' servers."""
+        self._stop_workers()
         for spec in self.specs.values():
             if issubclass(spec.kind, Outsider):
                 spec.kind.release()
+
+    def _stop_workers(self) -> None:
+        self._pool, self._pool_size = None, 0
+        self._pool_owner.close()
 
     def pool(self) -> Executor:
         """Return all the workers, for work that is not a block."""
@@ -90,7 +93,7 @@ class Runner:
 
     def _at_least(self, workers: int) -> Executor:
         if self._pool is None or self._pool_size < workers:
-            self.close()
+            self._stop_workers()
             self._pool, self._pool_size = self._pool_owner.enter_context(executor(workers)), workers
         return self._pool
 

@@ -84,6 +84,8 @@ def play_seating(
             clock.open(first, deals)
         sitting.play(first, deals)
     except Exception as error:
+        if followers and isinstance(error, UserError):
+            raise
         where = f"seed {seed}, deal {first if sitting is None else sitting.deal}"
         raise UserError(f"the rules of {game.name} failed ({where}): {explain(error)}") from error
     for clock in clocks:

@@ -87,6 +87,8 @@ def _scalar(value: Any) -> Any:
         return value if math.isfinite(value) else None
     if value is None or type(value) in (int, bool):
         return value
+    if getattr(value, "shape", None) == ():  # a scalar of NumPy's or PyTorch's
+        return _scalar(value.item())
     if isinstance(value, numbers.Real):
         return int(value) if isinstance(value, numbers.Integral) else _scalar(float(value))
     return str(value)[:_LONGEST_NOTE]

@@ -142,7 +142,7 @@ def export(
         str | None, Option("--format", help="parquet or, for poker, phh. Default: by --out.")
     ] = None,
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="Default: a file in the run's folder.")
+        str | None, Option(metavar="FILE", help="Default: a file in the run's folder.")
     ] = None,
     workers: shared.Workers = None,
     as_json: shared.AsJson = False,

@@ -51,9 +51,19 @@ class Responder(Bot):
     opponent: Asker | None = None
 
 
+def tells_policy(kind: type[Bot]) -> bool:
+    """A user's class with an `act` of its own does not play by the policy that it inherits."""
+    for base in kind.__mro__:
+        if "policy" in base.__dict__:
+            return base is not Bot
+        if "act" in base.__dict__ and not base.__module__.startswith("cardlab."):
+            break
+    return False
+
+
 def policy_of(bot: Bot, view: View) -> dict[int, float] | None:
     """Return a bot's policy, checked, or None if it has none."""
-    given: Any = type(bot).policy(bot, view)
+    given: Any = type(bot).policy(bot, view) if tells_policy(type(bot)) else None
     if given is None:
         return None
     try:

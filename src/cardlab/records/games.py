@@ -119,7 +119,9 @@ class StoredGames:
                     raise UserError(f"{_UNRECORDED}, and {name} has changed since")
             self._specs[name] = spec
         if self._specs[name].outside:
-            raise UserError(f"{_UNRECORDED}, and {name} is a server; play it again with --record")
+            raise UserError(
+                f"{_UNRECORDED}, and {name} is a server, which may not play the same again"
+            )
         return self._specs[name]
 
 

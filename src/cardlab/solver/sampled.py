@@ -127,6 +127,7 @@ def _walk_all(
 class SampledSolver:
     """An iteration is one deal."""
 
+    STATE = "cells"
     exact = False
     step = 100
 
@@ -139,7 +140,7 @@ class SampledSolver:
                 f"the abstraction has {total:,} situations, and at most {MOST_CELLS:,} fit;"
                 " lower --buckets"
             )
-        self.state: Tensors = {"cells": np.zeros((total, 2 * _WIDTH), np.float32)}
+        self.state: Tensors = {self.STATE: np.zeros((total, 2 * _WIDTH), np.float32)}
         self._dealer = ThreadPoolExecutor(1)  # it deals the next batch while this one is played
         self._batches: dict[int, Future[NDArray[np.int32]]] = {}
         self._hands = abstraction.deal(0, 1).shape[1]
@@ -160,22 +161,26 @@ class SampledSolver:
     def _play(self, deals: NDArray[np.int32], first: int) -> None:
         tree, layout = self._abstraction.tree, (self._bases, self._strides)
         arrays = tree.actors, tree.stages, tree.children, tree.stakes
-        _walk_all(arrays, layout, self.state["cells"], deals, first, self._seed)
+        _walk_all(arrays, layout, self.state[self.STATE], deals, first, self._seed)
 
     def exploitability(self, done: int) -> float:
         """Return the mean regret, which bounds it within the abstraction, and loosely."""
-        regrets = self.state["cells"][:, :_WIDTH]
+        regrets = self.state[self.STATE][:, :_WIDTH]
         worst = np.maximum(np.maximum(regrets[:, 0], regrets[:, 1]), regrets[:, 2:].max(axis=1))
         weight = self._hands * (self._hands - 1) * done * (done + 1) / 2e6
         return float(worst.clip(0).sum(dtype=np.float64) / (2 * weight))
 
     def facts(self) -> dict[str, Any]:
         endings = int((self._abstraction.tree.actors >= FOLDED).sum())
-        return {"value": None, "information_states": len(self.state["cells"]), "endings": endings}
+        return {
+            "value": None,
+            "information_states": len(self.state[self.STATE]),
+            "endings": endings,
+        }
 
     def strategy(self) -> tuple[str, Tensors]:
         """A situation that was never reached gets no chances at all."""
-        sums = self.state["cells"][:, _WIDTH:]
+        sums = self.state[self.STATE][:, _WIDTH:]
         running = np.cumsum(sums, axis=1)
         running *= GRAIN / np.maximum(running[:, -1:], np.float32(1e-30))
         parts = np.diff(running.round().astype(np.uint8), axis=1, prepend=np.uint8(0))

@@ -43,8 +43,9 @@ def refuse_if_large(game: Game) -> None:
         ways, dealt = 0.0, 0
         for _ in range(_LONGEST_PROBE):
             if state.round == 0:
-                for place in range(dealt, dealt := max(drawn(state, deck), dealt)):
-                    ways += math.log10(len(set(deck[place:])))
+                while dealt < drawn(state, deck):
+                    ways += math.log10(len(set(deck[dealt:])))
+                    dealt += 1
             if state.is_over():
                 break
             actions = state.legal_actions()

@@ -64,11 +64,17 @@ class Tree:
         refuse_if_large(game)
         self.game = game
         self.seats = Situations(), Situations()
-        self.positions: dict[tuple[int, int], Node] = {}
-        """Where a seat is to move, by the hashes of both seats' views."""
+        self.positions: dict[object, list[Node]] = defaultdict(list)
+        """Where a seat is to move, by `position_of`."""
         self.endings = self._size = 0
         self._payoffs: dict[tuple[int, int], float] = defaultdict(float)
         self._outcomes: dict[tuple[int, int], set[float]] = defaultdict(set)
+        starts = (game.start(0, deal, decks={0: self._deck([])}) for deal in range(_GAMES_CHECKED))
+        if len({position_of(state) for state in starts}) > 1:
+            raise TooLarge(
+                f"the start of {game.name} depends on deal_number or on dice, and not on the cards"
+                " alone, so its tree cannot be listed"
+            )
         shuffled = game._undealt(0, 0)
         shuffled._shuffle_for_round()
         self._streams = _streams(shuffled)
@@ -113,9 +119,7 @@ class Tree:
         alike: dict[object, tuple[list[int], State, float]] = {}
         for more, state, share in self._deals(cards, moves, 1.0):
             # Orders of dealing that leave the same table, as those of one hand do, are one.
-            zones = [state.table.cards(zone) for zone in range(1, self.game.layout.zones)]
-            in_deck = state.table.cards(0)
-            key = repr((zones, in_deck, state.view(0).key(), state.view(1).key(), state.payoffs()))
+            key = position_of(state), *state.table.cards(0), *state.payoffs()
             alike[key] = more, state, share + alike.get(key, (0, 0, 0.0))[2]
         children = [
             (share, self._visit(state, more, moves, chance * share, last))
@@ -139,7 +143,7 @@ class Tree:
             self._outcomes[last].add(first)
             return Node(-1, first)
         seat, node = state.to_move(), Node(state.to_move())
-        self.positions.setdefault(position_of(state), node)
+        self.positions[position_of(state)].append(node)
         own, deck = self.seats[seat], self._deck(cards)
         for sequence in own.sequences(self._situation(state, (cards, moves), last[seat])):
             after, longer = state.copy(), [*moves, own.actions[sequence]]
@@ -203,5 +207,7 @@ def _streams(state: State) -> object:
     return state.table.rng.__getstate__(), state.chance.__getstate__()
 
 
-def position_of(state: State) -> tuple[int, int]:
-    return state.view(0).key_hash(), state.view(1).key_hash()
+def position_of(state: State) -> object:
+    """Return both seats' views and the cards out of the deck, which neither may have seen."""
+    zones = (tuple(state.table.cards(zone)) for zone in range(1, state.table.layout.zones))
+    return state.view(0).key_hash(), state.view(1).key_hash(), *zones

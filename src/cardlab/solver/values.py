@@ -5,6 +5,7 @@ from __future__ import annotations
 from cardlab.core.game import Game
 from cardlab.core.luck import Hindsight
 from cardlab.solver.exact import ExactSolver
+from cardlab.solver.size import TooLarge
 from cardlab.solver.tree import Node, Tree, position_of
 
 _ITERATIONS = 200  # any policy leaves the estimate unbiased, and a good one makes it steady
@@ -26,11 +27,14 @@ class TreeValuer:
         solver.advance(0, _ITERATIONS)
         self._tree, self._policies = solver.tree, [own.tolist() for own in solver.policies()]
         self._value(self._tree.root)
+        for first, *others in self._tree.positions.values():
+            if any(abs(other.payoff - first.payoff) > 1e-9 for other in others):
+                raise TooLarge(f"{game.name} puts cards back in the deck where no seat sees them")
 
     def gain(self, game: Hindsight) -> float:
         total = 0.0
         for state, policy in game.decisions():
-            node = self._tree.positions[position_of(state)]
+            node = self._tree.positions[position_of(state)][0]
             actions = self._tree.seats[node.seat].actions
             after = {actions[int(sequence)]: child.payoff for sequence, child in node.children}
             total += sum(chance * after[action] for action, chance in policy.items()) - node.payoff

@@ -209,6 +209,20 @@ def test_a_users_bot_is_packed_with_its_helpers_its_data_and_its_requirements(he
     assert said.stdout.decode().split() == ["False", str(here / "entry/cardlab/__init__.py")]
 
 
+def test_a_pack_that_lacks_a_file_is_refused_until_it_is_included(here):
+    Path("data").mkdir()
+    Path("data/line").write_text("1")
+    Path("mine.py").write_text(
+        "import cardlab, os\nclass Mine(cardlab.Bot):\n"
+        "    def act(self, view): return int(open(os.path.join('data', 'line')).read())\n"
+    )
+    arguments = GAME, parse_spec(GAME, "mine.py"), Path("entry"), "127.0.0.1", "us"
+    with pytest.raises(cardlab.UserError, match=r"does not play .*FileNotFoundError.*--include"):
+        pack(*arguments)
+    assert not Path("entry").exists()
+    assert (pack(*arguments, [Path("data")]) / "agent.py").exists()
+
+
 def test_pack_replaces_an_earlier_pack_and_nothing_else(here):
     for bot in ("station", "chart"):
         pack(GAME, parse_spec(GAME, bot), Path("entry"), "127.0.0.1", "us")

@@ -32,7 +32,7 @@ def test_the_shipped_strategy_is_small_and_names_its_command():
 
 def test_buckets_tell_a_draw_from_a_made_hand_of_the_same_equity():
     board, buckets, equities = "JhTh6c", [], []
-    for hand in ("AhKh9c8d7s", "JcJd7c7d8s"):
+    for hand in ("AhKh9c8d7s", "JcTd7c7d6s"):
         bot = cardlab.load_bot(GAME, "bedrock")
         bot.act(played(dealt("AcAdAsKcKd", hand, board), CALL, CALL).view(1))
         buckets.append(bot.notes()["bucket"])

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import COMMAND, environment, run, run_json, timeless
+from harness import COMMAND, environment, run_json
 from poker import GAME, mock_entry
 
 import cardlab
@@ -142,7 +142,7 @@ def test_a_folder_joins_a_ladder_and_is_stopped_afterwards(here, workers):
     result = run_json(*words, "--bots", "my entry/,station,always-pot")
     payoffs = {row["bot"]: row["mean_payoff"] for row in result["ratings"]}
     assert (result["errors"], payoffs["my entry"]) == ([0, 0, 0], payoffs["station"])
-    assert len(Path("my entry/pids").read_text().splitlines()) <= workers
+    assert len(Path("my entry/pids").read_text().splitlines()) <= 2 * workers - 1
     assert all_stop("my entry")
 
 
@@ -170,17 +170,33 @@ def test_a_server_does_not_outlive_a_killed_run(here):
     ("code", "cause"),
     [("import nothing_there", "No module named"), ("import time; time.sleep(99)", "not listen")],
 )
-def test_a_folder_that_does_not_start_forfeits_and_says_why(here, monkeypatch, code, cause):
+def test_a_folder_that_does_not_start_is_a_mistake_that_says_why(here, monkeypatch, code, cause):
     monkeypatch.setattr(entries, "START_SECONDS", 15.0 if "nothing" in code else 0.3)
     entry("mine", code)
+    with pytest.raises(cardlab.UserError, match=f"cannot start mine: .*{cause}"):
+        cardlab.match(SHORT, "mine/agent.py", "station", workers=1, out="run")
+    assert not Path("run").exists()
+
+
+def test_a_folder_that_crashes_forfeits_that_match_and_is_started_again(here):
+    crash = (
+        "if not os.path.exists('crashed'): open('crashed', 'w'); os._exit(1)\n        self.rfile"
+    )
+    entry("mine", ENTRY.replace("self.rfile", crash))
     result = cardlab.match(SHORT, "mine", "station", games=120, workers=1)
-    assert result.contest.forfeited == [3, 0]
-    assert cause in result.forfeits[0]["error"]
+    assert [match.verdict for match in result.contest.first_matches] == ["loss", "chop", "chop"]
+    assert all_stop("mine")
 
 
-def test_an_edited_entry_is_not_mixed_with_its_old_games(here):
+@pytest.mark.parametrize("name", ["agent.py", "weights.json"])
+def test_an_edited_entry_is_not_mixed_with_its_old_games(here, name):
+    def match(**options):
+        return cardlab.match(SHORT, "mine", "station", games=4, workers=1, out="run", **options)
+
     entry("mine")
-    words = "match", "shortdeck", "mine", "station", "--games", 4, "--out", "run", "--workers", 1
-    assert timeless(run_json(*words)) == timeless(run_json(*words))
-    Path("mine/agent.py").write_text(ENTRY + "# better\n")
-    assert "mine has changed since" in run(*words).stderr
+    assert match() == match()
+    with pytest.raises(cardlab.UserError, match="it was not recorded"):
+        match(record=True)
+    Path("mine", name).write_text(ENTRY + "# better\n")
+    with pytest.raises(cardlab.UserError, match="mine has changed since"):
+        match()

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from cardlab.core.errors import UserError
 from cardlab.core.options import given_settings
 from cardlab.core.registry import load_game
 
@@ -40,6 +41,8 @@ def equity(
 ) -> None:
     """Work out a Short Deck hand's share of the pot."""
     game: Any = load_game("shortdeck", **given_settings(settings))
+    if len(hand) > 1 and any(0 < len(cards or "") < 4 for cards in (vs, board)):
+        raise UserError("--vs and --board each take one word; put their cards in quotes")
     found = game.equity(" ".join(hand), vs, board, k=k, best_on=best_on, samples=samples, seed=seed)
     print(json.dumps(found.to_dict()) if as_json else found)
 
@@ -62,6 +65,10 @@ def agent(
 def pack(
     bot: Bot,
     out: Annotated[Path, Option(metavar="DIR", help="The folder to write.")],
+    include: Annotated[
+        list[Path] | None,
+        Option(metavar="PATH", help="A file or folder that your bot reads. May be repeated."),
+    ] = None,
     host: Host = "127.0.0.1",
     participant: Participant = "cardlab",
     settings: Settings = None,
@@ -73,12 +80,14 @@ def pack(
 
     game = load_game("shortdeck", **given_settings(settings))
     spec = parse_spec(game, bot)
-    packing.pack(game, spec, out, host, participant)
+    packing.pack(game, spec, out, host, participant, include or ())
     if as_json:
         print(json.dumps({"bot": spec.name, "folder": str(out), "host": host}))
         return
     folder = out.as_posix() if "/" in out.as_posix() else f"./{out}"
     print(f"Packed {spec.name} in {out}. It listens on {host}, unless HOST says otherwise.")
+    if host == "127.0.0.1":
+        print("If the judge calls from another machine or container, add --host 0.0.0.0.")
     print(f"Try it: cardlab match shortdeck {folder} salz --clock")
 
 

@@ -38,7 +38,8 @@ from cardlab.solver.sampled import GRAIN
 
 _RUNOUTS = (16, 24, 24, 1)  # by street, shared among the hands of a range
 _EQUITY_RUNOUTS = 300
-_RANGE = 40
+_RANGE = 60
+_LEAD = 4  # after the four streets of a future: 1 if the button wins, -1 if it loses
 
 
 class CheckDown:
@@ -98,9 +99,8 @@ class SelfPlay(CheckDown):
                     hands += [(guess.hole, guess.weight) for guess in others.guesses]
                 total += self._worth(state, node, change, hands)
             # A policy of one action may be a lone sample, and then the move itself is a truer one.
-            weights[seat] *= (
-                0.0 if told is None else told.get(action, 0.0) if len(told) > 1 else 1.0
-            )
+            if told is None or len(told) > 1:
+                weights[seat] *= (told or {}).get(action, 0.0)
             node = blueprint.children[node][action]
         return total
 
@@ -118,8 +118,8 @@ class SelfPlay(CheckDown):
         blueprint, tree, street = self._blueprint, self._blueprint.tree, state.street
         own, board = zone_mask(state.table, HAND + state.to_move()), tuple(state.table.cards(BOARD))
         shown, whole = zone_mask(state.table, BOARD), sum(weight for _, weight in hands)
-        policy = (tree.actors, tree.stages, tree.children, tree.stakes)
-        policy += (blueprint.bases, blueprint.strides, blueprint.parts)  # type: ignore[assignment]
+        shape = tree.actors, tree.stages, tree.children, tree.stakes
+        arrays = (*shape, blueprint.bases, blueprint.strides, blueprint.parts)
         children, shifts = tree.children[node], np.array(change)
         total, at_stake = 0.0, float(shifts @ blueprint.called[children])
         for hole, weight in hands:
@@ -128,10 +128,10 @@ class SelfPlay(CheckDown):
             futures = _futures(blueprint.buckets, holes, shown, street, runouts)
             futures[:, :, street] = [blueprint.bucket(street, each, board) for each in holes]
             # A few run-outs err most in who is ahead, and that much is cheap to know far better.
-            missed = self.edge(holes[0], holes[1], shown) - sum(futures[:, 0, 4].tolist()) / len(
-                futures
-            )
-            total += weight * (_played_out(policy, futures, children, shifts) + missed * at_stake)
+            missed = self.edge(holes[0], holes[1], shown) - sum(
+                futures[:, 0, _LEAD].tolist()
+            ) / len(futures)
+            total += weight * (_played_out(arrays, futures, children, shifts) + missed * at_stake)
         return float((1 - 2 * state.button()) * total / whole)
 
 
@@ -158,7 +158,7 @@ def _futures(
                 future[player, later] = bucket_of(buckets, later, holes[player], now, before)
         rows = read_board(buckets[0], word_of(now)[0], 5)
         first, second = (word_of(holes[0])[0], word_of(holes[1])[0])
-        future[0, 4] = np.sign(
+        future[0, _LEAD] = np.sign(
             strength(buckets[0], rows, first) - strength(buckets[0], rows, second)
         )
     return futures
@@ -166,10 +166,10 @@ def _futures(
 
 @compiled
 def _played_out(
-    policy: tuple[Any, ...], futures: NDArray[np.int32], roots: Any, weights: NDArray[np.float64]
+    arrays: tuple[Any, ...], futures: NDArray[np.int32], roots: Any, weights: NDArray[np.float64]
 ) -> float:
     """Return the weighted sum, over some nodes, of the button's mean payoff from each on."""
-    actors, stages, children, stakes, bases, strides, parts = policy
+    actors, stages, children, stakes, bases, strides, parts = arrays
     nodes, chances, total = np.empty(len(actors), np.int64), np.empty(len(actors)), 0.0
     for future in futures:
         waiting = 0
@@ -180,7 +180,9 @@ def _played_out(
             waiting -= 1
             node, chance = nodes[waiting], chances[waiting]
             if actors[node] >= FOLDED:
-                total += chance * stakes[node] * (future[0, 4] if actors[node] == SHOWDOWN else 1)
+                total += (
+                    chance * stakes[node] * (future[0, _LEAD] if actors[node] == SHOWDOWN else 1)
+                )
                 continue
             cell = bases[node] + future[actors[node], stages[node]] * strides[stages[node]]
             for action in range(4):

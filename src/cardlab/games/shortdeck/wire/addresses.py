@@ -13,6 +13,11 @@ from cardlab.core.errors import UserError, quote
 from cardlab.core.files import expanded, is_folder
 from cardlab.core.options import Value
 
+_HASHED = (
+    *(".py", "requirements.txt", ".json", ".toml", ".yaml", ".yml"),
+    *(".bin", ".npy", ".npz", ".onnx", ".pkl", ".pt", ".safetensors"),
+)
+
 
 def outsider(spec: str) -> tuple[type[Outsider], dict[str, Value]] | None:
     if re.match(r"(localhost|[\d.]+):\d+/?$", spec, re.I):
@@ -21,6 +26,8 @@ def outsider(spec: str) -> tuple[type[Outsider], dict[str, Value]] | None:
         from cardlab.games.shortdeck.wire.remote import AtUrl
 
         return AtUrl, {"address": _url(spec)}
+    if re.search(r"(^|/)agent\.py$", spec) and _is_server(expanded(spec)):
+        spec = spec.removesuffix("agent.py") or "."
     if not spec or not is_folder(expanded(spec)):
         if re.fullmatch(r"[^:=]*/[^:=.]*", spec):
             raise UserError(f"there is no folder {quote(spec)}")
@@ -32,6 +39,15 @@ def outsider(spec: str) -> tuple[type[Outsider], dict[str, Value]] | None:
     # With its "./", a folder is never taken for the roster's bot of the same name.
     name = "./" * spec.startswith("./") + Path(spec).as_posix()
     return InFolder, {"address": name, "digest": _digest(expanded(spec))}
+
+
+def _is_server(file: Path) -> bool:
+    """A file of that name might instead hold one of cardlab's bots."""
+    try:
+        code = file.read_bytes()
+    except OSError:
+        return False
+    return b"cardlab" not in code or not re.search(rb"^class ", code, re.M)
 
 
 def _url(text: str) -> str:
@@ -46,11 +62,11 @@ def _url(text: str) -> str:
 
 
 def _digest(folder: Path) -> str:
-    """Hash an entry's code. Its other files may be logs that it writes itself."""
+    """Hash an entry's code, settings and weights. Its other files may be its own logs."""
     hashed = hashlib.sha256()
     for place, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if name[0] != "." and name != "venv")
-        for path in (Path(place, name) for name in sorted(names) if name.endswith(".py")):
+        for path in (Path(place, name) for name in sorted(names) if name.endswith(_HASHED)):
             try:
                 hashed.update(bytes(path.relative_to(folder)) + path.read_bytes())
             except OSError as error:

@@ -23,7 +23,6 @@ _KEEPER = Path(__file__).with_name("keeper.py")
 
 _running: list[Entry] = []
 _idle: list[Entry] = []
-_failures: dict[Path, str] = {}
 
 
 class StartError(Exception):
@@ -74,23 +73,20 @@ class Entry:
 
 
 def borrow(address: str) -> Entry:
-    """Return a server that is playing no other half. One that failed to start is not retried."""
+    """Return a server that is playing no other half."""
     folder = expanded(address).resolve()
     for entry in [entry for entry in _idle if entry.folder == folder]:
         _idle.remove(entry)
         if entry.alive():
             return entry
         entry.stop()
-    if folder not in _failures:
-        entry = Entry(folder)
-        try:
-            entry.wait_until_up()
-        except StartError as error:
-            entry.stop()
-            _failures[folder] = str(error)
-        else:
-            return entry
-    raise StartError(_failures[folder])
+    entry = Entry(folder)
+    try:
+        entry.wait_until_up()
+    except StartError:
+        entry.stop()
+        raise
+    return entry
 
 
 def give_back(entry: Entry, sound: bool) -> None:
@@ -105,6 +101,5 @@ def give_back(entry: Entry, sound: bool) -> None:
 @atexit.register
 def stop_all() -> None:
     _idle.clear()
-    _failures.clear()
     for entry in list(_running):
         entry.stop()

@@ -8,15 +8,22 @@ import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from cardlab.core.bot import make_bot
+from cardlab.core.contest import Stall
 from cardlab.core.errors import UserError
 from cardlab.core.files import expanded, is_folder
 from cardlab.core.game import Game
 from cardlab.core.options import show
+from cardlab.core.rng import Rng
 from cardlab.core.specs import BotSpec, load_bot
 from cardlab.core.tomlfile import toml_text
+from cardlab.games.shortdeck.wire.client import ReplyError
+from cardlab.games.shortdeck.wire.entries import StartError
+from cardlab.games.shortdeck.wire.remote import InFolder
 
 _MARK = "# Written by cardlab pack."
 _AGENT = f'''{_MARK}
@@ -26,7 +33,9 @@ import os
 import sys
 import tempfile
 
-os.chdir(os.path.dirname(os.path.abspath(__file__)))
+HERE = os.path.dirname(os.path.abspath(__file__))
+os.chdir(os.path.join(HERE, {{home!r}}))
+sys.path.insert(0, HERE)
 sys.dont_write_bytecode = True
 os.environ.setdefault("NUMBA_CACHE_DIR", os.path.join(tempfile.gettempdir(), "cardlab-numba"))
 
@@ -34,7 +43,7 @@ from cardlab.games.shortdeck.wire.server import serve
 
 if __name__ == "__main__":
     serve(
-        {{spec!r}},
+        os.path.join(HERE, {{spec!r}}),
         {{settings!r}},
         host=os.environ.get("HOST", {{host!r}}),
         participant={{participant!r}},
@@ -45,10 +54,13 @@ if __name__ == "__main__":
 _PACKAGES = ("core", "nn", "search", "solver", "games/shortdeck")
 _REQUIRED = ("librt", "mypy-extensions", "numba", "numpy", "safetensors")
 _SOURCES = shutil.ignore_patterns("__pycache__", "*.so", "*.pyd")
+_TRIAL_HANDS, _TRIAL_SECONDS = 20, 10.0
 _OWN_FILES = {"agent.py", "requirements.txt", "cardlab", "bot"}
 
 
-def pack(game: Game, spec: BotSpec, out: Path, host: str, participant: str) -> Path:
+def pack(
+    game: Game, spec: BotSpec, out: Path, host: str, participant: str, include: Iterable[Path] = ()
+) -> Path:
     """Write the folder whole or not at all. Only an earlier pack is ever replaced."""
     if spec.outside:
         raise UserError(f"{spec.name} is a server already")
@@ -62,9 +74,16 @@ def pack(game: Game, spec: BotSpec, out: Path, host: str, participant: str) -> P
             _copy_engine(built / "cardlab")
             packer = _Packer(built / "bot")
             given = {"spec": f"bot/{packer.add(spec)}", "settings": game.changed_settings()}
+            for path in include:
+                packer.include(path, folder)
+            given["home"] = (
+                (packer.homes[0][1] if packer.homes else built).relative_to(built).as_posix()
+            )
             names = {"host": host, "participant": participant, "name": spec.family}
             (built / "agent.py").write_text(_AGENT.format(**given, **names), "utf-8")
             (built / "requirements.txt").write_text(_requirements(packer.imported))
+            if packer.homes:
+                _try_out(game, built)
             folder.mkdir(exist_ok=True)
             for name in _OWN_FILES:
                 if (folder / name).exists():
@@ -73,6 +92,26 @@ def pack(game: Game, spec: BotSpec, out: Path, host: str, participant: str) -> P
     except OSError as error:
         raise UserError(f"cannot write {out}: {error.strerror}") from None
     return folder
+
+
+def _try_out(game: Game, folder: Path) -> None:
+    """Play a few hands against the folder, which has only the files that were found for it."""
+    bot: Any = make_bot(InFolder, game, {"address": str(folder)}, Rng(0))
+    bot.patience, rng = _TRIAL_SECONDS, Rng("trial")
+    try:
+        for deal in range(_TRIAL_HANDS):
+            state = game.start("trial", deal)
+            while not state.is_over():
+                own = state.to_move() == 0
+                state.apply(bot.act(state.view(0)) if own else rng.choice(state.legal_actions()))
+            bot.on_end(state.parting_view(0))
+    except (StartError, ReplyError, Stall) as error:
+        raise UserError(
+            f"the packed bot does not play ({str(error) or 'no answer'});"
+            " if it lacks a file, add --include"
+        ) from None
+    finally:
+        bot.disconnect(sound=False)
 
 
 def _check_replaceable(folder: Path, typed: Path) -> None:
@@ -102,6 +141,8 @@ class _Packer:
         self._folder = folder
         self._count = 0
         self.imported: set[str] = set()
+        self.homes: list[tuple[Path, Path]] = []
+        """The folder of each file of a user's code, and its copy."""
         folder.mkdir(parents=True)
 
     def add(self, spec: BotSpec) -> str:
@@ -116,13 +157,29 @@ class _Packer:
         bot = spec.source or spec.family
         if file := getattr(sys.modules[spec.kind.__module__], "__given_path__", None):
             path = expanded(file).resolve()
-            self._copy_code(path, path.parent, self._folder / stem)
+            self.homes.insert(0, (path.parent, self._folder / stem))
+            self._copy_code(path, *self.homes[0])
             bot = f"{stem}/{path.name}:{spec.kind.__name__}"
         params = {name: show(value) for name, value in values.items()}
         (self._folder / f"{stem}.toml").write_text(
             toml_text({"format": 1, "bot": bot, "params": params}), "utf-8"
         )
         return f"{stem}.toml"
+
+    def include(self, given: Path, out: Path) -> None:
+        """Copy a file or folder, to lie beside the bot's code as it does now."""
+        path = expanded(given).resolve()
+        homes = [(home, copy) for home, copy in self.homes if home in path.parents]
+        if not path.exists() or not homes or out.is_relative_to(path):
+            raise UserError(
+                f"--include takes what lies in the folder of your bot's file, not {given}"
+            )
+        target = homes[0][1] / path.relative_to(homes[0][0])
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if is_folder(path):
+            shutil.copytree(path, target, ignore=_SOURCES, dirs_exist_ok=True)
+        else:
+            shutil.copyfile(path, target)
 
     def _copy_code(self, file: Path, root: Path, target: Path) -> None:
         """Copy a file, the modules beside it that it imports, and the data files that it names."""

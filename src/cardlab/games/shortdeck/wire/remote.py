@@ -96,6 +96,13 @@ class InFolder(Remote):
         self._entry = entries.borrow(self.params["address"])
         self.client = Client(self._entry.url, self._entry.token)
 
+    def look_for(self) -> None:
+        try:
+            entries.give_back(entries.borrow(self.params["address"]), sound=True)
+        except (entries.StartError, OSError) as error:
+            hint = "; a .venv in its folder is used if there is one" * ("No module" in str(error))
+            raise UserError(f"cannot start {self.params['address']}: {error}{hint}") from None
+
     def disconnect(self, sound: bool) -> None:
         super().disconnect(sound)
         if self._entry is not None:
