@@ -96,6 +96,7 @@ class Run:
             runner.store.write(result=described)
             write_report(self._folder / REPORT_NAME, runner.store.read("description"), described)
             if runner.extras.tape:
+                runner.close()  # fresh workers, which need not hold what the bots loaded
                 games, path = StoredGames(runner.store, self._game, runner.specs), self._folder
                 write_games(games, "parquet", path / DECISIONS_NAME, runner.pool(), runner.progress)
         return result

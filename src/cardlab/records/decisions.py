@@ -17,7 +17,7 @@ _BEFORE = ("game", "block", "seating", "deal", "round", "move", "seat", "bot", "
 _ACTION = ("action", "action_id", "seconds", "stand_in")
 _OUTCOME = ("payoff", "rank")
 _OWN = frozenset((*_BEFORE, *_ACTION, *_OUTCOME))
-_ROWS_A_GROUP = 100_000
+_ROWS_A_GROUP = 50_000
 
 
 class _Columns:

@@ -40,6 +40,8 @@ def zoo_tables(result: Json) -> list[Table]:
         ends, note = "95%", "A score is a win rate. A family's bots count equally."
     elif by_contest:
         ends, note = "95%", "A score is mean match points: 1 for a win and 0.5 for a chop."
+        if result["families"][0]["opponents"][0]["contest"]["matches"] < 5:
+            note += " With so few matches, each verdict goes by the judge's formula."
     else:
         ends = "Range"
         note = (

@@ -45,7 +45,7 @@ class Agent:
         view = reading.view_of(self._game, reading.part(body, "observation", dict))
         results = reading.part({"hand_results": []} | body, "hand_results", list)
         reply = self._hear(results)
-        self._last, legal = view.copy(), view.legal_actions()
+        self._last, legal = view, view.legal_actions()
         try:
             action = as_action(self._bot.act(view))
         except (Exception, SystemExit) as error:
