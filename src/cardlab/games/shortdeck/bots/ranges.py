@@ -34,15 +34,13 @@ class Range:
         unseen = [card for card in range(CARDS) if card not in other and card not in board]
         self._seat, self._moves = seat, 0
         self.guesses: list[Guess] = []
-        while len(self.guesses) < size:
-            rng.shuffle(unseen)
-            for first in range(0, len(unseen) - len(other) + 1, len(other)):
-                hole = unseen[first : first + len(other)]
-                deck = (other + hole if seat else hole + other) + board
-                self.guesses.append(
-                    Guess(mask_of(hole), game.start(0, hand_index, decks={0: deck}))
-                )
-        del self.guesses[size:]
+        for _ in range(size):  # each on its own, so that a true hand could pass for one of them
+            for place in range(len(other)):
+                taken = place + rng.below(len(unseen) - place)
+                unseen[place], unseen[taken] = unseen[taken], unseen[place]
+            hole = unseen[: len(other)]
+            deck = (other + hole if seat else hole + other) + board
+            self.guesses.append(Guess(mask_of(hole), game.start(0, hand_index, decks={0: deck})))
 
     def follow(
         self, line: Sequence[int], policy: Callable[[View], dict[int, float]], doubt: float = 0.0
