@@ -31,8 +31,9 @@ HOT = {
 }
 ENGINE = "cardlab._engine"
 
-# A fused multiply-add rounds differently from Python, and results must not differ.
-C_FLAGS = [] if os.name == "nt" else ["-ffp-contract=off", "-fno-plt"]
+# A fused multiply-add rounds differently from Python, and results must not differ. Looking for
+# things to warn of takes longer than the rest of reading the generated code.
+C_FLAGS = [] if os.name == "nt" else ["-ffp-contract=off", "-fno-plt", "-w"]
 # The engine is one C file. Link-time optimisation is how GCC spreads such a file over the cores.
 ALL_CORES = ("-flto=auto",)
 # Passes that follow the placing of counters, and that the throwaway first build can do without.
@@ -99,7 +100,7 @@ class ProfiledBuild(build_ext):
         library.unlink()
         engine.extra_compile_args, engine.extra_link_args = compiling, linking
         if rehearsal.returncode == 0:
-            engine.extra_compile_args = [*compiling, "-fprofile-use", "-Wno-error"]
+            engine.extra_compile_args = [*compiling, "-fprofile-use"]
             engine.extra_link_args = [*linking, "-fprofile-use"]
         else:
             print("warning: the engine could not be profiled, and will be slower", file=sys.stderr)

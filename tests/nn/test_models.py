@@ -153,7 +153,7 @@ def test_files_that_are_no_models_are_refused(here):
     Path("m.safetensors").write_bytes(pickle.dumps({"weights": [0.0] * 100}))
     assert refusal().endswith("it is not a safetensors file")
     safetensors.numpy.save_file({"w": np.zeros(2)}, "m.safetensors")
-    assert refusal().endswith("it was not made by cardlab train")
+    assert refusal().endswith("it was not made by cardlab train or solve")
     safetensors.numpy.save_file({}, "m.safetensors", {"cardlab": json.dumps({"format": 2})})
     assert refusal().endswith("it has format 2; a newer cardlab is needed")
 

@@ -135,3 +135,18 @@ def test_every_heatmap_figure_stands_out_from_its_cell():
     for percent in range(101):
         dark, light = sorted(map(luminance, heat(percent / 100)))
         assert (light + 0.05) / (dark + 0.05) >= 4
+
+
+def test_poker_reports_show_winnings_by_street_position_and_opponent(visit, tmp_path):
+    game = cardlab.load_game("shortdeck", hands=20)
+    result = cardlab.match(game, "chart", "crasher", games=200, workers=1, out=tmp_path / "match")
+    page = visit(tmp_path / "match")
+    assert page.locator("#match tbody th").all_inner_texts() == ["win by forfeit"] * 5
+    streets = page.locator("#winnings-by-street tbody tr")
+    assert f"{result.winnings[0].payoff:+.3f}" in streets.first.inner_text()
+    assert page.locator("#winnings-by-position svg").count() == 1
+
+    cardlab.ladder(game, "always-pot,station,always-fold", workers=1, out=tmp_path / "ladder")
+    rows = visit(tmp_path / "ladder").locator("#winnings-by-opponent tbody tr")
+    assert rows.first.inner_text().split()[0] == "always-pot"
+    assert rows.first.locator("td").last.inner_text() == "+1.50 ±0.00"
