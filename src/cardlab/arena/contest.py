@@ -15,7 +15,7 @@ from cardlab.stats.intervals import Interval, Moments, rate_interval
 _POINTS = {"win": 1.0, "chop": 0.5, "loss": 0.0}
 _VERDICTS = {"win": "stronger", "chop": "unclear", "loss": "weaker"}
 _MATCHES_LISTED = 100
-_FEWEST_MATCHES = 5
+FEWEST_MATCHES = 5
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class ContestResult(Record):
     @property
     def too_few(self) -> bool:
         """Whether the matches are too few to be the observations, so that the deals must do."""
-        return self.matches < _FEWEST_MATCHES
+        return self.matches < FEWEST_MATCHES
 
 
 def judges_interval(scores: Moments) -> Interval:
@@ -105,7 +105,7 @@ class Matches:
         """Return the verdict on them all: the judge's, where the usual one cannot be had."""
         if self._forfeited.any():
             return _VERDICTS[_verdict((self._verdicts["win"] - self._verdicts["loss"],) * 2)]
-        if self.points.count < _FEWEST_MATCHES:
+        if self.points.count < FEWEST_MATCHES:
             return _VERDICTS[_verdict(judges_interval(self._scores))]
         return by_payoff
 

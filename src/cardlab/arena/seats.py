@@ -79,6 +79,7 @@ def play_seating(
         sitting.referees = [seat.referee for seat in seats if seat.referee is not None]
         for follower in followers:
             follower.follow(sitting)
+        if followers:
             sitting.watcher = functools.partial(_end_game, followers)
         for clock in clocks:
             clock.open(first, deals)

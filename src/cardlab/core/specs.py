@@ -250,8 +250,10 @@ def _parse(game: Game, text: str, depth: int, quiet: bool = False, bare: bool = 
 
 def _on_roster(game: Game, name: str) -> RosterBot | None:
     roster = game.bots()
+    if exact := roster.get(name.strip().lower()):
+        return exact
     unspaced = {_SPACING.sub("", known): entry for known, entry in roster.items()}
-    return roster.get(name.strip().lower()) or unspaced.get(_SPACING.sub("", name).lower())
+    return unspaced.get(_SPACING.sub("", name).lower())
 
 
 def _roster_entry(game: Game, name: str) -> RosterBot:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from cardlab.arena.contest import FEWEST_MATCHES
 from cardlab.core.options import show
 from cardlab.report.solving import solve_tables
 from cardlab.report.tables import Json, Table, payoff_cells, rate_cells, span
@@ -40,7 +41,7 @@ def zoo_tables(result: Json) -> list[Table]:
         ends, note = "95%", "A score is a win rate. A family's bots count equally."
     elif by_contest:
         ends, note = "95%", "A score is mean match points: 1 for a win and 0.5 for a chop."
-        if result["families"][0]["opponents"][0]["contest"]["matches"] < 5:
+        if result["families"][0]["opponents"][0]["contest"]["matches"] < FEWEST_MATCHES:
             note += " With so few matches, each verdict goes by the judge's formula."
     else:
         ends = "Range"

@@ -6,7 +6,6 @@ import ast
 import importlib.metadata
 import re
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -21,6 +20,7 @@ from cardlab.core.options import show
 from cardlab.core.rng import Rng
 from cardlab.core.specs import BotSpec, load_bot
 from cardlab.core.tomlfile import toml_text
+from cardlab.core.userfile import file_of
 from cardlab.games.shortdeck.wire.client import ReplyError
 from cardlab.games.shortdeck.wire.entries import StartError
 from cardlab.games.shortdeck.wire.remote import InFolder
@@ -155,7 +155,7 @@ class _Packer:
             values[name] = f"{stem}-{name}.safetensors"
             (self._folder / values[name]).write_bytes(model.data)
         bot = spec.source or spec.family
-        if file := getattr(sys.modules[spec.kind.__module__], "__given_path__", None):
+        if file := file_of(spec.kind):
             path = expanded(file).resolve()
             self.homes.insert(0, (path.parent, self._folder / stem))
             self._copy_code(path, *self.homes[0])
