@@ -14,7 +14,8 @@ ladder: $(VENV)/.built
 test: $(VENV)/.built $(VENV)/.with-test
 	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
-lint: $(VENV)/.with-dependencies $(VENV)/.with-dev $(VENV)/.with-train
+lint: $(VENV)/.with-dependencies $(VENV)/.with-dev $(VENV)/.with-test \
+		$(VENV)/.with-train $(VENV)/.with-cluster $(VENV)/.with-interop
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy src/cardlab
