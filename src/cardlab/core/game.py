@@ -221,6 +221,10 @@ class Game:
         """Return the game's own formats for finished games, by name."""
         return {}
 
+    def web_table(self) -> Any:
+        """Return the game's own table for `cardlab serve`, or None for the plain one."""
+        return None
+
     # What everyone else calls
 
     def start(
