@@ -190,6 +190,18 @@ class Game:
     def action_name(self, action: int) -> str:
         return f"action {action}"
 
+    def action_kind(self, action: int) -> str:
+        """Return the heading under which `balance` counts an action."""
+        name = self.action_name(action)
+        if any(name == card.name for card in self.layout.cards):
+            return "play a card"
+        return name if name == f"action {action}" else name.partition(" ")[0]
+
+    def action_count(self) -> int:
+        """Return a number above every action, for libraries that need one. The default guesses."""
+        cards, largest = len(self.layout.cards), self._random_play[1]
+        return cards if largest < cards else 1 << largest.bit_length()
+
     def payoff_range(self) -> tuple[float, float]:
         """Return the worst and best payoff. A bot that forfeits takes the worst."""
         return -math.inf, math.inf
@@ -260,7 +272,7 @@ class Game:
         shared = self.zero_sum and self.seats > 1
         if shared and math.isfinite(worst):
             return worst, -worst / (self.seats - 1)
-        seen = self._random_payoffs()
+        seen = self._random_play[0]
         if math.isinf(worst):
             worst = min(seen)
         return worst, -worst / (self.seats - 1) if shared else math.fsum(seen) / len(seen)
@@ -318,17 +330,23 @@ class Game:
     def __deepcopy__(self, memo: object) -> Game:
         return self
 
-    def _random_payoffs(self) -> list[float]:
+    @cached_property
+    def _random_play(self) -> tuple[list[float], int]:
+        """The payoffs of some random games, and the largest action that was legal in them."""
         rng = Rng("forfeits")
-        payoffs = []
+        payoffs, largest = [], 0
         for deal in range(_GAMES_SAMPLED):
             state = self.start("forfeits", deal)
             for _ in range(self.move_limit):
                 if state.is_over():
                     break
-                state.apply(rng.choice(state.legal_actions()))
+                legal = state.legal_actions()
+                largest = max(largest, *legal, 0)
+                state.apply(rng.choice(legal))
             payoffs += state.payoffs()
-        return payoffs
+            if not state.is_over():
+                break  # the rest might each take as long
+        return payoffs, largest
 
     def _undealt(self, seed: int | str, deal: int) -> State:
         if not 0 <= deal < MOST_DEALS:

@@ -75,6 +75,13 @@ class Gabo(Game):
     def action_name(self, action: int) -> str:
         return pieces.action_name(action)
 
+    def action_kind(self, action: int) -> str:
+        whole_hands = pieces.SWAP_HANDS <= action < pieces.LOOK
+        return "swap hands" if whole_hands else super().action_kind(action)
+
+    def action_count(self) -> int:
+        return pieces.SWAP + self.seats * pieces.ROW * pieces.ROW
+
     def payoff_range(self) -> tuple[float, float]:
         values = sorted(card.value for card in self.layout.cards for _ in range(card.copies))
         dearest = sum(values[-pieces.MOST_HELD :]) + FAILED_CALL_PENALTY

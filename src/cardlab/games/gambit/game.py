@@ -83,6 +83,9 @@ class Gambit(Game):
         known = len(self.layout.cards)
         return actions.describe(action, lambda card: self.card_name(card) if card < known else "??")
 
+    def action_count(self) -> int:
+        return actions.exchange(0, actions.NO_SUCH_EXHIBIT)
+
     def payoff_range(self) -> tuple[float, float]:
         exhibits = range(pieces.EXHIBITS)
         most = pieces.ROUNDS * sum(

@@ -30,5 +30,8 @@ class Kuhn(Game):
     def action_name(self, action: int) -> str:
         return {0: "pass", 1: "bet"}.get(action) or super().action_name(action)
 
+    def action_count(self) -> int:
+        return 2
+
     def payoff_range(self) -> tuple[float, float]:
         return -2, 2

@@ -85,5 +85,8 @@ class Leduc(Game):
     def action_name(self, action: int) -> str:
         return {0: "fold", 1: "call", 2: "raise"}.get(action) or super().action_name(action)
 
+    def action_count(self) -> int:
+        return 3
+
     def payoff_range(self) -> tuple[float, float]:
         return -13, 13

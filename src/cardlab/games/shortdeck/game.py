@@ -92,6 +92,9 @@ class ShortDeck(Game):
         known = 0 <= action < len(pieces.ACTION_NAMES)
         return pieces.ACTION_NAMES[action] if known else super().action_name(action)
 
+    def action_count(self) -> int:
+        return len(pieces.ACTION_NAMES)
+
     def payoff_range(self) -> tuple[float, float]:
         return -self.settings["stack"], self.settings["stack"]
 
