@@ -38,13 +38,15 @@ class Ratings:
         self.elo: list[float] = (ANCHOR_ELO + ELO_PER_LOGIT * (strengths - origin)).tolist()
         self._covariance = covariance
         self._anchor = anchor
+        self._means = np.full(len(strengths), 1 / len(strengths))
+        self._with_mean, self._with_centre = covariance @ self._means, covariance @ self.weights
         self._scale = ELO_PER_LOGIT * critical_value(freedom)
 
     def interval(self, i: int) -> Interval:
         """The interval of bot i's rating on the anchored scale. The anchor's has no width."""
-        bots = len(self.elo)
-        origin = np.full(bots, 1 / bots) if self._anchor is None else np.eye(bots)[self._anchor]
-        return self._around(self.elo[i], i, origin)
+        if self._anchor is None:
+            return self._around(self.elo[i], i, self._with_mean, self._with_mean @ self._means)
+        return self._from_bot(self.elo[i], i, self._anchor)
 
     def field_interval(self, i: int) -> Interval:
         """Bot i's rating, give or take the error of its distance from the field's centre.
@@ -52,17 +54,19 @@ class Ratings:
         An anchor that loses every game is hardly placed at all. Measured from it, or from a plain
         mean that includes it, every bot would carry that same doubt.
         """
-        return self._around(self.elo[i], i, self.weights)
+        return self._around(self.elo[i], i, self._with_centre, self._with_centre @ self.weights)
 
     def gap(self, i: int, j: int) -> tuple[float, Interval]:
         """How far bot i is above bot j, and the interval of that."""
         gap = self.elo[i] - self.elo[j]
-        return gap, self._around(gap, i, np.eye(len(self.elo))[j])
+        return gap, self._from_bot(gap, i, j)
 
-    def _around(self, centre: float, i: int, baseline: Array) -> Interval:
-        contrast = -baseline
-        contrast[i] += 1
-        margin = self._scale * math.sqrt(contrast @ self._covariance @ contrast)
+    def _from_bot(self, centre: float, i: int, j: int) -> Interval:
+        return self._around(centre, i, self._covariance[j], self._covariance[j, j])
+
+    def _around(self, centre: float, i: int, shared: Array, own: float) -> Interval:
+        """`shared` is each bot's covariance with a baseline, and `own` the baseline's variance."""
+        margin = self._scale * math.sqrt(max(self._covariance[i, i] - 2 * shared[i] + own, 0.0))
         return centre - margin, centre + margin
 
 
