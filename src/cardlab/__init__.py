@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from cardlab.api.exporting import export
     from cardlab.api.judging import ablate, gate, zoo
     from cardlab.api.rating import ladder, match, tournament
+    from cardlab.api.results import rate
     from cardlab.api.solving import exploit, solve
     from cardlab.api.training import train
     from cardlab.api.tuning import tune
@@ -68,6 +69,7 @@ __all__ = [
     "load_bot",
     "load_game",
     "match",
+    "rate",
     "solve",
     "tournament",
     "train",
@@ -82,6 +84,7 @@ _ON_DEMAND = {
     "solve": "cardlab.api.solving",
     "ladder": "cardlab.api.rating",
     "match": "cardlab.api.rating",
+    "rate": "cardlab.api.results",
     "tournament": "cardlab.api.rating",
     "tune": "cardlab.api.tuning",
     "train": "cardlab.api.training",

@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import cardlab
-from cardlab.cli import about, runs, solving, tools, training, tuning
+from cardlab.cli import about, rating, runs, solving, tools, training, tuning
 from cardlab.cli.output import hold_stale_warnings, printable, release_warnings
 from cardlab.core.errors import UserError
 from cardlab.core.registry import game_commands
@@ -29,6 +29,7 @@ for _command in (
     runs.match,
     runs.ladder,
     runs.tournament,
+    rating.rate,
     tuning.tune,
     tuning.zoo,
     tuning.gate,

@@ -23,7 +23,7 @@ def write_report(path: Path, description: Json, result: Json) -> None:
     replace_file(path, render(description, result))
 
 
-def render(description: Json, result: Json) -> str:
+def template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("cardlab.report", "assets"),
         autoescape=True,
@@ -32,9 +32,13 @@ def render(description: Json, result: Json) -> str:
         lstrip_blocks=True,
     )
     environment.filters["thousands"] = "{:,}".format
+    return environment.get_template(name)
+
+
+def render(description: Json, result: Json) -> str:
     kind = description["kind"]
     standings = result if kind == "tournament" else result.get("tournament")
-    return environment.get_template("report.html.j2").render(
+    return template("report.html.j2").render(
         run=description,
         result=result,
         settings={name: show(value) for name, value in description["settings"].items()},
@@ -44,7 +48,7 @@ def render(description: Json, result: Json) -> str:
         ],
         errors=tables.forfeit_lines(result),
         match=_match(result) if kind == "match" else None,
-        ladder=_ladder(result) if kind == "ladder" else None,
+        ladder=ladder_figures(result) if kind == "ladder" else None,
         tournament=standings and _tournament(standings),
         sections=sections_of(kind, result),
         winnings=_winnings(kind, result),
@@ -83,7 +87,7 @@ def _anchor(title: str) -> str:
     return title.lower().replace(" ", "-")
 
 
-def _ladder(result: Json) -> dict[str, Any]:
+def ladder_figures(result: Json) -> dict[str, Any]:
     ratings = result["ratings"]
     if result["objective"] == "payoff":
         drawn = [charts.error_bars(_payoffs(ratings), "Payoff a game")]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 Json = dict[str, Any]
@@ -59,6 +60,28 @@ def ladder_table(result: Json) -> Table:
         for cells, row in zip(rows, result["ratings"], strict=True):
             cells += [f"{row['points']:.3f}", span(row["points_ci"], "{:.3f}")]
     return Table(f"Ladder: {result['games']:,} games", columns, rows, note)
+
+
+def group_tables(result: Json) -> Iterator[tuple[Json, Table]]:
+    """Yield each group of a file's ratings as a ladder of its own, and its table."""
+    several = len(result["groups"]) > 1
+    for number, found in itertools.groupby(result["ratings"], lambda row: row["group"]):
+        rows = list(found)
+        games = sum(row["games"] for row in rows) // 2
+        anchor = next((row["bot"] for row in rows if row["bot"] == result["anchor"]), None)
+        group = {"objective": "wins", "anchor": anchor, "games": games, "ratings": rows}
+        name = f"Group {number}" if several else "Ratings"
+        title = f"{name}: {games:,} game{'' if games == 1 else 's'}"
+        if games:
+            yield group, replace(ladder_table(group), title=title)
+        else:
+            yield group, Table(title, ["Bot", "Elo"], [[rows[0]["bot"], "unknown"]], "", 0)
+
+
+def apart_line(result: Json) -> str:
+    count = len(result["groups"])
+    line = f"The bots fall into {count:,} groups that never met. Compare ratings only within one."
+    return line if count > 1 else ""
 
 
 def tournament_table(result: Json) -> Table:

@@ -1,15 +1,13 @@
 "use strict";
 
-// A tooltip needs a mouse, so a cell's detail is also written under the heatmap.
-const heatmap = document.querySelector(".heatmap");
-
+// A tooltip needs a mouse, so a cell's detail is also written under its heatmap.
 function showDetail(event) {
   if (event.target.title) {
-    document.getElementById("pair").textContent = event.target.title;
+    event.currentTarget.parentElement.nextElementSibling.textContent = event.target.title;
   }
 }
 
-if (heatmap) {
+for (const heatmap of document.querySelectorAll(".heatmap")) {
   heatmap.addEventListener("pointerover", showDetail);
   heatmap.addEventListener("click", showDetail);
 }

@@ -1,0 +1,219 @@
+"""The command `rate`, as a function."""
+
+from __future__ import annotations
+
+import contextlib
+import csv as csv_format
+import functools
+import io
+import itertools
+import logging
+import math
+import os
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cardlab.api.run import File, Folder, whole
+from cardlab.arena.store import REPORT_NAME, STORE_NAME
+from cardlab.arena.tally import Record
+from cardlab.core.errors import UserError
+from cardlab.core.files import expanded, is_folder, replace_file
+from cardlab.core.game import RANDOM
+from cardlab.records.results import read_results
+from cardlab.records.scoreboard import Results, folded
+from cardlab.stats.intervals import Interval, Moments, rate_interval
+from cardlab.stats.ratings import fit_ratings, groups
+
+_log = logging.getLogger("cardlab")
+
+
+@dataclass(frozen=True)
+class Rating(Record):
+    bot: str
+    group: int
+    """Which of `groups` it is in, from 1."""
+    elo: float
+    ci: Interval
+    lead: float | None
+    """Elo above the next bot of its group."""
+    lead_ci: Interval | None
+    games: int
+    win_rate: float | None
+    win_rate_ci: Interval
+
+
+@dataclass(frozen=True)
+class Pair(Record):
+    """The figures are those of `first`, the higher rated."""
+
+    first: str
+    second: str
+    wins: int
+    losses: int
+    draws: int
+
+    def to_dict(self) -> dict[str, Any]:
+        """There may be a million, and `asdict` takes thirty times as long."""
+        names = {"first": self.first, "second": self.second}
+        return names | {"wins": self.wins, "losses": self.losses, "draws": self.draws}
+
+
+@dataclass(frozen=True)
+class Rated(Record):
+    games: int
+    anchor: str | None
+    """The bot that is rated 1000. In any other group, the mean is."""
+    groups: list[list[str]]
+    """The bots that games link, the largest group first."""
+    ratings: list[Rating]
+    pairs: list[Pair]
+
+    def to_dict(self) -> dict[str, Any]:
+        rest = Record.to_dict(replace(self, pairs=[]))
+        return rest | {"pairs": [pair.to_dict() for pair in self.pairs]}
+
+
+def rate(
+    file: str | os.PathLike[str], *, games: int | None = None, out: Folder = None, csv: File = None
+) -> Rated:
+    """Rate the bots in a file of results. `games` is each pair's, for a table of percentages.
+
+    `out` is a folder for a report, and `csv` a file for the ratings.
+    """
+    path = expanded(file)
+    count = None if games is None else whole("games", games)
+    page = None if out is None else _page_in(expanded(out))
+    sheet = None if csv is None else _apart_from(path, expanded(csv))
+    results = read_results(path, count)
+    rated = _rated(results)
+    described = replace(rated, pairs=[]).to_dict()
+    if sheet is not None:
+        _write(sheet, _as_csv(described["ratings"]))
+    if page is not None:
+        from cardlab.report.rated import render  # brings in Matplotlib
+
+        flags = [] if count is None else ["--games", str(count)]
+        command = shlex.join(["cardlab", "rate", os.fspath(file), *flags])
+        among = functools.partial(_pairs_among, results)
+        _write(page, render(path.name, command, described, among, results.notes))
+    for note in results.notes:
+        _log.warning("note: %s", note)
+    return rated
+
+
+def _rated(results: Results) -> Rated:
+    names = results.names
+    anchor = next((name for name in names if folded(name) == RANDOM.name), None)
+    linked = sorted(groups(results.won + results.drawn), key=len, reverse=True)
+    ladders = [_ladder(results, number, bots, anchor) for number, bots in enumerate(linked, 1)]
+    ranked = [[rating.bot for rating in ladder] for ladder in ladders]
+    ratings = list(itertools.chain(*ladders))
+    pairs = list(_pairs(results, [rating.bot for rating in ratings]))
+    return Rated(sum(rating.games for rating in ratings) // 2, anchor, ranked, ratings, pairs)
+
+
+def _ladder(results: Results, group: int, bots: list[int], anchor: str | None) -> list[Rating]:
+    names, among = [results.names[bot] for bot in bots], np.ix_(bots, bots)
+    fit = fit_ratings(
+        results.won[among] + results.drawn[among] / 2,
+        names.index(anchor) if anchor in names else None,
+    )
+    order = sorted(range(len(bots)), key=lambda at: -round(fit.elo[at], 6))
+    ratings = []
+    for at, below in itertools.zip_longest(order, order[1:]):
+        bot = bots[at]
+        counts = results.won[bot], results.won[:, bot], results.drawn[bot]
+        score = _score(*(int(part.sum()) for part in counts))
+        lead, lead_ci = (None, None) if below is None else fit.gap(at, below)
+        ratings.append(
+            Rating(
+                bot=names[at],
+                group=group,
+                elo=fit.elo[at],
+                ci=fit.field_interval(at) if score.count else (-math.inf, math.inf),
+                lead=lead,
+                lead_ci=lead_ci,
+                games=score.count,
+                win_rate=score.mean if score.count else None,
+                win_rate_ci=rate_interval(score),
+            )
+        )
+    return ratings
+
+
+def _score(wins: int, losses: int, draws: int) -> Moments:
+    games = wins + losses + draws
+    mean = (wins + draws / 2) / max(games, 1)
+    squares = wins * (1 - mean) ** 2 + losses * mean**2 + draws * (0.5 - mean) ** 2
+    return Moments.of(games, mean, squares / max(games - 1, 1))
+
+
+def _pairs(results: Results, names: list[str]) -> Iterator[Pair]:
+    """Yield the pairs among some bots that met, in their order."""
+    numbers = {name: bot for bot, name in enumerate(results.names)}
+    bots = np.array([numbers[name] for name in names])
+    for at, bot in enumerate(bots):
+        below = bots[at + 1 :]
+        counts = np.array(
+            [results.won[bot, below], results.won[below, bot], results.drawn[bot, below]]
+        )
+        met = counts.any(axis=0)
+        for other, wins, losses, draws in zip(
+            below[met].tolist(), *counts[:, met].tolist(), strict=True
+        ):
+            yield Pair(names[at], results.names[other], wins, losses, draws)
+
+
+def _pairs_among(results: Results, names: list[str]) -> list[dict[str, Any]]:
+    scored = [(p, _score(p.wins, p.losses, p.draws)) for p in _pairs(results, names)]
+    return [p.to_dict() | {"win_rate": s.mean, "win_rate_ci": rate_interval(s)} for p, s in scored]
+
+
+def _as_csv(ratings: list[dict[str, Any]]) -> str:
+    text = io.StringIO()
+    # In quotes, a name stays one cell where a spreadsheet splits at semicolons too.
+    writer = csv_format.writer(text, quoting=csv_format.QUOTE_NONNUMERIC)
+    writer.writerow(["group", "bot", "elo", "ci_low", "ci_high", "games"])
+    for row in ratings:
+        name = "".join(filter(str.isprintable, row["bot"])).strip()
+        formula = folded(name).startswith(("=", "+", "-", "@"))
+        figures = [round(elo, 1) if row["games"] else None for elo in (row["elo"], *row["ci"])]
+        writer.writerow([row["group"], f"'{name}" if formula else name, *figures, row["games"]])
+    # Without the mark, Excel reads anything beyond ASCII in the local code page.
+    return text.getvalue() if text.getvalue().isascii() else "\ufeff" + text.getvalue()
+
+
+def _page_in(folder: Path) -> Path:
+    from cardlab.report.rated import MARK
+
+    page = folder / REPORT_NAME
+    if os.path.exists(folder) and not is_folder(folder):  # noqa: PTH110
+        raise UserError(f"{folder} is a file; --out takes a folder")
+    if os.path.exists(folder / STORE_NAME):  # noqa: PTH110
+        raise UserError(f"{folder} holds a run; choose another --out")
+    with contextlib.suppress(OSError), page.open("rb") as file:
+        if MARK.encode() not in file.read(200):
+            raise UserError(f"{folder} holds another {REPORT_NAME}; choose another --out")
+    return page
+
+
+def _apart_from(source: Path, target: Path) -> Path:
+    if is_folder(target):
+        raise UserError(f"{target} is a folder; --csv takes a file")
+    if target.name == STORE_NAME:
+        raise UserError(f"{STORE_NAME} is the name of a run's store; choose another --csv")
+    with contextlib.suppress(OSError):
+        if target.samefile(source):
+            raise UserError(f"{target} is the file of results; choose another --csv")
+    return target
+
+
+def _write(path: Path, text: str) -> None:
+    with contextlib.suppress(OSError):  # writing the file will say why
+        path.parent.mkdir(parents=True, exist_ok=True)
+    replace_file(path, text)

@@ -1,0 +1,45 @@
+"""Ratings from a file of results, as a page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from markupsafe import Markup
+
+from cardlab.report import tables
+from cardlab.report.page import ladder_figures, template
+from cardlab.report.tables import Json
+
+MARK = 'data-cardlab="rate"'
+"""Near the top of such a page, which may therefore be written over."""
+
+_BOTS_DRAWN = 40
+_GROUPS_DRAWN = 8
+
+
+def render(
+    name: str,
+    command: str,
+    result: Json,
+    pairs_among: Callable[[list[str]], list[Json]],
+    notes: Sequence[str],
+) -> str:
+    groups = []
+    for number, (group, table) in enumerate(tables.group_tables(result)):
+        shown: Json = {"charts": [], "heatmap": [], "cut": False}
+        if number < _GROUPS_DRAWN and group["games"]:
+            best = group["ratings"][:_BOTS_DRAWN]
+            pairs = pairs_among([row["bot"] for row in best])
+            shown = ladder_figures(group | {"ratings": best, "pairs": pairs})
+            shown["cut"] = len(best) < len(group["ratings"])
+        groups.append(shown | {"table": table})
+    return template("rated.html.j2").render(
+        mark=Markup(MARK),
+        name=name,
+        command=command,
+        bots=len(result["ratings"]),
+        games=result["games"],
+        apart=tables.apart_line(result),
+        groups=groups,
+        notes=notes,
+    )
