@@ -5,11 +5,11 @@ import shutil
 import signal
 import sqlite3
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 from harness import COMMAND, ROOT, SOURCE, environment, needs_compiled, run, run_json, timeless
+from watching import wait_until
 
 import cardlab
 from cardlab.arena.store import read_run
@@ -174,14 +174,6 @@ def has_a_block():
         return False
 
 
-def wait_until(condition):
-    for _ in range(3000):
-        if condition():
-            return
-        time.sleep(0.02)
-    pytest.fail("waited a minute in vain")
-
-
 def none_alive():
     pids = ",".join(path.name.removeprefix("pid-") for path in Path().glob("pid-*"))
     states = subprocess.run(["ps", "-o", "stat=", "-p", pids], capture_output=True, text=True)
@@ -221,4 +213,7 @@ def test_a_bot_that_kills_its_worker_stops_the_run_with_a_message(here):
     Path("mine.py").write_text("import os\n" + BOT.format("os._exit(1)"))
     done = run("match", "kuhn", "mine.py", "random", "--workers", 2)
     assert done.returncode == 2
-    assert "a worker process died" in done.stderr.splitlines()[-1]
+    assert (
+        "a worker process died 4 times at the same work (exit status 1)"
+        in done.stderr.splitlines()[-1]
+    )

@@ -54,8 +54,7 @@ def export(
             path.parent.mkdir(parents=True, exist_ok=True)
         if kind.removesuffix("s") in games.game.exporters():  # the suffix of a file of many
             kind = kind.removesuffix("s")
-        with executor(
-            worker_count(workers) if games.count > games.game.block_deals * 8 else 1
-        ) as pool:
+        count = worker_count(workers) if games.count > games.game.block_deals * 8 else 1
+        with executor(count, apart=games.move_time is not None) as pool:
             written = write_games(games, kind, path, pool, progress)
     return Exported(str(path), kind, games.count, written if kind == "parquet" else None)

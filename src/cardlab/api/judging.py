@@ -13,6 +13,7 @@ from cardlab.api.run import (
     bots_in,
     positive,
     seated,
+    timing,
     usual_games,
     words_in,
 )
@@ -39,6 +40,7 @@ def zoo(
     games: int | None = None,
     seats: int | None = None,
     seed: int | str = 0,
+    move_time: float | None = None,
     workers: int | None = None,
     out: Folder = None,
     record: bool = False,
@@ -47,7 +49,7 @@ def zoo(
     """Score a bot from 0 to 1, by `games` games against each opponent in the field."""
     game = seated(game, seats)
     spec, opponents = parse_spec(game, bot), _whole_field(game, field)
-    options = {"field": None if field is None else str(field)}
+    options = {"field": None if field is None else str(field)} | timing(move_time)
     games = usual_games(game, games, 2000, _MATCHES)
     gauntlet, run = _prepare(
         "zoo", game, [spec], [spec], opponents, games, seed, options, out, record
@@ -67,6 +69,7 @@ def gate(
     games: int | None = None,
     seats: int | None = None,
     seed: int | str = 0,
+    move_time: float | None = None,
     workers: int | None = None,
     out: Folder = None,
     progress: Progress | None = None,
@@ -90,7 +93,7 @@ def gate(
         "field": None if field is None else str(field),
         "objective": objective and goal.name,
         "tolerance": tolerance,
-    }
+    } | timing(move_time)
     games = usual_games(game, games, 2000, _MATCHES)
     gauntlet, run = _prepare("gate", game, specs, specs[::-1], opponents, games, seed, options, out)
     with run.open(workers, progress) as runner:
@@ -109,6 +112,7 @@ def ablate(
     games: int | None = None,
     seats: int | None = None,
     seed: int | str = 0,
+    move_time: float | None = None,
     workers: int | None = None,
     out: Folder = None,
     progress: Progress | None = None,
@@ -129,7 +133,7 @@ def ablate(
         "against": as_typed(game, named),
         "field": None if field is None else str(field),
         "objective": objective and goal.name,
-    }
+    } | timing(move_time)
     games = usual_games(game, games, 1000, _MATCHES // 4)
     gauntlet, run = _prepare("ablate", game, [spec], versions, opponents, games, seed, options, out)
     rows = {name: version.name for name, version in zip(chosen, versions[1:], strict=True)}

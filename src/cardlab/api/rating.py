@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from cardlab.api.run import MOST_BOTS, Folder, GameLike, Run, bots_in, seated, usual_games, whole
+from cardlab.api.run import (
+    MOST_BOTS,
+    Folder,
+    GameLike,
+    Run,
+    bots_in,
+    seated,
+    timing,
+    usual_games,
+    whole,
+)
 from cardlab.arena.description import describe
 from cardlab.arena.ladder import LadderResult, play_ladder
 from cardlab.arena.luck import valuer_of
@@ -16,7 +26,7 @@ from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
-from cardlab.core.specs import BotLike, BotSpec, parse_spec
+from cardlab.core.specs import BotLike, BotSpec, parse_spec, quick_bots
 from cardlab.stats.sprt import Sprt
 
 # The usual size of each kind of run: in games or, in a contest, in matches.
@@ -36,6 +46,7 @@ def match(
     elo1: float | None = None,
     reduce_variance: bool = False,
     seed: int | str = 0,
+    move_time: float | None = None,
     workers: int | None = None,
     out: Folder = None,
     record: bool = False,
@@ -46,7 +57,8 @@ def match(
     With fewer bots than seats, the last fills the rest; more bots than the default add seats. With
     `sprt`, the match stops once it can tell an edge of `elo1` (10) from one of `elo0` (0), and
     `games` is the most that it may play. `reduce_variance` adds an estimate of the mean payoff
-    with most of the luck taken out.
+    with most of the luck taken out. With `move_time`, a user's bot that takes more seconds than
+    that over a move, or ends its process, forfeits the game.
     """
     game = load_game(game)
     if seats is None and "players" not in game.changed_settings():
@@ -61,7 +73,7 @@ def match(
     schedule = Schedule(game, str(seed), _names(specs), games)
     test = _sequential_test(game, elo0 or 0.0, 10.0 if elo1 is None else elo1) if sprt else None
     options = {"sprt": sprt} | ({"elo0": test.elo0, "elo1": test.elo1} if test else {})
-    options["reduce-variance"] = reduce_variance
+    options |= {"reduce-variance": reduce_variance} | timing(move_time)
     if reduce_variance:
         valuer_of(game)  # refuse a game that has none, before play
     counts = {"games": schedule.games_wanted}
@@ -79,6 +91,7 @@ def ladder(
     tournament: int = 0,
     tournament_seats: int = 4,
     seed: int | str = 0,
+    move_time: float | None = None,
     workers: int | None = None,
     out: Folder = None,
     record: bool = False,
@@ -96,7 +109,7 @@ def ladder(
     if game.seats < 2:
         raise UserError("a ladder needs two seats or more; try a tournament")
     schedule = RoundRobin(game, str(seed), _names(specs), usual_games(game, games, *_PAIR_GAMES))
-    counts, options, tables = {"games": schedule.games_wanted}, {}, None
+    counts, options, tables = {"games": schedule.games_wanted}, timing(move_time), None
     if whole("tournament", tournament, 0):
         tables = RandomTables(
             game.with_seats(tournament_seats), str(seed), schedule.bots, tournament
@@ -118,6 +131,7 @@ def tournament(
     seats: int | None = None,
     games: int | None = None,
     seed: int | str = 0,
+    move_time: float | None = None,
     workers: int | None = None,
     out: Folder = None,
     record: bool = False,
@@ -129,7 +143,8 @@ def tournament(
     games = usual_games(game, games, *_TOURNAMENT_GAMES)
     schedule = RandomTables(game, str(seed), _names(specs), games)
     counts = {"games": schedule.games_wanted}
-    run = Run(game, specs, describe("tournament", game, str(seed), specs, counts, {}), out, record)
+    description = describe("tournament", game, str(seed), specs, counts, timing(move_time))
+    run = Run(game, specs, description, out, record)
     with run.open(workers, progress) as runner:
         return run.finish(runner, play_tournament(runner, schedule))
 
@@ -137,7 +152,7 @@ def tournament(
 def _entrants(game: Game, bots: str | Iterable[BotLike] | None) -> list[BotSpec]:
     roster = [entry for entry in game.bots().values() if entry.entrant]
     if bots is None:
-        bots = [entry.name for entry in roster if not entry.slow]
+        bots = quick_bots(game)
     specs: dict[str, BotSpec] = {}
     named: set[str] = set()
     for bot in bots_in(bots):

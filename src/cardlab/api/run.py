@@ -16,11 +16,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from cardlab.arena.blocks import Extras
+from cardlab.arena.crew import POSIX
 from cardlab.arena.description import Description
+from cardlab.arena.guard import try_making
 from cardlab.arena.runner import Runner
 from cardlab.arena.store import DECISIONS_NAME, REPORT_NAME, Mismatch, open_run
-from cardlab.arena.tally import Record
-from cardlab.arena.workers import core_count
+from cardlab.arena.tally import Record, on_clock
+from cardlab.arena.workers import core_count, executor
 from cardlab.core.contest import Outsider
 from cardlab.core.errors import UserError, quote
 from cardlab.core.fallback import rated
@@ -40,6 +42,7 @@ Folder = File
 MOST_GAMES = 10**9
 MOST_BOTS = 500
 MOST_WORKERS = 1024
+MOVE_TIMES = 0.001, 86_400
 
 
 class Run:
@@ -56,7 +59,7 @@ class Run:
             raise UserError("--record needs a folder to write in; add --out DIR")
         self._game, self._specs, self._description = game, list(specs), description
         self._folder = None if out is None else expanded(out)
-        self._extras = Extras(record, corrected)
+        self._extras = Extras(record, corrected, description["options"].get("move-time"))
 
     @contextlib.contextmanager
     def open(self, workers: int | None, progress: Progress | None) -> Iterator[Runner]:
@@ -65,6 +68,9 @@ class Run:
         for spec in self._specs:
             if by_name.setdefault(spec.name, spec) != spec:
                 raise UserError(f"two different bots are called {spec.name}")
+        timed = [spec for spec in by_name.values() if self._extras.guards([spec])]
+        self._try_timed(timed)
+        for spec in (spec for spec in by_name.values() if spec not in timed):
             with contextlib.redirect_stdout(sys.stderr), rated():
                 bot = load_bot(self._game, spec)  # refuse one that cannot be made, before play
             if isinstance(bot, Outsider):
@@ -77,14 +83,29 @@ class Run:
             self._settle_recording(runner)
             yield runner
 
+    def _try_timed(self, specs: list[BotSpec]) -> None:
+        """Make each bot once, in a process that can be stopped."""
+        seconds, contest = self._extras.move_time, self._game.contest
+        if seconds is None:
+            return
+        if not POSIX:
+            raise UserError("--move-time does not work on Windows")
+        if (contest and contest.bank) or any(spec.outside for spec in self._specs):
+            raise UserError(
+                "--move-time does not go with --clock or a server: the judge times those"
+            )
+        with executor(1, apart=True) as pool:
+            for spec in specs:
+                pool.submit(try_making, self._game, spec, seconds).result()
+
     def _settle_recording(self, runner: Runner) -> None:
         """A run that has been recorded goes on being so, or its file would fall behind it."""
-        store, contest = runner.store, self._game.contest
+        store = runner.store
         if store.read("recorded"):
             runner.extras = replace(runner.extras, tape=True)
         elif runner.extras.tape:
-            once = any(spec.outside or spec.on_clock for spec in self._specs)
-            if (once or (contest and contest.bank)) and any(store.blocks()):
+            once = on_clock(self._game, self._specs) or any(spec.outside for spec in self._specs)
+            if once and any(store.blocks()):
                 raise Mismatch("it was not recorded, and its games cannot be played again")
             store.write(recorded=True)
 
@@ -111,6 +132,16 @@ def default_folder(subject: str, description: Description) -> Path:
 
 def worker_count(workers: int | None) -> int:
     return core_count() if workers is None else whole("workers", workers, 1, MOST_WORKERS)
+
+
+def timing(move_time: float | None) -> dict[str, float]:
+    """Return the option by which a run's description, and so its `Run`, has a limit on moves."""
+    if move_time is None:
+        return {}
+    seconds = positive("move-time", move_time)
+    if not MOVE_TIMES[0] <= seconds <= MOVE_TIMES[1]:
+        raise UserError("move-time must be from {} to {:,} seconds".format(*MOVE_TIMES))
+    return {"move-time": seconds}
 
 
 def usual_games(game: Game, games: int | None, usual: int, matches: int) -> int:

@@ -16,6 +16,7 @@ from cardlab.api.run import (
     default_folder,
     positive,
     seated,
+    timing,
     usual_games,
     whole,
     words_in,
@@ -56,6 +57,7 @@ def tune(
     check_games: int | None = None,
     seats: int | None = None,
     seed: int | str = 0,
+    move_time: float | None = None,
     workers: int | None = None,
     out: Folder = None,
     progress: Progress | None = None,
@@ -98,7 +100,7 @@ def tune(
         "sweep": swept,
         "from-defaults": from_defaults,
         "games-each": games_each,
-    }
+    } | timing(move_time)
     rivals = [opponent.identity() for opponent in opponents]
     description = describe("tune", game, str(seed), [named], budget.flags(), options, rivals)
     folder = default_folder(named.family, description) if out is None else expanded(out)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import math
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from cardlab.arena.guard import Guard, explained
 from cardlab.arena.luck import Corrector
 from cardlab.arena.seats import Follower, Seat, play_seating
 from cardlab.arena.tape import Tape
@@ -18,7 +20,6 @@ from cardlab.core.errors import UserError
 from cardlab.core.fallback import rated
 from cardlab.core.game import Game
 from cardlab.core.specs import BotSpec
-from cardlab.core.userfile import explain
 
 Seating = tuple[int, ...]
 """For each seat, the position in the lineup of the bot that sits there."""
@@ -40,10 +41,15 @@ class Block:
 
 @dataclass(frozen=True)
 class Extras:
-    """What is to be kept of each block, beyond its results."""
+    """What is to be kept of each block, beyond its results, and how long a move may take."""
 
     tape: bool = False
     corrected: bool = False
+    move_time: float | None = None
+
+    def guards(self, lineup: Iterable[BotSpec]) -> bool:
+        """Return whether these bots are timed. Their block then needs a worker's job to itself."""
+        return self.move_time is not None and any(spec.has_users_code for spec in lineup)
 
 
 NO_EXTRAS = Extras()
@@ -91,6 +97,7 @@ def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block, extras: Ex
     tape = Tape() if extras.tape else None
     corrector = Corrector(game, seed) if extras.corrected else None
     followers: list[Follower] = [follower for follower in (tape, corrector) if follower]
+    guard = Guard(game, extras.move_time) if extras.move_time and extras.guards(lineup) else None
     started = time.process_time()
     for spec in lineup:
         if issubclass(spec.kind, Outsider) and spec.kind.exclusive() and lineup.count(spec) > 1:
@@ -98,11 +105,13 @@ def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block, extras: Ex
     errors, forfeited, banks = [0] * len(lineup), [False] * len(lineup), [math.inf] * len(lineup)
     sittings, forfeits = [], []
     for seating in block.seatings:
-        seats = [
-            Seat(game, lineup[at], (seed, *_stream(lineup, at)), (block.number, s), forfeited[at])
-            for s, at in enumerate(seating)
-        ]
-        sitting = play_seating(game, seed, seats, block.first_deal, block.deals, followers)
+        seats = []
+        for number, at in enumerate(seating):
+            spec, stream = lineup[at], (seed, *_stream(lineup, at))
+            make = functools.partial(spec.make, game, stream, (block.number, number))
+            make = functools.partial(guard.make, at, spec, make) if guard else make
+            seats.append(Seat(game, spec, make, forfeited[at]))
+        sitting = play_seating(game, seed, seats, block.first_deal, block.deals, followers, guard)
         sittings.append(sitting)
         faults = list(sitting.faults)
         for number, (position, seat) in enumerate(zip(seating, seats, strict=True)):
@@ -116,7 +125,7 @@ def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block, extras: Ex
         table = [block.lineup[position] for position in seating]
         forfeits += [
             {"bot": table[seat], "seed": seed, "deal": deal, "seat": seat, "move": move}
-            | {"table": table, "error": explain(error)}
+            | {"table": table, "error": explained(error)}
             for seat, deal, move, error in faults
         ]
     conduct = {}

@@ -62,6 +62,7 @@ def objection(old: Description, new: Description) -> str | None:
         before, after = (old, new) if group is None else (old[group], new[group])
         if group == "options":  # a switch that a run has no record of was off
             before = {name: False for name, now in after.items() if now is True} | before
+            before, after = {"move-time": None} | before, {"move-time": None} | after
         for name in ("rules_version", "block_deals", "seed") if group is None else before:
             if name in after and before[name] != after[name]:
                 return f"it has {name}={_shown(before[name])}, not {_shown(after[name])}"

@@ -5,13 +5,13 @@ from __future__ import annotations
 import contextlib
 import itertools
 from collections.abc import Generator, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 
 from cardlab.arena.blocks import NO_EXTRAS, Block, Extras, Played, play_blocks
 from cardlab.arena.schedules import Schedule
 from cardlab.arena.store import Store
-from cardlab.arena.workers import executor, faults_explained
+from cardlab.arena.workers import Pool, executor
 from cardlab.core.contest import Outsider
 from cardlab.core.progress import Progress
 from cardlab.core.specs import BotSpec
@@ -28,7 +28,7 @@ class Runner:
     progress: Progress | None = None
     extras: Extras = NO_EXTRAS
     _seconds_a_game: dict[str, float] = field(default_factory=dict)
-    _pool: Executor | None = None
+    _pool: Pool | None = None
     _pool_size: int = 0
     _pool_owner: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
 
@@ -47,7 +47,7 @@ class Runner:
         self._pool, self._pool_size = None, 0
         self._pool_owner.close()
 
-    def pool(self) -> Executor:
+    def pool(self) -> Pool:
         """Return all the workers, for work that is not a block."""
         return self._at_least(self.workers)
 
@@ -57,8 +57,7 @@ class Runner:
         try:
             for block in schedule:
                 while not self.store.has(block):
-                    with faults_explained():
-                        next(arrivals)
+                    next(arrivals)
                 yield block, self.store.get(block)
         finally:
             arrivals.close()
@@ -77,9 +76,8 @@ class Runner:
         in_flight: dict[Future[list[tuple[Played, float]]], list[Block]] = {}
         try:
             pool = self._at_least(len(first))
-            room = 1 if self._pool_size == 1 else 2 * self._pool_size
             while True:
-                for task in itertools.islice(tasks, room - len(in_flight)):
+                for task in itertools.islice(tasks, pool.room - len(in_flight)):
                     specs = {name: self.specs[name] for block in task for name in block.lineup}
                     arguments = schedule.game, schedule.seed, specs, task, self.extras
                     in_flight[pool.submit(play_blocks, *arguments)] = task
@@ -91,10 +89,11 @@ class Runner:
             if in_flight:
                 self.close()
 
-    def _at_least(self, workers: int) -> Executor:
+    def _at_least(self, workers: int) -> Pool:
         if self._pool is None or self._pool_size < workers:
             self._stop_workers()
-            self._pool, self._pool_size = self._pool_owner.enter_context(executor(workers)), workers
+            pool = executor(workers, apart=self.extras.move_time is not None)
+            self._pool, self._pool_size = self._pool_owner.enter_context(pool), workers
         return self._pool
 
     def _tasks(self, blocks: Iterator[Block], most_games: float) -> Iterator[list[Block]]:
@@ -102,6 +101,10 @@ class Runner:
         task: list[Block] = []
         seconds, games = 0.0, 0
         for block in blocks:
+            if self.extras.guards(self.specs[name] for name in block.lineup):
+                yield from filter(None, [task, [block]])
+                task, seconds, games = [], 0.0, 0
+                continue
             task.append(block)
             stems = (self.specs[name].stem for name in block.lineup)
             costs = (self._seconds_a_game.get(stem, _TASK_SECONDS) for stem in stems)

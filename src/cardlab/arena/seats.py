@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from cardlab.arena.clock import Timed
+from cardlab.arena.guard import Guard
 from cardlab.arena.loop import Broken, Guest, Sitting
 from cardlab.arena.referee import Referee
 from cardlab.core.bot import Bot
@@ -31,15 +32,13 @@ class Follower(Protocol):
 
 
 class Seat:
-    def __init__(
-        self, game: Game, spec: BotSpec, stream: object, sitting: tuple[int, int], barred: bool
-    ) -> None:
+    def __init__(self, game: Game, spec: BotSpec, make: Callable[[], Bot], barred: bool) -> None:
         """A bot that is `barred` has forfeited the match already."""
-        self.listens = spec.listens
+        self.spec, self.listens = spec, spec.listens
         self.referee = None if game.contest is None else Referee(game.contest.most_errors)
         self.clock: Timed | None = None
         try:
-            self.bot = self.player = spec.make(game, stream, sitting)
+            self.bot = self.player = make()
         except (Exception, SystemExit) as error:
             self.bot = self.player = Broken(error)
             if self.referee is not None and not barred:
@@ -65,10 +64,13 @@ def play_seating(
     first: int,
     deals: int,
     followers: Sequence[Follower],
+    guard: Guard | None,
 ) -> Sitting:
     players = [seat.player for seat in seats]
     for follower in followers:
         players = [follower.watch(p, seat.bot) for p, seat in zip(players, seats, strict=True)]
+    if guard is not None:  # outermost, since followers call on bots too
+        players = [guard.watch(p, seat.spec) for p, seat in zip(players, seats, strict=True)]
     for seat, other in zip(seats, reversed(seats), strict=True):
         if isinstance(seat.bot, Responder):
             seat.bot.opponent = functools.partial(policy_of, other.bot)
@@ -79,6 +81,8 @@ def play_seating(
         sitting.referees = [seat.referee for seat in seats if seat.referee is not None]
         for follower in followers:
             follower.follow(sitting)
+        if guard is not None:
+            guard.sitting = sitting
         if followers:
             sitting.watcher = functools.partial(_end_game, followers)
         for clock in clocks:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -16,6 +16,7 @@ from cardlab.arena.blocks import Block, Played
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Gauntlet, Schedule
 from cardlab.core.game import Game
+from cardlab.core.specs import BotSpec
 from cardlab.stats.intervals import Interval, Moments, mean_interval, rate_interval
 
 Array = NDArray[np.float64]
@@ -174,6 +175,11 @@ def _as_json(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
+def on_clock(game: Game, specs: Iterable[BotSpec]) -> bool:
+    """Return whether time decides anything in these bots' games, so that they do not repeat."""
+    return any(spec.on_clock for spec in specs) or bool(game.contest and game.contest.bank)
+
+
 def common_fields(
     runner: Runner, schedule: Schedule, totals: Totals, own: Sequence[str] = ()
 ) -> dict[str, Any]:
@@ -182,6 +188,7 @@ def common_fields(
     if isinstance(schedule, Gauntlet):
         bots += [name for name in schedule.seated if name not in bots]
     game = schedule.game
+    timed_out = runner.extras.move_time is not None and totals.errors.total() > 0
     return vars(totals) | {
         "game": game.name,
         "settings": game.settings,
@@ -189,7 +196,6 @@ def common_fields(
         "seed": schedule.seed,
         "bots": bots,
         "errors": [totals.errors[name] for name in bots],
-        "on_clock": any(spec.on_clock for spec in runner.specs.values())
-        or bool(game.contest and game.contest.bank),
+        "on_clock": on_clock(game, runner.specs.values()) or timed_out,
         "by_contest": game.contest is not None,
     }

@@ -29,6 +29,10 @@ Bots = Annotated[
 Seats = Annotated[int | None, Option(help="Seats at the table; the same as --set players=N.")]
 Seed = Annotated[str, Option(help="Any number or text. The same seed gives the same result.")]
 Workers = Annotated[int | None, Option(help="Processes to play on. Default: one a core.")]
+MoveTime = Annotated[
+    float | None,
+    Option(metavar="SECONDS", help="A bot of yours that takes longer, or crashes, forfeits."),
+]
 Out = Annotated[
     Path | None,
     Option(metavar="DIR", help="Keep the run and its report here. The same command resumes it."),

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import inspect
 import sys
 
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError, quote, unknown
 from cardlab.core.options import Option
-from cardlab.core.userfile import load_file
+from cardlab.core.userfile import load_file, placed_at
+
+_ARGUMENTS = {"__init__": ("self",), "act": ("self", "view"), "on_end": ("self", "view")}
 
 
 def bot_in_file(path: str, name: str) -> type[Bot]:
@@ -36,18 +39,33 @@ def checked_bot(kind: object) -> type[Bot]:
         raise UserError(f"pass the class {type(kind).__name__}: each block needs a fresh bot")
     if not isinstance(kind, type) or not issubclass(kind, Bot):
         name = getattr(kind, "__name__", None) or quote(kind)
-        raise UserError(f"{name} is not a subclass of cardlab.Bot")
+        raise UserError(placed_at(f"{name} is not a subclass of cardlab.Bot", kind))
     if kind.act is Bot.act:
-        raise UserError(f"{kind.__name__} must define act")
+        raise UserError(placed_at(f"{kind.__name__} must define act", kind))
+    for name, wanted in _ARGUMENTS.items():
+        _check_arguments(kind, name, wanted)
     declared: object = kind.PARAMETERS
     if not isinstance(declared, tuple | list) or not all(isinstance(o, Option) for o in declared):
-        raise UserError(f"{kind.__name__}.PARAMETERS must be a tuple of cardlab.Option")
+        mistyped = f"{kind.__name__}.PARAMETERS must be a tuple of cardlab.Option"
+        raise UserError(placed_at(mistyped, kind))
     names = [option.name for option in declared]
     for option in declared:
         if option.needs and option.needs not in names:
             mistake = unknown("parameter", option.needs, names)
             raise UserError(f"{kind.__name__}'s {option.name} needs an {mistake}")
     return kind
+
+
+def _check_arguments(kind: type[Bot], name: str, wanted: tuple[str, ...]) -> None:
+    """A call that does not fit fails before the method's first line, and so would name none."""
+    method = inspect.getattr_static(kind, name)
+    if inspect.isfunction(method):
+        try:
+            inspect.signature(method, follow_wrapped=False).bind(*wanted)
+        except TypeError as error:
+            call = f"its {name} must take ({', '.join(wanted)})"
+            message = f"cannot make {kind.__name__}: {call}; {error}"
+            raise UserError(placed_at(message, method)) from None
 
 
 def locate(kind: type[Bot]) -> str | None:

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from cardlab.core.options import Option, Value, parse_assignments, resolve, show
 from cardlab.core.paramfile import ParameterFile
 from cardlab.core.registry import load_game
 from cardlab.core.rng import Rng
-from cardlab.core.userfile import explain, fingerprint, reference
+from cardlab.core.userfile import explain, fingerprint, reference, users_classes
 
 _CLASS_SPEC = re.compile(r"(?P<path>.+?\.py)(?::(?P<name>[^:=]*)(?=:|$))?(?::(?P<rest>.*))?", re.I)
 _VALUES_SPEC = re.compile(r"(?P<path>.+?\.toml)(?::(?P<rest>.*))?", re.I)
@@ -85,6 +86,13 @@ class BotSpec:
     def outside(self) -> bool:
         """Whether the bot plays from another process."""
         return issubclass(self.kind, Outsider)
+
+    @cached_property
+    def has_users_code(self) -> bool:
+        """Whether it may run code that is not cardlab's. A chain reads its lower links late."""
+        named = (re.search(r"\.(py|toml)\b", str(value), re.I) for value in self.params.values())
+        inner = (spec.has_users_code for spec in self.inner.values())
+        return bool(users_classes(self.kind)) or any(inner) or any(named)
 
     @property
     def learns(self) -> bool:
@@ -179,6 +187,11 @@ def parse_link(game: Game, text: str, depth: int = 0) -> BotSpec | None:
         if isinstance(error, ModelError) or names_file(text):
             return None
         raise
+
+
+def quick_bots(game: Game) -> list[str]:
+    """Return the names of the roster's bots that play where none are named."""
+    return [entry.name for entry in game.bots().values() if entry.entrant and not entry.slow]
 
 
 def split_specs(text: str) -> list[str]:

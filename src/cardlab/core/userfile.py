@@ -10,6 +10,7 @@ import os
 import re
 import sys
 import traceback
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -68,13 +69,18 @@ def fingerprint(*kinds: type) -> str | None:
 
     A class in a script stands for itself alone, so that the lines that run it may be edited.
     """
-    parts = [
-        digest(base) or _source(base)
-        for kind in kinds
-        for base in kind.__mro__
-        if base.__module__.partition(".")[0] not in ("cardlab", *sys.stdlib_module_names)
-    ]
+    parts = [digest(base) or _source(base) for base in users_classes(*kinds)]
     return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16] if parts else None
+
+
+def users_classes(*kinds: type) -> list[type]:
+    """Return those of some classes, and of their bases, that are not cardlab's or Python's."""
+    packages = (
+        (base, base.__module__.partition(".")[0]) for kind in kinds for base in kind.__mro__
+    )
+    return [
+        base for base, top in packages if top != "cardlab" and top not in sys.stdlib_module_names
+    ]
 
 
 def _source(kind: type) -> str:
@@ -96,10 +102,30 @@ def explain(error: BaseException) -> str:
     """Return an exception on one line, with the last line of users' code that it came through."""
     if isinstance(error, SyntaxError) and error.filename:
         return f"SyntaxError: {error.msg} ({Path(error.filename).name}, line {error.lineno})"
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if not frame.filename.startswith(_NOT_USERS) and "-packages" + os.sep not in frame.filename:
-            return f"{one_line(error)} ({Path(frame.filename).name}, line {frame.lineno})"
-    return one_line(error)
+    frames = reversed(traceback.extract_tb(error.__traceback__))
+    return placed(one_line(error), [(frame.filename, frame.lineno) for frame in frames])
+
+
+def placed(message: str, lines: Iterable[tuple[str, int | None]]) -> str:
+    """Return a message with the first of some files and lines that is a user's."""
+    for file, line in lines:
+        if is_users(file):
+            return f"{message} ({Path(file).name}, line {line})"
+    return message
+
+
+def placed_at(message: str, definition: Any) -> str:
+    """Return a message with the line at which a user's class or function is defined."""
+    try:
+        line = inspect.getsourcelines(definition)[1]
+        return placed(message, [(inspect.getfile(definition), line)])
+    except (OSError, TypeError):  # typed at a prompt, or compiled
+        return message
+
+
+def is_users(file: str) -> bool:
+    """Return whether a file is neither cardlab's, nor Python's, nor an installed package's."""
+    return not file.startswith(_NOT_USERS) and "-packages" + os.sep not in file
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,7 @@ from torch import Tensor
 
 from cardlab.arena.runner import Runner
 from cardlab.arena.store import LEARNER_NAME, MODEL_NAME
-from cardlab.arena.tally import Totals
-from cardlab.arena.workers import faults_explained
+from cardlab.arena.tally import Totals, on_clock
 from cardlab.core.errors import UserError
 from cardlab.core.files import replace_file
 from cardlab.core.fitted import Origin
@@ -81,8 +80,7 @@ class Training:
                 if self._standing.generation != number:
                     self._standing = replace(self._standing, generation=number, steps=0, losses=[])
                     self._player = self._learner.weights()
-                with faults_explained():
-                    self._learn(number)
+                self._learn(number)
                 self._judge(number)
         return self._result()
 
@@ -226,7 +224,7 @@ class Training:
             cpu_seconds=self._totals.cpu_seconds + self._standing.cpu_seconds,
             errors=[self._totals.errors[name] for name in bots],
             forfeits=self._totals.forfeits,
-            on_clock=any(spec.on_clock for spec in (self._baseline, *self._opponents.values())),
+            on_clock=on_clock(game, (self._baseline, *self._opponents.values())),
             by_contest=game.contest is not None,
             spec=self._spec(),
             promoted=promoted,

@@ -47,6 +47,7 @@ class Part:
     played: Played
     specs: Mapping[str, BotSpec]
     first_game: int
+    move_time: float | None = None
 
     def games(self) -> Iterator[Finished]:
         block, results = self.block, Games(self.block, self.played)
@@ -60,7 +61,11 @@ class Part:
 
     def _taped_again(self) -> bytes:
         ((again, _),) = play_blocks(
-            self.game, self.seed, self.specs, [self.block], Extras(tape=True)
+            self.game,
+            self.seed,
+            self.specs,
+            [self.block],
+            Extras(tape=True, move_time=self.move_time),
         )
         if (again.payoffs, again.decisions) != (self.played.payoffs, self.played.decisions):
             names = " and ".join(self.block.lineup)
@@ -79,6 +84,7 @@ class StoredGames:
             raise UserError(f"{self._run['kind']} keeps no games; export a match of its bot")
         self.game = game or _game_of(self._run)
         self._result: dict[str, Any] | None = store.read("result")
+        self.move_time: float | None = self._run["options"].get("move-time")
         self.count = sum(block.games for _, block in self._blocks())
 
     def __iter__(self) -> Iterator[Part]:
@@ -86,7 +92,7 @@ class StoredGames:
         for game, block in self._blocks():
             played = self._store.get(block, taped=True)
             specs = {} if played.tape else {name: self._spec(name) for name in block.lineup}
-            yield Part(game, self._run["seed"], block, played, specs, first)
+            yield Part(game, self._run["seed"], block, played, specs, first, self.move_time)
             first += block.games
 
     def _blocks(self) -> Iterator[tuple[Game, Block]]:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from pathlib import Path
 
-from cardlab.arena.workers import faults_explained
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.files import replacing
 from cardlab.core.progress import Progress
@@ -56,8 +55,7 @@ def _each(
         if not waiting:
             return
         future, done = waiting.popleft()
-        with faults_explained():
-            result = future.result()
+        result = future.result()
         if progress is not None:
             progress("export", done, games.count)
         yield result

@@ -13,7 +13,7 @@ from cardlab.core.files import expanded, is_folder
 from cardlab.core.fitted import any_fit_will_do
 from cardlab.core.game import Family, Game
 from cardlab.core.options import show
-from cardlab.core.specs import BotLike, BotSpec, parse_spec, seen_from, split_specs
+from cardlab.core.specs import BotLike, BotSpec, parse_spec, quick_bots, seen_from, split_specs
 from cardlab.core.tomlfile import read_toml
 
 FORMAT = 1
@@ -118,8 +118,7 @@ def _named(game: Game, field: list[Opponent], bot: BotLike) -> Iterator[Opponent
 
 
 def _default_families(game: Game) -> list[Family]:
-    quick = [entry.name for entry in game.bots().values() if entry.entrant and not entry.slow]
-    families = [Family("roster", quick)]
+    families = [Family("roster", quick_bots(game))]
     if searchers := [bot for bot in _SEARCHERS if bot.partition(":")[0] in game.bots()]:
         families.append(Family("searchers", searchers, held_out=True))
     return families

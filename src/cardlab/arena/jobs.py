@@ -1,0 +1,101 @@
+"""A call on its way to a worker process, and the loop in which a worker answers."""
+
+from __future__ import annotations
+
+import io
+import os
+import pickle
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import cloudpickle  # type: ignore[import-untyped]
+
+from cardlab.arena import journal
+from cardlab.core.errors import UserError
+from cardlab.core.modelfile import ModelFile
+from cardlab.core.userfile import explain
+
+_parcels: dict[str, bytes] = {}  # those that this worker holds
+
+
+@dataclass(frozen=True)
+class Job:
+    call: bytes
+    parcels: dict[str, bytes]
+    """The models' bytes, by digest. They are apart, so that a worker is sent each only once."""
+
+    @classmethod
+    def of(cls, function: Callable[..., object], /, *args: object, **kwargs: object) -> Job:
+        file = io.BytesIO()
+        packer = _Packer(file)
+        try:
+            packer.dump((function, args, kwargs))
+        except Exception as error:
+            raise UserError(
+                "a bot or game defined in this script uses something that cannot be sent to a"
+                " worker; move it to a file of its own"
+            ) from error
+        return cls(file.getvalue(), packer.parcels)
+
+
+class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    """Unlike the standard one, it carries the classes that a user's script defines."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.parcels: dict[str, bytes] = {}
+
+    def reducer_override(self, value: object) -> object:
+        if not isinstance(value, ModelFile):
+            return super().reducer_override(value)
+        self.parcels[value.digest] = value.data
+        return _model, ({name: part for name, part in vars(value).items() if name != "data"},)
+
+
+def _model(rest: dict[str, Any]) -> ModelFile:
+    return ModelFile(**rest, data=_parcels[rest["digest"]])
+
+
+def outcome(reply: bytes) -> Any:
+    """Return what a job returned, or raise what it raised."""
+    returned, value = pickle.loads(reply)  # noqa: S301
+    if returned:
+        return value
+    raise value
+
+
+def serve(requests: int, replies: int, *handles: int) -> None:
+    """Answer jobs for as long as they come."""
+    if handles:
+        journal.own = journal.Journal(*handles)
+    with os.fdopen(requests, "rb") as source, os.fdopen(replies, "wb") as sink:
+        while source.peek(1):
+            call, parcels, recall = pickle.load(source)  # noqa: S301
+            kept = {digest: data or _parcels[digest] for digest, data in parcels.items()}
+            _parcels.clear()
+            _parcels.update(kept)
+            if journal.own is not None:
+                journal.own.recall = recall
+            pickle.dump(_answer(call), sink)
+            sink.flush()
+
+
+def _answer(call: bytes) -> bytes:
+    try:
+        function, args, kwargs = _unpacked(call)
+        return bytes(cloudpickle.dumps((True, function(*args, **kwargs))))
+    except Exception as error:
+        if not isinstance(error, UserError):
+            error.add_note("In a worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
+        return bytes(cloudpickle.dumps((False, error)))
+
+
+def _unpacked(call: bytes) -> Any:
+    try:
+        return pickle.loads(call)  # noqa: S301
+    except UserError:
+        raise
+    except Exception as error:
+        raise UserError(f"a worker cannot load a game or bot: {explain(error)}") from None
