@@ -1,11 +1,13 @@
 """Bradley-Terry ratings, with intervals that allow for deals shared between games."""
 
+import functools
 import math
 from collections.abc import Iterable
 from typing import Final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import lapack
 from scipy.optimize import minimize
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, log_expit
@@ -17,6 +19,7 @@ Array = NDArray[np.float64]
 ANCHOR_ELO: Final = 1000.0
 
 _PSEUDO_OBSERVATIONS: Final = 2
+_FEW_BOTS: Final = 40
 # Keeps the information invertible when a bot is far from all of its opponents.
 _MIN_GAME_VARIANCE: Final = 1e-12
 
@@ -96,9 +99,10 @@ def fit_ratings(
 
     strengths = _fit(table)
     games = table + table.T
-    draws = _virtual_draws(_information(games, strengths))
+    information = _information(games, strengths)
+    draws = _virtual_draws(information, _invert(information)[0])
     information = _information(games + draws, strengths)
-    inverse = _invert(information)
+    inverse, _ = _invert(information)
     if observations is None:
         return Ratings(strengths, inverse, information, anchor)
 
@@ -128,42 +132,58 @@ def _fit(wins: Array) -> Array:
     """
     games = wins + wins.T
 
-    def loss(free: Array) -> tuple[float, Array]:
-        strengths = np.append(0.0, free)
-        gaps = np.subtract.outer(strengths, strengths)
+    # The loss and its curvature are asked for at the same point, and share their dearest step.
+    @functools.lru_cache(maxsize=1)
+    def penalty(point: bytes) -> tuple[Array, Array, float]:
+        strengths = np.append(0.0, np.frombuffer(point))
         information = _information(games, strengths)
-        value = (wins * log_expit(gaps)).sum() + np.linalg.slogdet(information[1:, 1:])[1] / 2
-        upsets = (wins + _virtual_draws(information) / 2) * expit(-gaps)
+        inverse, log_determinant = _invert(information)
+        return strengths, _virtual_draws(information, inverse), log_determinant / 2
+
+    def loss(free: Array) -> tuple[float, Array]:
+        strengths, draws, value = penalty(free.tobytes())
+        value += float(wins[winners, losers] @ log_expit(strengths[winners] - strengths[losers]))
+        upsets = (wins + draws / 2) * _chances(-strengths)
         return -value, (upsets.sum(axis=0) - upsets.sum(axis=1))[1:]
 
     def curvature(free: Array) -> Array:
-        strengths = np.append(0.0, free)
-        draws = _virtual_draws(_information(games, strengths))
+        strengths, draws, _ = penalty(free.tobytes())
         return _information(games + draws, strengths)[1:, 1:]
 
+    winners, losers = wins.nonzero()
+    # A step moves every bot, so among many it must be longer to move each as far.
+    reach = max(len(wins) / _FEW_BOTS, 1.0)
     result = minimize(
         loss,
         np.zeros(len(wins) - 1),
         jac=True,
         hess=curvature,
         method="trust-exact",
-        options={"gtol": 1e-6, "max_trust_radius": 8.0},
+        options={
+            "gtol": 1e-6 * reach**2,
+            "initial_trust_radius": reach,
+            "max_trust_radius": 8 * reach,
+        },
     )
     return np.append(0.0, result.x)
 
 
+def _chances(strengths: Array) -> Array:
+    chances: Array = expit(np.subtract.outer(strengths, strengths))
+    return chances
+
+
 def _information(games: Array, strengths: Array) -> Array:
     """Fisher's information, which is also the covariance of total wins in independent games."""
-    chances = expit(np.subtract.outer(strengths, strengths))
+    chances = _chances(strengths)
     return _laplacian(games * np.maximum(chances * chances.T, _MIN_GAME_VARIANCE))
 
 
-def _virtual_draws(information: Array) -> Array:
+def _virtual_draws(information: Array, inverse: Array) -> Array:
     """The draws that Firth's penalty adds to each pair: its leverage, `bots - 1` in all.
 
     They fall on the close pairs that hold a ladder together, so they do not compress it.
     """
-    inverse = _invert(information)
     gap_variances = np.add.outer(inverse.diagonal(), inverse.diagonal()) - 2 * inverse
     draws: Array = -information * gap_variances
     return draws
@@ -174,11 +194,16 @@ def _laplacian(weights: Array) -> Array:
     return matrix
 
 
-def _invert(information: Array) -> Array:
-    """The inverse with the first bot held fixed, since only differences are determined."""
+def _invert(information: Array) -> tuple[Array, float]:
+    """The inverse and the log determinant with the first bot fixed, as only gaps are determined."""
     inverse = np.zeros_like(information)
-    inverse[1:, 1:] = np.linalg.inv(information[1:, 1:])
-    return inverse
+    factor, failed = lapack.dpotrf(information[1:, 1:])
+    if failed:  # rounding, where one link is 10^16 times as firm as another
+        inverse[1:, 1:] = np.linalg.inv(information[1:, 1:])
+        return inverse, float(np.linalg.slogdet(information[1:, 1:])[1])
+    half = lapack.dpotri(factor)[0]
+    inverse[1:, 1:] = half + np.triu(half, 1).T
+    return inverse, 2 * float(np.log(factor.diagonal()).sum())
 
 
 def _covariance_of_totals(observations: Iterable[ArrayLike], wins: Array) -> tuple[Array, int]:
