@@ -11,7 +11,16 @@ import cardlab
 from cardlab.api.rate_bench import _FORMS, _lines, _measure
 
 PUBLISHED = ROOT.parent / "shared" / "data" / "gabo-published.csv"
-HOSTILE = ["<script>alert(1)</script>", "=1+1", "@SUM(A1)", "[bold]x", "\x1b[2J-2", "a;=3", "é"]
+HOSTILE = [
+    "<script>alert(1)</script>",
+    "=1+1",
+    "@SUM(A1)",
+    "[bold]x",
+    "\x1b[2J-2",
+    "\x9b2J",
+    "a;=3",
+    "é",
+]
 
 
 def saved(rows):
@@ -70,12 +79,12 @@ def test_names_stay_text_in_the_terminal_the_report_and_the_csv(here):
     file = saved([(name, "plain", 6, 4) for name in HOSTILE] + [("x", "y", 1, 1)])
     done = run("rate", file, "--out", "out", "--csv", "out/ratings.csv")
     assert "2 groups that never met" in done.stdout
-    assert "\x1b" not in done.stdout
-    assert all(name.lstrip("\x1b") in done.stdout for name in HOSTILE)
+    assert not {"\x1b", "\x9b"} & set(done.stdout)
+    assert all(name.lstrip("\x1b\x9b") in done.stdout for name in HOSTILE)
 
     page = Page("out/report.html")
     assert page.tags.count("script") == 1
-    assert set(HOSTILE) < set(page.texts)
+    assert {name.lstrip("\x1b") for name in HOSTILE} < set(page.texts)
 
     with Path("out/ratings.csv").open(encoding="utf-8-sig") as sheet:
         names = {row["bot"] for row in csv.DictReader(sheet)}

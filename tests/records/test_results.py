@@ -127,6 +127,7 @@ def test_json_lines_may_mix_their_keys(read):
     [
         ("A title\n" + CLEAN + "Total,,2200,1700,100\n", "skipped lines 1, 5,"),
         (CLEAN + "\ufefffirst,second,wins,losses,draws\n", "skipped line 4,"),
+        (CLEAN.replace("\n", "\n,,games,games,games\n", 1), "skipped line 2,"),
         (CLEAN + "ZOË,Duel,0,0,0\n", "took as one bot: 'Zoë' and 'ZOË'"),
         (CLEAN.replace("\n", ",drws\n"), "made no use of 'drws'"),
     ],

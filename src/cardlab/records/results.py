@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from cardlab.core.errors import UserError, quote
-from cardlab.records.rows import RowReader, columns_in, missing_in
+from cardlab.records.rows import RowReader, columns_in, lack_in
 from cardlab.records.scoreboard import MOST_BOTS, Results, Scoreboard, folded
 from cardlab.records.sheets import (
     SEPARATORS,
@@ -44,7 +44,7 @@ def _read_table(sheet: Sheet, games: int | None, board: Scoreboard) -> list[str]
     glances = {separator: sheet.glance(separator) for separator in SEPARATORS}
     for separator, rows in glances.items():
         for at, header in enumerate(rows):
-            if not missing_in(header[1]):
+            if not lack_in(header[1]):
                 _want_no_games(sheet, games)
                 return _read_rows(sheet, separator, header, rows[:at], board)
     for separator, rows in glances.items():
@@ -79,7 +79,8 @@ def _read_rows(
             reader.read(cells)
         except CellError as error:
             repeats = [folded(cell) for cell in cells[: len(titles)]] == titles[: len(cells)]
-            if not (repeats or reader.is_total(cells)):
+            units = line == header[0] + 1 and reader.is_wording(cells)
+            if not (repeats or units or reader.is_total(cells)):
                 raise sheet.refuse(line, error) from None
             sheet.skip(line)
     _note_mirror(sheet, reader, board)
@@ -162,7 +163,7 @@ def _no_header(sheet: Sheet, rows: Iterable[Row]) -> UserError:
         return UserError(f"{sheet.path} is not a text file; save it as CSV")
     line, cells = max(rows, key=lambda row: len(set(columns_in(row[1])) - {None}), default=(1, []))
     if len(set(columns_in(cells)) - {None}) > 1:
-        return sheet.refuse(line, f"the header has no {' and no '.join(missing_in(cells))}")
+        return sheet.refuse(line, f"the header has {lack_in(cells)}")
     return sheet.refuse(
         line, f"{quote(sheet.head[line - 1].strip())} is no header; one would be {_FORMS}"
     )

@@ -61,18 +61,19 @@ def wanted_in(header: Sequence[str]) -> list[str]:
     return ["first", "second", "wins", "losses", *(["draws"] if "draws" in found else [])]
 
 
-def missing_in(header: Sequence[str]) -> list[str]:
+def lack_in(header: Sequence[str]) -> str:
+    """Return the columns that a header lacks, in words, or nothing."""
     found = columns_in(header)
-    return [column for column in wanted_in(header) if column not in found]
+    lack = " and ".join(f"no {column}" for column in wanted_in(header) if column not in found)
+    return lack.replace("no wins and no losses", "no winner, no result and no wins and losses")
 
 
 class RowReader:
     """Reads the rows under one header. A cell that has been met before costs one look-up."""
 
     def __init__(self, header: Sequence[str], board: Scoreboard, separator: str = "") -> None:
-        if missing := missing_in(header):
-            either = " (or else winner or result)" if missing[-2:] == ["wins", "losses"] else ""
-            raise CellError(f"there is no {' and no '.join(missing)}{either}")
+        if lack := lack_in(header):
+            raise CellError(f"there is {lack}")
         found, self._columns = columns_in(header), wanted_in(header)
         for column in self._columns:
             if found.count(column) > 1:
@@ -95,6 +96,11 @@ class RowReader:
             board.add(first, second, *self._outcome(cells))
         else:
             board.add(first, second, *self._verdict(cells[places[2]], first, second))
+
+    def is_wording(self, cells: Sequence[str]) -> bool:
+        """Return whether a row has no name and no figure, as a row of units has not."""
+        names = "".join(cells[place] for place in self._places[:2])
+        return self.by_pair and not names.strip() and not re.search(r"\d", "".join(cells))
 
     def is_total(self, cells: Sequence[str]) -> bool:
         """Return whether a row names no pair, and only adds up those above it."""

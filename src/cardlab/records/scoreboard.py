@@ -72,7 +72,7 @@ class Scoreboard:
             raise CellError(f"{quote(text)} is one bot more than the limit of {MOST_BOTS:,}")
         if len(self.spellings) == _MOST_SPELLINGS:
             raise CellError(f"the bots' names are spelt in over {_MOST_SPELLINGS:,} ways")
-        name = " ".join(unicodedata.normalize("NFC", text).split())
+        name = " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", text)).split())
         fresh = Spelling(name, self.bots.setdefault(key, len(self.bots)))
         return self.spellings.setdefault(str(cell), fresh)
 
