@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import cardlab
-from cardlab.cli import about, rating, runs, solving, tools, training, tuning
+from cardlab.cli import about, playing, rating, runs, solving, tools, training, tuning
 from cardlab.cli.output import hold_stale_warnings, printable, release_warnings
 from cardlab.core.errors import UserError
 from cardlab.core.registry import game_commands
@@ -37,6 +37,8 @@ for _command in (
     training.train,
     solving.solve,
     solving.exploit,
+    playing.play,
+    playing.replay,
     runs.report,
     runs.export,
     tools.check,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import shlex
 from collections.abc import Iterator, Mapping
@@ -81,7 +82,7 @@ class StoredGames:
         self._store, self._specs = store, dict(specs or {})
         self._run: Description = store.read("description")
         if self._run["kind"] in ("tune", "train", "solve"):
-            raise UserError(f"{self._run['kind']} keeps no games; export a match of its bot")
+            raise UserError(f"{self._run['kind']} keeps no games; use a match of its bot")
         self.game = game or _game_of(self._run)
         self._result: dict[str, Any] | None = store.read("result")
         self.move_time: float | None = self._run["options"].get("move-time")
@@ -90,10 +91,25 @@ class StoredGames:
     def __iter__(self) -> Iterator[Part]:
         first = 0
         for game, block in self._blocks():
-            played = self._store.get(block, taped=True)
-            specs = {} if played.tape else {name: self._spec(name) for name in block.lineup}
-            yield Part(game, self._run["seed"], block, played, specs, first, self.move_time)
+            yield self._part(game, block, first)
             first += block.games
+
+    def find(self, number: int) -> tuple[Part, Finished]:
+        """Return one game, and the block that it is in."""
+        first = 0
+        for game, block in self._blocks():
+            if first <= number < first + block.games:
+                part = self._part(game, block, first)
+                return part, next(itertools.islice(part.games(), number - first, None))
+            first += block.games
+        if not self.count:
+            raise UserError("the run has no finished games")
+        raise UserError(f"the run's games are numbered from 0 to {self.count - 1}, not {number}")
+
+    def _part(self, game: Game, block: Block, first: int) -> Part:
+        played = self._store.get(block, taped=True)
+        specs = {} if played.tape else {name: self._spec(name) for name in block.lineup}
+        return Part(game, self._run["seed"], block, played, specs, first, self.move_time)
 
     def _blocks(self) -> Iterator[tuple[Game, Block]]:
         """Leave out what is in the store but not in the result."""

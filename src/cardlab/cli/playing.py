@@ -1,0 +1,89 @@
+"""The commands that show a table: to play at, or of a stored game."""
+
+from __future__ import annotations
+
+import secrets
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cardlab.cli import shared
+from cardlab.cli.output import print_json, say
+from cardlab.core.errors import UserError
+from cardlab.core.fallback import FALLBACK
+from cardlab.core.files import expanded
+from cardlab.core.game import MOST_DEALS, Game
+
+
+def play(
+    game: shared.GameName,
+    bots: Annotated[
+        list[str] | None,
+        Argument(metavar="[BOT...]", help="Opponents' specs. Default: the game's fallback chain."),
+    ] = None,
+    seat: Annotated[int, Option(help="Your seat, from 0.")] = 0,
+    games: Annotated[int, Option(min=1, max=MOST_DEALS, help="Games, or hands, in a row.")] = 1,
+    seats: shared.Seats = None,
+    settings: shared.Settings = None,
+    seed: Annotated[str | None, Option(help="Any number or text. Default: a fresh one.")] = None,
+) -> None:
+    """Play a game against bots, in the terminal."""
+    from cardlab.cli.sitting import Sitting
+
+    loaded, specs = shared.game_from(game, settings), bots or []
+    asked = shared.seats_from(settings, seats)
+    loaded = loaded.with_seats(max(loaded.seats, len(specs) + 1) if asked is None else asked)
+    if len(specs) >= loaded.seats:
+        raise UserError(f"a table of {loaded.seats} has no room for you and {len(specs)} more")
+    _check_seat(loaded, seat)
+    seed = secrets.token_hex(4) if seed is None else seed
+    sitting = Sitting(loaded, specs or [FALLBACK.name], seat, seed)
+    # The seed gives every card away, so it is told only at the end.
+    again = f"--seed {shlex.quote(seed)} deals the same cards again."
+    try:
+        sitting.play(games)
+    except EOFError:
+        say(f"You left the game. {again}")
+    except KeyboardInterrupt:
+        say(f"Stopped. {again}")
+        raise
+    else:
+        say(again)
+
+
+def replay(
+    run: Annotated[Path, Argument(metavar="RUN", help="A run's folder.")],
+    number: Annotated[int, Option("--game", metavar="N", help="Which game, from 0.")] = 0,
+    seat: Annotated[
+        int | None, Option(help="Show only what this seat saw. Default: every card.")
+    ] = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Step through a stored game, or print it whole into a pipe."""
+    from cardlab.arena.store import stored_run
+    from cardlab.cli import stepping
+    from cardlab.cli.screen import Screen
+    from cardlab.records.games import StoredGames
+    from cardlab.records.replay import Replay
+
+    with stored_run(expanded(run)) as store:
+        games = StoredGames(store)
+        part, stored = games.find(number)
+    if seat is not None:
+        _check_seat(part.game, seat)
+    chosen = Replay(part.game, part.seed, stored)
+    if as_json:
+        print_json(chosen.to_dict(seat))
+        return
+    screen = Screen()
+    stepping.introduce(screen, chosen, seat, games.count)
+    on_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    (stepping.step_through if on_terminal else stepping.print_whole)(screen, chosen, seat)
+
+
+def _check_seat(game: Game, seat: int) -> None:
+    if not 0 <= seat < game.seats:
+        raise UserError(f"there is no seat {seat}; this table's are from 0 to {game.seats - 1}")
