@@ -1,0 +1,102 @@
+"""A game as a PettingZoo AEC environment."""
+
+from __future__ import annotations
+
+import operator
+import secrets
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+from cardlab.core.errors import unknown
+from cardlab.core.game import MOST_DEALS, Game
+from cardlab.interop._observing import Sight, text_of
+
+_RENDER_MODES = ["ansi"]
+
+
+def make_env(game: Game, render_mode: str | None) -> Any:
+    if render_mode is not None and render_mode not in _RENDER_MODES:
+        raise unknown("render_mode", str(render_mode), _RENDER_MODES)
+    return OrderEnforcingWrapper(Environment(game, render_mode))
+
+
+class Environment(AECEnv):  # type: ignore[misc]
+    def __init__(self, game: Game, render_mode: str | None) -> None:
+        super().__init__()
+        self._game, self._sight = game, Sight(game)
+        self.metadata = {
+            "name": f"cardlab_{game.name}_v{game.rules_version}",
+            "render_modes": _RENDER_MODES,
+            "is_parallelizable": False,
+        }
+        self.render_mode = render_mode
+        self.possible_agents = [f"player_{seat}" for seat in range(game.seats)]
+        actions, size = self._sight.actions, self._sight.size
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(-np.inf, np.inf, (size,), np.float32),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+        self._seed, self._deal = secrets.randbits(64), -1
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start a seed's first deal or, with no seed, the next deal."""
+        if seed is not None:
+            self._seed, self._deal = operator.index(seed), -1
+        self._deal = (self._deal + 1) % MOST_DEALS
+        self._state, self._moves = self._game.start(self._seed, self._deal), 0
+        self.agents = list(self.possible_agents)
+        self.agent_selection = self.agents[0]
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._settle()
+
+    def step(self, action: Any) -> None:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        self._state.apply(action)
+        self._moves += 1
+        self._settle()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        view = self._state.view(self.possible_agents.index(agent))
+        mask = np.zeros(self._sight.actions, np.int8)
+        mask[self._sight.legal(view)] = 1
+        return {"observation": self._sight.vector(view), "action_mask": mask}
+
+    def render(self) -> str | None:
+        view = self._state.view(self.possible_agents.index(self.agent_selection))
+        return None if self.render_mode is None else text_of(view)
+
+    def close(self) -> None:
+        """It holds nothing that must be let go."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A `Sight` is compiled, and is made again."""
+        kept = {name: value for name, value in vars(self).items() if name != "_sight"}
+        return Environment, (self._game, self.render_mode), kept
+
+    def _settle(self) -> None:
+        """Payoffs are 0 until the end, so no reward is ever left over from an earlier step."""
+        over = self._state.is_over()
+        endless = not over and self._moves >= self._game.move_limit
+        self.terminations = dict.fromkeys(self.agents, over)
+        self.truncations = dict.fromkeys(self.agents, endless)
+        self.rewards = dict(zip(self.agents, self._state.payoffs(), strict=True))
+        self._accumulate_rewards()
+        if not over:
+            self.agent_selection = self.agents[self._state.to_move()]
