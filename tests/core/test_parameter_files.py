@@ -42,6 +42,8 @@ def load(data, game=GABO, more=""):
         CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        f"```toml\n{CLEAN}```\n",
+        CLEAN.replace(" = ", "\u00a0=\u00a0"),
         CLEAN.replace("swap_delta = 2.5", 'Swap-Delta = "2.50"').replace("[params]", "[PARAMS]"),
         'bot = "Hammer"\nparams = {swap_delta = 2.5, tracker = "yes"}',
     ],

@@ -132,7 +132,12 @@ def read_toml(path: Path, newest_format: int) -> Entry:
         raise UserError(f"{path} is larger than {MOST_BYTES // 1024} KB")
     try:
         lines = re.split(r"\r*\n|\r", data.decode(json.detect_encoding(data)))
-        top = Entry(path, lines, (), tomllib.loads("\n".join(lines)))
+        try:
+            contents = tomllib.loads("\n".join(lines))
+        except tomllib.TOMLDecodeError:
+            lines = [_unpasted(line) for line in lines]
+            contents = tomllib.loads("\n".join(lines))
+        top = Entry(path, lines, (), contents)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UserError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8") from None
@@ -144,6 +149,13 @@ def read_toml(path: Path, newest_format: int) -> Entry:
     if version is not None and not 1 <= version.like(0) <= newest_format:
         raise version.refuse(f"format {version.value} is unknown; a newer cardlab may read it")
     return top
+
+
+def _unpasted(line: str) -> str:
+    """Undo what copying from a page adds: the fence of a code block, and no-break spaces."""
+    if line.lstrip().startswith("```"):
+        return ""
+    return re.sub(r"""("[^"]*"|'[^']*')|\xa0""", lambda found: found[1] or " ", line)
 
 
 def _syntax_error(path: Path, lines: list[str], message: str) -> UserError:
