@@ -329,9 +329,9 @@ def test_a_game_or_a_seat_that_is_not_there_is_refused(runs, options, message):
         replay(runs / "plain", **options)
 
 
-def test_a_forfeited_game_replays_as_far_as_it_went(here, capsys):
-    Path("faulty.py").write_text(FAULTY)
-    cardlab.match("kuhn", "random", "faulty.py:Crash", games=2, workers=1, out="run")
+def test_a_game_replays_up_to_where_a_bot_ended_its_process(here, capsys):
+    Path("faulty.py").write_text(FAULTY.replace("[][0]", "__import__('os')._exit(1)"))
+    cardlab.match("kuhn", "random", "faulty.py:Crash", games=2, move_time=60, workers=1, out="run")
     replay(Path("run"))
     ending = capsys.readouterr().out.split("Move 1 of 1")[1]
     assert "A bot forfeited here.\n  1. seat 0 (random)" in ending

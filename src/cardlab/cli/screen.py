@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import shutil
 import sys
 import textwrap
@@ -21,6 +22,8 @@ class Screen:
 
         self._console = Console(file=sys.stdout, highlight=False, soft_wrap=True)
         self._on_terminal = sys.stdout.isatty()
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
         if self._on_terminal and sys.stdin.isatty():
             with contextlib.suppress(ImportError):
                 import readline  # noqa: F401  # gives `input` its arrow keys
@@ -50,8 +53,6 @@ class Screen:
         """Return a line, or raise `EOFError`."""
         try:
             typed = input(prompt)
-        except UnicodeDecodeError:
-            typed = "\ufffd"
         except (EOFError, KeyboardInterrupt):
             print()
             raise

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import json
 import shlex
 from collections.abc import Iterator, Mapping
@@ -15,6 +14,7 @@ from cardlab.arena.schedules import RandomTables, RoundRobin, Schedule
 from cardlab.arena.store import Store
 from cardlab.arena.tally import Games
 from cardlab.arena.tape import Decision
+from cardlab.arena.workers import executor
 from cardlab.core.errors import UserError
 from cardlab.core.fitted import any_fit_will_do
 from cardlab.core.game import Game
@@ -60,6 +60,9 @@ class Part:
             number, deal = self.first_game + at, block.first_deal + deal
             yield Finished(number, seating, deal, players, decisions, *outcome)
 
+    def game_numbered(self, number: int) -> Finished:
+        return next(finished for finished in self.games() if finished.number == number)
+
     def _taped_again(self) -> bytes:
         ((again, _),) = play_blocks(
             self.game,
@@ -100,7 +103,9 @@ class StoredGames:
         for game, block in self._blocks():
             if first <= number < first + block.games:
                 part = self._part(game, block, first)
-                return part, next(itertools.islice(part.games(), number - first, None))
+                # A bot that was held to a time may hang, or end its process, once more.
+                with executor(1, apart=bool(self.move_time and not part.played.tape)) as pool:
+                    return part, pool.submit(part.game_numbered, number).result()
             first += block.games
         if not self.count:
             raise UserError("the run has no finished games")
