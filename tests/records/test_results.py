@@ -155,6 +155,8 @@ OBJECT = '{"first": "a", "second": "b", "winner": "a"}\n'
         (CLEAN + "a,b,1,1,2.5\n", "line 4: draws must be a whole number"),
         (CLEAN + "a,b,1e30,1\n", "line 4: wins must be a whole number from 0 to 1,000,000,000"),
         (CLEAN + "a,b,1\n", "line 4: losses must be .* not empty"),
+        (CLEAN + "a,b,1,1,\t\na,b,\t,1\n", "line 5: wins must be .* not empty"),
+        ("a," * 5001, "line 1: a row may have at most 5,000 cells"),
         (CLEAN + "a,b,1.200,1\n", "line 4: wins is 1.200, which reads two ways"),
         (CLEAN + "a,b,1,200,3,0\n", "line 4: the row has more cells"),
         (CLEAN + "Total,,1,1,1\n", "line 4: second is empty"),

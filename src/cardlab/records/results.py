@@ -10,6 +10,7 @@ from cardlab.core.errors import UserError, quote
 from cardlab.records.rows import RowReader, columns_in, lack_in
 from cardlab.records.scoreboard import MOST_BOTS, Results, Scoreboard, folded
 from cardlab.records.sheets import (
+    MOST_COLUMNS,
     SEPARATORS,
     CellError,
     Row,
@@ -161,6 +162,9 @@ def _want_no_games(sheet: Sheet, games: int | None) -> None:
 def _no_header(sheet: Sheet, rows: Iterable[Row]) -> UserError:
     if any("\0" in line for line in sheet.head):
         return UserError(f"{sheet.path} is not a text file; save it as CSV")
+    for line, text in enumerate(sheet.head, 1):
+        if max(map(text.count, SEPARATORS)) >= MOST_COLUMNS:
+            return sheet.refuse(line, f"a row may have at most {MOST_COLUMNS:,} cells")
     line, cells = max(rows, key=lambda row: len(set(columns_in(row[1])) - {None}), default=(1, []))
     if len(set(columns_in(cells)) - {None}) > 1:
         return sheet.refuse(line, f"the header has {lack_in(cells)}")

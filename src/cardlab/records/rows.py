@@ -143,7 +143,7 @@ class RowReader:
             count = int(cell)
         else:
             count = _whole(text_of(cell, column), column, self._decimal_comma)
-        if len(self._counts) < _MOST_REMEMBERED:
+        if len(self._counts) < _MOST_REMEMBERED and cell.strip():  # a blank is 0 for draws alone
             self._counts[cell] = count
         return count
 

@@ -20,6 +20,7 @@ Row = tuple[int, list[Any]]
 
 SEPARATORS = ",\t;|"
 LONGEST_LINE = 1_000_000
+MOST_COLUMNS = 5_000
 HEAD_LINES = 100
 """A header is looked for in this many lines."""
 
@@ -68,12 +69,12 @@ class Sheet:
         return bool(re.match(r'\s*(\[\s*)?(\{\s*("|$)|$)', first)) and bool(first)
 
     def glance(self, separator: str) -> list[Row]:
-        """Return the head's lines that are not empty, each as a row of its own."""
+        """Return the head's lines that are neither empty nor too wide, each as a row of its own."""
         rows = []
         for number, line in enumerate(self.head, 1):
             with contextlib.suppress(csv.Error):
                 cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-                if not is_empty(cells):
+                if len(cells) <= MOST_COLUMNS and not is_empty(cells):
                     rows.append((number, cells))
         return rows
 
