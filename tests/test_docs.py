@@ -23,7 +23,7 @@ def test_the_examples_run(page, here, monkeypatch):
     text = page.read_text()
     module = types.ModuleType("example")
     monkeypatch.setitem(sys.modules, "example", module)
-    for code in fenced(text, "python") + fenced(text, "toml"):
+    for code in fenced(text, "python") + fenced(text, "toml") + fenced(text, "csv"):
         if named := re.match(r"# (\w+\.\w+)\n", code):
             Path(named[1]).write_text(code)
     for code in fenced(text, "python"):
