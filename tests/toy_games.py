@@ -14,6 +14,9 @@ class Idle(State):
     def actions(self):
         return []
 
+    def play(self, action):
+        pass
+
 
 class Sandbox(Game):
     """A table with every kind of zone and no rules. `pack` has a letter for each card."""

@@ -15,6 +15,7 @@ from cardlab.arena.referee import Referee
 from cardlab.core.game import Benchmark
 from cardlab.core.specs import parse_spec
 from cardlab.learn.selfplay import SelfPlay
+from cardlab.studio.starter import TEMPLATE
 
 
 def play(game: cardlab.Game, names: list[str], decisions: int) -> None:
@@ -100,6 +101,9 @@ def main() -> None:
             search(game, spec, 150)
         learn(game, 20_000)
         imagine(game, 20_000)
+    plain = cardlab.load_game(TEMPLATE)  # rules in plain Python take paths of their own
+    play(plain, ["random"], 50_000)
+    play(plain, ["ismcts", "search"], 300)
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ class Fallback(Bot):
                 action = as_action(bot.act(view.copy()))
                 if action in view.legal_actions():
                     return action
-                reason = f"it chose {self.game.action_name(action)}, which is not legal"
+                reason = f"it chose {self.game.action_label(action)}, which is not legal"
             except (Exception, SystemExit) as error:
                 reason = _reason(error)
             self._fall(position, reason)

@@ -5,44 +5,112 @@ from __future__ import annotations
 import copy
 from typing import Any, Final
 
+from mypy_extensions import i64
+
 from cardlab.core.errors import RulesError
+from cardlab.core.hashing import fold, hash_text
 
 _DEEPEST: Final = 100
+_ENDLESS: Final = "an attribute of the state contains itself, or the state"
+_LARGEST_FOLDED: Final = 1 << 40
+_MOST_TEXTS_KEPT: Final = 4096
+
+_text_hashes: Final[dict[str, int]] = {}
 
 
 def own_fields(state: object, secret: bool) -> dict[str, Any]:
-    """Return a state's public attributes, or its secret ones, by name."""
+    """Return a state's public attributes, or its secret ones, by name. Do not alter the dict."""
     kind: Any = type(state)
     hidden = kind.SECRET
+    if not hidden and secret:
+        return {}
+    found: dict[str, Any] = getattr(state, "__dict__", None) or {}
+    if kind.FIELDS:
+        found = {name: getattr(state, name) for name in kind.FIELDS} | found
+    if not hidden:
+        return found
     if isinstance(hidden, str):  # `("bid")`, where `in` would match any part of the name
         hidden = (hidden,)
-    found = {name: getattr(state, name) for name in kind.FIELDS}
-    found.update(getattr(state, "__dict__", {}))
     return {name: value for name, value in found.items() if (name in hidden) == secret}
 
 
 def public_text(state: object) -> str:
     """Return a state's public attributes as text that is equal when they are."""
-    kind: Any = type(state)
-    found = own_fields(state, False)
-    for name in kind.UNKEYED:
-        found.pop(name, None)
-    return repr(plain(found))
+    return repr(plain(_keyed(state)))
+
+
+def public_hash(state: object) -> i64:
+    """Return a hash of what `public_text` holds, far sooner."""
+    found = _keyed(state)
+    hashed: i64 = 0
+    for name in sorted(found):
+        hashed = _folded(fold(hashed, _hash_of_text(name)), found[name], 0)
+    return hashed
 
 
 def copy_fields(target: object, source: object, secret: bool) -> None:
-    """Give `target` its own copies of the public attributes of `source`, or the secret ones."""
-    for name, value in own_fields(source, secret).items():
-        setattr(target, name, _detached(value, target, source))
+    """Make the public attributes of `target`, or its secret ones, copies of those of `source`."""
+    wanted = own_fields(source, secret)
+    for name, value in wanted.items():
+        setattr(target, name, _detached(value, target, source, 0))
+    present = own_fields(target, secret)
+    if len(present) > len(wanted):  # a reused state gained some as it played
+        for name in [name for name in present if name not in wanted]:
+            delattr(target, name)
 
 
-def _detached(value: object, target: Any, source: Any) -> object:
+def _keyed(state: object) -> dict[str, Any]:
+    kind: Any = type(state)
+    found, unkeyed = own_fields(state, False), kind.UNKEYED
+    if not unkeyed:
+        return found
+    return {name: value for name, value in found.items() if name not in unkeyed}
+
+
+def _folded(hashed: i64, value: object, depth: i64) -> i64:
+    """The two low bits of what is folded in tell the kinds of value apart."""
+    if value is None:
+        return fold(hashed, 0)
+    if isinstance(value, int) and -_LARGEST_FOLDED < value < _LARGEST_FOLDED:
+        number: i64 = value
+        return fold(hashed, (number + _LARGEST_FOLDED) << 2 | 1)
+    if isinstance(value, (list, tuple)) and depth < _DEEPEST:
+        size: i64 = len(value)
+        hashed = fold(hashed, size << 2 | 2)
+        for item in value:
+            hashed = _folded(hashed, item, depth + 1)
+        return hashed
+    return fold(hashed, _hash_of_text(repr(plain(value, depth))) | 3)
+
+
+def _hash_of_text(text: str) -> i64:
+    known = _text_hashes.get(text)
+    if known is None:
+        if len(_text_hashes) == _MOST_TEXTS_KEPT:
+            _text_hashes.clear()
+        known = hash_text(text) >> 1  # so that it is a small integer to Python too
+        _text_hashes[text] = known
+    return known
+
+
+def _detached(value: object, target: Any, source: Any, depth: i64) -> object:
     if value is None or isinstance(value, (int, float, str)):
         return value
-    if type(value) is list:
-        return [_detached(item, target, source) for item in value]
-    if type(value) is tuple:
-        return tuple([_detached(item, target, source) for item in value])
+    depth += 1
+    if depth > _DEEPEST:
+        raise RulesError(_ENDLESS)
+    kind = type(value)
+    if isinstance(value, list) and kind is list:
+        return [_detached(item, target, source, depth) for item in value]
+    if isinstance(value, tuple) and kind is tuple:
+        return tuple([_detached(item, target, source, depth) for item in value])
+    if isinstance(value, set) and kind is set:
+        return {_detached(item, target, source, depth) for item in value}
+    if isinstance(value, dict) and kind is dict:
+        return {
+            _detached(key, target, source, depth): _detached(item, target, source, depth)
+            for key, item in value.items()
+        }
     # A helper object or a bound method that points at the true state must not bring it along.
     stand_ins = {id(source): target, id(source.table): target.table}
     stand_ins[id(source.chance)] = target.chance
@@ -55,7 +123,7 @@ def plain(value: Any, depth: int = 0) -> Any:
         return value
     depth += 1
     if depth > _DEEPEST:  # compiled code would overflow the stack, and crash
-        raise RulesError("an attribute of the state contains itself, or the state")
+        raise RulesError(_ENDLESS)
     if isinstance(value, (list, tuple)):
         return [plain(item, depth) for item in value]
     if isinstance(value, (set, frozenset)):

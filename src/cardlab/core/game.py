@@ -22,6 +22,7 @@ from cardlab.core.guide import Guide
 from cardlab.core.layout import MOST_SEATS, Layout
 from cardlab.core.luck import Valuer
 from cardlab.core.options import Fixed, Option, Value, resolve, show
+from cardlab.core.places import defined_at
 from cardlab.core.rng import Rng, seed_words
 from cardlab.core.state import State
 from cardlab.core.userfile import reference
@@ -154,16 +155,19 @@ class Game:
     def __init__(self, /, **settings: object) -> None:
         for required in ("name", "state"):
             if not hasattr(self, required):
-                raise RulesError(f"{type(self).__name__} must set {required}")
-        for name in _KEPT_BY_THE_ENGINE:
-            if getattr(self.state, name) is not getattr(State, name):
-                raise RulesError(f"{self.state.__name__} may not define {name}; State does")
-        for name, base in (("guide", Guide), ("features", Features)):
+                raise _fault(type(self), f"must set {required}")
+        for name, base in (("state", State), ("guide", Guide), ("features", Features)):
             if not (
                 isinstance(getattr(self, name), type) and issubclass(getattr(self, name), base)
             ):
-                wanted = f"a subclass of cardlab.{base.__name__}"
-                raise RulesError(f"{type(self).__name__}.{name} must be {wanted}")
+                wanted = f"{name} must be a subclass of cardlab.{base.__name__}"
+                raise RulesError(f"{type(self).__name__}.{wanted}{defined_at(type(self))}")
+        for name in _KEPT_BY_THE_ENGINE:
+            if getattr(self.state, name) is not getattr(State, name):
+                raise _fault(self.state, f"may not define {name}; State does", name)
+        for name in ("start_round", "actions", "play"):
+            if getattr(self.state, name) is getattr(State, name):
+                raise _fault(self.state, f"must define {name}")
         self.settings = Fixed(resolve(self.options, settings, f"{self.name} setting"))
         self.seats = int(self.settings.get("players", 2))
         if not 1 <= self.seats <= MOST_SEATS:
@@ -179,10 +183,10 @@ class Game:
     # What a game defines
 
     def cards(self) -> Sequence[Card]:
-        raise RulesError(f"{type(self).__name__} must define cards")
+        raise _fault(type(self), "must define cards")
 
     def zones(self) -> Sequence[Zone]:
-        raise RulesError(f"{type(self).__name__} must define zones")
+        raise _fault(type(self), "must define zones")
 
     def validate(self) -> None:
         """Raise `UserError` if the settings, each in its range, do not go together."""
@@ -284,6 +288,13 @@ class Game:
                 return card
         raise ValueError(f"{self.name} has no card {name!r}")
 
+    def action_label(self, action: int) -> str:
+        """Return the name of any number, though `action_name` may know only the real actions."""
+        try:
+            return str(self.action_name(action))
+        except Exception:
+            return Game.action_name(self, action)
+
     def card_name(self, card: int) -> str:
         return self.layout.card_name(card)
 
@@ -357,6 +368,10 @@ class Game:
         if self.stacks_deck:
             state._stacked = {0: self.top_cards(seed, state.deal_number)}
         return state
+
+
+def _fault(kind: type, what: str, method: str = "") -> RulesError:
+    return RulesError(f"{kind.__name__} {what}{defined_at(kind, method)}")
 
 
 def _rebuild(kind: type[Game], settings: dict[str, Any]) -> Game:

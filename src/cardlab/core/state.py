@@ -13,10 +13,10 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardlab.core.errors import IllegalAction, RulesError, quote
 from cardlab.core.events import ACTED, ACTED_IN_SECRET, ANNOUNCED, NONE, Log
-from cardlab.core.fields import copy_fields, public_text
-from cardlab.core.hashing import hash_text
+from cardlab.core.fields import copy_fields, public_hash
 from cardlab.core.layout import EMPTY, Layout
 from cardlab.core.masking import mask_all
+from cardlab.core.places import defined_at
 from cardlab.core.rng import Rng
 from cardlab.core.snapshot import restore_state, snapshot
 from cardlab.core.table import Table
@@ -120,6 +120,10 @@ class State:
     def imagine_secrets(self, seat: i64, rng: Rng) -> None:
         """Make up the `SECRET` attributes, in a state that `seat` has imagined."""
 
+    def is_possible(self) -> bool:
+        """Return whether the cards fit the play so far. If not, an imagined deal is redrawn."""
+        return True
+
     def copy_public(self, source: State) -> None:
         """Copy the public attributes of `source`. Compiled games spell this out, for speed."""
         copy_fields(self, source, False)
@@ -130,7 +134,7 @@ class State:
 
     def hash_public(self) -> i64:
         """Return a hash of the public attributes, less any that follow from the round's events."""
-        return hash_text(public_text(self))
+        return public_hash(self)
 
     def parting_view(self, seat: i64) -> View:
         """Return what `Bot.on_end` is given, which may be less than the seat has seen."""
@@ -204,8 +208,8 @@ class State:
         try:
             return [_whole(action) for action in actions]
         except TypeError as error:
-            name = type(self).__name__
-            raise RulesError(f"{name}.actions must return whole numbers ({error})") from error
+            wanted = f"{type(self).__name__}.actions must return whole numbers ({error})"
+            raise RulesError(wanted + defined_at(type(self), "actions")) from error
 
     @final
     def apply(self, action: object, reaction_ms: object = None) -> None:
@@ -231,7 +235,7 @@ class State:
 
     @final
     def _illegal(self, action: int, reason: str) -> IllegalAction:
-        return IllegalAction(f"cannot play {self.game.action_name(action)}: {reason}")
+        return IllegalAction(f"cannot play {self.game.action_label(action)}: {reason}")
 
     @final
     def _advance(self, action: i64, reaction_ms: i64) -> None:

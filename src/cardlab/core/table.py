@@ -38,6 +38,7 @@ class Table(Cells):
         self.events: Final = Events()
         self.narrates_moves = False
         self.narrates_shows = False
+        self.unwatched = False  # no view of it will be taken, so inferences need not be kept
 
     # Moving
 
@@ -147,6 +148,8 @@ class Table(Cells):
 
     def rule_out(self, zone: i64, cards: Iterable[int]) -> None:
         """Tell every seat that a zone holds none of `cards`, as when a seat cannot follow suit."""
+        if self.unwatched:
+            return
         layout = self.layout
         barred = bytes(sorted(set(cards)))
         start = layout.start[zone]

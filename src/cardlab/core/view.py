@@ -20,6 +20,9 @@ from cardlab.core.table import Table
 if TYPE_CHECKING:
     from cardlab.core.state import State
 
+MOST_DRAWS: Final = 1000
+"""If the rules call so many imagined deals in a row impossible, the last is used all the same."""
+
 
 @final
 class View:
@@ -134,7 +137,10 @@ class View:
     def imagine(self, rng: Rng) -> State:
         """Return a full state drawn at random from those that this view could be of."""
         state = self.known._blank()
-        self._complete(state, self._sketch(state, rng), rng)
+        for _ in range(MOST_DRAWS):
+            self._complete(state, self._sketch(state, rng), rng)
+            if state.is_possible():
+                break
         return state
 
     def _sketch(self, state: State, rng: Rng) -> Dealer:

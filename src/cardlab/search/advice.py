@@ -39,7 +39,7 @@ class Advice:
         legal = view.legal_actions()
         for action in actions:
             if action not in legal:
-                name = view.known.game.action_name(action)
+                name = view.known.game.action_label(action)
                 raise self._fault("shortlist", f"offered {name}, which is not legal")
         return actions
 

@@ -7,6 +7,7 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from cardlab.core.bot import Bot, RandomBot
+from cardlab.core.errors import RulesError
 from cardlab.core.rng import Rng
 from cardlab.core.state import as_action
 from cardlab.core.userfile import explain
@@ -29,6 +30,8 @@ class Players:
         self._remembers: Final[bool] = spec.learns or spec.listens
         self._plain: Final[bool] = not spec.kind.__module__.startswith("cardlab.")
         self.trusted: Final[bool] = spec.kind is not RandomBot
+        self.blind: Final[bool] = judge is None and not self.trusted
+        """Whether every seat plays at random, and so needs no view."""
         self._bots: list[Bot] = []
         self._streams: list[Rng] = []
         self._seat_bots("playout")
@@ -54,6 +57,12 @@ class Players:
         except (Exception, SystemExit) as error:
             raise self.fault(f"failed: {explain(error)}") from error
         return action
+
+    def pick(self, seat: i64, actions: list[int]) -> i64:
+        """Return what `act` would, for bots that are `blind`."""
+        if not actions:
+            raise RulesError(f"seat {seat} has no legal action, and the game is not over")
+        return actions[self._streams[seat].below(len(actions))]
 
     def fault(self, what: str) -> PlayoutError:
         return PlayoutError(f"the playout bot {self._spec.name} {what}")

@@ -12,7 +12,7 @@ from cardlab.core.errors import RulesError
 from cardlab.core.events import NONE
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
-from cardlab.core.view import Lender, View
+from cardlab.core.view import MOST_DRAWS, Lender, View
 from cardlab.nn.encoder import Encoder
 from cardlab.search.advice import Advice
 from cardlab.search.players import Players
@@ -37,25 +37,29 @@ class World:
         self._rng: Final = Rng()
         self._state: State = root.known._blank()
         self._lenders: list[Lender] = []
+        self._blind: Final[bool] = players.blind and not perfect_info
         self.seat = root.seat
         self.ended = False
         self.values: Final = vec[float]([0.0] * game.seats)
 
     def deal(self, number: i64) -> None:
         """Start a playout. The cards and all the luck to come follow from `number`."""
-        state, rng = self._reusable_state(), self._rng
+        state, rng = self._state, self._rng
         rng.restart(self._low, self._high, number, 0)
-        dealer = self._root._sketch(state, rng)
-        if self._advice.swaps:
-            self._lean_to_belief(dealer)
-        self._root._complete(state, dealer, rng)
+        for _ in range(MOST_DRAWS):
+            dealer = self._root._sketch(state, rng)
+            if self._advice.swaps:
+                self._lean_to_belief(dealer)
+            self._root._complete(state, dealer, rng)
+            if state.is_possible():
+                break
         self._begin(number)
 
     def copy_deal(self, other: World, number: i64) -> None:
         """Start the playout that `deal` would, from a world that has dealt it and not played."""
-        self._reusable_state()._become(other._state)
+        self._state._become(other._state)
         self._players.begin(other._low, other._high, number)
-        self._open()
+        self.ended = False
 
     def twin(self) -> World:
         """Return a world for the same decision, to copy this one's deals."""
@@ -63,14 +67,17 @@ class World:
 
     def branch_from(self, other: World, number: i64) -> None:
         """Start a playout for the seat to move in `other`, with the very cards that lie there."""
-        self._reusable_state()._become(other._state)
+        self._state._become(other._state)
         self._root = other._root
         self.seat = other._state.turn
         self._begin(number)
 
     def start_game(self, deal: i64) -> None:
         """Deal a new game, as self-play does."""
-        self._reusable_state()._begin(self._low, self._high, deal)
+        if self._state._plain:  # which may set attributes in `__init__`
+            self._state = self._state._blank()
+            self._lenders = []
+        self._state._begin(self._low, self._high, deal)
         self._begin(deal)
         self.carry_on()
 
@@ -84,6 +91,8 @@ class World:
 
     def view(self) -> View:
         """Return the view of the seat to move, valid until the next move."""
+        if not self._lenders:
+            self._lenders = [Lender(self._state, seat) for seat in range(self._state.seats)]
         lender = self._lenders[self._state.turn]
         view = lender.view()
         if self._perfect_info and view.unseen_count():
@@ -115,8 +124,17 @@ class World:
 
     def play_out(self) -> None:
         """Let the playout bots play to the end."""
+        if not self._blind:
+            while not self.ended:
+                self.play_checked(self._players.act(self.view()))
+            return
+        # A seat's legal actions are the same on its view, as `check` holds them to be.
+        state, table = self._state, self._state.table
+        if not self._advice.stops:
+            table.unwatched, table.clues = True, None
         while not self.ended:
-            self.play_checked(self._players.act(self.view()))
+            self.play(self._players.pick(state.turn, state.legal_actions()))
+        table.unwatched = False
 
     def play_to_depth(self, encoder: Encoder, depth: i64) -> View | None:
         """Play on to the seat's `depth`th settled view, and return it; None if the playout ends."""
@@ -136,19 +154,8 @@ class World:
             raise self._players.fault(str(self._state._illegal(action, reason)))
         self.play(action)
 
-    def _reusable_state(self) -> State:
-        if self._lenders and self._state._plain:  # which may have gained attributes as it played
-            self._state = self._state._blank()
-            self._lenders = []
-        return self._state
-
     def _begin(self, number: i64) -> None:
         self._players.begin(self._low, self._high, number)
-        self._open()
-
-    def _open(self) -> None:
-        if not self._lenders:
-            self._lenders = [Lender(self._state, seat) for seat in range(self._state.seats)]
         self.ended = False
 
     def _lean_to_belief(self, dealer: Dealer) -> None:

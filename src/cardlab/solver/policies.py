@@ -45,5 +45,5 @@ def policies_of(
 def _observed(bot: Bot, view: View, samples: int) -> dict[int, float]:
     counts = Counter(as_action(bot.act(view.copy())) for _ in range(samples))
     for action in counts.keys() - view.legal_actions():
-        raise IllegalAction(f"it chose {view.game.action_name(action)}, which is not legal")
+        raise IllegalAction(f"it chose {view.game.action_label(action)}, which is not legal")
     return {action: count / samples for action, count in counts.items()}

@@ -1,0 +1,1 @@
+"""For a game's designer: a first file, a champion, and what a rule does."""
