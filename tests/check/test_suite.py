@@ -1,4 +1,5 @@
 import random
+import time
 
 import pytest
 from harness import planted, run_json
@@ -91,6 +92,12 @@ class UsesGlobalChance(HighCardState):
         self.salt = random.random()
 
 
+class UsesTheClock(HighCardState):
+    def start_round(self):
+        super().start_round()
+        self.salt = time.perf_counter_ns()
+
+
 class KeepsAHiddenCardInPublic(HighCardState):
     def start_round(self):
         super().start_round()
@@ -168,7 +175,7 @@ def failures(game):
 def test_every_shipped_game_passes_every_check(name):
     result = run_json("check", name)
     assert (result["ok"], result["failures"]) == (True, [])
-    assert len(result["tested"]) == 9
+    assert len(result["tested"]) == 10
     assert min(result["tested"].values()) >= 10
 
 
@@ -199,9 +206,10 @@ def test_a_sound_game_in_plain_python_passes(state):
         (with_rules(PaysBoth), "payoffs", "zero-sum"),
         (with_rules(PaysTooMuch), "payoffs", "from -3 to 3"),
         (with_rules(TakesAnything), "actions", "was accepted"),
-        (with_rules(SharesAList), "copy", "changed the original: attributes.points"),
-        (with_rules(UsesGlobalChance), "replay", "salt"),
-        (with_rules(KeepsAHiddenCardInPublic), "leak", "public.next_card"),
+        (with_rules(SharesAList), "copy", "changed the original: self.points"),
+        (with_rules(UsesGlobalChance), "replay", "global randomness (test_suite.py, line"),
+        (with_rules(UsesTheClock), "replay", "salt"),
+        (with_rules(KeepsAHiddenCardInPublic), "leak", "self.next_card"),
         (with_rules(PeeksToListActions), "leak", "legal actions depend"),
         (with_rules(PassesAloud), "leak", "define is_secret"),
         (with_rules(DividesByZero), "raises", "test_suite.py, line"),

@@ -50,11 +50,7 @@ def _compare(trace: Trace, seat: int, round_: int, until: int, deck: list[int]) 
                 return compared
             true, altered = (view.to_dict() | {"key": view.key()} for view in views)
             if true != altered:
-                raise Fault(
-                    "leak",
-                    f"seat {seat}'s view changes when cards that it never saw change places:"
-                    f" {difference(true, altered)}; if the rules mean to tell it, announce it",
-                )
+                raise Fault("leak", _explained(seat, difference(true, altered)))
             compared += 1
         if trace.reached == until:
             return compared
@@ -62,6 +58,16 @@ def _compare(trace: Trace, seat: int, round_: int, until: int, deck: list[int]) 
             trace.step(*states)
         except IllegalAction:
             return compared
+
+
+def _explained(seat: int, change: str) -> str:
+    what = f"seat {seat}'s view changes when cards that it never saw change places"
+    if not change.startswith("public."):
+        return f"{what}: {change}; if the rules mean to tell it, announce it"
+    return (
+        f"{what}: self.{change.removeprefix('public.')}. Attributes are public, so leave the card"
+        " on the table; or, if everyone is to know, show it with table.show_all or announce it"
+    )
 
 
 def _outcomes(state: State, view: View) -> object:

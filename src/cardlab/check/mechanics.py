@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from cardlab.check.trace import Fault, Trace, difference, whole
 from cardlab.core.bot import Bot
 from cardlab.core.errors import IllegalAction
+from cardlab.core.game import Game
 from cardlab.core.rng import Rng
-from cardlab.core.state import State
+from cardlab.core.state import MOST_ACTIONS, State
 from cardlab.core.view import Lender
 
 _ACTIONS_TRIED = 12
@@ -20,16 +21,32 @@ def play_to_the_end(trace: Trace, bots: Sequence[Bot]) -> State:
     """Fill in a trace's moves, and return its last state."""
     game = trace.game
     state = trace.start()
+    # A fresh view copies the round's events, which in a game that never ends would take hours.
+    lenders = [Lender(state, seat) for seat in range(game.seats)]
+    declared = type(game).action_count is not Game.action_count
+    count = game.action_count() if declared else MOST_ACTIONS
     while not state.is_over():
         if len(trace.moves) == game.move_limit:
-            raise Fault("ends", f"the game is still going after {game.move_limit:,} moves")
+            raise Fault(
+                "ends",
+                f"the game is still going after {game.move_limit:,} moves, its move_limit;"
+                " play must call finish at last",
+            )
         seat = state.to_move()
         if not 0 <= seat < game.seats:
             raise Fault("ends", f"it is the turn of seat {seat}, and there is none")
-        if not state.legal_actions():
-            raise Fault("ends", f"seat {seat} has no legal action, and the game is not over")
-        view = state.view(seat)
-        if view.legal_actions() != state.legal_actions():
+        legal = state.legal_actions()
+        if not legal:
+            raise Fault(
+                "ends",
+                f"seat {seat} has no legal action, and the game is not over;"
+                " call finish, or give the turn to another seat",
+            )
+        for action in (min(legal), max(legal)):
+            if not 0 <= action < count:
+                raise Fault("actions", f"actions are from 0 to {count - 1:,}, and one is {action}")
+        view = lenders[seat].view()
+        if view.legal_actions() != legal:
             raise Fault("leak", f"seat {seat}'s legal actions depend on something not in its view")
         trace.moves.append(bots[seat].act(view))
         try:
@@ -82,7 +99,7 @@ def check_actions(trace: Trace, state: State, rng: Rng) -> None:
     near = {action + offset for action in legal for offset in (-1, 1)}
     others = [sorted(found - set(legal)) for found in (near, set(trace.moves), {-1, 2**20})]
     for action in (action for group in others for action in _some(group, rng)):
-        name = trace.game.action_name(action)
+        name = trace.game.action_label(action)
         twin = state.copy()
         try:
             twin.apply(action)

@@ -38,4 +38,8 @@ class PassWatch:
             else:
                 self._chance = True
         if len(self._named) >= _PROOF and not self._chance:
-            raise Fault("leak", "a card moves face down, but its action names it; define is_secret")
+            raise Fault(
+                "leak",
+                "a card moves face down, but its action names it; play it with face_up=True or"
+                ' to a zone with seen_by="all" or, if it is to stay hidden, define is_secret',
+            )

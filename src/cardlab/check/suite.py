@@ -14,8 +14,11 @@ from typing import Any
 from cardlab.check import imagining, mechanics
 from cardlab.check.knowledge import Observer
 from cardlab.check.leaks import check_leaks
+from cardlab.check.outside import Shared, check_chance, check_isolation
 from cardlab.check.passes import PassWatch
+from cardlab.check.possible import Rewinder
 from cardlab.check.trace import Fault, Trace
+from cardlab.check.watchdog import Stuck, watchdog
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
 from cardlab.core.fitted import any_fit_will_do
@@ -24,6 +27,7 @@ from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
 from cardlab.core.rng import Rng
 from cardlab.core.specs import load_bot
+from cardlab.core.state import State
 from cardlab.core.userfile import explain
 from cardlab.core.view import Lender, View
 
@@ -35,15 +39,17 @@ CHECKS = {
     "replay": "a seed replays",
     "seen": "what a seat sees agrees with its zones and events",
     "imagine": "imagined deals are whole, faithful, varied and uniform",
+    "possible": "the moves made could have been made in every imagined deal",
     "leak": "no view depends on a card that its seat never saw",
     "raises": "the rules raise no exception",
 }
 
 # Without a number of games, it plays until it has examined this many moves, within these bounds.
-_MOVES, _FEWEST_GAMES, _MOST_GAMES = 6000, 12, 150
+_MOVES, _FEWEST_GAMES, _MOST_GAMES = 2000, 12, 150
 _MOVES_A_GAME = 500
 _POSITIONS_A_GAME = 4
 _UNIFORMITY_TESTS = 8
+_OF_KNOWLEDGE = ("seen", "imagine", "possible", "leak")
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,7 @@ class Failure:
     deal: int
     moves: list[int]
     """Applied to `game.start(seed, deal)`, these reach the fault."""
+    move_names: list[str]
 
 
 @dataclass
@@ -63,6 +70,8 @@ class CheckResult:
     games: int = 0
     failures: list[Failure] = field(default_factory=list)
     """The first failure of each check."""
+    warnings: list[str] = field(default_factory=list)
+    """What is no fault, but costs bots some strength."""
     tested: Counter[str] = field(default_factory=Counter)
     """For each check, the games, positions or views that passed it."""
 
@@ -88,7 +97,7 @@ def check_game(
         raise UserError(f"games must be 1 or more, not {games}")
     checker = _Checker(game, str(seed))
     result = checker.result
-    with contextlib.redirect_stdout(sys.stderr):
+    with contextlib.redirect_stdout(sys.stderr), watchdog():
         for deal in range(games or _MOST_GAMES):
             checker.examine(Trace(game, str(seed), deal))
             result.games += 1
@@ -102,6 +111,7 @@ def check_game(
                 break
             if any(failure.check == "ends" for failure in result.failures):
                 break
+    result.warnings += filter(None, [checker.rewinder.warning])
     return result
 
 
@@ -111,10 +121,19 @@ class _Checker:
         self.moves = 0
         self._rng = Rng((seed, "check"))
         self._passes = PassWatch()
+        self._shared = Shared(game)
+        self.rewinder = Rewinder(Rng((seed, "rewinder")))
         self._uniformity_tests: Counter[bool] = Counter()
 
     def examine(self, trace: Trace) -> None:
         ended = None
+        try:
+            check_chance(trace.game, trace.seed, trace.deal)
+        except Fault as fault:
+            self._fail(trace, fault.check, str(fault))
+            return
+        except Exception:
+            pass  # what follows meets it again, and can give the moves that lead there
         with self._checking(trace, "ends", "raises"):
             ended = mechanics.play_to_the_end(trace, self._bots(trace))
         if ended is None:
@@ -127,6 +146,8 @@ class _Checker:
         if self.result.tested["replay"] > replayed:  # the other checks all lean on replay
             with self._checking(trace):
                 self._go_over(trace)
+            with self._checking(trace, "copy"):
+                check_isolation(trace, ended, self._rng)
 
     def _bots(self, trace: Trace) -> list[Bot]:
         """Random play finds the odd corners, and the roster plays the long games."""
@@ -146,6 +167,7 @@ class _Checker:
         observers = [Observer(seat) for seat in range(seats)]
         lenders = [Lender(state, seat) for seat in range(seats)]
         rounds = []
+        self.rewinder.start()
         for move in itertools.count():
             rounds.append(state.round)
             for observer in observers:
@@ -153,6 +175,9 @@ class _Checker:
                     observer.observe(state, move)
             with self._checking(trace):
                 self._passes.observe(observers)
+            if not self._failed("possible"):  # to be sure of such a fault takes long
+                with self._checking(trace, "possible"):
+                    self.rewinder.check(state, move if move in stops else 1)
             if move in stops:
                 with self._checking(trace, "actions"):
                     mechanics.check_actions(trace, state, rng)
@@ -163,6 +188,7 @@ class _Checker:
             if move == last:
                 break
             lenders[state.to_move()].view()
+            self.rewinder.record(state, trace.moves[move])
             trace.step(state)
         for until in sorted(stops)[:: _POSITIONS_A_GAME // 2]:
             with self._checking(trace):
@@ -171,6 +197,8 @@ class _Checker:
 
     def _check_imagine(self, view: View) -> None:
         imagining.check_worlds(view, self._rng)
+        if type(view.known).is_possible is not State.is_possible:
+            return  # it is meant to make some deals rare
         # Views with notes are rare and are dealt another way, so they have their own allowance.
         kind = bool(view.table.notes)
         if self._uniformity_tests[kind] < _UNIFORMITY_TESTS:
@@ -183,12 +211,21 @@ class _Checker:
             yield
         except Fault as fault:
             self._fail(trace, fault.check, str(fault))
+        except Stuck as error:
+            self._fail(trace, "ends", explain(error).removeprefix(f"{Stuck.__name__}: "))
         except Exception as error:
             self._fail(trace, "raises", explain(error))
         else:
             self.result.tested.update(checks)
 
+    def _failed(self, check: str) -> bool:
+        return any(failure.check == check for failure in self.result.failures)
+
     def _fail(self, trace: Trace, check: str, message: str) -> None:
-        if all(failure.check != check for failure in self.result.failures):
+        if not self._failed(check):
             moves = [int(move) for move in trace.moves[: trace.reached]]
-            self.result.failures.append(Failure(check, message, trace.seed, trace.deal, moves))
+            names = list(map(trace.game.action_label, moves))
+            if check not in _OF_KNOWLEDGE:
+                message += self._shared.suspicion()
+            failure = Failure(check, message, trace.seed, trace.deal, moves, names)
+            self.result.failures.append(failure)

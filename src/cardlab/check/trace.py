@@ -41,7 +41,13 @@ class Trace:
 
 def whole(state: State) -> Any:
     """Return everything in a state, in a form that can be compared."""
-    return plain(snapshot(state))
+    data, table = snapshot(state), state.table
+    # What an author would know by name comes first, and so is what `difference` reports.
+    named = {"self": data.pop("attributes"), "payoffs": state.payoffs()}
+    zones = {name: table.cards(zone) for zone, name in enumerate(table.layout.names)}
+    return {
+        name: plain(value) for name, value in (named | {"zones": zones, "engine": data}).items()
+    }
 
 
 def difference(first: Any, second: Any, path: str = "") -> str:

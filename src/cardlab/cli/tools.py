@@ -36,6 +36,11 @@ def check(
             moves = " ".join(map(str, failure.moves[:_MOVES_SHOWN])) or "none"
             if len(failure.moves) > _MOVES_SHOWN:
                 moves += f" ... ({len(failure.moves):,} in all; --json lists them)"
+            elif any(
+                name != f"action {n}"
+                for n, name in zip(failure.moves, failure.move_names, strict=True)
+            ):
+                moves += f" ({'; '.join(failure.move_names)})"
             say(f"FAILED   {claim}")
             say(f"           {failure.message}")
             say(f"           seed {failure.seed}, deal {failure.deal}, moves: {moves}")
@@ -43,7 +48,10 @@ def check(
             say(f"ok       {claim} ({result.tested[name]:,} times)")
         else:
             say(f"untested {claim}")
-    say(f"{loaded.name} {'passes' if result.ok else 'fails'}, over {result.games:,} games.")
+    for warning in result.warnings:
+        say(f"warning: {warning}")
+    games_played = f"{result.games:,} game{'s' * (result.games > 1)}"
+    say(f"{loaded.name} {'passes' if result.ok else 'fails'}, over {games_played}.")
     raise typer.Exit(0 if result.ok else 1)
 
 
