@@ -153,6 +153,15 @@ def test_a_users_game_is_solved_with_each_hand_dealt_once(here):
     assert cardlab.solve(Duel()).value == pytest.approx(0, abs=0.002)  # the highest card wins
 
 
+def test_payoffs_with_a_constant_sum_are_measured_from_an_even_share(here):
+    scores = variant(lambda s, won: DuelState.end(s, won) or s.finish([p + 7 for p in s.payoffs()]))
+    for name in ("value", "exploitability", "by_seat"):
+        expected = cardlab.exploit(Duel(), "random")[name]
+        assert cardlab.exploit(scores, "random")[name] == pytest.approx(expected)
+    with pytest.raises(cardlab.UserError, match="add up to 14"):
+        cardlab.match(scores, "random", reduce_variance=True)
+
+
 @pytest.mark.parametrize(
     ("game", "message"),
     [

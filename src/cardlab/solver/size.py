@@ -35,7 +35,7 @@ def drawn(state: State, deck: list[int]) -> int:
     return len(deck) - untouched
 
 
-def refuse_if_large(game: Game) -> None:
+def refuse_if_large(game: Game, most: int = MOST_POSITIONS) -> None:
     """Estimate the tree by Knuth's method: multiply up the choices along some random games."""
     rng, logs = Rng("size"), []
     for deal in range(_PROBES):
@@ -55,9 +55,10 @@ def refuse_if_large(game: Game) -> None:
         if ways > 100:
             break
     size = max(logs) + math.log10(sum(10 ** (log - max(logs)) for log in logs) / len(logs))
-    if size > math.log10(MOST_POSITIONS):
-        about = f"about {round(10**size, -5):,.0f}" if size < 9 else f"some 10^{size:.0f}"
+    if size > math.log10(most):
+        about = (
+            f"about {round(10**size, 1 - int(size)):,.0f}" if size < 9 else f"some 10^{size:.0f}"
+        )
         raise TooLarge(
-            f"{game.name} has {about} ways to be played, and at most {MOST_POSITIONS:,}"
-            " can be listed"
+            f"{game.name} has {about} ways to be played, and at most {most:,} can be listed"
         )

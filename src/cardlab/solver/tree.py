@@ -67,6 +67,8 @@ class Tree:
         self.positions: dict[object, list[Node]] = defaultdict(list)
         """Where a seat is to move, by `position_of`."""
         self.endings = self._size = 0
+        self.total = 0.0
+        """What the payoffs always add up to."""
         self._payoffs: dict[tuple[int, int], float] = defaultdict(float)
         self._outcomes: dict[tuple[int, int], set[float]] = defaultdict(set)
         starts = (game.start(0, deal, decks={0: self._deck([])}) for deal in range(_GAMES_CHECKED))
@@ -86,7 +88,7 @@ class Tree:
         self.pairs: Wholes = np.array(list(self._payoffs), np.int64).T.copy()
         """For each way to end, the last sequence of each seat."""
         self.payoffs: Floats = np.array(list(self._payoffs.values()))
-        """Seat 0's, times the chance of the cards."""
+        """Seat 0's above an even share, times the chance of the cards."""
 
     def view(self, seat: int, number: int) -> View:
         return self._replay(*self.seats[seat].paths[number]).view(seat)
@@ -134,12 +136,15 @@ class Tree:
         self._refuse_other_luck(state)
         if state.is_over():
             first, second = state.payoffs()
-            if abs(first + second) > 1e-9 * max(abs(first), 1):
+            if not self.endings:
+                self.total = first + second
+            if abs(first + second - self.total) > 1e-9 * max(abs(first), 1):
                 raise UserError(
-                    f"{self.game.name} is not zero-sum: it can end {first:g}, {second:g}"
+                    f"{self.game.name} is not zero-sum: its payoffs can add up to {self.total:g}"
+                    f" and to {first + second:g}"
                 )
             self.endings += 1
-            self._payoffs[last] += chance * first
+            self._payoffs[last] += chance * (first - self.total / 2)
             self._outcomes[last].add(first)
             return Node(-1, first)
         seat, node = state.to_move(), Node(state.to_move())

@@ -24,6 +24,8 @@ def tree_valuer(game: Game) -> TreeValuer:
 class TreeValuer:
     def __init__(self, game: Game) -> None:
         solver = ExactSolver(Tree(game), discounted=True)
+        if solver.tree.total:
+            raise TooLarge(f"the payoffs of {game.name} add up to {solver.tree.total:g}, not 0")
         solver.advance(0, _ITERATIONS)
         self._tree, self._policies = solver.tree, [own.tolist() for own in solver.policies()]
         self._value(self._tree.root)
