@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from cardlab.api.training import train
     from cardlab.api.tuning import tune
     from cardlab.check.suite import check_game
+    from cardlab.studio.balance import balance
+    from cardlab.studio.champion import champion
 
 __version__ = "0.1.0"
 
@@ -60,6 +62,8 @@ __all__ = [
     "View",
     "Zone",
     "ablate",
+    "balance",
+    "champion",
     "check_game",
     "exploit",
     "export",
@@ -91,6 +95,8 @@ _ON_DEMAND = {
     "ablate": "cardlab.api.judging",
     "gate": "cardlab.api.judging",
     "zoo": "cardlab.api.judging",
+    "balance": "cardlab.studio.balance",
+    "champion": "cardlab.studio.champion",
     "check_game": "cardlab.check.suite",
 }
 

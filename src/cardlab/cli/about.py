@@ -86,4 +86,4 @@ def rules(game: GameName, settings: Settings = None, as_json: AsJson = False) ->
 
 
 def _print_list(columns: list[str], rows: list[list[str]]) -> None:
-    print_table(Table("", columns, rows, "", name_column=0), left=tuple(range(len(columns))))
+    print_table(Table("", columns, rows, "", name_column=0, left=tuple(range(len(columns)))))

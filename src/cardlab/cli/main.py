@@ -10,10 +10,11 @@ from typing import Annotated, NoReturn
 import typer
 
 import cardlab
-from cardlab.cli import about, playing, rating, runs, solving, tools, training, tuning
+from cardlab.cli import about, playing, rating, runs, solving, studio, tools, training, tuning
 from cardlab.cli.output import hold_stale_warnings, printable, release_warnings
-from cardlab.core.errors import UserError
+from cardlab.core.errors import UserError, one_line
 from cardlab.core.registry import game_commands
+from cardlab.core.userfile import explain
 
 app = typer.Typer(
     help="Build, rate and play strong bots for card games with hidden hands.",
@@ -26,6 +27,10 @@ for _command in (
     about.games,
     about.bots,
     about.rules,
+    studio.new,
+    tools.check,
+    studio.champion,
+    studio.balance,
     runs.match,
     runs.ladder,
     runs.tournament,
@@ -41,7 +46,6 @@ for _command in (
     playing.replay,
     runs.report,
     runs.export,
-    tools.check,
     tools.bench,
 ):
     app.command()(_command)
@@ -82,6 +86,10 @@ def main() -> NoReturn:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 1
+    except Exception as error:
+        if explain(error) == one_line(error):  # it came through no user's code, so it is our fault
+            raise
+        _refuse(explain(error))
     sys.exit(status or 0)
 
 

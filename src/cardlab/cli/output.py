@@ -78,8 +78,7 @@ def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False))
 
 
-def print_table(table: Table, left: tuple[int, ...] = ()) -> None:
-    """Print a table. Its name column and those in `left` are text; the others are figures."""
+def print_table(table: Table) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table as RichTable
@@ -87,14 +86,14 @@ def print_table(table: Table, left: tuple[int, ...] = ()) -> None:
 
     drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, column in enumerate(table.columns):
-        is_text = index == table.name_column or index in left
+        is_text = index == table.name_column or index in table.left
         style = "dim" if column in ("#", "±", "95%") else ""
         justify = "left" if is_text else "right"
         drawn.add_column(column, justify=justify, style=style, overflow="fold", no_wrap=not is_text)  # type: ignore[arg-type]
     for row in table.rows:
         drawn.add_row(*(Text(printable(cell)) for cell in row))
     # Prose is fitted to a terminal. Figures never are: a narrow one would cut their digits off.
-    console = Console(highlight=False, width=None if left and sys.stdout.isatty() else 1000)
+    console = Console(highlight=False, width=None if table.left and sys.stdout.isatty() else 1000)
     if table.title:
         console.print(Text(printable(table.title), "bold"))
     console.print(drawn)

@@ -13,7 +13,7 @@ from cardlab.cli.output import print_json, print_table, progress_bar, say, warn
 from cardlab.core.progress import Progress
 from cardlab.report import contest, tables
 
-_PRODUCTS = {"tune": "Parameters", "train": "Model", "solve": "Strategy"}
+_PRODUCTS = {"tune": "Parameters", "train": "Model", "solve": "Strategy", "champion": "Bot spec"}
 
 
 @contextlib.contextmanager

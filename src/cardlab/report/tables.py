@@ -19,6 +19,8 @@ class Table:
     rows: list[list[str]]
     note: str
     name_column: int = 1
+    left: tuple[int, ...] = ()
+    """Other columns that hold text, not figures."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from cardlab.core.options import Value, show
 from cardlab.report import charts
 from cardlab.report.solving import measure_of
+from cardlab.report.studio_sections import balance_sections, champion_sections
 from cardlab.report.tables import Json, Section, Table
 from cardlab.report.training import train_sections
 from cardlab.report.tuning_tables import TABLES, gate_rows
@@ -95,6 +96,8 @@ _SECTIONS: dict[str, Callable[[Json, Objective, list[Table]], list[Section]]] = 
     "ablate": _ablate,
     "train": train_sections,
     "solve": _solve,
+    "champion": champion_sections,
+    "balance": balance_sections,
 }
 
 

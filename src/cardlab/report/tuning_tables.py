@@ -7,6 +7,7 @@ from collections.abc import Callable
 from cardlab.arena.contest import FEWEST_MATCHES
 from cardlab.core.options import show
 from cardlab.report.solving import solve_tables
+from cardlab.report.studio_tables import balance_tables, champion_tables
 from cardlab.report.tables import Json, Table, payoff_cells, rate_cells, span
 from cardlab.tuning.objective import Objective
 
@@ -160,6 +161,8 @@ TABLES: dict[str, Callable[[Json], list[Table]]] = {
     "ablate": ablate_tables,
     "train": train_tables,
     "solve": solve_tables,
+    "champion": champion_tables,
+    "balance": balance_tables,
 }
 
 

@@ -37,13 +37,20 @@ class Moments:
             return
         if not np.isfinite(batch).all():
             raise ValueError("observations must be finite")
-        # Merging centred sums avoids the cancellation in a running sum of squares.
         mean = float(batch.mean())
+        self._merge(batch.size, mean, float(np.square(batch - mean).sum()))
+
+    def merge(self, other: "Moments") -> None:
+        """Take in all that `other` has."""
+        self._merge(other.count, other.mean, other._squares)
+
+    def _merge(self, count: int, mean: float, squares: float) -> None:
+        # Merging centred sums avoids the cancellation in a running sum of squares.
         shift = mean - self.mean
-        share = batch.size / (self.count + batch.size)
-        self._squares += float(np.square(batch - mean).sum()) + self.count * share * shift * shift
+        share = count / (self.count + count)
+        self._squares += squares + self.count * share * shift * shift
         self.mean += share * shift
-        self.count += batch.size
+        self.count += count
 
     @property
     def variance(self) -> float:

@@ -1,0 +1,205 @@
+"""The command `champion`, as a function: make candidates, play them off, rate the winner."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cardlab.api.run import (
+    Folder,
+    GameLike,
+    Run,
+    as_typed,
+    bots_in,
+    default_folder,
+    positive,
+    seated,
+    worker_count,
+)
+from cardlab.arena.description import describe
+from cardlab.arena.store import read_run
+from cardlab.arena.tally import Record
+from cardlab.check.suite import check_game
+from cardlab.core.errors import UserError
+from cardlab.core.files import expanded, replace_file
+from cardlab.core.fitted import game_word
+from cardlab.core.game import RANDOM, Game
+from cardlab.core.progress import Progress
+from cardlab.core.specs import BotLike, BotSpec, parse_spec
+from cardlab.report.tables import forfeit_lines
+from cardlab.studio import methods
+from cardlab.studio.heats import Meeting, play_off, screened
+from cardlab.studio.pace import Cost, Journal
+from cardlab.studio.workshop import Candidate, Json, Step, Workshop
+
+DEFAULT_MINUTES = 5.0
+MOST_OWN_BOTS = 8
+
+_CHECKED_GAMES = 4
+_FATAL = ("ends", "raises", "replay", "actions")
+_FINAL = 0.95  # of the time left
+_MADE_HERE = ("champion", "equilibrium", "ismcts", "ismcts-random", "learnt", "search", "tuned")
+
+
+@dataclass(frozen=True)
+class ChampionResult(Record):
+    game: str
+    settings: dict[str, Any]
+    objective: str
+    seed: str
+    spec: str
+    """The champion's file."""
+    champion: str
+    """The name of the candidate that won."""
+    candidates: list[Candidate]
+    steps: list[Step]
+    heats: list[Json]
+    """The ladders that chose the champion. Chosen by them, it is flattered by them."""
+    final: Json
+    """The ladder that measures it, on fresh deals."""
+    ratings: list[Json]
+    """The final's."""
+    games: int
+    warnings: list[str]
+    command: str
+    """Repeats the final."""
+    folder: str
+    summary: str
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+def champion(
+    game: GameLike,
+    *,
+    minutes: float = DEFAULT_MINUTES,
+    bots: BotLike | Iterable[BotLike] | None = None,
+    ms: float | None = None,
+    seats: int | None = None,
+    seed: int | str = 0,
+    workers: int | None = None,
+    out: Folder = None,
+    progress: Progress | None = None,
+) -> ChampionResult:
+    """Make the best bot that about `minutes` allow, and write a file that is its spec.
+
+    `bots` join the roster, to be built on and beaten. `ms` is about how long a search may think
+    over a move; by default, as long as leaves time to rate it. The run is kept in `out`, by default
+    a folder under `runs`.
+    """
+    game = seated(game, seats)
+    if game.seats < 2:
+        raise UserError("a champion needs two seats or more; at a table of one, try tune")
+    own = _own_bots(game, bots_in(bots))
+    options = {
+        "minutes": positive("minutes", minutes),
+        "bots": as_typed(game, own),
+        "ms": None if ms is None else positive("ms", ms),
+    }
+    identities = [{"name": spec.name, **spec.identity()} for spec in own]
+    description = describe("champion", game, str(seed), [], {}, options, identities)
+    folder = default_folder(f"{minutes:g}min", description) if out is None else expanded(out)
+    count = worker_count(workers)
+    run = Run(game, own, description, folder)
+    with run.open(1, progress) as runner:
+        journal = Journal(runner.store, 60 * float(minutes), progress)
+        where = {"workers": workers}
+        shop = Workshop(game, str(seed), folder, journal, description["command"], count, where)
+        return run.finish(runner, _crown(shop, own, ms))
+
+
+def _own_bots(game: Game, bots: Sequence[BotLike]) -> list[BotSpec]:
+    if len(bots) > MOST_OWN_BOTS:
+        raise UserError(f"champion takes at most {MOST_OWN_BOTS} bots; choose them by a ladder")
+    specs = {}
+    for bot in bots:
+        spec = parse_spec(game, bot)
+        if spec.source is None:
+            raise UserError(f"champion builds on bots in files, and {spec.name} is in none")
+        spec = parse_spec(game, spec.source) if isinstance(bot, type) else spec
+        specs[spec.name] = spec
+    return list(specs.values())
+
+
+def _crown(shop: Workshop, own: list[BotSpec], ms: float | None) -> ChampionResult:
+    game = shop.game
+    warnings = shop.journal.once("check", lambda: _check(game, shop.seed))
+    shop.say("check", f"{len(warnings)} of its checks failed" if warnings else "the rules pass")
+    like = Cost(**shop.journal.once("pace", lambda: vars(shop.cost(shop.read(RANDOM.name)))))
+    equilibrium, unbeatable = methods.solved(shop, like)
+    quick, slow = _known_bots(shop, own, like)
+    best, *others = screened(shop, quick)
+    like = Cost(
+        **shop.journal.once("best pace", lambda: vars(shop.cost(shop.read(best.spec), like)))
+    )
+    candidates = [best, *slow]
+    heats: list[Json] = []
+    if equilibrium and unbeatable:
+        winner, candidates = equilibrium, [*candidates, equilibrium]
+    else:
+        tuned = methods.tuned(shop, best, [best, *others[:1]])
+        learnt = methods.trained(shop, tuned or best, like)
+        searchers = [*methods.searchers(tuned or best), *filter(None, [learnt])]
+        candidates += [*filter(None, [tuned]), *methods.sized(shop, searchers, like, ms)]
+        winner, heats = play_off(shop, candidates, equilibrium)
+        candidates += filter(None, [equilibrium])
+
+    crowned = Candidate("champion", _publish(shop, winner), "", winner.seconds)
+    named = {spec.name for spec in own} | {RANDOM.name}
+    rivals = [c for c in (best, *others) if c is best or c.spec in named]
+    rivals = [rival for rival in rivals if rival is not winner] or [best]
+    if winner is best and others and others[0] not in rivals:
+        rivals.insert(0, others[0])
+    final = shop.rate("final", [crowned, *rivals], _FINAL)
+    shop.say("final", f"{final['games']:,} games on fresh deals")
+    verdict = Meeting.of(game, final, crowned.name, rivals[0].name).words(rivals[0].name)
+    return ChampionResult(
+        game=game.name,
+        settings=game.settings,
+        objective=game.objective,
+        seed=shop.seed,
+        spec=crowned.spec,
+        champion=winner.name,
+        candidates=candidates,
+        steps=shop.steps,
+        heats=heats,
+        final=final,
+        ratings=final["ratings"],
+        games=sum(ladder["games"] for ladder in (*heats, final)),
+        warnings=[*warnings, *forfeit_lines(final)],
+        command=read_run(shop.folder / "final")[0]["command"],
+        folder=str(shop.folder),
+        summary=f"The champion is {winner.about}. It {verdict}.",
+    )
+
+
+def _publish(shop: Workshop, winner: Candidate) -> str:
+    """Write the champion's file. A search's own is copied, so that it leans on one file fewer."""
+    if Path(winner.spec) != shop.folder / f"{winner.name}.toml":
+        return shop.write("champion", winner.spec, {})
+    replace_file(path := shop.folder / "champion.toml", Path(winner.spec).read_bytes())
+    return str(path)
+
+
+def _check(game: Game, seed: str) -> list[str]:
+    """Return the faults with which bots can still play. Any other is refused."""
+    command = f"cardlab check {game_word(game)}"
+    failures = check_game(game, games=_CHECKED_GAMES, seed=seed).failures
+    for failure in failures:
+        if failure.check in _FATAL:
+            raise UserError(f"{game.name} fails {command}: {failure.message}")
+    return [f"{game.name} fails {command}: {failure.message}" for failure in failures]
+
+
+def _known_bots(
+    shop: Workshop, own: list[BotSpec], like: Cost
+) -> tuple[list[Candidate], list[Candidate]]:
+    """Return the quick bots, the user's among them, and the slow ones that the game brings."""
+    slow = {entry.name: entry.slow for entry in shop.game.roster if entry.entrant}
+    slow |= {name: slow.get(name, False) for name in (RANDOM.name, *(spec.name for spec in own))}
+    names = {spec: f"roster's {spec}" if spec in _MADE_HERE else spec for spec in slow}
+    timed = [shop.timed(name, spec, name, like) for spec, name in names.items()]
+    return [c for c in timed if not slow[c.spec]], [c for c in timed if slow[c.spec]]

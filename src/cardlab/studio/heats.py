@@ -1,0 +1,97 @@
+"""Choose among candidates by ladders, and read one pair's result off a ladder."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cardlab.core.game import Game
+from cardlab.studio.workshop import Candidate, Json, Workshop
+from cardlab.tuning.objective import Objective
+
+# Shares of the time that is left when each step begins.
+_SCREENING, _HEAT, _DUEL = 0.05, 0.35, 0.3
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """How one bot did against another."""
+
+    goal: Objective
+    games: int
+    score: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, game: Game, ladder: Json, bot: str, rival: str) -> Meeting:
+        pair = next(p for p in ladder["pairs"] if {p["first"], p["second"]} == {bot, rival})
+        # A ladder keeps one bot's payoff, which tells the other's only if they add up to nothing.
+        by_payoff = game.objective == "payoff" and game.zero_sum and game.seats % 2 == 0
+        key = "mean_payoff" if by_payoff and None not in pair["mean_payoff_ci"] else "win_rate"
+        score, (low, high) = pair[key], pair[f"{key}_ci"]
+        if pair["first"] != bot:
+            whole = float(key == "win_rate")
+            score, low, high = whole - score, whole - high, whole - low
+        goal = Objective("wins" if key == "win_rate" else "payoff")
+        return cls(goal, pair["wins"] + pair["losses"] + pair["draws"], score, low, high)
+
+    @property
+    def level(self) -> float:
+        return 0.5 if self.goal.name == "wins" else 0.0
+
+    def words(self, rival: str) -> str:
+        goal, level = self.goal, self.level
+        verb = "beats" if self.low > level else "loses to" if self.high < level else None
+        over = "of" if goal.name == "wins" else "a game over"
+        figure = f"{goal.score_text(self.score)} {over} {self.games:,} games"
+        span = goal.span((self.low, self.high), signed=False)
+        return f"{verb or 'cannot be told from'} {rival}: {figure} (95%: {span})"
+
+
+def screened(shop: Workshop, quick: list[Candidate]) -> list[Candidate]:
+    """Return the quick bots, best first."""
+    if len(quick) == 1:
+        return quick
+    ranked = _in_order(quick, shop.rate("screen", quick, _SCREENING))
+    shop.say("screen", f"{ranked[0].name} is the best of {len(ranked)} quick bots")
+    return ranked
+
+
+def play_off(
+    shop: Workshop, candidates: list[Candidate], equilibrium: Candidate | None
+) -> tuple[Candidate, list[Json]]:
+    """Return the winner and the heats. All play the first, and the leaders a second.
+
+    An equilibrium wins little from weak bots. It meets only the winner, and stands unless beaten.
+    """
+    heats: list[Json] = []
+
+    def heat(field: list[Candidate], share: float) -> None:
+        heats.append(shop.rate(f"heat-{len(heats) + 1}", field, share))
+
+    winner = candidates[0]
+    if len(candidates) > 1:
+        heat(candidates, _HEAT)
+        leaders = _in_order(candidates, heats[0])[: 3 if len(candidates) > 4 else 2]
+        heat(leaders, _HEAT)
+        winner = max(leaders, key=lambda bot: _lead(shop.game, heats, bot, leaders))
+    if equilibrium is not None:
+        heat([winner, equilibrium], _DUEL)
+        duel = Meeting.of(shop.game, heats[-1], winner.name, equilibrium.name)
+        winner = winner if duel.low > duel.level else equilibrium
+    if heats:
+        shop.say("heats", f"{winner.name} wins, after {sum(h['games'] for h in heats):,} games")
+    return winner, heats
+
+
+def _lead(game: Game, heats: list[Json], bot: Candidate, leaders: Sequence[Candidate]) -> float:
+    """Return what a bot took from the other leaders, in all the heats together."""
+    others = [rival.name for rival in leaders if rival is not bot]
+    meetings = (Meeting.of(game, heat, bot.name, rival) for heat in heats for rival in others)
+    return sum(meeting.games * (meeting.score - meeting.level) for meeting in meetings)
+
+
+def _in_order(candidates: list[Candidate], ladder: Json) -> list[Candidate]:
+    by_name = {candidate.name: candidate for candidate in candidates}
+    return [by_name[row["bot"]] for row in ladder["ratings"]]

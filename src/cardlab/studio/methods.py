@@ -1,0 +1,176 @@
+"""The ways to make a candidate: solving, tuning, self-play and search. Each says if it suits."""
+
+from __future__ import annotations
+
+import importlib.util
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cardlab.api.solving import solve
+from cardlab.api.training import train
+from cardlab.api.tuning import tune
+from cardlab.arena.store import MODEL_NAME
+from cardlab.core.errors import UserError
+from cardlab.core.game import RANDOM, Game
+from cardlab.core.options import Value
+from cardlab.core.specs import parse_spec
+from cardlab.solver.size import MOST_POSITIONS, refuse_if_large, require_two_seats
+from cardlab.studio.pace import Cost
+from cardlab.studio.workshop import Candidate, Json, Workshop
+from cardlab.tuning.space import axes_of
+
+# Shares of the time that is left when each step begins.
+_SOLVING, _TUNING, _TRAINING = 0.4, 0.15, 0.3
+_POSITIONS_A_SECOND = 5000  # that a tree is listed at, with rules in plain Python
+_SOLVED = 0.001
+_FEWEST_TUNING_GAMES = 3000
+# What the first generations of self-play need, PyTorch's start included.
+_LEAST_TRAINING_SECONDS, _GATE_GAMES = 45, 1500
+_TRIAL_SIMULATIONS, _FEWEST_SIMULATIONS, _MOST_SIMULATIONS = 48, 16, 100_000
+# A search may think for as long as leaves time to rate it over this many games, up to a limit.
+_GAMES_TO_RATE, _FEWEST_GAMES_TO_RATE, _LONGEST_THOUGHT = 4000, 200, 1.0
+
+
+@dataclass(frozen=True)
+class Searcher:
+    """A searching bot, all but for its number of simulations."""
+
+    name: str
+    about: str
+    bot: str
+    params: dict[str, Value]
+
+
+def solved(shop: Workshop, like: Cost) -> tuple[Candidate | None, bool]:
+    """Return an equilibrium if the game is small, and whether no bot can hope to beat it."""
+    game, minutes = shop.game, shop.minutes("solve", _SOLVING)
+
+    def attempt() -> Json:
+        try:
+            require_two_seats(game)
+            refuse_if_large(game, min(round(30 * minutes * _POSITIONS_A_SECOND), MOST_POSITIONS))
+            arguments = shop.run_arguments("solve")
+            result = solve(game, method="dcfr", until=_SOLVED, minutes=minutes / 2, **arguments)
+        except UserError as error:
+            return {"summary": f"does not suit: {str(error).partition('; try')[0]}"}
+        return {key: result[key] for key in ("spec", "summary", "exploitability")}
+
+    result = shop.journal.once("solve", attempt)
+    shop.say("solve", result["summary"])
+    if "spec" not in result:
+        return None, False
+    # The solver plays for the payoff, and a game may count wins instead.
+    unbeatable = result["exploitability"] <= _SOLVED and game.objective == "payoff"
+    return shop.timed("equilibrium", result["spec"], "the solver's strategy", like), unbeatable
+
+
+def tuned(shop: Workshop, best: Candidate, rivals: Sequence[Candidate]) -> Candidate | None:
+    """Fit the best quick bot's numbers: to the game's field or, without one, to `rivals`."""
+    minutes = shop.minutes("tune", _TUNING)
+    try:
+        axes_of(shop.read(best.spec), ())
+    except UserError:
+        shop.say("tune", f"does not suit: {best.name} has no number to fit")
+        return None
+    if 60 * minutes * shop.workers < _FEWEST_TUNING_GAMES * shop.game.seats * best.seconds:
+        shop.say("tune", f"does not suit: {best.name} plays too few games in the time")
+        return None
+
+    def attempt() -> Json:
+        against = None if shop.game.field else [rival.spec for rival in rivals]
+        arguments = shop.run_arguments("tune") | dict(shop.where)
+        result = tune(shop.game, best.spec, against=against, minutes=minutes, **arguments)
+        return {"spec": result.spec, "summary": result.summary}
+
+    result = shop.journal.once("tune", attempt)
+    shop.say("tune", result["summary"])
+    return Candidate("tuned", result["spec"], f"{best.name}, with its numbers fitted", best.seconds)
+
+
+def trained(shop: Workshop, playout: Candidate, like: Cost) -> Searcher | None:
+    game, minutes = shop.game, shop.minutes("train", _TRAINING)
+    params: dict[str, Value] = {"playout": playout.spec} if game.trainee == Game.trainee else {}
+
+    def attempt() -> Json:
+        if importlib.util.find_spec("torch") is None:
+            return {"summary": "needs PyTorch, the train extra: pip install '.[train]' in a clone"}
+        trainee = parse_spec(game, game.trainee, bare=True).changed(game, params)
+        gating = _GATE_GAMES * game.seats * shop.cost(trainee, like).seconds / shop.workers
+        if 60 * minutes < (needed := _LEAST_TRAINING_SECONDS + gating):
+            budget = math.ceil(shop.journal.budget / 60 * needed / (60 * minutes))
+            return {"summary": f"does not suit: it would need a budget of some {budget:,} minutes"}
+        return {"trainee": shop.write("trainee", game.trainee, params)}
+
+    plan = shop.journal.once("whether to train", attempt)
+    if "trainee" not in plan:
+        shop.say("train", plan["summary"])
+        return None
+
+    def learn() -> Json:
+        arguments = shop.run_arguments("train") | dict(shop.where)
+        result = train(game, plan["trainee"], minutes=minutes, **arguments)
+        return {"promoted": result.promoted, "summary": result.summary}
+
+    result = shop.journal.once("train", learn)
+    shop.say("train", result["summary"])
+    if not result["promoted"]:
+        return None
+    model: dict[str, Value] = {"model": str(shop.folder / "train" / MODEL_NAME), "deals": 0}
+    return Searcher("learnt", "search guided by a model from self-play", plan["trainee"], model)
+
+
+def searchers(playout: Candidate) -> list[Searcher]:
+    """Return both searches with the best quick bot's playouts, and one with random ones."""
+    found = [
+        Searcher(bot, f"{bot} with playouts by {playout.name}", bot, {"playout": playout.spec})
+        for bot in ("search", "ismcts")
+    ]
+    if playout.spec != RANDOM.name:
+        found.append(Searcher("ismcts-random", "ismcts with random playouts", "ismcts", {}))
+    return found
+
+
+def sized(
+    shop: Workshop, found: Sequence[Searcher], like: Cost, ms: float | None
+) -> list[Candidate]:
+    """Give each search the simulations that fit the same time. Leave out any that cannot."""
+    game, choices = shop.game, max(like.choices, 1.0)
+
+    def decide() -> list[Json]:
+        in_all = shop.journal.left * shop.workers / game.seats
+        each = min(in_all / _GAMES_TO_RATE, _LONGEST_THOUGHT * choices)
+        each = each if ms is None else ms / 1000 * choices
+        rows = []
+        for searcher in found:
+            simulations, seconds = _fitted(shop, searcher, each, like)
+            if ms is not None or seconds <= in_all / _FEWEST_GAMES_TO_RATE:
+                params = searcher.params | {"simulations": simulations}
+                spec = shop.write(searcher.name, searcher.bot, params)
+                about = f"{searcher.about}; {simulations:,} simulations a move"
+                rows.append(vars(Candidate(searcher.name, spec, about, seconds)))
+        return rows
+
+    candidates = [Candidate(**row) for row in shop.journal.once("search", decide)]
+    if candidates:
+        thought = 1000 * max(candidate.seconds for candidate in candidates) / choices
+        names = ", ".join(candidate.name for candidate in candidates)
+        shop.say("search", f"{names}, at up to {float(f'{thought:.2g}'):g} ms a move")
+    else:
+        shop.say("search", "does not suit: a search plays too few games in the time to be rated")
+    return candidates
+
+
+def _fitted(shop: Workshop, searcher: Searcher, seconds: float, like: Cost) -> tuple[int, float]:
+    """Return the simulations at which a seat's game costs about `seconds`, and that cost."""
+    spec = shop.read(searcher.bot).changed(shop.game, searcher.params)
+    simulations, cost = _TRIAL_SIMULATIONS, 0.0
+    for _ in range(2):  # a search has a fixed cost too, which the second look allows for
+        tried = simulations
+        cost = shop.cost(spec.changed(shop.game, {"simulations": tried}), like).seconds
+        simulations = int(float(f"{tried * seconds / cost:.2g}"))
+        simulations = min(max(simulations, _FEWEST_SIMULATIONS), _MOST_SIMULATIONS)
+        cost *= simulations / tried
+        if simulations < tried:
+            break
+    return simulations, cost
