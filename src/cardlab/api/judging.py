@@ -42,6 +42,7 @@ def zoo(
     seed: int | str = 0,
     move_time: float | None = None,
     workers: int | None = None,
+    cluster: str | None = None,
     out: Folder = None,
     record: bool = False,
     progress: Progress | None = None,
@@ -54,7 +55,7 @@ def zoo(
     gauntlet, run = _prepare(
         "zoo", game, [spec], [spec], opponents, games, seed, options, out, record
     )
-    with run.open(workers, progress) as runner:
+    with run.open(workers, progress, cluster) as runner:
         return run.finish(runner, play_zoo(runner, gauntlet, opponents))
 
 
@@ -71,6 +72,7 @@ def gate(
     seed: int | str = 0,
     move_time: float | None = None,
     workers: int | None = None,
+    cluster: str | None = None,
     out: Folder = None,
     progress: Progress | None = None,
 ) -> GateResult:
@@ -96,7 +98,7 @@ def gate(
     } | timing(move_time)
     games = usual_games(game, games, 2000, _MATCHES)
     gauntlet, run = _prepare("gate", game, specs, specs[::-1], opponents, games, seed, options, out)
-    with run.open(workers, progress) as runner:
+    with run.open(workers, progress, cluster) as runner:
         return run.finish(runner, play_gate(runner, gauntlet, opponents, goal, tolerance))
 
 
@@ -114,6 +116,7 @@ def ablate(
     seed: int | str = 0,
     move_time: float | None = None,
     workers: int | None = None,
+    cluster: str | None = None,
     out: Folder = None,
     progress: Progress | None = None,
 ) -> AblateResult:
@@ -137,7 +140,7 @@ def ablate(
     games = usual_games(game, games, 1000, _MATCHES // 4)
     gauntlet, run = _prepare("ablate", game, [spec], versions, opponents, games, seed, options, out)
     rows = {name: version.name for name, version in zip(chosen, versions[1:], strict=True)}
-    with run.open(workers, progress) as runner:
+    with run.open(workers, progress, cluster) as runner:
         weights = weights_of(opponents)
         result = play_ablation(runner, gauntlet, weights, goal, spec.name, rows, alone)
         return run.finish(runner, result)

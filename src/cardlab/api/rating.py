@@ -48,6 +48,7 @@ def match(
     seed: int | str = 0,
     move_time: float | None = None,
     workers: int | None = None,
+    cluster: str | None = None,
     out: Folder = None,
     record: bool = False,
     progress: Progress | None = None,
@@ -79,7 +80,7 @@ def match(
     counts = {"games": schedule.games_wanted}
     description = describe("match", game, str(seed), specs, counts, options)
     run = Run(game, specs, description, out, record, reduce_variance)
-    with run.open(workers, progress) as runner:
+    with run.open(workers, progress, cluster) as runner:
         return run.finish(runner, play_match(runner, schedule, test))
 
 
@@ -93,6 +94,7 @@ def ladder(
     seed: int | str = 0,
     move_time: float | None = None,
     workers: int | None = None,
+    cluster: str | None = None,
     out: Folder = None,
     record: bool = False,
     progress: Progress | None = None,
@@ -117,7 +119,7 @@ def ladder(
         counts["tournament"] = tournament
         options["tournament-seats"] = tournament_seats
     run = Run(game, specs, describe("ladder", game, str(seed), specs, counts, options), out, record)
-    with run.open(workers, progress) as runner:
+    with run.open(workers, progress, cluster) as runner:
         result = play_ladder(runner, schedule)
         if tables is not None:
             result = replace(result, tournament=play_tournament(runner, tables))
@@ -133,6 +135,7 @@ def tournament(
     seed: int | str = 0,
     move_time: float | None = None,
     workers: int | None = None,
+    cluster: str | None = None,
     out: Folder = None,
     record: bool = False,
     progress: Progress | None = None,
@@ -145,7 +148,7 @@ def tournament(
     counts = {"games": schedule.games_wanted}
     description = describe("tournament", game, str(seed), specs, counts, timing(move_time))
     run = Run(game, specs, description, out, record)
-    with run.open(workers, progress) as runner:
+    with run.open(workers, progress, cluster) as runner:
         return run.finish(runner, play_tournament(runner, schedule))
 
 

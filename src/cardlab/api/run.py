@@ -11,18 +11,20 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from cardlab.arena.blocks import Extras
+from cardlab.arena.cluster import connected
 from cardlab.arena.crew import POSIX
 from cardlab.arena.description import Description
 from cardlab.arena.guard import try_making
 from cardlab.arena.runner import Runner
 from cardlab.arena.store import DECISIONS_NAME, REPORT_NAME, Mismatch, open_run
 from cardlab.arena.tally import Record, on_clock
-from cardlab.arena.workers import core_count, executor
+from cardlab.arena.workers import Pool, core_count, executor
 from cardlab.core.contest import Outsider
 from cardlab.core.errors import UserError, quote
 from cardlab.core.fallback import rated
@@ -62,7 +64,9 @@ class Run:
         self._extras = Extras(record, corrected, description["options"].get("move-time"))
 
     @contextlib.contextmanager
-    def open(self, workers: int | None, progress: Progress | None) -> Iterator[Runner]:
+    def open(
+        self, workers: int | None, progress: Progress | None, cluster: str | None = None
+    ) -> Iterator[Runner]:
         count = worker_count(workers)
         by_name: dict[str, BotSpec] = {}
         for spec in self._specs:
@@ -77,11 +81,25 @@ class Run:
                 bot.look_for()
                 count = 1 if bot.exclusive() else count
         with (
+            self._cluster(cluster, None if workers is None else count) as pool,
             open_run(self._folder, self._description) as store,
-            contextlib.closing(Runner(store, by_name, count, progress, self._extras)) as runner,
+            contextlib.closing(
+                Runner(store, by_name, count, progress, self._extras, pool)
+            ) as runner,
         ):
             self._settle_recording(runner)
             yield runner
+
+    def _cluster(
+        self, address: str | None, most: int | None
+    ) -> AbstractContextManager[Pool | None]:
+        if address is None:
+            return contextlib.nullcontext()
+        for spec in self._specs:
+            if spec.outside:
+                raise UserError(f"{spec.name} is a server, and cannot be sent to a cluster")
+        swept = self._description["options"].get("sweep", ())
+        return connected(address, self._game, self._specs, swept, most)
 
     def _try_timed(self, specs: list[BotSpec]) -> None:
         """Make each bot once, in a process that can be stopped."""

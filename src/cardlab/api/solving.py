@@ -183,6 +183,7 @@ def exploit(
     samples: int | None = None,
     seed: int | str = 0,
     workers: int | None = None,
+    cluster: str | None = None,
     out: Folder = None,
     progress: Progress | None = None,
 ) -> ExploitResult:
@@ -199,10 +200,11 @@ def exploit(
             raise UserError(f"--samples is for small games; {game.name} takes --games and --range")
         size = whole("range", _RANGE if range is None else range, 2, 10_000)
         count = _RESPONSE_GAMES if games is None else games
-        return _locally(game, spec, size, count, seed, workers, out, progress)
-    if (games, range, out) != (None, None, None):
+        how = {"seed": seed, "workers": workers, "cluster": cluster, "out": out}
+        return _locally(game, spec, size, games=count, progress=progress, **how)
+    if (games, range, cluster, out) != (None, None, None, None):
         raise UserError(
-            f"no games are played for {game.name}: leave out --games, --range and --out"
+            f"no games are played for {game.name}: leave out --games, --range, --cluster and --out"
         )
     tree = _tree(game, "rate the bot by match or zoo")
     asked = whole("samples", _SAMPLES if samples is None else samples, 1, 10**6)
@@ -234,16 +236,8 @@ def exploit(
     )
 
 
-def _locally(
-    game: Game,
-    spec: BotSpec,
-    size: int,
-    games: int,
-    seed: int | str,
-    workers: int | None,
-    out: Folder,
-    progress: Progress | None,
-) -> ExploitResult:
+def _locally(game: Game, spec: BotSpec, size: int, **how: Any) -> ExploitResult:
+    """`how` holds the arguments of `match`."""
     if spec.outside:
         raise UserError(f"{spec.name} is a server, which cannot be asked for its policy")
     if not tells_policy(spec.kind):
@@ -251,9 +245,7 @@ def _locally(
             f"{spec.name} cannot be asked for its policy; give its class a policy method"
         )
     responder = f"{game.responder}:range={size}"
-    played = match(
-        game, responder, spec, games=games, seed=seed, workers=workers, out=out, progress=progress
-    )
+    played = match(game, responder, spec, **how)
     if played.forfeits:
         raise UserError(f"{played.forfeits[0]['bot']} failed: {played.forfeits[0]['error']}")
     low, high = played.mean_payoff_ci

@@ -45,6 +45,7 @@ def train(
     also_seats: Iterable[int] = (),
     seed: int | str = 0,
     workers: int | None = None,
+    cluster: str | None = None,
     out: Folder = None,
     progress: Progress | None = None,
 ) -> TrainResult:
@@ -101,7 +102,7 @@ def train(
         )
 
     run = Run(game, [trainee, *(opponent.spec for opponent in held_out)], description, folder)
-    with run.open(workers, progress) as runner, gpu_faults_explained():
+    with run.open(workers, progress, cluster) as runner, gpu_faults_explained():
         return run.finish(runner, Training(runner, plan, layout, folder, command).run())
 
 

@@ -59,6 +59,7 @@ def tune(
     seed: int | str = 0,
     move_time: float | None = None,
     workers: int | None = None,
+    cluster: str | None = None,
     out: Folder = None,
     progress: Progress | None = None,
 ) -> TuneResult:
@@ -118,7 +119,7 @@ def tune(
         return str(path), command
 
     run = Run(game, [start, *(opponent.spec for opponent in opponents)], description, folder)
-    with run.open(workers, progress) as runner:
+    with run.open(workers, progress, cluster) as runner:
         job = Job(game, start, opponents, goal, search, axes, budget, str(seed))
         return run.finish(runner, fit(runner, job, save))
 

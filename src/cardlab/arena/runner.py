@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import math
+import queue
 from collections.abc import Generator, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 from cardlab.arena.blocks import NO_EXTRAS, Block, Extras, Played, play_blocks
@@ -16,8 +18,7 @@ from cardlab.core.contest import Outsider
 from cardlab.core.progress import Progress
 from cardlab.core.specs import BotSpec
 
-# Long enough that sending and storing a task costs little, short enough to lose to Ctrl-C.
-_TASK_SECONDS = 0.2
+_REPORT_SECONDS = 0.5
 
 
 @dataclass
@@ -27,6 +28,8 @@ class Runner:
     workers: int
     progress: Progress | None = None
     extras: Extras = NO_EXTRAS
+    cluster: Pool | None = None
+    """It takes the place of local workers, and is not the runner's to close."""
     _seconds_a_game: dict[str, float] = field(default_factory=dict)
     _pool: Pool | None = None
     _pool_size: int = 0
@@ -72,32 +75,40 @@ class Runner:
         self._report(schedule, done, total)
         missing = (block for block in schedule if not self.store.has(block))
         first = list(itertools.islice(missing, self.workers))
-        tasks = self._tasks(itertools.chain(first, missing), (total - done) / (3 * self.workers))
         in_flight: dict[Future[list[tuple[Played, float]]], list[Block]] = {}
+        finished: queue.SimpleQueue[Future[list[tuple[Played, float]]]] = queue.SimpleQueue()
         try:
             pool = self._at_least(len(first))
+            tasks = self._tasks(itertools.chain(first, missing), pool, total - done)
             while True:
-                for task in itertools.islice(tasks, pool.room - len(in_flight)):
+                for task in itertools.islice(tasks, max(pool.room - len(in_flight), 0)):
                     specs = {name: self.specs[name] for block in task for name in block.lineup}
                     arguments = schedule.game, schedule.seed, specs, task, self.extras
-                    in_flight[pool.submit(play_blocks, *arguments)] = task
-                for future in wait(in_flight, 0.5, FIRST_COMPLETED).done:
-                    done += self._keep(in_flight.pop(future), future.result())
+                    in_flight[future := pool.submit(play_blocks, *arguments)] = task
+                    future.add_done_callback(finished.put)
+                with contextlib.suppress(queue.Empty):
+                    ready = [finished.get(timeout=_REPORT_SECONDS)]
+                    ready += [finished.get() for _ in range(finished.qsize())]
+                    done += self._keep({future: in_flight.pop(future) for future in ready})
                 self._report(schedule, done, total)
                 yield
         finally:
+            for future in in_flight:
+                future.cancel()
             if in_flight:
                 self.close()
 
     def _at_least(self, workers: int) -> Pool:
+        if self.cluster is not None:
+            return self.cluster
         if self._pool is None or self._pool_size < workers:
             self._stop_workers()
             pool = executor(workers, apart=self.extras.move_time is not None)
             self._pool, self._pool_size = self._pool_owner.enter_context(pool), workers
         return self._pool
 
-    def _tasks(self, blocks: Iterator[Block], most_games: float) -> Iterator[list[Block]]:
-        """Group blocks into tasks, by what their bots' games last cost."""
+    def _tasks(self, blocks: Iterator[Block], pool: Pool, left: int) -> Iterator[list[Block]]:
+        """Group blocks, of `left` games in all, into tasks by what their bots' games last cost."""
         task: list[Block] = []
         seconds, games = 0.0, 0
         for block in blocks:
@@ -107,21 +118,30 @@ class Runner:
                 continue
             task.append(block)
             stems = (self.specs[name].stem for name in block.lineup)
-            costs = (self._seconds_a_game.get(stem, _TASK_SECONDS) for stem in stems)
+            costs = (self._seconds_a_game.get(stem, math.inf) for stem in stems)
             seconds += block.games * max(costs)
             games += block.games
-            if seconds >= _TASK_SECONDS or games >= most_games:
+            if seconds >= pool.task_seconds or 3 * pool.size * games >= left:
                 yield task
                 task, seconds, games = [], 0.0, 0
         if task:
             yield task
 
-    def _keep(self, task: list[Block], results: list[tuple[Played, float]]) -> int:
-        self.store.put((block, played) for block, (played, _) in zip(task, results, strict=True))
-        for block, (_, seconds) in zip(task, results, strict=True):
+    def _keep(self, ended: Mapping[Future[list[tuple[Played, float]]], list[Block]]) -> int:
+        """Store what some tasks played, even if another has failed, and return the games."""
+        results = [
+            result
+            for future, task in ended.items()
+            if future.exception() is None
+            for result in zip(task, future.result(), strict=True)
+        ]
+        self.store.put((block, played) for block, (played, _) in results)
+        for future in ended:
+            future.result()
+        for block, (_, seconds) in results:
             for name in block.lineup:
                 self._seconds_a_game[self.specs[name].stem] = seconds / block.games
-        return sum(block.games for block in task)
+        return sum(block.games for block, _ in results)
 
     def _report(self, schedule: Schedule, done: int, total: int) -> None:
         if self.progress is not None:

@@ -22,6 +22,16 @@ def core_count() -> int:
 
 class Pool(Executor):
     @property
+    def size(self) -> int:
+        """How many tasks run at once."""
+        return 1
+
+    @property
+    def task_seconds(self) -> float:
+        """Long enough that sending and storing a task costs little, short enough to lose."""
+        return 0.2
+
+    @property
     def room(self) -> int:
         """How many tasks to have in flight, so that no worker waits."""
         return 1
@@ -39,6 +49,10 @@ class _Local(Pool):
 
     def __init__(self, workers: int) -> None:
         self._workers, self._crew, self._threads = workers, Crew(), ThreadPoolExecutor(workers)
+
+    @property
+    def size(self) -> int:
+        return self._workers
 
     @property
     def room(self) -> int:

@@ -29,6 +29,9 @@ Bots = Annotated[
 Seats = Annotated[int | None, Option(help="Seats at the table; the same as --set players=N.")]
 Seed = Annotated[str, Option(help="Any number or text. The same seed gives the same result.")]
 Workers = Annotated[int | None, Option(help="Processes to play on. Default: one a core.")]
+Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+]
 MoveTime = Annotated[
     float | None,
     Option(metavar="SECONDS", help="A bot of yours that takes longer, or crashes, forfeits."),

@@ -63,6 +63,7 @@ def exploit(
     settings: shared.Settings = None,
     seed: shared.Seed = "0",
     workers: shared.Workers = None,
+    cluster: shared.Cluster = None,
     out: shared.Out = None,
     as_json: shared.AsJson = False,
 ) -> None:
@@ -76,6 +77,7 @@ def exploit(
             samples=samples,
             seed=seed,
             workers=workers,
+            cluster=cluster,
             out=out,
             progress=progress,
         )

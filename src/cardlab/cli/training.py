@@ -36,6 +36,7 @@ def train(
     settings: shared.Settings = None,
     seed: shared.Seed = "0",
     workers: shared.Workers = None,
+    cluster: shared.Cluster = None,
     out: shared.KeptOut = None,
     as_json: shared.AsJson = False,
 ) -> None:
@@ -58,6 +59,7 @@ def train(
             also_seats=sizes,
             seed=seed,
             workers=workers,
+            cluster=cluster,
             out=out,
             progress=progress,
         )

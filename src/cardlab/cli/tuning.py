@@ -65,6 +65,7 @@ def tune(
     seed: shared.Seed = "0",
     move_time: shared.MoveTime = None,
     workers: shared.Workers = None,
+    cluster: shared.Cluster = None,
     out: shared.KeptOut = None,
     as_json: shared.AsJson = False,
 ) -> None:
@@ -89,6 +90,7 @@ def tune(
             seed=seed,
             move_time=move_time,
             workers=workers,
+            cluster=cluster,
             out=out,
             progress=progress,
         )
@@ -105,6 +107,7 @@ def zoo(
     seed: shared.Seed = "0",
     move_time: shared.MoveTime = None,
     workers: shared.Workers = None,
+    cluster: shared.Cluster = None,
     out: shared.Out = None,
     clock: shared.Clock = False,
     record: shared.Record = False,
@@ -121,6 +124,7 @@ def zoo(
             seed=seed,
             move_time=move_time,
             workers=workers,
+            cluster=cluster,
             out=out,
             record=record,
             progress=progress,
@@ -143,6 +147,7 @@ def gate(
     seed: shared.Seed = "0",
     move_time: shared.MoveTime = None,
     workers: shared.Workers = None,
+    cluster: shared.Cluster = None,
     out: shared.Out = None,
     clock: shared.Clock = False,
     as_json: shared.AsJson = False,
@@ -161,6 +166,7 @@ def gate(
             seed=seed,
             move_time=move_time,
             workers=workers,
+            cluster=cluster,
             out=out,
             progress=progress,
         )
@@ -189,6 +195,7 @@ def ablate(
     seed: shared.Seed = "0",
     move_time: shared.MoveTime = None,
     workers: shared.Workers = None,
+    cluster: shared.Cluster = None,
     out: shared.Out = None,
     as_json: shared.AsJson = False,
 ) -> None:
@@ -207,6 +214,7 @@ def ablate(
             seed=seed,
             move_time=move_time,
             workers=workers,
+            cluster=cluster,
             out=out,
             progress=progress,
         )

@@ -28,6 +28,8 @@ _NOT_USERS = (
     "<frozen",
 )
 
+_root: Path | None = None
+
 
 def load_file(path: str | Path) -> ModuleType:
     """Run a file as a module, once for each content that it has."""
@@ -143,7 +145,20 @@ class _FileClass:
         return dereference(self)(**arguments)
 
 
+def relocate(root: Path) -> None:
+    """From now on, look below `root` for the files of the classes that arrive in this process."""
+    global _root
+    _root = root
+
+
+def below(root: Path, path: str) -> Path:
+    """Return the place of a full path in a copy of its file system."""
+    return root.joinpath(*Path(path).parts[1:])
+
+
 def _class_in_file(path: str, name: str, expected: str) -> object:
+    if _root is not None and not Path(path).is_relative_to(_root):
+        path = str(below(_root, path))
     for module in list(sys.modules.values()):
         found = vars(module) if isinstance(module, ModuleType) else {}
         if found.get("__digest__") == expected and found.get("__file__") == path:
