@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import cardlab
 from cardlab.records import scoreboard
 from cardlab.records.results import read_results
+from cardlab.records.rows import RowReader
 
 CLEAN = "first,second,wins,losses,draws\nApex,Zoë,1200,700,100\nZoë,Duel,1000,1000,0\n"
 RECORDS = {("Apex", "Zoë"): (1200, 700, 100), ("Duel", "Zoë"): (1000, 1000, 0)}
@@ -206,6 +207,41 @@ def test_a_bad_row_is_refused_with_its_line(read, text, message):
 def test_a_bad_square_table_is_refused_with_its_line(read, text, message):
     with pytest.raises(cardlab.UserError, match=message):
         read(text, 100)
+
+
+LONG = {
+    "first,second,wins,losses\n": "a,b,2,1\nb,a,0,1\n",
+    "first,second,winner\n": "a,b,a\nb,a,a\nb,a,b\na,b,draw\nb,a,0-1\n",
+    "": OBJECT * 3 + OBJECT.replace('"a"}', '"b"}'),
+}
+
+
+@pytest.mark.parametrize("header", LONG)
+def test_a_long_file_is_read_in_batches_to_the_same_counts(read, header, monkeypatch):
+    singly, one_row = [], RowReader.read
+    monkeypatch.setattr(RowReader, "read", lambda *given: singly.append(one_row(*given)))
+    drawn = 9000 if "draw" in LONG[header] else 0
+    assert records(read(header + LONG[header] * 9000)) == {("a", "b"): (27_000, 9000, drawn)}
+    assert len(singly) < 9000
+
+
+@pytest.mark.parametrize(
+    ("header", "bad"),
+    [
+        *(
+            (next(iter(LONG)), row)
+            for row in ("a,a,1,1", "a,b,,1", "a,b,-1,1", "a,b,1,1,1", "a,b,1")
+        ),
+        (next(iter(LONG)), "a,b,9999999999,1"),
+        *(("first,second,winner\n", row) for row in ("a,b,c", "a,b,", "a,a,a", "a,b,1")),
+        ("", OBJECT.replace('"a"}', "[]}").strip()),
+        ("", OBJECT.replace("winner", "loser").strip()),
+    ],
+)
+def test_a_bad_row_deep_in_a_long_file_is_not_lost_in_its_batch(read, header, bad):
+    before = header + ("c,b,c\n" if "winner" in header else "") + LONG[header] * 2000
+    with pytest.raises(cardlab.UserError, match=f"line {len(before.splitlines()) + 1}:"):
+        read(f"{before}{bad}\n{LONG[header]}")
 
 
 def test_one_bot_too_many_is_refused_where_it_appears(read):

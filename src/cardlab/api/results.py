@@ -58,9 +58,14 @@ class Pair(Record):
     draws: int
 
     def to_dict(self) -> dict[str, Any]:
-        """There may be a million, and `asdict` takes thirty times as long."""
-        names = {"first": self.first, "second": self.second}
-        return names | {"wins": self.wins, "losses": self.losses, "draws": self.draws}
+        """There may be a million, for which `asdict` is too slow."""
+        return {
+            "first": self.first,
+            "second": self.second,
+            "wins": self.wins,
+            "losses": self.losses,
+            "draws": self.draws,
+        }
 
 
 @dataclass(frozen=True)

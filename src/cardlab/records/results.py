@@ -55,7 +55,8 @@ def _read_table(sheet: Sheet, games: int | None, board: Scoreboard) -> list[str]
             if (names := name_column(header[1], rows[at + 1 :])) is not None:
                 for above in (row[0] for row in glances[separator] if row[0] < line):
                     sheet.skip(above)
-                body = _body(sheet, separator, header)
+                below = itertools.chain.from_iterable(sheet.rows(separator, line))
+                body = _body(sheet, separator, header, below)
                 return read_square(sheet, header, body, names, _want_games(sheet, games), board)
     raise _no_header(sheet, itertools.chain(*glances.values()))
 
@@ -75,24 +76,40 @@ def _read_rows(
             sheet.skip(line)
         else:
             raise sheet.refuse(line, f"this result stands above the header on line {header[0]}")
-    for line, cells in _body(sheet, separator, header):
-        try:
-            reader.read(cells)
-        except CellError as error:
-            repeats = [folded(cell) for cell in cells[: len(titles)]] == titles[: len(cells)]
-            units = line == header[0] + 1 and reader.is_wording(cells)
-            if not (repeats or units or reader.is_total(cells)):
-                raise sheet.refuse(line, error) from None
-            sheet.skip(line)
+    width = _width(header)
+    for batch in sheet.rows(separator, header[0]):
+        rows = [cells for _, cells in batch]
+        if _are_even(rows, width) and reader.read_all(rows):
+            continue
+        for line, cells in _body(sheet, separator, header, batch):
+            try:
+                reader.read(cells)
+            except CellError as error:
+                repeats = [folded(cell) for cell in cells[: len(titles)]] == titles[: len(cells)]
+                units = line == header[0] + 1 and reader.is_wording(cells)
+                if not (repeats or units or reader.is_total(cells)):
+                    raise sheet.refuse(line, error) from None
+                sheet.skip(line)
     _note_mirror(sheet, reader, board)
     return reader.unused
 
 
-def _body(sheet: Sheet, separator: str, header: Row) -> Iterator[Row]:
+def _width(header: Row) -> int:
+    return max(at for at, cell in enumerate(header[1], 1) if cell.strip())
+
+
+def _are_even(rows: list[list[str]], width: int) -> bool:
+    """Return whether rows are all as wide, with nothing beyond the header's last name."""
+    size = len(rows[0])
+    if size < width or set(map(len, rows)) != {size}:
+        return False
+    return size == width or is_empty(cell for cells in rows for cell in cells[width:])
+
+
+def _body(sheet: Sheet, separator: str, header: Row, rows: Iterable[Row]) -> Iterator[Row]:
     """Yield the rows that hold something, none narrower than the header."""
-    width = max(at for at, cell in enumerate(header[1], 1) if cell.strip())
-    room = len(header[1])
-    for row in sheet.rows(separator, header[0]):
+    width, room = _width(header), len(header[1])
+    for row in rows:
         line, cells = row
         # Rows that are none of these are nearly all, and pay for one test.
         if len(cells) != width or not cells[0][:1].isalnum():
@@ -112,10 +129,10 @@ def _body(sheet: Sheet, separator: str, header: Row) -> Iterator[Row]:
 
 
 def _read_json(sheet: Sheet, games: int | None, board: Scoreboard) -> list[str]:
-    objects = sheet.objects()
-    head = list(itertools.islice(objects, 2))
+    batches = sheet.objects()
+    head = next(batches, [])
     if head and not any(columns_in(list(head[0][1]))):
-        head += itertools.islice(objects, MOST_BOTS)
+        head += itertools.islice(itertools.chain.from_iterable(batches), MOST_BOTS)
         titles = list(dict.fromkeys(key for _, found in head for key in found))[: 2 * MOST_BOTS]
         rows = [(line, [found.get(key) for key in titles]) for line, found in head]
         if (names := name_column(titles, rows)) is not None:
@@ -123,16 +140,21 @@ def _read_json(sheet: Sheet, games: int | None, board: Scoreboard) -> list[str]:
             return read_square(sheet, header, rows, names, _want_games(sheet, games), board)
     _want_no_games(sheet, games)
     readers: dict[tuple[str, ...], RowReader] = {}
-    for line, found in itertools.chain(head, objects):
-        try:
-            keys = tuple(found)
-            if keys not in readers:
-                if len(readers) == _MOST_SHAPES:
-                    readers.clear()
-                readers[keys] = RowReader(keys, board)
-            readers[keys].read(list(found.values()))
-        except CellError as error:
-            raise sheet.refuse(line, error) from None
+    for batch in itertools.chain([head] if head else [], batches):
+        shapes = {tuple(found) for _, found in batch}
+        usual = readers.get(shapes.pop())
+        if usual and not shapes and usual.read_all([found.values() for _, found in batch]):
+            continue
+        for line, found in batch:
+            try:
+                keys = tuple(found)
+                if keys not in readers:
+                    if len(readers) == _MOST_SHAPES:
+                        readers.clear()
+                    readers[keys] = RowReader(keys, board)
+                readers[keys].read(list(found.values()))
+            except CellError as error:
+                raise sheet.refuse(line, error) from None
     for reader in itertools.islice(readers.values(), 1):
         _note_mirror(sheet, reader, board)
     return list(dict.fromkeys(key for reader in readers.values() for key in reader.unused))

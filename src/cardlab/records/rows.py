@@ -5,17 +5,20 @@ from __future__ import annotations
 import contextlib
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from cardlab.core.errors import quote
-from cardlab.records.scoreboard import Scoreboard, Spelling, folded
+from cardlab.records.scoreboard import Counts, Scoreboard, Spelling, folded
 from cardlab.records.sheets import CellError, text_of
 
 Outcome = tuple[int, int, int]
 """The first bot's wins, losses and draws."""
 
 MOST_IN_A_ROW = 10**9
+_PLAIN_DIGITS = 9  # so many cannot be over that limit
 _MOST_REMEMBERED = 100_000
 
 _COLUMNS = {
@@ -97,6 +100,43 @@ class RowReader:
         else:
             board.add(first, second, *self._verdict(cells[places[2]], first, second))
 
+    def read_all(self, rows: Sequence[Iterable[Any]]) -> bool:
+        """Add rows of one width at once, if all are plain ones about known bots; or else none.
+
+        `read` is slower, and is left to meet new bots and to explain faults.
+        """
+        columns = list(zip(*rows, strict=True))
+        firsts, seconds, *rest = (columns[place] for place in self._places)
+        outcomes = np.zeros((3, len(rows)), np.int64)
+        try:
+            if self.by_pair:
+                for counts, cells in zip(outcomes, rest, strict=False):
+                    if not "".join(cells).isdecimal() or max(map(len, cells)) > _PLAIN_DIGITS:
+                        return False
+                    counts[:] = list(map(int, cells))
+            elif not self._fill_verdicts(firsts, seconds, rest[0], outcomes):
+                return False
+            self._board.add_all(firsts, seconds, outcomes)
+        except (CellError, KeyError, TypeError, ValueError):
+            return False
+        return True
+
+    def _fill_verdicts(
+        self, firsts: Sequence[Any], seconds: Sequence[Any], cells: Sequence[Any], outcomes: Counts
+    ) -> bool:
+        """Fill in the outcomes of games, unless a verdict could be read in two ways or in none."""
+        board, codes = self._board, {}
+        for cell in set(cells):
+            key, said = self._meaning(cell)
+            if said and key in board.bots:
+                return False
+            codes[cell] = -1 - said.index(1) if said else board.bots[key]
+        verdicts = np.fromiter(map(codes.__getitem__, cells), np.int64, len(cells))
+        outcomes[0] = (verdicts == -1) | (verdicts == board.numbers(firsts))
+        outcomes[1] = (verdicts == -2) | (verdicts == board.numbers(seconds))
+        outcomes[2] = verdicts == -3
+        return bool(outcomes.any(axis=0).all())
+
     def is_wording(self, cells: Sequence[str]) -> bool:
         """Return whether a row has no name and no figure, as a row of units has not."""
         names = "".join(cells[place] for place in self._places[:2])
@@ -139,7 +179,7 @@ class RowReader:
             )
 
     def _count(self, cell: Any, column: str) -> int:
-        if type(cell) is str and cell.isdecimal() and len(cell) < 10:
+        if type(cell) is str and cell.isdecimal() and len(cell) <= _PLAIN_DIGITS:
             count = int(cell)
         else:
             count = _whole(text_of(cell, column), column, self._decimal_comma)

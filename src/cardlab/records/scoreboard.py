@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import operator
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,6 +55,7 @@ class Scoreboard:
     def __init__(self) -> None:
         self.spellings: dict[str, Spelling] = {}
         """By the cell as it was written."""
+        self._tallied: Counter[str] = Counter()  # uses of spellings, beyond their own counts
         self.bots: dict[str, int] = {}
         """By the folded name."""
         # As the rows gave them: the first's wins, losses and draws. Untouched pages cost nothing.
@@ -90,6 +94,21 @@ class Scoreboard:
         if draws:
             self._draws[at] += draws
 
+    def add_all(self, firsts: Sequence[Any], seconds: Sequence[Any], outcomes: Counts) -> None:
+        """Add rows by their cells. `outcomes` has a row each of wins, losses and draws."""
+        first, second = self.numbers(firsts), self.numbers(seconds)
+        if (first == second).any():
+            raise CellError("a bot plays itself")
+        self._tallied.update(firsts)
+        self._tallied.update(seconds)
+        for counts, added in zip(self._counts, outcomes, strict=True):
+            np.add.at(counts.ravel(), first * MOST_BOTS + second, added.astype(np.float64))
+
+    def numbers(self, cells: Sequence[Any]) -> Counts:
+        """Return the bots that cells name, or raise `KeyError` if one has not been met before."""
+        bots = map(operator.attrgetter("bot"), map(self.spellings.__getitem__, cells))
+        return np.fromiter(bots, np.int64, len(cells))
+
     def totals(self) -> list[float]:
         """Return the wins, losses and draws of all the rows so far."""
         count = len(self.bots)
@@ -103,8 +122,8 @@ class Scoreboard:
 
     def results(self, sheet: Sheet) -> Results:
         used: list[Counter[str]] = [Counter() for _ in self.bots]
-        for spelling in self.spellings.values():
-            used[spelling.bot][spelling.name] += spelling.uses
+        for cell, spelling in self.spellings.items():
+            used[spelling.bot][spelling.name] += spelling.uses + self._tallied[cell]
         merged = [" and ".join(map(quote, list(ways)[:3])) for ways in used if len(ways) > 1]
         if merged:
             more = "; and others" if len(merged) > _MERGES_NAMED else ""

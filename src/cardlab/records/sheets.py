@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import csv
-import functools
 import io
 import itertools
 import json
@@ -17,6 +16,7 @@ from cardlab.core.errors import UserError, quote
 
 Row = tuple[int, list[Any]]
 """The line on which a row starts, and its cells."""
+Object = tuple[int, dict[str, Any]]
 
 SEPARATORS = ",\t;|"
 LONGEST_LINE = 1_000_000
@@ -24,6 +24,8 @@ MOST_COLUMNS = 5_000
 HEAD_LINES = 100
 """A header is looked for in this many lines."""
 
+_BLOCK = 16_000  # characters, and then the rest of the line
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 _LINES_NAMED = 8
 _REMARK = re.compile(r"\s*(#|//|```|~~~)")
 
@@ -40,8 +42,12 @@ class Sheet:
         self._notes: list[str] = []
         self._skipped: list[int] = []
         self._skips = 0
-        self._rest = self._lines(file)
-        self.head = list(itertools.islice(self._rest, HEAD_LINES))
+        self._lines_read = 0
+        self._rest = self._blocks(file)
+        self._start: list[str] = []
+        while len(self._start) < HEAD_LINES and (block := next(self._rest, None)):
+            self._start += block
+        self.head = self._start[:HEAD_LINES]
 
     def refuse(self, line: int, reason: object) -> UserError:
         return UserError(f"{self.path}, line {line}: {reason}")
@@ -78,44 +84,65 @@ class Sheet:
                     rows.append((number, cells))
         return rows
 
-    def rows(self, separator: str, after: int) -> Iterator[Row]:
-        """Yield the rows that follow line `after`."""
-        lines = itertools.chain(self.head[after:], self._rest)
+    def rows(self, separator: str, after: int) -> Iterator[list[Row]]:
+        """Yield the rows that follow line `after`, in batches."""
+        lines = itertools.chain(self._start[after:], itertools.chain.from_iterable(self._rest))
         # Unless it is strict, a quote that is never closed swallows the rows below it.
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-        line = after + 1
+        line, end, batch = after + 1, self._lines_read, []
         try:
             for cells in reader:
-                yield line, cells
+                batch.append((line, cells))
                 line = after + 1 + reader.line_num
+                if line > end + 1:
+                    yield batch
+                    end, batch = self._lines_read, []
         except csv.Error as error:
-            raise self.refuse(
-                line, f"a quote here is not closed as it should be ({error})"
-            ) from None
+            reason = f"a quote here is not closed as it should be ({error})"
+            raise self.refuse(line, reason) from None
+        if batch:
+            yield batch
 
-    def objects(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        """Yield each line's object. Its numbers stay as they were written."""
-        decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).raw_decode
-        for number, line in enumerate(itertools.chain(self.head, self._rest), 1):
-            text = line.strip(" \t\r\n,\ufeff")
-            try:
-                found, end = decode(text)
-            except (ValueError, RecursionError):
-                found, end = None, -1
-            if end == len(text) and type(found) is dict:
+    def objects(self) -> Iterator[list[Object]]:
+        """Yield each line's object, in batches."""
+        line = 1
+        for block in itertools.chain([self._start], self._rest):
+            found = _decoded(f"[{','.join(block)}]")
+            if found and len(found) == len(block) and set(map(type, found)) == {dict}:
+                yield list(enumerate(found, line))
+            elif batch := list(self._objects_singly(block, line)):
+                yield batch
+            line += len(block)
+
+    def _objects_singly(self, lines: list[str], first: int) -> Iterator[Object]:
+        for number, line in enumerate(lines, first):
+            text = line.strip().strip(",\ufeff")
+            if text in ("", "[", "]"):
+                continue
+            if type(found := _decoded(text)) is dict:
                 yield number, found
             elif is_remark(text):
                 self.skip(number)
-            elif text.strip() not in ("", "[", "]"):
+            else:
                 advice = "JSON Lines has a whole object on each line (from an array: jq -c '.[]')"
                 raise self.refuse(number, f"cannot read {quote(text)}; {advice}")
 
-    def _lines(self, file: io.TextIOBase) -> Iterator[str]:
-        lines = iter(functools.partial(file.readline, LONGEST_LINE + 1), "")
-        for number, line in enumerate(lines, 1):
-            if len(line) > LONGEST_LINE:
-                raise self.refuse(number, f"a line may have at most {LONGEST_LINE:,} characters")
-            yield line
+    def _blocks(self, file: io.TextIOBase) -> Iterator[list[str]]:
+        while text := file.read(_BLOCK):
+            lines = io.StringIO(text + file.readline(LONGEST_LINE)).readlines()
+            self._lines_read += len(lines)
+            if len(lines[-1]) > LONGEST_LINE:
+                most = f"a line may have at most {LONGEST_LINE:,} characters"
+                raise self.refuse(self._lines_read, most)
+            yield lines
+
+
+def _decoded(text: str) -> Any:
+    """Return JSON's value, with its numbers as they were written, or None if it is not JSON."""
+    try:
+        return _DECODER.decode(text)
+    except (ValueError, RecursionError):
+        return None
 
 
 @contextlib.contextmanager

@@ -116,13 +116,12 @@ def fit_ratings(
 
 
 def _table(wins: ArrayLike) -> Array:
-    table = np.array(wins, dtype=np.float64)
+    table = np.asarray(wins, dtype=np.float64)
     if table.ndim != 2 or table.shape[0] != table.shape[1]:
         raise ValueError(f"wins must be a square table, not of shape {table.shape}")
     if not (np.isfinite(table) & (table >= 0)).all():
         raise ValueError("wins must be finite and not negative")
-    np.fill_diagonal(table, 0)
-    return table
+    return table - np.diag(table.diagonal()) if table.diagonal().any() else table
 
 
 def _fit(wins: Array) -> Array:
@@ -169,14 +168,18 @@ def _fit(wins: Array) -> Array:
 
 
 def _chances(strengths: Array) -> Array:
-    chances: Array = expit(np.subtract.outer(strengths, strengths))
+    gaps = np.subtract.outer(strengths, strengths)
+    chances: Array = expit(gaps, out=gaps)
     return chances
 
 
 def _information(games: Array, strengths: Array) -> Array:
     """Fisher's information, which is also the covariance of total wins in independent games."""
-    chances = _chances(strengths)
-    return _laplacian(games * np.maximum(chances * chances.T, _MIN_GAME_VARIANCE))
+    variances = _chances(strengths)
+    variances *= variances.T
+    np.maximum(variances, _MIN_GAME_VARIANCE, out=variances)
+    variances *= games
+    return _laplacian(variances)
 
 
 def _virtual_draws(information: Array, inverse: Array) -> Array:
@@ -184,13 +187,16 @@ def _virtual_draws(information: Array, inverse: Array) -> Array:
 
     They fall on the close pairs that hold a ladder together, so they do not compress it.
     """
-    gap_variances = np.add.outer(inverse.diagonal(), inverse.diagonal()) - 2 * inverse
-    draws: Array = -information * gap_variances
+    draws: Array = 2 * inverse  # in place, as a table of 2,000 bots takes 32 MB
+    draws -= inverse.diagonal()
+    draws -= inverse.diagonal()[:, np.newaxis]
+    draws *= information
     return draws
 
 
 def _laplacian(weights: Array) -> Array:
-    matrix: Array = np.diag(weights.sum(axis=1)) - weights
+    matrix: Array = np.diag(weights.sum(axis=1))
+    matrix -= weights
     return matrix
 
 
@@ -201,9 +207,11 @@ def _invert(information: Array) -> tuple[Array, float]:
     if failed:  # rounding, where one link is 10^16 times as firm as another
         inverse[1:, 1:] = np.linalg.inv(information[1:, 1:])
         return inverse, float(np.linalg.slogdet(information[1:, 1:])[1])
-    half = lapack.dpotri(factor)[0]
-    inverse[1:, 1:] = half + np.triu(half, 1).T
-    return inverse, 2 * float(np.log(factor.diagonal()).sum())
+    log_determinant = 2 * float(np.log(factor.diagonal()).sum())
+    inverse[1:, 1:] = upper = lapack.dpotri(factor, overwrite_c=True)[0]
+    np.fill_diagonal(upper, 0)
+    inverse[1:, 1:] += upper.T
+    return inverse, log_determinant
 
 
 def _covariance_of_totals(observations: Iterable[ArrayLike], wins: Array) -> tuple[Array, int]:
