@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+from harness import ROOT
 from toy_games import Auction
 
 import cardlab
@@ -21,6 +22,7 @@ GAMES = [
     cardlab.load_game("gabo", players=1, max_rounds=2),
     cardlab.load_game("gabo", players=6, max_rounds=1),
     Auction(),
+    *map(cardlab.load_game, sorted((ROOT / "examples").glob("*.py"))),
 ]
 every_game = pytest.mark.parametrize("game", GAMES, ids=lambda game: f"{game.name}-{game.seats}")
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from cardlab.core.events import Event
 from cardlab.core.fields import own_fields, plain
+from cardlab.core.game import Game
 from cardlab.core.layout import HIDDEN
 from cardlab.core.options import show
 from cardlab.core.view import View
@@ -76,7 +77,11 @@ def event_lines(view: View, events: Sequence[Event], players: Sequence[str] = ()
     for seat, run in itertools.groupby(events, lambda event: event.seat):
         clauses = []
         for kind, alike in itertools.groupby(run, lambda event: event.kind):
-            details = ", ".join(filter(None, (_detail(view, event) for event in alike)))
+            by_place = itertools.groupby(alike, lambda event: _places_text(view, event))
+            details = ", ".join(
+                " ".join([*(word for event in same for word in _words(view, event)), where]).strip()
+                for where, same in by_place
+            )
             verb = {"acted": "chose", "round_started": "start of round"}.get(kind, kind)
             clauses.append(f"{verb.replace('_', ' ')} {details}".strip())
         lines.append(("" if seat is None else f"{names[seat]}: ") + "; ".join(clauses))
@@ -105,10 +110,11 @@ def _zone_text(view: View, zone: int) -> str:
 
 
 def _facts(view: View) -> Iterator[str]:
-    """A game's `record` is written for people, but only of the seat that is to move."""
+    """A game's own `record` is written for people, but only of the seat that is to move."""
     layout = view.table.layout
     facts = own_fields(view.known, False)
-    if view.seat >= 0 and view.seat == view.to_move():
+    own_record = type(view.known.game).record is not Game.record
+    if own_record and 0 <= view.seat == view.to_move():
         drawn = {*layout.names, f"{layout.names[0]}_size"}
         cards = re.compile(f"(?:{'|'.join(re.escape(card.name) for card in layout.cards)}| )*+")
         facts = {
@@ -117,7 +123,7 @@ def _facts(view: View) -> Iterator[str]:
             if name in facts or not (name in drawn or cards.fullmatch(str(value)))
         }
     for name, given in facts.items():
-        if (value := plain(given)) is not None and value is not False and value != []:
+        if (value := plain(given)) is not None and value is not False and value not in ([], {}):
             label, text = name.replace("_", " ").strip(), _value_text(value)
             cut = text if len(text) <= _LONGEST_FACT else text[:_LONGEST_FACT] + "..."
             yield label if value is True else f"{label} {cut}"
@@ -125,22 +131,25 @@ def _facts(view: View) -> Iterator[str]:
 
 def _value_text(value: Any) -> str:
     if isinstance(value, dict):
-        return " ".join(f"{key}={_value_text(item)}" for key, item in value.items()) or "-"
+        return "{" + " ".join(f"{key}={_value_text(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return f"[{' '.join(map(_value_text, value))}]"
     return "-" if value is None else show(value)
 
 
-def _detail(view: View, event: Event) -> str:
+def _words(view: View, event: Event) -> list[str]:
     game = view.known.game
     words = [] if event.card is None else [game.card_name(event.card)]
     if event.value is not None:
         value = event.value + (event.kind == "round_started")  # people count rounds from 1
         words.append(game.action_name(value) if event.kind == "acted" else str(value))
+    return words
+
+
+def _places_text(view: View, event: Event) -> str:
     source, target = (_place_text(view, end, event.seat) for end in (event.source, event.target))
-    if source or target:
-        words.append(f"({' '.join(filter(None, (source, target and f'to {target}')))})")
-    return " ".join(words)
+    route = f"{source} to {target}".strip() if target else source
+    return f"({route})" if route else ""
 
 
 def _place_text(view: View, place: int | None, actor: int | None) -> str:
