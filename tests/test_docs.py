@@ -34,18 +34,33 @@ def test_the_examples_run(page, here, monkeypatch):
     )
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
 
-    for session in fenced(text, "console"):
-        for command, expected in re.findall(
-            r"^\$ cardlab (.*)\n((?:[^$\n].*\n|\n)*)", session, re.M
-        ):
-            done = run(*shlex.split(command))
-            shown = [line.rstrip() for line in (done.stdout + done.stderr).splitlines()]
-            assert done.returncode == (2 if expected.startswith("cardlab:") else 0), done.stderr
-            for line in expected.splitlines():
-                assert line in (*shown, "..."), f"cardlab {command} printed\n{done.stdout}"
+    for language, block in re.findall(r"^```(console|diff)\n(.*?)^```", text, re.M | re.S):
+        (type_commands if language == "console" else apply_diff)(block)
+
+
+def type_commands(session):
+    for command, expected in re.findall(r"^\$ cardlab (.*)\n((?:[^$\n].*\n|\n)*)", session, re.M):
+        done = run(*shlex.split(command))
+        shown = [line.rstrip() for line in (done.stdout + done.stderr).splitlines()]
+        status = 2 if expected.startswith("cardlab:") else int("\nFAILED" in expected)
+        assert done.returncode == status, done.stderr
+        for line in expected.splitlines():
+            assert line in (*shown, "..."), f"cardlab {command} printed\n{done.stdout}"
+
+
+def apply_diff(diff):
+    heading, *lines = diff.splitlines(keepends=True)
+    path = Path(heading.split()[1])
+    old, new = ("".join(line[1:] for line in lines if line[0] != other) for other in "+-")
+    assert path.read_text().count(old) == 1
+    path.write_text(path.read_text().replace(old, new))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], file

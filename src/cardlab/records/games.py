@@ -84,7 +84,9 @@ class StoredGames:
         """Without `game` and `specs`, they are found from the run's description."""
         self._store, self._specs = store, dict(specs or {})
         self._run: Description = store.read("description")
-        if self._run["kind"] in ("tune", "train", "solve"):
+        if self._run["kind"] == "champion":
+            raise UserError("champion keeps its games in folders of their own, such as final")
+        if self._run["kind"] in ("tune", "train", "solve", "balance"):
             raise UserError(f"{self._run['kind']} keeps no games; use a match of its bot")
         self.game = game or _game_of(self._run)
         self._result: dict[str, Any] | None = store.read("result")

@@ -103,12 +103,13 @@ def champion(
     description = describe("champion", game, str(seed), [], {}, options, identities)
     folder = default_folder(f"{minutes:g}min", description) if out is None else expanded(out)
     count = worker_count(workers)
+    warnings = _check(game, str(seed))
     run = Run(game, own, description, folder)
     with run.open(1, progress) as runner:
         journal = Journal(runner.store, 60 * float(minutes), progress)
         where = {"workers": workers}
         shop = Workshop(game, str(seed), folder, journal, description["command"], count, where)
-        return run.finish(runner, _crown(shop, own, ms))
+        return run.finish(runner, _crown(shop, own, ms, warnings))
 
 
 def _own_bots(game: Game, bots: Sequence[BotLike]) -> list[BotSpec]:
@@ -124,9 +125,10 @@ def _own_bots(game: Game, bots: Sequence[BotLike]) -> list[BotSpec]:
     return list(specs.values())
 
 
-def _crown(shop: Workshop, own: list[BotSpec], ms: float | None) -> ChampionResult:
+def _crown(
+    shop: Workshop, own: list[BotSpec], ms: float | None, warnings: list[str]
+) -> ChampionResult:
     game = shop.game
-    warnings = shop.journal.once("check", lambda: _check(game, shop.seed))
     shop.say("check", f"{len(warnings)} of its checks failed" if warnings else "the rules pass")
     like = Cost(**shop.journal.once("pace", lambda: vars(shop.cost(shop.read(RANDOM.name)))))
     equilibrium, unbeatable = methods.solved(shop, like)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import importlib.util
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cardlab.api.solving import solve
 from cardlab.api.training import train
 from cardlab.api.tuning import tune
 from cardlab.arena.store import MODEL_NAME
+from cardlab.arena.tally import Record
 from cardlab.core.errors import UserError
 from cardlab.core.game import RANDOM, Game
 from cardlab.core.options import Value
@@ -18,7 +19,6 @@ from cardlab.core.specs import parse_spec
 from cardlab.solver.size import MOST_POSITIONS, refuse_if_large, require_two_seats
 from cardlab.studio.pace import Cost
 from cardlab.studio.workshop import Candidate, Json, Workshop
-from cardlab.tuning.space import axes_of
 
 # Shares of the time that is left when each step begins.
 _SOLVING, _TUNING, _TRAINING = 0.4, 0.15, 0.3
@@ -46,19 +46,13 @@ def solved(shop: Workshop, like: Cost) -> tuple[Candidate | None, bool]:
     """Return an equilibrium if the game is small, and whether no bot can hope to beat it."""
     game, minutes = shop.game, shop.minutes("solve", _SOLVING)
 
-    def attempt() -> Json:
-        try:
-            require_two_seats(game)
-            refuse_if_large(game, min(round(30 * minutes * _POSITIONS_A_SECOND), MOST_POSITIONS))
-            arguments = shop.run_arguments("solve")
-            result = solve(game, method="dcfr", until=_SOLVED, minutes=minutes / 2, **arguments)
-        except UserError as error:
-            return {"summary": f"does not suit: {str(error).partition('; try')[0]}"}
-        return {key: result[key] for key in ("spec", "summary", "exploitability")}
+    def attempt() -> Record:
+        require_two_seats(game)
+        refuse_if_large(game, min(round(30 * minutes * _POSITIONS_A_SECOND), MOST_POSITIONS))
+        arguments = shop.run_arguments("solve")
+        return solve(game, method="dcfr", until=_SOLVED, minutes=minutes / 2, **arguments)
 
-    result = shop.journal.once("solve", attempt)
-    shop.say("solve", result["summary"])
-    if "spec" not in result:
+    if not (result := _tried(shop, "solve", attempt)):
         return None, False
     # The solver plays for the payoff, and a game may count wins instead.
     unbeatable = result["exploitability"] <= _SOLVED and game.objective == "payoff"
@@ -67,57 +61,57 @@ def solved(shop: Workshop, like: Cost) -> tuple[Candidate | None, bool]:
 
 def tuned(shop: Workshop, best: Candidate, rivals: Sequence[Candidate]) -> Candidate | None:
     """Fit the best quick bot's numbers: to the game's field or, without one, to `rivals`."""
-    minutes = shop.minutes("tune", _TUNING)
-    try:
-        axes_of(shop.read(best.spec), ())
-    except UserError:
-        shop.say("tune", f"does not suit: {best.name} has no number to fit")
-        return None
-    if 60 * minutes * shop.workers < _FEWEST_TUNING_GAMES * shop.game.seats * best.seconds:
-        shop.say("tune", f"does not suit: {best.name} plays too few games in the time")
-        return None
+    game, minutes = shop.game, shop.minutes("tune", _TUNING)
 
-    def attempt() -> Json:
-        against = None if shop.game.field else [rival.spec for rival in rivals]
+    def attempt() -> Record:
+        if 60 * minutes * shop.workers < _FEWEST_TUNING_GAMES * game.seats * best.seconds:
+            raise UserError(f"{best.name} plays too few games in the time")
+        against = None if game.field else [rival.spec for rival in rivals]
         arguments = shop.run_arguments("tune") | dict(shop.where)
-        result = tune(shop.game, best.spec, against=against, minutes=minutes, **arguments)
-        return {"spec": result.spec, "summary": result.summary}
+        return tune(game, best.spec, against=against, minutes=minutes, **arguments)
 
-    result = shop.journal.once("tune", attempt)
-    shop.say("tune", result["summary"])
+    if not (result := _tried(shop, "tune", attempt)):
+        return None
     return Candidate("tuned", result["spec"], f"{best.name}, with its numbers fitted", best.seconds)
 
 
 def trained(shop: Workshop, playout: Candidate, like: Cost) -> Searcher | None:
+    """Train a model, and return the search that it guides if it passed the gate."""
     game, minutes = shop.game, shop.minutes("train", _TRAINING)
     params: dict[str, Value] = {"playout": playout.spec} if game.trainee == Game.trainee else {}
 
-    def attempt() -> Json:
+    def attempt() -> Record:
         if importlib.util.find_spec("torch") is None:
-            return {"summary": "needs PyTorch, the train extra: pip install '.[train]' in a clone"}
+            raise UserError("it needs PyTorch, the train extra: pip install '.[train]' in a clone")
         trainee = parse_spec(game, game.trainee, bare=True).changed(game, params)
-        gating = _GATE_GAMES * game.seats * shop.cost(trainee, like).seconds / shop.workers
-        if 60 * minutes < (needed := _LEAST_TRAINING_SECONDS + gating):
-            budget = math.ceil(shop.journal.budget / 60 * needed / (60 * minutes))
-            return {"summary": f"does not suit: it would need a budget of some {budget:,} minutes"}
-        return {"trainee": shop.write("trainee", game.trainee, params)}
-
-    plan = shop.journal.once("whether to train", attempt)
-    if "trainee" not in plan:
-        shop.say("train", plan["summary"])
-        return None
-
-    def learn() -> Json:
+        seconds = shop.journal.once("cost of training", lambda: shop.cost(trainee, like).seconds)
+        needed = _LEAST_TRAINING_SECONDS + _GATE_GAMES * game.seats * seconds / shop.workers
+        if 60 * minutes < needed:
+            budget = math.ceil(needed / _TRAINING / 60)
+            raise UserError(f"it would need a budget of {budget:,} minutes or more")
         arguments = shop.run_arguments("train") | dict(shop.where)
-        result = train(game, plan["trainee"], minutes=minutes, **arguments)
-        return {"promoted": result.promoted, "summary": result.summary}
+        return train(
+            game, shop.write("trainee", game.trainee, params), minutes=minutes, **arguments
+        )
 
-    result = shop.journal.once("train", learn)
-    shop.say("train", result["summary"])
-    if not result["promoted"]:
+    if not (result := _tried(shop, "train", attempt)) or not result["promoted"]:
         return None
-    model: dict[str, Value] = {"model": str(shop.folder / "train" / MODEL_NAME), "deals": 0}
-    return Searcher("learnt", "search guided by a model from self-play", plan["trainee"], model)
+    params |= {"model": str(shop.folder / "train" / MODEL_NAME), "deals": 0}
+    return Searcher("learnt", "search guided by a model from self-play", game.trainee, params)
+
+
+def _tried(shop: Workshop, name: str, attempt: Callable[[], Record]) -> Json | None:
+    """Return a method's result. If it refuses the game or the time, the others go on without it."""
+
+    def outcome() -> Json | str:
+        try:
+            return attempt().to_dict()
+        except UserError as error:
+            return str(error).partition("; ")[0]  # the rest is advice on another command
+
+    result = shop.journal.once(name, outcome)
+    shop.say(name, f"left out, as {result}" if isinstance(result, str) else result["summary"])
+    return None if isinstance(result, str) else result
 
 
 def searchers(playout: Candidate) -> list[Searcher]:
@@ -157,7 +151,7 @@ def sized(
         names = ", ".join(candidate.name for candidate in candidates)
         shop.say("search", f"{names}, at up to {float(f'{thought:.2g}'):g} ms a move")
     else:
-        shop.say("search", "does not suit: a search plays too few games in the time to be rated")
+        shop.say("search", "left out, as it plays too few games in the time to be rated")
     return candidates
 
 
