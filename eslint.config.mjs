@@ -1,3 +1,7 @@
+const browser = `AbortController FormData Response URL URLSearchParams WebSocket addEventListener
+  caches clearTimeout document fetch localStorage location matchMedia navigator performance
+  reportError scrollTo self setTimeout`;
+
 export default [
   {
     files: ["src/**/*.js"],
@@ -12,7 +16,19 @@ export default [
       "no-var": "error",
       "prefer-const": "error",
       // Users' text must stay text.
-      "no-restricted-properties": ["error", { property: "innerHTML" }, { property: "outerHTML" }],
+      "no-restricted-properties": [
+        "error",
+        { property: "innerHTML" },
+        { property: "outerHTML" },
+        { property: "insertAdjacentHTML" },
+      ],
+    },
+  },
+  {
+    files: ["src/**/web/**/*.js"],
+    languageOptions: {
+      sourceType: "module",
+      globals: Object.fromEntries(browser.split(/\s+/).map((name) => [name, "readonly"])),
     },
   },
 ];

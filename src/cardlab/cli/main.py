@@ -10,7 +10,18 @@ from typing import Annotated, NoReturn
 import typer
 
 import cardlab
-from cardlab.cli import about, playing, rating, runs, solving, studio, tools, training, tuning
+from cardlab.cli import (
+    about,
+    playing,
+    rating,
+    runs,
+    serving,
+    solving,
+    studio,
+    tools,
+    training,
+    tuning,
+)
 from cardlab.cli.output import hold_stale_warnings, printable, release_warnings
 from cardlab.core.errors import UserError, one_line
 from cardlab.core.registry import game_commands
@@ -44,6 +55,7 @@ for _command in (
     solving.exploit,
     playing.play,
     playing.replay,
+    serving.serve,
     runs.report,
     runs.export,
     tools.bench,

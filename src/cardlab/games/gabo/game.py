@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.errors import UserError
@@ -81,6 +82,11 @@ class Gabo(Game):
 
     def action_count(self) -> int:
         return pieces.SWAP + self.seats * pieces.ROW * pieces.ROW
+
+    def web_table(self) -> Any:
+        from cardlab.games.gabo.web.table import GaboTable
+
+        return GaboTable(self)
 
     def payoff_range(self) -> tuple[float, float]:
         values = sorted(card.value for card in self.layout.cards for _ in range(card.copies))

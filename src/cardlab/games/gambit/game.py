@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.errors import UserError
@@ -85,6 +86,11 @@ class Gambit(Game):
 
     def action_count(self) -> int:
         return actions.exchange(0, actions.NO_SUCH_EXHIBIT)
+
+    def web_table(self) -> Any:
+        from cardlab.games.gambit.web.table import GambitTable
+
+        return GambitTable(self)
 
     def payoff_range(self) -> tuple[float, float]:
         exhibits = range(pieces.EXHIBITS)

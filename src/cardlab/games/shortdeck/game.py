@@ -95,6 +95,11 @@ class ShortDeck(Game):
     def action_count(self) -> int:
         return len(pieces.ACTION_NAMES)
 
+    def web_table(self) -> Any:
+        from cardlab.games.shortdeck.web.table import ShortDeckTable
+
+        return ShortDeckTable(self)
+
     def payoff_range(self) -> tuple[float, float]:
         return -self.settings["stack"], self.settings["stack"]
 

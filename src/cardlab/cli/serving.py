@@ -1,0 +1,59 @@
+"""The command that runs the web table."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cardlab.cli import shared
+from cardlab.cli.output import log_lines, printable, release_warnings
+from cardlab.core.errors import UserError
+from cardlab.core.files import expanded
+from cardlab.core.options import given_settings
+
+
+def serve(
+    games: Annotated[
+        list[str] | None, Argument(metavar="[GAME...]", help="Names or .py files. Default: all.")
+    ] = None,
+    port: Annotated[int, Option(min=0, max=65_535, help="0 takes a free one.")] = 8000,
+    host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    origin: Annotated[
+        list[str] | None,
+        Option(metavar="URL", help="The address that players use, behind a proxy or by a name."),
+    ] = None,
+    out: Annotated[
+        Path, Option(metavar="DIR", help="Where the tables and the leaderboards are kept.")
+    ] = Path("runs/table"),
+    settings: shared.Settings = None,
+    bots: Annotated[
+        list[str] | None,
+        Option(metavar="A,B,...", help="Bot specs to offer beside the roster. May be repeated."),
+    ] = None,
+    think: Annotated[float, Option(min=0.01, max=600, help="A bot's seconds for a move.")] = 5.0,
+    away: Annotated[
+        float, Option(min=0, max=86_400, help="Seconds before a bot stands in for a lost player.")
+    ] = 30.0,
+    pace: Annotated[
+        float, Option(min=0, max=10, help="Scales the pauses between bots' moves.")
+    ] = 1.0,
+) -> None:
+    """Run the web table: play the bots and your friends in a browser."""
+    from cardlab.web import server
+    from cardlab.web.limits import Timing
+    from cardlab.web.menu import offers
+
+    if math.isnan(think + away + pace):
+        raise UserError("--think, --away and --pace take numbers")
+    offered = offers(games or (), given_settings(settings), shared.specs_in(bots) or ())
+
+    def announce(address: str) -> None:
+        release_warnings()
+        print(printable(f"The table is at {address} (Ctrl-C stops it)"), flush=True)
+
+    with log_lines():
+        timing = Timing(pace, think, away)
+        server.serve(offered, expanded(out), host, port, origin or (), timing, announce)

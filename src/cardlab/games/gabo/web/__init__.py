@@ -1,0 +1,1 @@
+"""Gabo at the web table."""

@@ -1,0 +1,145 @@
+"""How Gabo's moves are picked, and how its match window runs against the clock."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from cardlab.core.events import Event
+from cardlab.core.rng import Rng
+from cardlab.core.state import State
+from cardlab.core.view import View
+from cardlab.core.webtable import Answers, Length, Race, Told, WebTable
+from cardlab.games.gabo import pieces as p
+from cardlab.games.gabo import race
+from cardlab.games.gabo.web import telling
+from cardlab.games.gabo.web.lesson import BASICS, LESSON
+from cardlab.games.gabo.web.telling import PILE, slot_words
+
+_PHASES = "turn", "holding", "ability", "window", "giving"
+_ABILITIES = None, "peek", "spy", "swap", "hands"
+_PASSES = {p.ABILITY: "Skip it", p.WINDOW: "Pass", p.GIVING: "Give nothing"}
+
+
+class GaboTable(WebTable):
+    title = "Gabo"
+    folder = Path(__file__).parent
+    lengths = (
+        Length("1 round", settings={"max_rounds": 1}),
+        Length("3 rounds", settings={"max_rounds": 3}, usual=True),
+        Length("10 rounds", settings={"max_rounds": 10}),
+        Length("Full"),
+    )
+    regulars = ("belief", "duel", "forge", "hammer", "apex", "cyclone", "monsoon")
+    basics = BASICS
+    lesson = LESSON
+    studies = True
+    race_ms = 2500
+
+    def tell(self, before: View, view: View, events: Sequence[Event]) -> Told:
+        return telling.tell(self, before, view, events)
+
+    def zones(self, view: View) -> dict[str, Any]:
+        zones = super().zones(view)
+        return zones | {PILE: zones[PILE][-2:]}
+
+    def facts(self, view: View) -> dict[str, Any]:
+        known: Any = view.known
+        uses = known.phase == p.ABILITY
+        return {
+            "phase": _PHASES[known.phase],
+            "player": known.player,
+            "caller": None if known.caller == p.NOBODY else known.caller,
+            "receiver": known.receiver,
+            "ability": _ABILITIES[p.ability_of(known.top_discard())] if uses else None,
+            "drawn": self._drawn(view),
+            "rounds": self.game.settings["max_rounds"],
+            "target": self.game.settings["target"],
+            "threshold": self.game.settings["call_threshold"],
+        }
+
+    def _drawn(self, view: View) -> dict[str, Any] | None:
+        card = view.table.card(p.DRAWN_PLACE)
+        if card < 0:
+            return None
+        return {"value": self.layout.cards[card].value, "ability": _ABILITIES[p.ability_of(card)]}
+
+    def scores(self, view: View, banked: Sequence[float]) -> Sequence[float]:
+        return list(view.scores)
+
+    def paths(self, view: View, action: int) -> list[list[str]]:
+        places = [self.spot(place) for place in _places(view.seat, action)]
+        if action == p.DRAW:
+            return [["deck"], ["!Draw"]]
+        if action == p.CALL:
+            return [["!Call Gabo", "!Yes, call Gabo"]]
+        if action == p.DISCARD:
+            return [[PILE], ["!Discard"]]
+        if action == p.PASS:
+            return [[f"!{self.label(view, action)}"]]
+        if action < p.KEEP:
+            return [[PILE, *places]]
+        if p.SWAP_HANDS <= action < p.LOOK:
+            return [[f"!{self.label(view, action)}"]]
+        return [places, places[::-1]] if len(places) == 2 else [places]
+
+    def label(self, view: View, action: int) -> str:
+        slots = [slot_words(place) for place in _places(view.seat, action)]
+        if action == p.PASS:
+            return _PASSES[view.phase]
+        if action < p.TAKE:
+            return ("Draw", "Call Gabo", "Discard")[action]
+        if action < p.KEEP:
+            return f"Take the discard for {slots[0]}"
+        if action < p.GIVE:
+            return f"Keep it as {slots[0]}"
+        if action < p.SWAP_HANDS:
+            return f"Give {slots[0]}"
+        if action < p.LOOK:
+            return f"Swap hands with {{@{action - p.SWAP_HANDS}}}"
+        if action < p.SWAP:
+            return f"{'Look at' if action < p.CLAIM else 'Claim'} {slots[0]}"
+        return f"Swap {slots[0]} for {slots[1]}"
+
+    def race_actions(self, view: View) -> list[int]:
+        return view.legal_actions() if view.phase == p.WINDOW else []
+
+    def race(self, state: State, answers: Answers) -> Race:
+        """Draw the bots' reactions as the rules will, so that the window shuts as one strikes."""
+        table, chance = state.table, Rng()
+        chance.copy_from(state.chance)
+        rank = p.rank_of(table.card(table.top(p.PILE)))
+        times: dict[int, float] = {}
+        right = []
+        for seat in ((state.turn + later) % state.seats for later in range(state.seats)):
+            action, ms = answers.get(seat, (p.PASS, None))
+            for place in _places(seat, action):
+                seen = table.has_seen(seat, place)
+                times[seat] = race.bot_reaction_ms(seen, chance) if ms is None else ms
+                if p.rank_of(table.card(place)) == rank:
+                    right.append(seat)
+        settled = min((times[seat] + race.TIE_MS for seat in right), default=None)
+        lines = {}
+        for seat in times:
+            # A claim that lapses is secret, so the only other time told is one that beat it.
+            rival = min((times[other] for other in right), default=times[seat])
+            beaten = (
+                f"; the match took {rival / 1000:.2f} s"
+                if rival < times[seat] - race.TIE_MS
+                else ""
+            )
+            lines[seat] = f"You took {times[seat] / 1000:.2f} s{beaten}."
+        return Race(settled, lines)
+
+
+def _places(seat: int, action: int) -> list[int]:
+    """Return the slots that an action names, the mover's own first."""
+    if action < p.TAKE or p.SWAP_HANDS <= action < p.LOOK:
+        return []
+    if action < p.SWAP_HANDS:
+        return [p.row_of(seat) + (action - p.TAKE) % p.ROW]
+    if action < p.SWAP:
+        return [p.FIRST_SLOT + action - (p.LOOK if action < p.CLAIM else p.CLAIM)]
+    spot, slot = divmod(action - p.SWAP, p.ROW)
+    return [p.row_of(seat) + slot, p.FIRST_SLOT + spot]

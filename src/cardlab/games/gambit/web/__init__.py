@@ -1,0 +1,1 @@
+"""Gallery Gambit at the web table."""

@@ -1,0 +1,1 @@
+"""Short Deck at the web table."""

@@ -1,0 +1,42 @@
+"""Short Deck in brief, and its guided hand."""
+
+from cardlab.core.webtable import Lesson
+
+BASICS = (
+    "It is poker for two, with the sixes to the aces. Every hand starts with fresh stacks, and the"
+    " most chips won over all the hands wins.",
+    "You hold five cards, and must use exactly two of them with three of the board's five.",
+    "There is a round of betting before the board, and after its third, fourth and fifth cards.",
+    "You may fold, check or call, or raise by half the pot or all of it.",
+    "With so few cards the order changes: a flush beats a full house, and three of a kind beats a"
+    " straight. A 6 7 8 9 is a straight.",
+)
+
+LESSON = Lesson(
+    deck="Ah Kh Qs Js 7c  9c 9d Td 8s 6c  Th 9h 6d 6s 7h",
+    bot="chart",
+    script=(
+        (
+            "RAISE_HALF",
+            "You will use exactly two of your five cards. High cards that share suits are a good"
+            " start, so raise.",
+        ),
+        ("CHECK_CALL", "{@1} must now fold, call or raise again."),
+        ("RAISE_HALF", "The flop: three cards that you both share."),
+        (
+            "CHECK_CALL",
+            "{Ah} and {Kh} with two hearts on the board: one more makes the best flush. It costs 4"
+            " to play for a pot of 12. Call.",
+        ),
+        ("CHECK_CALL", "The turn brings a fourth card."),
+        ("CHECK_CALL", "No heart yet, but the last card is free. Check."),
+        ("RAISE_HALF", "The river is a heart!"),
+        (
+            "RAISE_POT",
+            "With a pair on the board {@1} may have a full house, but in Short Deck your flush"
+            " beats it. Raise the pot.",
+        ),
+        ("CHECK_CALL", "If {@1} calls, you both show your cards."),
+    ),
+    closing="",
+)

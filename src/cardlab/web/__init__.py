@@ -1,0 +1,1 @@
+"""The web table: people against bots and each other, in a browser."""

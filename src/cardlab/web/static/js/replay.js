@@ -1,0 +1,92 @@
+// A finished game, scene by scene, marked where the champion would have played otherwise.
+import { button, h, put, range } from "./dom.js";
+import { Kit } from "./kit.js";
+import { api } from "./net.js";
+import { Stage, championOf, header, skinOf } from "./stage.js";
+
+const SCENES_LOGGED = 40;
+
+export async function replayPage(root, menu, signal, id) {
+  put(
+    root,
+    header("Replay"),
+    h("main.page", null, h("p.muted", null, "The champion is going over your moves…")),
+  );
+  const { table, scenes, decisions } = await api(`tables/${encodeURIComponent(id)}/replay`);
+  const game = menu.games.find(({ name }) => name === table.game);
+  const skin = await skinOf(game);
+  if (signal.aborted) {
+    return;
+  }
+  const stage = new Stage(root, game);
+  const marked = range(scenes.length).filter((at) => scenes[at].mark);
+  const champion = championOf(game);
+  const people = table.people.map((person) => person && { name: person.name, here: true });
+  const last = scenes.length - 1;
+  let current = 0;
+
+  function go(wanted) {
+    const at = Math.max(0, Math.min(wanted, last));
+    const { mark, summary, flights } = scenes[at];
+    const picks = { open: [], chosen: [], advised: mark?.path ?? [] };
+    const kit = new Kit({ ...table, people, ...scenes[at] }, picks, {
+      looks: new Map(),
+      aid: true,
+    });
+    stage.draw(summary ? skin.summary(kit) : skin.board(kit), at === current + 1 ? flights : []);
+    stage.write(
+      kit,
+      scenes.slice(Math.max(at - SCENES_LOGGED, 0), at + 1).flatMap((s) => s.lines),
+      true,
+    );
+    put(stage.progress, `Replay · ${skin.progress({ ...kit, ...summary })}`);
+    stage.say(
+      stage.coach,
+      mark && [
+        "You: ",
+        kit.text(mark.played),
+        ".",
+        h("br"),
+        `${champion}: `,
+        kit.text(mark.better),
+        ".",
+      ],
+    );
+    slider.value = current = at;
+  }
+
+  const slider = h("input", {
+    type: "range",
+    min: 0,
+    max: last,
+    "aria-label": "Position in the game",
+  });
+  slider.addEventListener("input", () => go(Number(slider.value)));
+  const ticks = marked.map((at) => {
+    const tick = h("i");
+    tick.style.left = `${(100 * at) / Math.max(last, 1)}%`;
+    return tick;
+  });
+  const agreed = `${champion} agrees with ${decisions - marked.length} of your ${decisions} decisions.`;
+  stage.say(stage.prompt, agreed);
+  put(
+    stage.actions,
+    h("div.scrubber", null, h("div.ticks", { "aria-hidden": "true" }, ticks), slider),
+    button("Back", () => go(current - 1)),
+    button("Forward", () => go(current + 1)),
+    marked.length > 0 &&
+      button(
+        "Next difference",
+        () => go(marked.find((at) => at > current) ?? marked[0]),
+        "primary",
+      ),
+  );
+  const onKey = ({ key, target }) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (step && target !== slider) {
+      go(current + step);
+    }
+  };
+  document.addEventListener("keydown", onKey, { signal });
+  go(0);
+}

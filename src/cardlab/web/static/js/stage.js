@@ -1,0 +1,113 @@
+// The frame around a game, shared by play and replay: a header, the felt, a bar and the log.
+import { button, capital, dialog, h, put } from "./dom.js";
+import { animate, deal, flip, survey } from "./motion.js";
+import plain from "./plain.js";
+
+const LINES_SHOWN = 120;
+const skins = new Map();
+
+/** Returns the script that draws a game, once its style sheet has loaded too. */
+export async function skinOf(game) {
+  if (game.designed && !skins.has(game.name)) {
+    const folder = new URL(`games/${encodeURIComponent(game.name)}/`, location.href);
+    const styled = new Promise((done) => {
+      const href = `${folder}table.css`;
+      document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done }));
+    });
+    const [script] = await Promise.all([import(`${folder}table.js`), styled]);
+    skins.set(game.name, script.default);
+  }
+  return skins.get(game.name) ?? plain;
+}
+
+export const championOf = (game) => capital(game.champion.split(":")[0]);
+
+export function showRules(game) {
+  const paragraphs = game.rules.map(({ heading, text }, at) => [
+    heading !== game.rules[at - 1]?.heading && h("h4", null, heading),
+    h("p", null, text),
+  ]);
+  const basics = game.basics.map((text) => h("li", null, text));
+  dialog(
+    `${game.title}: the rules`,
+    basics.length > 0 && [
+      h("h3", null, "In brief"),
+      h("ul", null, basics),
+      h("h3", null, "In full"),
+    ],
+    paragraphs.length ? paragraphs : h("p", null, game.about || "This game brings no rulebook."),
+  );
+}
+
+export function header(title, ...tools) {
+  const home = h("a.home", { href: "#/", "aria-label": "All games" }, "‹");
+  return h("header.top", null, home, h("h1", { tabindex: -1 }, title), h("div.tools", null, tools));
+}
+
+export class Stage {
+  constructor(root, game) {
+    this.progress = h("small");
+    this.tools = h("span.tools");
+    this.help = h("span.tools");
+    this.board = h("div.felt");
+    this.coach = h("p.coach", { "aria-live": "polite" });
+    this.prompt = h("p.prompt", { "aria-live": "polite" });
+    this.timer = h("div.timer", { "aria-hidden": "true" });
+    this.actions = h("div.actions", { role: "group", "aria-label": "Actions" });
+    this.log = h("ol", { tabindex: 0, "aria-label": "What has happened" });
+    const lines = () => this.log.cloneNode(true);
+    const expand = () => dialog("What has happened", h("div.history", null, lines()));
+    this.node = h(
+      "div.stage",
+      null,
+      header(
+        [game.title, this.progress],
+        this.tools,
+        button("Rules", () => showRules(game), "small"),
+      ),
+      h(
+        "main",
+        null,
+        this.board,
+        h("div.bar", null, this.timer, this.coach, this.prompt, this.actions),
+      ),
+      h(
+        "aside.log",
+        null,
+        h("h2", null, "Log"),
+        h("div", { role: "log" }, this.log),
+        this.help,
+        button("Log", expand, "small"),
+      ),
+    );
+    put(root, this.node);
+  }
+
+  draw(content, flights = [], dealt = false) {
+    const before = survey(this.board);
+    put(this.board, content);
+    if (dealt) {
+      deal(this.board);
+    } else {
+      flip(this.board, before, flights);
+      animate(this.board, before, flights);
+    }
+  }
+
+  /** Changes a live region only if it would read otherwise, or it would be read out again. */
+  say(region, ...content) {
+    const fresh = h("span", null, content);
+    if (!fresh.isEqualNode(region.firstChild)) {
+      put(region, fresh.childNodes.length > 0 && fresh);
+    }
+  }
+
+  write(kit, lines, afresh) {
+    if (afresh) {
+      put(this.log);
+    }
+    this.log.append(...lines.map((line) => h("li", null, kit.text(line))));
+    [...this.log.children].slice(0, -LINES_SHOWN).forEach((line) => line.remove());
+    this.log.scrollTop = this.log.scrollHeight;
+  }
+}

@@ -1,0 +1,95 @@
+"""What runs in a process where bots think. It is sent views, and never a state."""
+
+from __future__ import annotations
+
+import logging
+import os
+import warnings
+from collections import OrderedDict
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from cardlab.core.bot import Bot
+from cardlab.core.fallback import FALLBACK
+from cardlab.core.fitted import StaleWarning
+from cardlab.core.game import Game
+from cardlab.core.options import Value
+from cardlab.core.registry import load_game
+from cardlab.core.snapshot import restore_state
+from cardlab.core.specs import BotSpec, parse_spec
+from cardlab.core.view import View
+
+Settings = tuple[tuple[str, Value], ...]
+
+_BOTS_KEPT = 500
+_WARMING_MOVES = 6
+
+
+@dataclass(frozen=True)
+class Recipe:
+    source: str
+    settings: Settings
+    spec: str
+    seed: str
+    table: str
+    """The daily challenge's tables share their seeds, but must not share a bot."""
+
+
+@cache
+def _game(source: str, settings: Settings) -> Game:
+    return _loaded(source).with_settings(**dict(settings))
+
+
+@cache
+def _loaded(source: str) -> Game:
+    return load_game(source)
+
+
+@cache
+def _chain(game: Game, spec: str) -> BotSpec:
+    return parse_spec(game, FALLBACK.name).changed(game, {"first": spec})
+
+
+_bots: OrderedDict[Recipe, Bot] = OrderedDict()
+
+
+def _bot(recipe: Recipe) -> Bot:
+    """Keep the latest bots. One that has been dropped is made again, without its memory."""
+    if recipe not in _bots:
+        game = _game(recipe.source, recipe.settings)
+        _bots[recipe] = _chain(game, recipe.spec).make(game, recipe.seed)
+        if len(_bots) > _BOTS_KEPT:
+            _bots.popitem(last=False)
+    _bots.move_to_end(recipe)
+    return _bots[recipe]
+
+
+def settle(niceness: int) -> None:
+    os.nice(niceness)
+    logging.basicConfig(format="%(message)s")
+    warnings.simplefilter("ignore", StaleWarning)  # a short game is a change of rules
+
+
+def load(recipe: Recipe) -> list[str]:
+    """Make a bot's kind ready, which for some means compiling, and return its chain."""
+    game = _game(recipe.source, recipe.settings)
+    game.warm_up()
+    chain = _chain(game, recipe.spec)
+    bot: Any = chain.make(game, 0)
+    if any(link.models for link in chain.inner.values()):  # its kernels compile as it plays
+        state = game.start()
+        for _ in range(_WARMING_MOVES):
+            if not state.is_over():
+                state.apply(bot.act(state.view(state.to_move())))
+    return list(bot.chain)
+
+
+def act(recipe: Recipe, known: dict[str, Any]) -> int:
+    bot = _bot(recipe)
+    return bot.act(View(restore_state(bot.game, known)))
+
+
+def on_end(recipe: Recipe, known: dict[str, Any]) -> None:
+    bot = _bot(recipe)
+    bot.on_end(View(restore_state(bot.game, known)))
