@@ -32,7 +32,7 @@ from cardlab.stats.sprt import Sprt
 # The usual size of each kind of run: in games or, in a contest, in matches.
 _MATCH_GAMES = 2000, 1
 _SPRT_GAMES = 200_000, 100
-_PAIR_GAMES = 800, 5
+PAIR_GAMES = 800, 5
 _TOURNAMENT_GAMES = 3000, 100
 
 
@@ -110,7 +110,7 @@ def ladder(
         raise UserError(f"a ladder needs two bots or more, and has only {specs[0].name}")
     if game.seats < 2:
         raise UserError("a ladder needs two seats or more; try a tournament")
-    schedule = RoundRobin(game, str(seed), _names(specs), usual_games(game, games, *_PAIR_GAMES))
+    schedule = RoundRobin(game, str(seed), _names(specs), usual_games(game, games, *PAIR_GAMES))
     counts, options, tables = {"games": schedule.games_wanted}, timing(move_time), None
     if whole("tournament", tournament, 0):
         tables = RandomTables(

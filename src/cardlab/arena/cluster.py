@@ -28,8 +28,6 @@ PATIENCE_SECONDS = 60.0
 """How long a run waits for a scheduler that is silent, or that has no workers."""
 
 _LOOK_SECONDS = 1.0
-_TASKS_A_SECOND = 50  # over all workers; a scheduler and this process each spend 2 ms on one
-_SHORTEST_TASK = 0.5  # seconds
 
 
 @contextlib.contextmanager
@@ -79,10 +77,6 @@ class Cluster(Pool):
     @property
     def room(self) -> int:
         return min(2 * self.size, self._most or sys.maxsize)
-
-    @property
-    def task_seconds(self) -> float:
-        return max(_SHORTEST_TASK, self.size / _TASKS_A_SECOND)
 
     def start(self) -> None:
         with self._explained():

@@ -3,21 +3,36 @@
 from __future__ import annotations
 
 import itertools
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import IO
 
 import numpy as np
 
 from cardlab.arena.contest import Matches
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RoundRobin
-from cardlab.arena.tally import Array, Estimate, Games, Record, Result, Totals, common_fields
+from cardlab.arena.tally import (
+    Array,
+    Estimate,
+    Games,
+    Record,
+    Result,
+    Totals,
+    common_fields,
+    in_batches,
+)
 from cardlab.arena.tournament import TournamentResult
 from cardlab.arena.winnings import Share, Winnings
+from cardlab.core.errors import UserError
 from cardlab.core.game import RANDOM
 from cardlab.stats.intervals import Interval
 from cardlab.stats.ratings import fit_ratings
+
+_MOST_BYTES_HELD = 4 * 2**20
+_DEALS_READ = 1000
 
 
 @dataclass(frozen=True)
@@ -68,7 +83,8 @@ class LadderResult(Result):
 class _RoundRobinTally:
     """Bots are numbered in alphabetical order, so the order of `--bots` changes no digit."""
 
-    def __init__(self, runner: Runner, schedule: RoundRobin) -> None:
+    def __init__(self, runner: Runner, schedule: RoundRobin, scratch: IO[bytes]) -> None:
+        self._wins = scratch
         self.names = sorted(schedule.bots)
         by_block = self.by_block = runner.has_learner()
         self.totals = Totals()
@@ -81,7 +97,8 @@ class _RoundRobinTally:
         self.pair_payoffs: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
         self.winnings = [Winnings(game, by_block) for _ in self.names]
         self.matches = [Matches(game.contest, 0) for _ in self.names if game.contest]
-        for _, blocks in itertools.groupby(runner.results(schedule), lambda item: item[0].number):
+        for blocks in in_batches(runner, schedule):
+            wins = np.zeros((blocks[0][0].deals, len(self.names)))
             scores, payoffs = defaultdict(list), defaultdict(list)
             met: dict[int, list[tuple[Games, int]]] = defaultdict(list)
             for block, played in blocks:
@@ -99,22 +116,21 @@ class _RoundRobinTally:
                     if self.matches:
                         self.matches[bot].add(games, position)
             for bot in scores:
-                self.scores[bot].add(np.vstack(scores[bot]))
+                self.scores[bot].add(own := np.vstack(scores[bot]))
+                wins[:, bot] = own.sum(axis=0)
                 self.payoffs[bot].add(np.vstack(payoffs[bot]))
                 self.winnings[bot].add(*met[bot])
+            try:
+                scratch.write((wins.sum(axis=0) if by_block else wins).tobytes())
+                scratch.flush()
+            except OSError as error:
+                raise UserError(f"cannot write a temporary file: {error.strerror}") from None
 
-    def observations(self, runner: Runner, schedule: RoundRobin) -> Iterator[Array]:
-        """Yield each bot's wins in each deal. A second pass over the store keeps memory flat."""
-        for _, blocks in itertools.groupby(runner.results(schedule), lambda item: item[0].number):
-            wins = None
-            for block, played in blocks:
-                score = _first_bots_score(Games(block, played))
-                if wins is None:
-                    wins = np.zeros((block.deals, len(self.names)))
-                wins[:, self.names.index(block.lineup[0])] += score.sum(axis=0)
-                wins[:, self.names.index(block.lineup[1])] += (1 - score).sum(axis=0)
-            if wins is not None:
-                yield wins.sum(axis=0, keepdims=True) if self.by_block else wins
+    def observations(self) -> Iterator[Array]:
+        """Yield each bot's wins in each deal. They wait in a file, which keeps memory flat."""
+        self._wins.seek(0)
+        while data := self._wins.read(_DEALS_READ * 8 * len(self.names)):
+            yield np.frombuffer(data).reshape(-1, len(self.names))
 
     def pair(self, first: int, second: int) -> Pair:
         score = self.pair_scores[min(first, second), max(first, second)]
@@ -143,14 +159,15 @@ def _first_bots_score(games: Games) -> Array:
 
 def play_ladder(runner: Runner, schedule: RoundRobin) -> LadderResult:
     game = schedule.game
-    tally = _RoundRobinTally(runner, schedule)
-    names = tally.names
-    anchor = RANDOM.name if RANDOM.name in names else None
-    fit = fit_ratings(
-        tally.won + tally.drawn / 2,
-        None if anchor is None else names.index(anchor),
-        tally.observations(runner, schedule),
-    )
+    with tempfile.SpooledTemporaryFile(_MOST_BYTES_HELD) as scratch:
+        tally = _RoundRobinTally(runner, schedule, scratch)
+        names = tally.names
+        anchor = RANDOM.name if RANDOM.name in names else None
+        fit = fit_ratings(
+            tally.won + tally.drawn / 2,
+            None if anchor is None else names.index(anchor),
+            tally.observations(),
+        )
     merit = fit.elo if game.objective == "wins" else [payoff.mean for payoff in tally.payoffs]
     order = sorted(range(len(names)), key=lambda bot: -merit[bot])
     ratings = []

@@ -9,16 +9,21 @@ import queue
 from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from typing import Any
 
 from cardlab.arena.blocks import NO_EXTRAS, Block, Extras, Played, play_blocks
 from cardlab.arena.schedules import Schedule
-from cardlab.arena.store import Store
+from cardlab.arena.store import Row, Store, row_of
 from cardlab.arena.workers import Pool, executor
 from cardlab.core.contest import Outsider
+from cardlab.core.game import Game
 from cardlab.core.progress import Progress
 from cardlab.core.specs import BotSpec
 
 _REPORT_SECONDS = 0.5
+
+Outcome = tuple[list[Row], dict[str, float]]
+"""A task's blocks, and the seconds that a game took, by its bots' stems."""
 
 
 @dataclass
@@ -30,6 +35,8 @@ class Runner:
     extras: Extras = NO_EXTRAS
     cluster: Pool | None = None
     """It takes the place of local workers, and is not the runner's to close."""
+    task_seconds: float | None = None
+    """By default, what suits the number of workers."""
     _seconds_a_game: dict[str, float] = field(default_factory=dict)
     _pool: Pool | None = None
     _pool_size: int = 0
@@ -59,37 +66,37 @@ class Runner:
         arrivals = self._play_missing(schedule)
         try:
             for block in schedule:
-                while not self.store.has(block):
+                while (played := self.store.find(block)) is None:
                     next(arrivals)
-                yield block, self.store.get(block)
+                yield block, played
         finally:
             arrivals.close()
 
     def _play_missing(self, schedule: Schedule) -> Generator[None]:
         """Yield each time that more blocks have been stored."""
-        total = schedule.games
+        total, has = schedule.games, self.store.has
         # Counted by looking, but no further than the store reaches: a test's cap may be huge.
         last = self.store.last_number(schedule.stage)
         begun = itertools.takewhile(lambda block: block.number <= last, schedule)
-        done = sum(block.games for block in begun if self.store.has(block))
+        done = sum(block.games for block in begun if has(block))
         self._report(schedule, done, total)
-        missing = (block for block in schedule if not self.store.has(block))
+        missing = (block for block in schedule if block.number > last or not has(block))
         first = list(itertools.islice(missing, self.workers))
-        in_flight: dict[Future[list[tuple[Played, float]]], list[Block]] = {}
-        finished: queue.SimpleQueue[Future[list[tuple[Played, float]]]] = queue.SimpleQueue()
+        in_flight: dict[Future[Outcome], int] = {}  # with their games
+        finished: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
         try:
             pool = self._at_least(len(first))
             tasks = self._tasks(itertools.chain(first, missing), pool, total - done)
             while True:
                 for task in itertools.islice(tasks, max(pool.room - len(in_flight), 0)):
-                    specs = {name: self.specs[name] for block in task for name in block.lineup}
-                    arguments = schedule.game, schedule.seed, specs, task, self.extras
-                    in_flight[future := pool.submit(play_blocks, *arguments)] = task
+                    future = self._send(pool, schedule, task)
+                    in_flight[future] = sum(block.games for block in task)
                     future.add_done_callback(finished.put)
                 with contextlib.suppress(queue.Empty):
                     ready = [finished.get(timeout=_REPORT_SECONDS)]
                     ready += [finished.get() for _ in range(finished.qsize())]
-                    done += self._keep({future: in_flight.pop(future) for future in ready})
+                    self._keep(ready)
+                    done += sum(map(in_flight.pop, ready))
                 self._report(schedule, done, total)
                 yield
         finally:
@@ -109,40 +116,53 @@ class Runner:
 
     def _tasks(self, blocks: Iterator[Block], pool: Pool, left: int) -> Iterator[list[Block]]:
         """Group blocks, of `left` games in all, into tasks by what their bots' games last cost."""
+        costs = self._seconds_a_game
+        stems = {name: spec.stem for name, spec in self.specs.items()}
+        timed = {name for name, spec in self.specs.items() if self.extras.guards([spec])}
         task: list[Block] = []
-        seconds, games = 0.0, 0
+        seconds, games = self.task_seconds or pool.task_seconds, left / (3 * pool.size)
         for block in blocks:
-            if self.extras.guards(self.specs[name] for name in block.lineup):
-                yield from filter(None, [task, [block]])
-                task, seconds, games = [], 0.0, 0
-                continue
-            task.append(block)
-            stems = (self.specs[name].stem for name in block.lineup)
-            costs = (self._seconds_a_game.get(stem, math.inf) for stem in stems)
-            seconds += block.games * max(costs)
-            games += block.games
-            if seconds >= pool.task_seconds or 3 * pool.size * games >= left:
+            alone = not timed.isdisjoint(block.lineup)
+            if task and alone:
                 yield task
-                task, seconds, games = [], 0.0, 0
+                task = []
+            task.append(block)
+            seconds -= block.games * max([costs.get(stems[bot], math.inf) for bot in block.lineup])
+            games -= block.games
+            if alone or seconds <= 0 or games <= 0:
+                yield task
+                task = []
+                seconds, games = self.task_seconds or pool.task_seconds, left / (3 * pool.size)
         if task:
             yield task
 
-    def _keep(self, ended: Mapping[Future[list[tuple[Played, float]]], list[Block]]) -> int:
-        """Store what some tasks played, even if another has failed, and return the games."""
-        results = [
-            result
-            for future, task in ended.items()
-            if future.exception() is None
-            for result in zip(task, future.result(), strict=True)
-        ]
-        self.store.put((block, played) for block, (played, _) in results)
+    def _send(self, pool: Pool, schedule: Schedule, task: list[Block]) -> Future[Outcome]:
+        specs = {name: self.specs[name] for block in task for name in block.lineup}
+        parts = [(*vars(block).values(),) for block in task]  # these pickle ten times as fast
+        return pool.submit(_play_task, schedule.game, schedule.seed, specs, parts, self.extras)
+
+    def _keep(self, ended: list[Future[Outcome]]) -> None:
+        """Store what some tasks played, even if one of them has failed."""
+        sound = [future.result()[0] for future in ended if future.exception() is None]
+        self.store.put(itertools.chain.from_iterable(sound))
         for future in ended:
-            future.result()
-        for block, (_, seconds) in results:
-            for name in block.lineup:
-                self._seconds_a_game[self.specs[name].stem] = seconds / block.games
-        return sum(block.games for block, _ in results)
+            self._seconds_a_game |= future.result()[1]
 
     def _report(self, schedule: Schedule, done: int, total: int) -> None:
         if self.progress is not None:
             self.progress(schedule.stage, done, total)
+
+
+def _play_task(
+    game: Game, seed: str, specs: Mapping[str, BotSpec], parts: list[Any], extras: Extras
+) -> Outcome:
+    """All that can be done here is spared the one process that every block must pass through."""
+    blocks = [Block(*part) for part in parts]
+    rows: list[Row] = []
+    costs: dict[str, float] = {}
+    for block, (played, seconds) in zip(
+        blocks, play_blocks(game, seed, specs, blocks, extras), strict=True
+    ):
+        rows.append(row_of(block, played))
+        costs |= {specs[name].stem: seconds / block.games for name in block.lineup}
+    return rows, costs

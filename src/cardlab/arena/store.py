@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import json
 import os
 import sqlite3
@@ -25,6 +26,9 @@ STRATEGY_NAME = "strategy.safetensors"
 SOLVER_NAME = "solver.safetensors"
 DECISIONS_NAME = "decisions.parquet"
 FORMAT = 2
+
+Row = tuple[object, ...]
+"""A block as it is stored."""
 
 _PRODUCTS = {
     "tune": (PARAMETERS_NAME,),
@@ -106,15 +110,39 @@ class Store:
             yield Block(stage, tuple(json.loads(lineup)), number, (), *deals)
 
     def get(self, block: Block, taped: bool = False) -> Played:
-        columns = "payoffs, ranks, rounds, decisions, cpu_seconds, errors, forfeits"
-        later = ["conduct", "classes", "corrected", "tape" if taped else "NULL"]
-        later = later if self._version > 1 else ["NULL"] * len(later)
-        query = f"SELECT {columns}, {', '.join(later)} FROM blocks WHERE {_IS_BLOCK}"
-        row = self._connection.execute(query, _key(block)).fetchone()
-        payoffs, ranks, rounds = map(zlib.decompress, row[:3])
-        errors, forfeits, conduct = (json.loads(text or "{}") for text in row[5:8])
-        extras = (zlib.decompress(data) if data else b"" for data in row[8:])
-        return Played(payoffs, ranks, rounds, row[3], row[4], errors, forfeits, conduct, *extras)
+        played = self.find(block, taped)
+        assert played is not None
+        return played
+
+    def find(self, block: Block, taped: bool = False) -> Played | None:
+        row = self._connection.execute(_select(self._version, taped), _key(block)).fetchone()
+        if row is None:
+            return None
+        payoffs, ranks, rounds, decisions, seconds, errors, forfeits, conduct, *extras = row
+        return Played(
+            zlib.decompress(payoffs),
+            zlib.decompress(ranks),
+            zlib.decompress(rounds),
+            decisions,
+            seconds,
+            [*_counts(errors)],
+            [] if forfeits == "[]" else json.loads(forfeits),
+            json.loads(conduct) if conduct else {},
+            *[zlib.decompress(data) if data else b"" for data in extras],
+        )
+
+    def totals(self) -> tuple[int, float]:
+        """Return the games and the CPU seconds of all the blocks."""
+        games, seconds = 0, 0.0
+        for rounds, spent in self._connection.execute("SELECT rounds, cpu_seconds FROM blocks"):
+            games += len(zlib.decompress(rounds)) // 4
+            seconds += spent
+        return games, seconds
+
+    def has_conduct(self) -> bool:
+        """Return whether the blocks are a contest's."""
+        query = "SELECT conduct IS NOT NULL FROM blocks LIMIT 1"
+        return self._version > 1 and self._connection.execute(query).fetchone() == (1,)
 
     def discard(self, stages: Iterable[str]) -> None:
         """Drop blocks that are no longer needed."""
@@ -122,27 +150,27 @@ class Store:
             query = "DELETE FROM blocks WHERE stage = ?"
             self._connection.executemany(query, [(stage,) for stage in stages])
 
-    def put(self, results: Iterable[tuple[Block, Played]]) -> None:
+    def put(self, rows: Iterable[Row]) -> None:
         """Store blocks, all or none. A whole block replaces the part that a shorter run played."""
-        rows = [
-            (
-                *_key(block),
-                *(zlib.compress(data, 1) for data in (played.payoffs, played.ranks, played.rounds)),
-                played.decisions,
-                played.cpu_seconds,
-                json.dumps(played.errors),
-                json.dumps(played.forfeits),
-                json.dumps(played.conduct) if played.conduct else None,
-                *(
-                    zlib.compress(data, 1) if data else None
-                    for data in (played.classes, played.corrected, played.tape)
-                ),
-            )
-            for block, played in results
-        ]
         insert = f"INSERT OR REPLACE INTO blocks VALUES ({', '.join('?' * 16)})"
         with self._connection:
             self._connection.executemany(insert, rows)
+
+
+def row_of(block: Block, played: Played) -> Row:
+    return (
+        *_key(block),
+        *(zlib.compress(data, 1) for data in (played.payoffs, played.ranks, played.rounds)),
+        played.decisions,
+        played.cpu_seconds,
+        json.dumps(played.errors),
+        json.dumps(played.forfeits),
+        json.dumps(played.conduct) if played.conduct else None,
+        *(
+            zlib.compress(data, 1) if data else None
+            for data in (played.classes, played.corrected, played.tape)
+        ),
+    )
 
 
 @contextlib.contextmanager
@@ -206,7 +234,13 @@ def _connected(path: Path | None, create: bool) -> Iterator[Store]:
                 )
             yield Store(connection, version)
     except (sqlite3.Error, zlib.error) as error:
-        raise UserError(f"cannot use {path or 'a temporary file'}: {error}") from error
+        name = path or "a temporary file"
+        if getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
+            advice = "make room, and the same command resumes" if path else "try --out on another"
+            raise UserError(
+                f"cannot write {name}: the disk is full, or failing; {advice}"
+            ) from error
+        raise UserError(f"cannot use {name}: {error}") from error
 
 
 @contextlib.contextmanager
@@ -238,4 +272,16 @@ def _claimed(folder: Path) -> Iterator[None]:
 
 
 def _key(block: Block) -> tuple[str, str, int, int, int]:
-    return block.stage, json.dumps(block.lineup), block.number, block.first_deal, block.deals
+    return block.stage, _lineup_text(block.lineup), block.number, block.first_deal, block.deals
+
+
+_lineup_text = functools.lru_cache(4096)(json.dumps)
+_counts = functools.lru_cache(256)(json.loads)
+
+
+@functools.cache
+def _select(version: int, taped: bool) -> str:
+    columns = "payoffs, ranks, rounds, decisions, cpu_seconds, errors, forfeits"
+    later = ["conduct", "classes", "corrected", "tape" if taped else "NULL"]
+    later = later if version > 1 else ["NULL"] * len(later)
+    return f"SELECT {columns}, {', '.join(later)} FROM blocks WHERE {_IS_BLOCK}"

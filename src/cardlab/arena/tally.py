@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
+import itertools
 import math
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,8 @@ from cardlab.stats.intervals import Interval, Moments, mean_interval, rate_inter
 Array = NDArray[np.float64]
 
 _FORFEITS_LISTED = 3
+_BATCH_DEALS = 2000  # of one lineup
+_BATCH_BLOCKS = 10_000  # of all lineups
 
 
 class Games:
@@ -59,6 +63,44 @@ class Games:
         own = self.of(0, self.payoffs)
         lead: Array = own - (self.payoffs.sum(axis=2) - own) / max(self.payoffs.shape[2] - 1, 1)
         return lead
+
+
+def in_batches(runner: Runner, schedule: Schedule) -> Generator[list[tuple[Block, Played]]]:
+    """Yield each lineup's results on the same deals, several blocks as one where that is the same.
+
+    NumPy takes as long over ten deals as over a thousand, and this process is all workers' limit.
+    """
+    size = min(_BATCH_DEALS // schedule.block_deals(), _BATCH_BLOCKS // len(schedule.lineups(0)))
+    if runner.has_learner() or runner.extras.corrected or schedule.game.contest or not size:
+        size = 1
+    with contextlib.closing(runner.results(schedule)) as results:
+        for _, batch in itertools.groupby(results, lambda r: (r[0].number // size, r[0].deals)):
+            by_lineup = defaultdict(list)
+            for result in batch:
+                by_lineup[result[0].lineup].append(result)
+            yield [joined(own) for own in by_lineup.values()]
+
+
+def joined(results: list[tuple[Block, Played]]) -> tuple[Block, Played]:
+    """Return blocks of one size as one, with the lineup of the first."""
+    block, parts = results[0][0], [played for _, played in results]
+    if len(parts) == 1:
+        return results[0]
+
+    def by_seating(arrays: list[bytes]) -> bytes:
+        data = np.frombuffer(b"".join(arrays), np.uint8)
+        return data.reshape(len(parts), len(block.seatings), -1).swapaxes(0, 1).tobytes()
+
+    return replace(block, deals=block.deals * len(parts)), Played(
+        payoffs=by_seating([part.payoffs for part in parts]),
+        ranks=by_seating([part.ranks for part in parts]),
+        rounds=by_seating([part.rounds for part in parts]),
+        decisions=sum([part.decisions for part in parts]),
+        cpu_seconds=sum([part.cpu_seconds for part in parts]),
+        errors=[*map(sum, zip(*[part.errors for part in parts], strict=True))],
+        forfeits=[forfeit for part in parts for forfeit in part.forfeits],
+        classes=by_seating([part.classes for part in parts]),
+    )
 
 
 def observations(values: Array, by_block: bool) -> Array:
@@ -118,19 +160,22 @@ class Totals:
     forfeits: list[dict[str, Any]] = field(default_factory=list)
 
     def add(self, block: Block, played: Played) -> None:
-        errors: Counter[str] = Counter()
+        self.games += block.games
+        self.decisions += played.decisions
+        self.cpu_seconds += played.cpu_seconds
         for name, count in zip(block.lineup, played.errors, strict=True):
-            errors[name] += count
-        self.merge(
-            Totals(block.games, played.decisions, played.cpu_seconds, errors, played.forfeits)
-        )
+            self.errors[name] += count
+        self._list(played.forfeits)
 
     def merge(self, other: Totals) -> None:
         self.games += other.games
         self.decisions += other.decisions
         self.cpu_seconds += other.cpu_seconds
         self.errors.update(other.errors)
-        for forfeit in other.forfeits:
+        self._list(other.forfeits)
+
+    def _list(self, forfeits: list[dict[str, Any]]) -> None:
+        for forfeit in forfeits:
             if sum(kept["bot"] == forfeit["bot"] for kept in self.forfeits) < _FORFEITS_LISTED:
                 self.forfeits.append(forfeit)
 

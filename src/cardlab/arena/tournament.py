@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -9,8 +10,10 @@ import numpy as np
 
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RandomTables
-from cardlab.arena.tally import Estimate, Games, Record, Result, Totals, common_fields
+from cardlab.arena.tally import Estimate, Games, Record, Result, Totals, common_fields, joined
 from cardlab.stats.intervals import Interval
+
+_BATCH_DEALS = 1000
 
 
 @dataclass(frozen=True)
@@ -38,16 +41,26 @@ def play_tournament(runner: Runner, schedule: RandomTables) -> TournamentResult:
     totals = Totals()
     to_last = max(game.seats - 1, 1)
     # Who else was drawn is part of a bot's luck, so a table is one observation.
-    estimates: dict[str, list[Estimate]] = defaultdict(lambda: [Estimate(True) for _ in range(3)])
-    for block, played in runner.results(schedule):
-        totals.add(block, played)
-        games = Games(block, played)
-        for name in dict.fromkeys(block.lineup):
-            positions = [at for at, other in enumerate(block.lineup) if other == name]
-            # As a share of the way to last place, a rank gets an interval that keeps a width.
-            measures = games.wins, (games.ranks - 1) / to_last, games.payoffs
-            for estimate, values in zip(estimates[name], measures, strict=True):
-                estimate.add(np.vstack([games.of(position, values) for position in positions]))
+    estimates: dict[str, list[Estimate]] = defaultdict(lambda: [Estimate(False) for _ in range(3)])
+    size = max(_BATCH_DEALS // schedule.block_deals(), 1)
+    for _, group in itertools.groupby(
+        runner.results(schedule), lambda r: (r[0].number // size, r[0].deals)
+    ):
+        tables = list(group)
+        for block, played in tables:
+            totals.add(block, played)
+        games, lineups = (
+            Games(*joined(tables)),
+            np.array([block.lineup for block, _ in tables], object),
+        )
+        # As a share of the way to last place, a rank gets an interval that keeps a width.
+        for kind, values in enumerate((games.wins, (games.ranks - 1) / to_last, games.payoffs)):
+            own = np.stack([games.of(position, values) for position in range(game.seats)])
+            by_table = own.reshape(game.seats, game.seats, len(tables), -1).transpose(2, 0, 1, 3)
+            for name in set(lineups.flat):
+                held = lineups == name
+                # A column a table: each bot that is drawn holds the same number of places at it.
+                estimates[name][kind].add(by_table[held].reshape(held.any(axis=1).sum(), -1).T)
     standings = [
         Standing(
             bot=name,

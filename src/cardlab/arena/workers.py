@@ -12,6 +12,14 @@ from cardlab.arena.jobs import Job, outcome
 
 T = TypeVar("T")
 
+_SHORTEST_TASK = 0.2  # seconds
+_TASKS_A_SECOND = 50  # at most, over all workers
+
+
+def task_seconds(workers: int) -> float:
+    """Return a task's length: enough that sending and storing it costs little, and no more."""
+    return max(_SHORTEST_TASK, workers / _TASKS_A_SECOND)
+
 
 def core_count() -> int:
     """Return the cores that this process may use, a container's limit included."""
@@ -28,8 +36,7 @@ class Pool(Executor):
 
     @property
     def task_seconds(self) -> float:
-        """Long enough that sending and storing a task costs little, short enough to lose."""
-        return 0.2
+        return task_seconds(self.size)
 
     @property
     def room(self) -> int:

@@ -29,6 +29,18 @@ def running(out: Path | str | None) -> Iterator[Progress]:
         raise typer.Exit(130) from None
 
 
+def show_totals(folder: Path, as_json: bool) -> None:
+    from cardlab.report.totals import totals_of, totals_table
+
+    totals = totals_of(folder)
+    for reason in totals["skipped"]:
+        warn(f"warning: a run is left out: {reason}")
+    if as_json:
+        print_json(totals)
+    else:
+        print_table(totals_table(totals))
+
+
 def show(
     kind: str, result: dict[str, Any], out: Path | None, as_json: bool, recorded: bool = False
 ) -> None:

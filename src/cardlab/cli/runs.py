@@ -10,7 +10,7 @@ from typer import Argument, Option
 import cardlab
 from cardlab.cli import shared
 from cardlab.cli.output import print_json, progress_bar, say
-from cardlab.cli.results import running, show
+from cardlab.cli.results import running, show, show_totals
 from cardlab.core.errors import UserError
 
 
@@ -132,11 +132,15 @@ def tournament(
 
 
 def report(
-    run: Annotated[Path, Argument(metavar="RUN", help="A run's folder.")],
+    run: Annotated[Path, Argument(metavar="RUN", help="A run's folder, or a folder of runs.")],
     as_json: shared.AsJson = False,
 ) -> None:
-    """Show a stored run's result, and write its report again."""
-    from cardlab.arena.store import REPORT_NAME, read_run
+    """Show a stored run's result and write its report again, or total a folder of runs."""
+    from cardlab.arena.store import REPORT_NAME, STORE_NAME, read_run
+
+    if not (run / STORE_NAME).exists():
+        show_totals(run, as_json)
+        return
     from cardlab.report.page import write_report
 
     description, result = read_run(run)
