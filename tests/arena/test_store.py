@@ -74,6 +74,20 @@ def test_a_bot_whose_file_has_changed_is_not_mixed_with_its_old_games(here):
         cardlab.match("kuhn", "mine.py:Mine", "random", games=10, workers=1, out="run")
 
 
+def test_nor_is_one_whose_helper_has_changed(here):
+    def match(games):
+        return cardlab.match("kuhn", "mine.py", "random", games=games, workers=1, out="run")
+
+    Path("mine.py").write_text("import own_helper\n" + BOT.format("own_helper.ACTION"))
+    Path("own_helper.py").write_text("ACTION = 0")
+    match(10)
+    Path("unused.py").write_text("ACTION = 1")
+    match(20)
+    Path("own_helper.py").write_text("ACTION = 1")
+    with pytest.raises(cardlab.UserError, match=r"mine.py:Mine has changed"):
+        match(30)
+
+
 @pytest.mark.parametrize(
     ("name", "reason"), [("run.sqlite", "not a database"), ("report.html", "but no run")]
 )

@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cardlab.arena.luggage import imports_digest
 from cardlab.core.fitted import game_word, setting_words
 from cardlab.core.game import Game
 from cardlab.core.options import show
@@ -37,7 +38,8 @@ def describe(
         "block_deals": game.block_deals,
         "settings": game.settings,
         "seed": seed,
-        "bots": [{"name": bot.name, **bot.identity()} for bot in bots],
+        "bots": [{"name": bot.name, **bot.identity(), **_imports(bot.kind)} for bot in bots],
+        **_imports(type(game), game.state),
         "opponents": opponents,
         "counts": dict(counts),
         "options": dict(options),
@@ -50,11 +52,16 @@ def describe(
     return stored
 
 
+def _imports(*kinds: type) -> dict[str, str]:
+    digest = imports_digest(*kinds)
+    return {} if digest is None else {"imports": digest}
+
+
 def objection(old: Description, new: Description) -> str | None:
     """Return how `old` differs, if `new` neither repeats nor extends it."""
     if (old["kind"], old["game"]) != (new["kind"], new["game"]):
         return f"it is a {old['kind']} of {old['game']}"
-    if old["game_file"] != new["game_file"]:
+    if not all(old[key] == new.get(key) for key in ("game_file", "imports") if key in old):
         return "the game's code has changed since"
     if old.get("features") != new.get("features"):
         return "the game's features have changed since"

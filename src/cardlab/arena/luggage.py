@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import hashlib
+import inspect
 import os
 import re
 import sys
@@ -25,6 +27,8 @@ class _Search:
 
     def __init__(self) -> None:
         self.files: set[Path] = set()
+        self.modules: set[Path] = set()
+        """Those of them that are imported."""
         entries = (_absolute(Path(entry)) for entry in sys.path)
         self.import_path = [entry for entry in entries if userfile.is_users(f"{entry}{os.sep}")]
 
@@ -78,9 +82,10 @@ class _Search:
     def _module(self, name: str, folders: Iterable[Path]) -> None:
         for folder in folders if name.partition(".")[0] != "cardlab" else ():
             for part in name.split("."):
-                self._take(folder / f"{part}.py")
+                for path in (folder / f"{part}.py", folder / part / "__init__.py"):
+                    self._take(path)
+                    self.modules |= {path} & self.files
                 folder /= part
-                self._take(folder / "__init__.py")
 
 
 def _imports(nodes: Iterable[ast.AST]) -> Iterator[tuple[int, str]]:
@@ -97,10 +102,29 @@ def _absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
+@contextlib.contextmanager
+def _readable() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def imports_digest(*kinds: type) -> str | None:
+    """Return a hash of the users' modules that the files of some classes import, if any."""
+    loaded = [kind for kind in userfile.users_classes(*kinds) if userfile.digest(kind)]
+    search = _Search()
+    own = {Path(inspect.getfile(kind)) for kind in loaded}
+    with _readable():
+        search.classes(*loaded)
+        texts = sorted(path.read_bytes().replace(b"\r\n", b"\n") for path in search.modules - own)
+    return hashlib.sha256(b"\0".join(texts)).hexdigest()[:16] if texts else None
+
+
 def pack(game: Game, specs: Iterable[BotSpec], texts: Iterable[str]) -> dict[str, object]:
     """Return the arguments of `unpack`. `texts` may name more bots' files."""
     search = _Search()
-    try:
+    with _readable():
         search.classes(type(game), game.state)
         for spec in specs:
             search.spec(spec)
@@ -112,8 +136,6 @@ def pack(game: Game, specs: Iterable[BotSpec], texts: Iterable[str]) -> dict[str
                 f" {max(sizes, key=sizes.__getitem__)} by a full path that every worker has"
             )
         files = {str(path): path.read_bytes() for path in sizes}
-    except OSError as error:
-        raise UserError(f"cannot read {error.filename}: {error.strerror}") from None
     return {"files": files, "current": str(Path.cwd()), "path": [*map(str, search.import_path)]}
 
 
