@@ -51,6 +51,7 @@ class Chatty(cardlab.Bot):
         ("match gabo nowhere.py:Bot duel", "cannot read 'nowhere.py'"),
         ("check nowhere.py", "cannot read 'nowhere.py'"),
         ("report nowhere", "not a run's folder"),
+        ("bench --only scael", "did you mean 'scale'"),
         ("bench --against gabo", "GAME:N:COMMAND"),
         ("match gabo apex duel --clock", "gabo has none"),
         ("match kuhn random random --record", "add --out"),
@@ -174,7 +175,8 @@ def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival():
     assert result["units"]["gambit brutal"] == "turns"
     assert min(result["rates"].values()) > 0
     games = [name.split()[0] for name in result["ratios"]]
-    assert games == ["gabo"] * 2 + ["kuhn"] + ["leduc"] * 3 + ["shortdeck"] * 2
+    assert games == ["gabo"] * 2 + ["kuhn"] + ["leduc"] * 3 + ["shortdeck"] * 2 + ["tricks"]
+    assert result["figures"]["start"]["seconds"] > 0
     assert "gabo monsoon v apex decisions / gabo apex v apex decisions" in result["ratios"]
     assert result["units"]["OpenSpiel leduc_poker ISMCTS"] == "simulations"
 

@@ -354,10 +354,10 @@ def test_a_field_with_nothing_to_train_on_is_refused():
     ],
 )
 def test_a_mistake_gets_one_line(words, message):
-    from cardlab.cli.main import app
+    from cardlab.cli.main import app_for
 
     with pytest.raises(cardlab.UserError) as refusal:
-        app(["tune", "aim.py", *words.split()], standalone_mode=False)
+        app_for(["tune"])(["tune", "aim.py", *words.split()], standalone_mode=False)
     assert message in str(refusal.value)
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
+from collections.abc import Callable, Sequence
 from typing import Annotated, NoReturn
 
 import typer
@@ -27,14 +29,10 @@ from cardlab.core.errors import UserError, one_line
 from cardlab.core.registry import game_commands
 from cardlab.core.userfile import explain
 
-app = typer.Typer(
-    help="Build, rate and play strong bots for card games with hidden hands.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _command in (
+# Imports make many objects and little garbage, and at the usual 700 spend long looking for it.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+COMMANDS: tuple[Callable[..., None], ...] = (
     about.games,
     about.bots,
     about.rules,
@@ -59,13 +57,27 @@ for _command in (
     runs.report,
     runs.export,
     tools.bench,
-):
-    app.command()(_command)
-for _own in game_commands():
-    app.command()(_own)
+)
 
 
-@app.callback(invoke_without_command=True)
+def app_for(words: Sequence[str]) -> typer.Typer:
+    """Return the command line. To start sooner, only the command in `words` gets its options."""
+    app = typer.Typer(
+        help="Build, rate and play strong bots for card games with hidden hands.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(_root)
+    asked = next((word for word in words if not word.startswith("-")), None)
+    common = {command.__name__: command for command in COMMANDS}
+    for command in [common[asked]] if asked in common else [*COMMANDS, *game_commands()]:
+        function = command if command.__name__ == asked else lambda: None
+        app.command(command.__name__, short_help=command.__doc__)(function)
+    return app
+
+
 def _root(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
@@ -84,9 +96,10 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own keeps what it frees
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     hold_stale_warnings()
     try:
-        status = app(prog_name="cardlab", standalone_mode=False)
+        status = app_for(sys.argv[1:])(prog_name="cardlab", standalone_mode=False)
         release_warnings()
         sys.stdout.flush()
     except UserError as error:
@@ -102,6 +115,7 @@ def main() -> NoReturn:
         if explain(error) == one_line(error):  # it came through no user's code, so it is our fault
             raise
         _refuse(explain(error))
+    gc.freeze()  # or leaving would go through every object of NumPy and SciPy
     sys.exit(status or 0)
 
 

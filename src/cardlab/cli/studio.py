@@ -49,6 +49,7 @@ def champion(
     settings: shared.Settings = None,
     seed: shared.Seed = "0",
     workers: shared.Workers = None,
+    cluster: shared.Cluster = None,
     out: shared.KeptOut = None,
     as_json: shared.AsJson = False,
 ) -> None:
@@ -62,6 +63,7 @@ def champion(
             seats=shared.seats_from(settings, seats),
             seed=seed,
             workers=workers,
+            cluster=cluster,
             out=out,
             progress=progress,
         )
@@ -87,6 +89,7 @@ def balance(
     settings: shared.Settings = None,
     seed: shared.Seed = "0",
     workers: shared.Workers = None,
+    cluster: shared.Cluster = None,
     out: shared.KeptOut = None,
     as_json: shared.AsJson = False,
 ) -> None:
@@ -100,6 +103,7 @@ def balance(
             seats=shared.seats_from(settings, seats),
             seed=seed,
             workers=workers,
+            cluster=cluster,
             out=out,
             progress=progress,
         )

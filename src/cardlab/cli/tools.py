@@ -57,6 +57,14 @@ def check(
 
 def bench(
     games: Annotated[list[str] | None, Argument(metavar="[GAME...]", help="Default: all.")] = None,
+    only: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME,...",
+            help="Of rates, start, rate, table, ladder, record, workers and scale; or all."
+            " Default: the first two.",
+        ),
+    ] = None,
     seconds: Annotated[float, Option(help="CPU seconds for each rate.")] = 2.0,
     against: Annotated[
         list[str] | None,
@@ -64,11 +72,12 @@ def bench(
     ] = None,
     as_json: shared.AsJson = False,
 ) -> None:
-    """Measure speed on one core, beside any peers that are installed."""
-    from cardlab.bench import bench as measure
+    """Measure speed and memory, beside any peers that are installed."""
+    from cardlab.bench.suites import bench as measure
 
+    names = [name for text in only or () for name in text.split(",") if name.strip()]
     with progress_bar() as progress:
-        result = measure(games or (), seconds, against or (), progress)
+        result = measure(games or (), names, seconds, against or (), progress)
     if as_json:
         print_json(result)
         return
@@ -78,8 +87,21 @@ def bench(
         for name, rate in result["rates"].items()
     ]
     note = " ".join(result["skipped"])
-    print_table(Table("", ["Work", "In a CPU second", "Unit"], rates, note, name_column=0))
-    if result["ratios"]:
-        say()
-        ratios = [[name, f"{ratio:.2f}"] for name, ratio in result["ratios"].items()]
-        print_table(Table("", ["Comparison", "Ratio"], ratios, "", name_column=0))
+    ratios = [[name, f"{ratio:.2f}"] for name, ratio in result["ratios"].items()]
+    tables = [
+        Table("", ["Work", "In a CPU second", "Unit"], rates, note, name_column=0),
+        Table("", ["Comparison", "Ratio"], ratios, "", name_column=0),
+        Table("", ["Figure", "Value"], _flat("", result["figures"]), "", name_column=0),
+    ]
+    for number, table in enumerate(table for table in tables if table.rows):
+        if number:
+            say()
+        print_table(table)
+
+
+def _flat(name: str, value: object) -> list[list[str]]:
+    """Return nested figures as rows."""
+    if isinstance(value, dict | list):
+        parts = value.items() if isinstance(value, dict) else enumerate(value, 1)
+        return [row for key, part in parts for row in _flat(f"{name} {key}".strip(), part)]
+    return [[name.replace("_", " "), f"{value:,.2f}" if isinstance(value, float) else str(value)]]

@@ -141,6 +141,8 @@ class Game:
     """A game that lists its own events tells them itself. Otherwise the table narrates."""
     benchmarks: ClassVar[Sequence[Benchmark]] = ()
     workloads: ClassVar[Sequence[Work]] = ()
+    bench_suites: ClassVar[Sequence[str]] = ()
+    """The long benchmarks that take this game when none is named."""
     breakdowns: ClassVar[Mapping[str, Sequence[str]]] = {}
     """Ways to split a bot's winnings: for each, the group of every `State.outcome_class`."""
     contest: Contest | None = None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import importlib.util
 import os
 import pkgutil
 from collections.abc import Callable
@@ -55,7 +56,10 @@ def _find(name: str) -> type[Game]:
     if name.lower().endswith(".py"):
         return _game_in(load_file(name), name)
     if name.lower() in _shipped():
-        return _game_in(importlib.import_module(f"{_SHIPPED}.{name.lower()}"), name)
+        # A package with commands leaves its game to a module, so that listing them is quick.
+        package = f"{_SHIPPED}.{name.lower()}"
+        module = f"{package}.game" if importlib.util.find_spec(f"{package}.game") else package
+        return _game_in(importlib.import_module(module), name)
     entry = _installed().get(name.lower())
     if entry is None:
         raise unknown("game", name, game_names())

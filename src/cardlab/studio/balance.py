@@ -120,6 +120,7 @@ def balance(
     seats: int | None = None,
     seed: int | str = 0,
     workers: int | None = None,
+    cluster: str | None = None,
     out: Folder = None,
     progress: Progress | None = None,
 ) -> BalanceResult:
@@ -145,7 +146,7 @@ def balance(
     essence = description | {"counts": None, "command": None}
     folder = default_folder("-".join(grid) or "rules", essence) if out is None else expanded(out)
     run = Run(game, specs, description, folder)
-    with run.open(workers, progress) as runner:
+    with run.open(workers, progress, cluster) as runner:
         order = _by_strength(runner, game, str(seed), keep_all=bool(named))
         measurer = _Measurer(runner, str(seed), order, games)
         rows = [measurer.row(name, variant, list(grid)) for name, variant in variants.items()]

@@ -18,6 +18,7 @@ from cardlab.api.run import (
     seated,
     worker_count,
 )
+from cardlab.arena.cluster import connected
 from cardlab.arena.description import describe
 from cardlab.arena.store import read_run
 from cardlab.arena.tally import Record
@@ -81,6 +82,7 @@ def champion(
     seats: int | None = None,
     seed: int | str = 0,
     workers: int | None = None,
+    cluster: str | None = None,
     out: Folder = None,
     progress: Progress | None = None,
 ) -> ChampionResult:
@@ -103,11 +105,14 @@ def champion(
     description = describe("champion", game, str(seed), [], {}, options, identities)
     folder = default_folder(f"{minutes:g}min", description) if out is None else expanded(out)
     count = worker_count(workers)
+    if cluster is not None:
+        with connected(cluster, game, own, (), workers) as pool:
+            count = pool.size
     warnings = _check(game, str(seed))
     run = Run(game, own, description, folder)
     with run.open(1, progress) as runner:
         journal = Journal(runner.store, 60 * float(minutes), progress)
-        where = {"workers": workers}
+        where = {"workers": workers, "cluster": cluster}
         shop = Workshop(game, str(seed), folder, journal, description["command"], count, where)
         return run.finish(runner, _crown(shop, own, ms, warnings))
 

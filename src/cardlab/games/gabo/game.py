@@ -36,6 +36,7 @@ class Gabo(Game):
         Benchmark(("monsoon", "apex"), unit="decisions", beside=("apex", "apex")),
         Benchmark(("typhoon", "monsoon")),
     )
+    bench_suites = ("ladder", "workers", "scale")
     block_deals = 10
 
     @cached_property

@@ -52,6 +52,7 @@ class ShortDeck(Game):
     responder = "responder"
     events = pieces.EVENT_KINDS
     benchmarks = BENCHMARKS
+    bench_suites = ("record", "scale")
     workloads = WORKLOADS
     objective = "payoff"
     zero_sum = True

@@ -1,0 +1,54 @@
+"""Whole commands, each in a process of its own, with start-up included."""
+
+from __future__ import annotations
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+
+from cardlab.core.errors import UserError
+from cardlab.core.fitted import game_word
+from cardlab.core.game import Game
+
+_STARTS = 9
+_RECORDED_GAMES = 1_000_000
+
+
+def measure(words: Sequence[object], variables: Mapping[str, str] = {}) -> dict[str, float]:
+    """Run `cardlab`. The CPU time is of all its processes, and the memory that of the largest."""
+    command = [sys.executable, "-m", "cardlab", *map(str, words)]
+    started = time.perf_counter()
+    with tempfile.TemporaryFile("w+") as said:
+        with subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=said, env={**os.environ, **variables}
+        ) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            said.seek(0)
+            raise UserError(f"cardlab {words[0]} failed: {''.join(said.readlines()[-1:])}")
+    return {
+        "seconds": time.perf_counter() - started,
+        "cpu_seconds": usage.ru_utime + usage.ru_stime,
+        "megabytes": usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6,
+    }
+
+
+def bench_start() -> dict[str, float]:
+    return {"seconds": statistics.median(measure(["--help"])["seconds"] for _ in range(_STARTS))}
+
+
+def bench_ladder(game: Game) -> dict[str, float]:
+    """The game's default ladder, stored and reported, on two workers."""
+    with tempfile.TemporaryDirectory() as folder:
+        return measure(["ladder", game_word(game), "--workers", 2, "--out", folder])
+
+
+def bench_record(game: Game) -> dict[str, float]:
+    """A million games of random play, with every decision written to Parquet."""
+    words = "match", game_word(game), "random", "--games", _RECORDED_GAMES, "--record"
+    with tempfile.TemporaryDirectory() as folder:
+        return measure([*words, "--workers", 2, "--out", folder])
