@@ -171,8 +171,8 @@ def test_a_search_imagines_only_possible_deals(here):
         TEMPLATE,
         RULES,
         RULES + "    def is_possible(self):\n        return 0 not in self.table.cards(0)\n\n",
-        "        table, lead = self.table, self.lead\n",
-        "        table, lead = self.table, self.lead\n        assert self.is_possible()\n",
+        "    def play(self, card):\n",
+        "    def play(self, card):\n        assert self.is_possible()\n",
     )
     game = cardlab.load_game(path)
     view = game.start(decks={0: [*range(1, 6), 0]}).view(0)
@@ -196,6 +196,22 @@ def test_a_broken_file_shows_its_authors_line(here, old, new, words, at):
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert words in done.stderr
     assert line_of(at) in done.stderr
+
+
+def test_methods_may_return_loosely(here):
+    loose = "    def is_secret(self, action):\n        return []\n\n"
+    loose += "    def is_possible(self):\n        return self.taken\n\n"
+    path = altered(
+        TEMPLATE,
+        RULES,
+        RULES + loose,
+        TAKEN,
+        f"{TAKEN}        return 1\n",
+        FINISH,
+        f"return [{FINISH}]",
+    )
+    assert failures(path) == {}
+    assert cardlab.match(path, "ismcts:simulations=9", games=2, workers=1).errors == [0]
 
 
 def test_an_illegal_action_is_refused_though_the_game_has_no_name_for_it():

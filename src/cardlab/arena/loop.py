@@ -44,6 +44,15 @@ class Broken(Bot):
 
 
 @final
+class Chair:
+    """What the loop needs of a seat. From lists, each would have its type checked every move."""
+
+    def __init__(self, bot: Bot, lender: Lender) -> None:
+        self.bot: Final = bot
+        self.lender: Final = lender
+
+
+@final
 class Sitting:
     """Plays games, and keeps their results: a row a game, a column a seat."""
 
@@ -59,7 +68,7 @@ class Sitting:
         self._seed_low: Final[i64] = low
         self._seed_high: Final[i64] = high
         self._state: State = game.state(game)
-        self._lenders: list[Lender] = []
+        self._chairs: list[Chair] = []
         self._culprit: i64 = NONE
         self.referees: list[Referee] = []
         """In a contest, one a seat."""
@@ -89,15 +98,15 @@ class Sitting:
     def _play(self, deal: i64) -> None:
         """Play one game. Outside a contest, a bot that raises or plays illegally forfeits it."""
         # A plain Python state may set attributes in `__init__`, so it is made afresh each game.
-        if self._lenders and self._state._plain:
+        if self._chairs and self._state._plain:
             self._state = self._game.state(self._game)
-            self._lenders = []
+            self._chairs = []
         state = self._state
         if self._stacks_deck:
             state._stacked = {0: self._game.top_cards(self._seed, deal)}
         state._begin(self._seed_low, self._seed_high, deal)
-        if not self._lenders:
-            self._lenders = [Lender(state, seat) for seat in range(state.seats)]
+        if not self._chairs:
+            self._chairs = [Chair(bot, Lender(state, seat)) for seat, bot in enumerate(self._bots)]
         try:
             self._play_out(state)
         except (Exception, SystemExit) as error:
@@ -134,12 +143,13 @@ class Sitting:
                 raise RulesError(f"it is the turn of seat {seat}, and there is none")
             if state._history.size == self._move_limit:
                 raise RulesError(f"the game has not ended after {self._move_limit} moves")
-            view = self._lenders[seat].view()
+            chair = self._chairs[seat]
+            view = chair.lender.view()
             if self.referees:
-                state._advance(self.referees[seat].decide(self._bots[seat], state, view), NONE)
+                state._advance(self.referees[seat].decide(chair.bot, state, view), NONE)
                 continue
             self._culprit = seat
-            action: i64 = self._bots[seat].act(view)
+            action: i64 = chair.bot.act(view)
             self._culprit = NONE
             reason = state._why_not(action)
             if reason is not None:
@@ -160,4 +170,4 @@ class Sitting:
             state._final_ranks[seat] = max(state.seats, 2) if seat == culprit else 1
         # The bot may have spoilt its view, and the state has stopped in mid-game.
         self._state = self._game.state(self._game)
-        self._lenders = []
+        self._chairs = []

@@ -83,7 +83,11 @@ class Cells:
     def cards(self, zone: i64) -> list[int]:
         """Return what each place of a zone holds, bottom first."""
         start = self.layout.start[zone]
-        return [self.card(place) for place in range(start, start + self.sizes[zone])]
+        cells = self.cells
+        found = [0] * self.sizes[zone]
+        for index in range(self.sizes[zone]):
+            found[index] = (cells[start + index] & CODE) - FIRST_CODE
+        return found
 
     def seen_by(self, place: i64) -> i64:
         """Return the seats that have seen the card at a place, a bit for each."""

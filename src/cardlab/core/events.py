@@ -129,9 +129,12 @@ class Log:
         self.items = append(self.items, item)
 
     def copy_from(self, other: Log) -> None:
-        self.size = 0
+        while len(self.items) < other.size:
+            self._grow(0)
+        items, others = self.items, other.items
         for index in range(other.size):
-            self.add(other.items[index])
+            items[index] = others[index]
+        self.size = other.size
 
     def to_list(self) -> list[int]:
         return [self.items[index] for index in range(self.size)]
@@ -176,17 +179,22 @@ class Events:
     def hear(self, source: Events, seat: i64, start: i64) -> None:
         """Add what `seat` may know of the events in `source`, from `start` on."""
         told, log = source.log.items, self.log
-        witness = 1 << (_WITNESS_SHIFT + seat)
-        for index in range(start, source.log.size):
+        end, size = source.log.size, log.size
+        while len(log.items) < size + end - start:
+            log._grow(0)
+        heard, witness = log.items, 1 << (_WITNESS_SHIFT + seat)
+        for index in range(start, end):
             event = told[index]
             if index == source.round_start:
-                self.round_start = log.size
+                self.round_start = size
             if event & witness == 0:
                 if event & _PRIVATE:
                     continue
                 if event & 255:
                     event = event & ~255 | HIDDEN_CODE
-            log.add(event)
+            heard[size] = event
+            size += 1
+        log.size = size
 
     def copy_from(self, other: Events) -> None:
         self.log.copy_from(other.log)

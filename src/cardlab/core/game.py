@@ -178,6 +178,7 @@ class Game:
         self.layout = Layout(list(self.cards()), list(self.zones()), self.seats)
         # Plain Python rules keep attributes in a `__dict__`, and may return loosely typed values.
         self.plain_state = self.state.__dictoffset__ != 0
+        self.has_secret_actions = self.state.is_secret is not State.is_secret
         self.event_kinds = (*COMMON_KINDS, *self.events)
         if len(self.event_kinds) > MOST_KINDS:
             raise RulesError(f"a game has at most {MOST_KINDS - len(COMMON_KINDS)} kinds of event")

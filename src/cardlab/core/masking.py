@@ -38,6 +38,13 @@ def mask_all(masked: Cells, true: Cells, seat: i64) -> None:
         if not layout.ordered[zone]:
             _mask_unordered(masked, true, zone, seat)
             continue
+        if zone == 0 and clues is None:  # most of the cards, and nearly always all unseen
+            marked: i64 = 0
+            for place in range(size):
+                marked |= source[place]
+                target[place] = HIDDEN_CODE
+            if marked & (MARKS | TAGS) == 0:
+                continue
         for place in range(start, start + size):
             cell = source[place]
             if cell & own:
@@ -53,13 +60,15 @@ def mask_changes(masked: Cells, true: Cells, seat: i64, since: i64) -> None:
         return
     layout = true.layout
     source, target, clues = true.cells, masked.cells, true.clues
-    sizes, counts = masked.sizes, masked.counts
+    # Each look at a vec through an attribute would count a reference, and uncount it.
+    sizes, counts, true_sizes, true_counts = masked.sizes, masked.counts, true.sizes, true.counts
+    journal, zone_of, ordered = true.journal, layout.zone_of, layout.ordered
     own = 1 << (MARK_SHIFT + seat)
     rewritten: i64 = 0  # a bit for each of the first few unordered zones
     for change in range(since, true.changes):
-        place = true.journal[change & (JOURNAL - 1)]
-        zone = layout.zone_of[place]
-        if layout.ordered[zone]:
+        place = journal[change & (JOURNAL - 1)]
+        zone = zone_of[place]
+        if ordered[zone]:
             old = target[place]
             new = _masked(source[place], own, clues, seat)
             if old == new and new != 0:
@@ -79,8 +88,8 @@ def mask_changes(masked: Cells, true: Cells, seat: i64, since: i64) -> None:
                 _count(masked, target[stale], 1)
                 target[stale] = 0
             _mask_unordered(masked, true, zone, seat)
-        sizes[zone] = true.sizes[zone]
-        counts[zone] = true.counts[zone]
+        sizes[zone] = true_sizes[zone]
+        counts[zone] = true_counts[zone]
     if clues is not None:
         _copy_notes(masked, true, seat)
 

@@ -46,6 +46,7 @@ class State:
         "_narrated",
         "_over",
         "_plain",
+        "_secretive",
         "_seed_high",
         "_seed_low",
         "_stacked",
@@ -73,6 +74,7 @@ class State:
         self.seats: Final[i64] = layout.seats
         self._narrated: Final[bool] = not game.events
         self._plain: Final[bool] = game.plain_state
+        self._secretive: Final[bool] = game.has_secret_actions
         self.table.narrates_moves = self._narrated
         self.table.narrates_shows = self._narrated
         self.turn: i64 = 0
@@ -120,7 +122,7 @@ class State:
     def imagine_secrets(self, seat: i64, rng: Rng) -> None:
         """Make up the `SECRET` attributes, in a state that `seat` has imagined."""
 
-    def is_possible(self) -> bool:
+    def is_possible(self) -> object:
         """Return whether the cards fit the play so far. If not, an imagined deal is redrawn."""
         return True
 
@@ -206,6 +208,8 @@ class State:
         if not self._plain:
             return cast(list[int], actions)
         try:
+            if isinstance(actions, list):  # which is walked far sooner
+                return [_whole(action) for action in actions]
             return [_whole(action) for action in actions]
         except TypeError as error:
             wanted = f"{type(self).__name__}.actions must return whole numbers ({error})"
@@ -244,13 +248,18 @@ class State:
         self._history.add(action + (reaction_ms + 1) * MOST_ACTIONS)
         self._move_start = events.log.size
         self.reaction_ms = reaction_ms
+        # Called loosely, plain Python's methods may return anything.
+        loose: Any = self
         if self._narrated:
-            if self.is_secret(action):
+            if self._secretive and loose.is_secret(action):
                 events.tell(ACTED_IN_SECRET, self.turn, EMPTY, 0, NONE, NONE)
                 events.whisper(ACTED, self.turn, action)
             else:
                 events.tell_value(ACTED, self.turn, action)
-        self.play(action)
+        if self._plain:
+            loose.play(action)
+        else:
+            self.play(action)
 
     @final
     def moves(self) -> list[tuple[int, int | None]]:
@@ -361,7 +370,11 @@ class State:
         # The deal goes untold: a seat sees its hand, and the order of arrival would only split
         # one situation into many keys.
         table.narrates_moves = False
-        self.start_round()
+        if self._plain:
+            loose: Any = self
+            loose.start_round()
+        else:
+            self.start_round()
         table.narrates_moves = self._narrated
 
 

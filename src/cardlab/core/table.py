@@ -45,13 +45,14 @@ class Table(Cells):
     def move(self, place: i64, zone: i64, face_up: bool = False) -> i64:
         """Move the card at `place` to the top of `zone`, and return its new place."""
         layout = self.layout
-        if layout.start[zone] + self.sizes[zone] == layout.start[zone + 1] and (
+        starts, sizes = layout.start, self.sizes
+        if starts[zone] + sizes[zone] == starts[zone + 1] and (
             layout.zone_of[place] != zone or layout.holes[zone]
         ):
             raise RulesError(f"{layout.names[zone]} is full")
         cell = self._lift(place, layout.everyone if face_up else layout.audience[zone])
-        target = layout.start[zone] + self.sizes[zone]
-        self.sizes[zone] += 1
+        target = starts[zone] + sizes[zone]
+        sizes[zone] += 1
         self.counts[zone] += 1
         if layout.ordered[zone]:
             self._write(target, cell)

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from cardlab.core.bot import Bot, RandomBot
 from cardlab.core.errors import RulesError
 from cardlab.core.rng import Rng
-from cardlab.core.state import as_action
+from cardlab.core.state import State, as_action
 from cardlab.core.userfile import explain
 from cardlab.core.view import View
 from cardlab.nn.judge import Judge
@@ -58,11 +58,14 @@ class Players:
             raise self.fault(f"failed: {explain(error)}") from error
         return action
 
-    def pick(self, seat: i64, actions: list[int]) -> i64:
+    def pick(self, state: State) -> i64:
         """Return what `act` would, for bots that are `blind`."""
+        seat, given = state.turn, state.actions()
+        actions: list[Any] = given if isinstance(given, list) else state.legal_actions()
         if not actions:
             raise RulesError(f"seat {seat} has no legal action, and the game is not over")
-        return actions[self._streams[seat].below(len(actions))]
+        action = actions[self._streams[seat].below(len(actions))]
+        return action if isinstance(action, int) else as_action(action)
 
     def fault(self, what: str) -> PlayoutError:
         return PlayoutError(f"the playout bot {self._spec.name} {what}")

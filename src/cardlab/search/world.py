@@ -133,7 +133,7 @@ class World:
         if not self._advice.stops:
             table.unwatched, table.clues = True, None
         while not self.ended:
-            self.play(self._players.pick(state.turn, state.legal_actions()))
+            self.play(self._players.pick(state))
         table.unwatched = False
 
     def play_to_depth(self, encoder: Encoder, depth: i64) -> View | None:

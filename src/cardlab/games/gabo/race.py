@@ -22,6 +22,8 @@ def next_claim(times: list[float], chance: Rng) -> i64:
 
     Sorting with "close enough is equal" would not do: it favours whoever was asked first.
     """
-    latest = min(times) + TIE_MS
-    tied = [index for index, time in enumerate(times) if time <= latest]
+    earliest = times[0]
+    for time in times:
+        earliest = min(earliest, time)
+    tied = [index for index, time in enumerate(times) if time <= earliest + TIE_MS]
     return tied[chance.below(len(tied))]

@@ -8,10 +8,12 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from cardlab.core.events import kind_of, seat_of, source_of, target_of
-from cardlab.core.layout import EMPTY, HIDDEN
+from cardlab.core.layout import CODE, EMPTY, FIRST_CODE, HIDDEN, TAG_SHIFT, TAGS
 from cardlab.core.table import Table
 from cardlab.core.view import View
 from cardlab.games.gabo import pieces as p
+
+_BEYOND_ANY: Final = 1e300
 
 
 @final
@@ -61,17 +63,13 @@ class Reading:
         return HIDDEN if card >= 0 and self.forgotten[place] else card
 
     def expected(self, table: Table, place: i64) -> float:
-        card = table.card(place)
-        if card >= 0 and not self.forgotten[place]:
-            return table.layout.real_values[card]
-        if card == EMPTY:
-            return 0.0
-        return self.kept_value if table.tag(place) == p.KEPT_TAG else self.unseen_value
+        return self._worth(table.cells[place], self.forgotten[place], table.layout.real_values)
 
     def total(self, table: Table, seat: i64) -> float:
+        cells, forgotten, values = table.cells, self.forgotten, table.layout.real_values
         total = 0.0
         for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
-            total += self.expected(table, place)
+            total += self._worth(cells[place], forgotten[place], values)
         return total
 
     def unseen_slots(self, table: Table, seat: i64) -> i64:
@@ -96,8 +94,9 @@ class Reading:
     def known_match(self, table: Table, seat: i64, rank: i64) -> i64:
         """Return a seat's dearest slot that is known to have `rank`."""
         best: i64 = p.NOBODY
+        cells = table.cells
         for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
-            if p.rank_of(table.card(place)) != rank or self.forgotten[place]:
+            if p.rank_of((cells[place] & CODE) - FIRST_CODE) != rank or self.forgotten[place]:
                 continue
             if best == p.NOBODY or self.expected(table, place) > self.expected(table, best):
                 best = place
@@ -105,11 +104,19 @@ class Reading:
 
     def _extreme(self, table: Table, seat: i64, sign: float) -> i64:
         best: i64 = p.NOBODY
-        most = 0.0
+        most = -_BEYOND_ANY
+        cells, forgotten, values = table.cells, self.forgotten, table.layout.real_values
         for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
-            if table.card(place) != EMPTY:
-                value = sign * self.expected(table, place)
-                if best == p.NOBODY or value > most:
-                    best = place
-                    most = value
+            cell = cells[place]
+            value = sign * self._worth(cell, forgotten[place], values) if cell else most
+            best = place if value > most else best
+            most = max(most, value)
         return best
+
+    def _worth(self, cell: i64, forgotten: bool, values: vec[float]) -> float:
+        card = (cell & CODE) - FIRST_CODE
+        if card >= 0 and not forgotten:
+            return values[card]
+        if card == EMPTY:
+            return 0.0
+        return self.kept_value if cell & TAGS == p.KEPT_TAG << TAG_SHIFT else self.unseen_value

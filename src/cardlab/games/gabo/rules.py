@@ -226,6 +226,16 @@ class GaboState(State):
             self._end_turn()
 
     def _resolve_claims(self) -> None:
+        if len(self.claims) == 1:  # as it mostly is, and then no list is needed
+            claim = self.claims[0]
+            self.claims = NO_CLAIMS
+            self._reaction_ms(claim)  # so that the luck to come does not depend on this short cut
+            if self._matches(claim[1]):
+                self._match(claim[0], claim[1])
+            else:
+                self._miss(claim[0], claim[1])
+                self._end_turn()
+            return
         claims = list(self.claims)
         self.claims = NO_CLAIMS
         times = [self._reaction_ms(claim) for claim in claims]

@@ -18,26 +18,26 @@ class TricksRules(State):
         self.taken = [0, 0]
 
     def actions(self):  # those of seat `turn`; here, an action is the card to play
-        hand = self.table.cards(self.table.zone("hand", self.turn))
+        table = self.table
+        hand = table.cards(table.zone("hand", self.turn))
         if self.lead is None:
             return hand
-        suit = SUITS[SUIT[self.lead]]
-        return [card for card in hand if card in suit] or hand
+        return [card for card in hand if SUIT[card] == SUIT[self.lead]] or hand
 
     def play(self, card):
-        table, lead = self.table, self.lead
-        hand = table.zone("hand", self.turn)
+        table, lead, seat = self.table, self.lead, self.turn
+        hand = table.zone("hand", seat)
         table.play(card, hand, table.zone("played"))
         if lead is None:
-            self.lead, self.turn = card, 1 - self.turn
+            self.lead, self.turn = card, 1 - seat
             return
         follows = SUIT[card] == SUIT[lead]
         if not follows:
             table.rule_out(hand, SUITS[SUIT[lead]])  # what everyone can now infer
         if not (card > lead if follows else SUIT[card] == self.trump):
-            self.turn = 1 - self.turn  # the leader wins the trick, and leads again
-        self.taken[self.turn] += 1
-        self.lead = None
+            seat = 1 - seat  # the leader wins the trick
+        self.taken[seat] += 1
+        self.lead, self.turn = None, seat
         if not table.count(hand):
             self.finish(self.taken)  # a payoff for each seat; more is better
 
