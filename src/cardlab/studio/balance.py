@@ -23,10 +23,9 @@ from cardlab.api.run import (
     usual_games,
 )
 from cardlab.arena.description import describe
-from cardlab.arena.ladder import Rating, _first_bots_score, play_ladder
+from cardlab.arena.ladder import play_ladder
 from cardlab.arena.runner import Runner
-from cardlab.arena.schedules import RoundRobin
-from cardlab.arena.tally import Array, Games, Record, Totals, observations, on_clock
+from cardlab.arena.tally import Record, on_clock
 from cardlab.core.errors import UserError
 from cardlab.core.files import expanded
 from cardlab.core.game import RANDOM, Game
@@ -34,8 +33,7 @@ from cardlab.core.options import Value, find_option, show
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
 from cardlab.core.specs import BotLike, BotSpec, load_bot, parse_spec
-from cardlab.stats.intervals import Interval, Moments, mean_interval, rate_interval
-from cardlab.studio.census import ACTION, census
+from cardlab.studio.rows import Measurer, Pairs, Row
 from cardlab.tuning.objective import Objective
 
 MOST_ROWS, MOST_BOTS = 64, 32
@@ -43,47 +41,6 @@ MOST_ROWS, MOST_BOTS = 64, 32
 _GAMES = 2000, 10  # or matches, in a contest
 _PILOT_GAMES, _USUAL_BOTS = 100, 4
 _SEARCHERS = "search:simulations=100", "search:simulations=10"
-
-
-@dataclass(frozen=True)
-class ActionUse(Record):
-    kind: str
-    per_game: float
-    per_game_ci: Interval
-    share: float
-    """Of all moves."""
-
-
-@dataclass(frozen=True)
-class Row(Record):
-    """The game under one choice of the settings that vary."""
-
-    name: str
-    settings: dict[str, Value]
-    games: int
-    """Of self-play, which all but `skill` and `ratings` are from."""
-    win_rate_by_seat: list[float]
-    win_rate_by_seat_ci: list[Interval]
-    mean_payoff_by_seat: list[float]
-    mean_payoff_by_seat_ci: list[Interval]
-    moves: float
-    moves_ci: Interval
-    rounds: float
-    rounds_ci: Interval
-    draw_rate: float
-    """Every seat ends level."""
-    draw_rate_ci: Interval
-    shared_win_rate: float
-    """Two seats or more end in first place."""
-    shared_win_rate_ci: Interval
-    actions: list[ActionUse]
-    skill: float
-    """The stronger bot's win rate or, if that is the objective, its lead, over all pairs."""
-    skill_ci: Interval
-    skill_change: float | None
-    """From the first row, on the same deals."""
-    skill_change_ci: Interval | None
-    ratings: list[Rating]
 
 
 @dataclass(frozen=True)
@@ -104,11 +61,6 @@ class BalanceResult(Record):
 
     def __str__(self) -> str:
         return self.summary
-
-
-@dataclass(frozen=True)
-class _Pairs(RoundRobin):
-    stage: str = "pilot"
 
 
 def balance(
@@ -148,7 +100,7 @@ def balance(
     run = Run(game, specs, description, folder)
     with run.open(workers, progress, cluster) as runner:
         order = _by_strength(runner, game, str(seed), keep_all=bool(named))
-        measurer = _Measurer(runner, str(seed), order, games)
+        measurer = Measurer(runner, str(seed), order, games)
         rows = [measurer.row(name, variant, list(grid)) for name, variant in variants.items()]
         totals = measurer.totals
         result = BalanceResult(
@@ -218,90 +170,12 @@ def _bots(game: Game, named: Sequence[BotLike]) -> list[BotSpec]:
 
 def _by_strength(runner: Runner, game: Game, seed: str, keep_all: bool) -> list[str]:
     """Order the bots on deals of their own. Of a long roster, keep a few of the better half."""
-    pilot = _Pairs(game, f"{seed}-pilot", tuple(runner.specs), _PILOT_GAMES)
+    pilot = Pairs(game, f"{seed}-pilot", tuple(runner.specs), _PILOT_GAMES)
     order = [rating.bot for rating in play_ladder(runner, pilot).ratings]
     if keep_all or len(order) <= _USUAL_BOTS:
         return order
     last = max(len(order) // 2, _USUAL_BOTS - 1)
     return [order[round(at)] for at in np.linspace(0, last, _USUAL_BOTS)]
-
-
-class _Measurer:
-    def __init__(self, runner: Runner, seed: str, order: list[str], games: int) -> None:
-        self._runner, self._seed, self._order, self._games = runner, seed, order, games
-        self._first: Array | None = None
-        self.totals = Totals()
-
-    def row(self, name: str, game: Game, varied: list[str]) -> Row:
-        runner, goal = self._runner, Objective.of(game)
-        player = runner.specs[self._order[0]]
-        figures = census(runner, f"{name}: self-play", game, self._seed, player, self._games)
-        # Every row has the same deals, however many seatings its table needs.
-        seatings = len(_Pairs(game, "", (), 1).seatings())
-        wanted = math.ceil(self._games / 2) * seatings
-        pairs = _Pairs(game, self._seed, tuple(self._order), wanted, f"{name}: pairs")
-        ladder = play_ladder(runner, pairs)
-        edges = self._edges(pairs)
-        change = None if self._first is None else _moments(edges - self._first)
-        self._first = edges if self._first is None else self._first
-
-        seats, limits = range(game.seats), game.payoff_range()
-        wins, payoffs = ([figures[f"{part} {s}"] for s in seats] for part in ("wins", "payoff"))
-        moves = figures["moves"]
-        uses = [
-            ActionUse(key.removeprefix(ACTION), use.mean, _count_ci(use), use.mean / moves.mean)
-            for key, use in figures.items()
-            if key.startswith(ACTION)
-        ]
-        return Row(
-            name=name,
-            settings={key: game.settings[key] for key in varied},
-            games=self._games,
-            win_rate_by_seat=[seat.mean for seat in wins],
-            win_rate_by_seat_ci=list(map(rate_interval, wins)),
-            mean_payoff_by_seat=[seat.mean for seat in payoffs],
-            mean_payoff_by_seat_ci=[mean_interval(seat, *limits) for seat in payoffs],
-            moves=moves.mean,
-            moves_ci=_count_ci(moves),
-            rounds=figures["rounds"].mean,
-            rounds_ci=_count_ci(figures["rounds"]),
-            draw_rate=figures["draw"].mean,
-            draw_rate_ci=rate_interval(figures["draw"]),
-            shared_win_rate=figures["shared"].mean,
-            shared_win_rate_ci=rate_interval(figures["shared"]),
-            actions=sorted(uses, key=lambda use: (-use.per_game, use.kind)),
-            skill=float(edges.mean()),
-            skill_ci=goal.interval(_moments(edges)),
-            skill_change=None if change is None else change.mean,
-            skill_change_ci=None if change is None else goal.gain_interval(change),
-            ratings=ladder.ratings,
-        )
-
-    def _edges(self, pairs: _Pairs) -> Array:
-        """Return the stronger bot's score in each observation, as the mean over the pairs."""
-        by_wins, by_block = pairs.game.objective == "wins", self._runner.has_learner()
-        parts = []
-        for _, blocks in itertools.groupby(self._runner.results(pairs), lambda b: b[0].number):
-            scores = []
-            for block, played in blocks:
-                self.totals.add(block, played)
-                games = Games(block, played)
-                lead = (games.of(0, games.payoffs) - games.of(1, games.payoffs)) / 2
-                score = _first_bots_score(games) if by_wins else lead
-                first, second = map(self._order.index, block.lineup)
-                scores.append(score if first < second else by_wins - score)
-            parts.append(observations(np.vstack(scores), by_block))
-        return np.concatenate(parts)
-
-
-def _moments(values: Array) -> Moments:
-    moments = Moments()
-    moments.add(values)
-    return moments
-
-
-def _count_ci(counts: Moments) -> Interval:
-    return mean_interval(counts, 0.0, math.inf)
 
 
 def _summary(goal: Objective, rows: list[Row]) -> str:
