@@ -12,7 +12,7 @@ import cardlab
 import cardlab.games
 from cardlab.arena.loop import Sitting
 from cardlab.arena.referee import Referee
-from cardlab.core.game import Benchmark
+from cardlab.core.benchmarks import Benchmark
 from cardlab.core.specs import parse_spec
 from cardlab.learn.selfplay import SelfPlay
 from cardlab.studio.starter import TEMPLATE

@@ -9,8 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cardlab.bench.timers import Timer, repeated
+from cardlab.core.benchmarks import Benchmark
 from cardlab.core.errors import UserError, quote, unknown
-from cardlab.core.game import Benchmark, Game
+from cardlab.core.game import Game
 from cardlab.core.rng import Rng
 from cardlab.core.specs import parse_spec
 

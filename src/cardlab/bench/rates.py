@@ -12,8 +12,9 @@ from typing import Any
 from cardlab.api.rating import match
 from cardlab.bench.peers import open_spiel, open_spiel_search, open_spiel_tricks, parse_command
 from cardlab.bench.timers import Timer, repeated
+from cardlab.core.benchmarks import Benchmark, Work
 from cardlab.core.errors import UserError
-from cardlab.core.game import Benchmark, Game, Work
+from cardlab.core.game import Game
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
 from cardlab.core.specs import load_bot, parse_spec

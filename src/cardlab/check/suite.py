@@ -26,7 +26,7 @@ from cardlab.core.game import Game
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
 from cardlab.core.rng import Rng
-from cardlab.core.specs import load_bot
+from cardlab.core.specs import load_bot, quick_bots
 from cardlab.core.state import State
 from cardlab.core.userfile import explain
 from cardlab.core.view import Lender, View
@@ -152,8 +152,7 @@ class _Checker:
     def _bots(self, trace: Trace) -> list[Bot]:
         """Random play finds the odd corners, and the roster plays the long games."""
         game = trace.game
-        names = [name for name, entry in game.bots().items() if entry.entrant and not entry.slow]
-        choices = names if trace.deal % 2 else ["random"]
+        choices = quick_bots(game) if trace.deal % 2 else ["random"]
         with any_fit_will_do():
             picks = [(self._rng.choice(choices), self._rng.word()) for _ in range(game.seats)]
             return [load_bot(game, name, seed) for name, seed in picks]

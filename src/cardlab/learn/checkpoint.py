@@ -7,9 +7,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import safetensors.torch
-from safetensors import SafetensorError, safe_open
+from safetensors import SafetensorError
 from torch import Tensor
 
+from cardlab.core.checkpoints import read_header
 from cardlab.core.errors import UserError
 from cardlab.core.files import replace_file
 from cardlab.core.modelfile import METADATA_KEY
@@ -43,10 +44,7 @@ def load(path: Path, learner: Learner) -> tuple[dict[str, Tensor], Standing]:
     if not path.exists():
         return {}, Standing()
     try:
-        with safe_open(path, "pt") as file:
-            about = json.loads(file.metadata()[METADATA_KEY])
-        if about["format"] > FORMAT:
-            raise UserError(f"{path} has format {about['format']}; a newer cardlab is needed")
+        about = read_header(path, FORMAT)
         tensors = safetensors.torch.load(path.read_bytes())
         with gpu_faults_explained():
             learner.restore(tensors, Course(**about["course"]))

@@ -28,6 +28,11 @@ class BettingTree:
     stakes: NDArray[np.float32]
     """What player 0 wins by a fold, or what the better hand wins at a showdown."""
 
+    @property
+    def arrays(self) -> tuple[Any, Any, Any, Any]:
+        """The tree as a kernel takes it."""
+        return self.actors, self.stages, self.children, self.stakes
+
     def tensors(self) -> Tensors:
         return {f"tree.{name}": array for name, array in vars(self).items()}
 

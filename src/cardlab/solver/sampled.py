@@ -160,8 +160,7 @@ class SampledSolver:
 
     def _play(self, deals: NDArray[np.int32], first: int) -> None:
         tree, layout = self._abstraction.tree, (self._bases, self._strides)
-        arrays = tree.actors, tree.stages, tree.children, tree.stakes
-        _walk_all(arrays, layout, self.state[self.STATE], deals, first, self._seed)
+        _walk_all(tree.arrays, layout, self.state[self.STATE], deals, first, self._seed)
 
     def exploitability(self, done: int) -> float:
         """Return the mean regret, which bounds it within the abstraction, and loosely."""

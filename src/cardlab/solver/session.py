@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import Any
 
 import safetensors.numpy
-from safetensors import SafetensorError, safe_open
+from safetensors import SafetensorError
 
+from cardlab.core.checkpoints import read_header
 from cardlab.core.errors import UserError
 from cardlab.core.files import replace_file
 from cardlab.core.modelfile import METADATA_KEY
@@ -53,10 +54,7 @@ def load(path: Path) -> tuple[Tensors, Standing]:
     if not path.exists():
         return {}, Standing()
     try:
-        with safe_open(path, "np") as file:
-            about = json.loads(file.metadata()[METADATA_KEY])
-        if about["format"] > FORMAT:
-            raise UserError(f"{path} has format {about['format']}; a newer cardlab is needed")
+        about = read_header(path, FORMAT)
         return safetensors.numpy.load_file(path), Standing(**about["standing"])
     except (SafetensorError, OSError, ValueError, TypeError, LookupError):
         raise _damaged(path) from None

@@ -32,7 +32,7 @@ from cardlab.core.game import RANDOM, Game
 from cardlab.core.options import Value, find_option, show
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
-from cardlab.core.specs import BotLike, BotSpec, load_bot, parse_spec
+from cardlab.core.specs import BotLike, BotSpec, load_bot, parse_spec, quick_bots
 from cardlab.studio.rows import Measurer, Pairs, Row
 from cardlab.tuning.objective import Objective
 
@@ -156,7 +156,7 @@ def _bots(game: Game, named: Sequence[BotLike]) -> list[BotSpec]:
     """Return those named or else the quick roster, made up to two or three by common bots."""
     if len(named) > MOST_BOTS:
         raise UserError(f"balance takes at most {MOST_BOTS} bots")
-    usual = [entry.name for entry in game.bots().values() if entry.entrant and not entry.slow]
+    usual = quick_bots(game)
     usual += _SEARCHERS[: max(3 - len(usual), 0)]
     specs = {spec.name: spec for spec in (parse_spec(game, bot) for bot in named or usual)}
     if len(specs) == 1:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from cardlab.core.benchmarks import Benchmark
 from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.errors import UserError
-from cardlab.core.game import Benchmark, Game
+from cardlab.core.game import Game
 from cardlab.games.gabo import pieces
 from cardlab.games.gabo.field import FIELD
 from cardlab.games.gabo.guide import GaboGuide

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from cardlab.core.benchmarks import Benchmark
 from cardlab.core.cards import Card, Zone
-from cardlab.core.game import Benchmark, Game, Rule
+from cardlab.core.game import Game, Rule
 from cardlab.games.kuhn.rules import KuhnState
 
 

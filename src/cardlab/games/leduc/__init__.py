@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from cardlab.core.benchmarks import Benchmark, Work
 from cardlab.core.cards import Card, Zone, french_cards
-from cardlab.core.game import Benchmark, Game, Rule, Work
+from cardlab.core.game import Game, Rule
 from cardlab.games.leduc.rules import LeducState
 
 _SOLVED = 0.001

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
-from cardlab.core.game import Benchmark, Work
+from cardlab.core.benchmarks import Benchmark, Work
 from cardlab.core.rng import Rng
 from cardlab.games.shortdeck.pieces import BOARD, CHECK_CALL, HAND
 

@@ -101,7 +101,7 @@ class Response:
         """Return the chips that each action should win, or None where the model has no opinion."""
         outline, tree = self._outline, self._outline.tree
         if policy is not self._answered:
-            shape = tree.actors, tree.stages, tree.children, tree.stakes
+            shape = tree.arrays
             more = outline.called, outline.contexts, outline.ends
             back: NDArray[Any] = outline.grade_steps.transpose(0, 2, 1).copy()
             chains = outline.first, outline.level_steps, back, outline.edges

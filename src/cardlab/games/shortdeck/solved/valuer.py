@@ -118,8 +118,7 @@ class SelfPlay(CheckDown):
         blueprint, tree, street = self._blueprint, self._blueprint.tree, state.street
         own, board = zone_mask(state.table, HAND + state.to_move()), tuple(state.table.cards(BOARD))
         shown, whole = zone_mask(state.table, BOARD), sum(weight for _, weight in hands)
-        shape = tree.actors, tree.stages, tree.children, tree.stakes
-        arrays = (*shape, blueprint.bases, blueprint.strides, blueprint.parts)
+        arrays = (*tree.arrays, blueprint.bases, blueprint.strides, blueprint.parts)
         children, shifts = tree.children[node], np.array(change)
         total, at_stake = 0.0, float(shifts @ blueprint.called[children])
         for hole, weight in hands:
