@@ -44,9 +44,11 @@ def connected(
     packed = luggage.pack(game, specs, texts)
     from distributed import Client
 
+    # Dask's own finaliser waits long, and in vain, for a client that has failed to connect.
+    kind = type("Client", (Client,), {"__del__": lambda _: None})
     with _dask_hushed():
         try:
-            client = Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            client = kind(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
             reason = one_line(error.__cause__ or error)
             raise UserError(f"cannot reach a scheduler at {address}: {reason}") from None
@@ -200,10 +202,9 @@ class Cluster(Pool):
 @contextlib.contextmanager
 def _dask_hushed() -> Iterator[None]:
     """Dask logs a traceback for each fault that it mends, and for those that get a line here."""
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
-    try:
+    loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client")]
+    with contextlib.ExitStack() as stack:
+        for logger in loggers:
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
         yield
-    finally:
-        logger.setLevel(level)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import functools
 import itertools
 import math
 from collections import Counter, defaultdict
@@ -35,8 +36,8 @@ class Games:
         shape = len(block.seatings), block.deals, -1
         self.payoffs: Array = np.frombuffer(played.payoffs, "<f8").reshape(shape)
         self.ranks: Array = np.frombuffer(played.ranks, "u1").reshape(shape).astype(np.float64)
-        first = self.ranks == 1
-        self.wins: Array = first / np.maximum(first.sum(axis=2, keepdims=True), 1)
+        first = (self.ranks == 1).astype(np.float64)
+        self.wins: Array = first / np.maximum(_over_seats(first), 1)[:, :, np.newaxis]
         self.rounds = np.frombuffer(played.rounds, "<i4").reshape(shape[:2])
         self.seatings = np.array(block.seatings)
         self.conduct = played.conduct
@@ -54,15 +55,26 @@ class Games:
 
     def of(self, position: int, values: Array) -> Array:
         """Return a bot's `values` by seating and deal, as the mean over the seats that it holds."""
-        held = (self.seatings == position)[:, np.newaxis, :]
-        mean: Array = (values * held).sum(axis=2) / held.sum(axis=2)
-        return mean
+        held = self.seatings == position
+        seatings, seats = held.nonzero()
+        own: Array
+        if len(seats) == len(held):  # one seat in each
+            own = values[seatings, :, seats]
+        else:
+            own = (values * held[:, np.newaxis, :]).sum(axis=2) / held.sum(axis=1, keepdims=True)
+        return own
 
     def lead(self) -> Array:
         """Return the first bot's payoff less the others' mean. Payoffs need not sum to 0."""
         own = self.of(0, self.payoffs)
-        lead: Array = own - (self.payoffs.sum(axis=2) - own) / max(self.payoffs.shape[2] - 1, 1)
+        lead: Array = own - (_over_seats(self.payoffs) - own) / max(self.payoffs.shape[2] - 1, 1)
         return lead
+
+
+def _over_seats(values: Array) -> Array:
+    """Sum over the last axis. NumPy's own way is ten times slower where that axis is short."""
+    total: Array = functools.reduce(np.add, values.transpose(2, 0, 1))
+    return total
 
 
 def in_batches(runner: Runner, schedule: Schedule) -> Generator[list[tuple[Block, Played]]]:
@@ -125,6 +137,12 @@ class Estimate:
         self.total += float(values.sum())
         self.games += values.size
         return observed
+
+    def merge(self, total: float, games: int, observed: Moments) -> None:
+        """Take a block that has been summed already."""
+        self._observations.merge(observed)
+        self.total += total
+        self.games += games
 
     @property
     def mean(self) -> float:
