@@ -80,13 +80,20 @@ def test_errors_before_a_crash_are_remembered(here):
     assert "KeyError (mine.py, line 8)" in [forfeit["error"] for forfeit in result.forfeits]
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_a_bot_that_fails_every_move_is_asked_three_times_a_block(here, workers):
+@pytest.mark.parametrize("workers", [1, 4])
+def test_a_bot_that_fails_every_move_is_asked_nine_times_in_all(here, workers):
     write_bot("True", "open('asked', 'a', 1).write('\\n'); os._exit(1)")
     game = cardlab.load_game("gabo", max_rounds=1)
-    result = match("apex", "mine.py", game=game, games=4 * game.block_deals, workers=workers)
-    assert (result.errors, result.win_rate) == ([0, result.games], 1)
-    assert Path("asked").read_text() == "\n" * 6
+    result = match("apex", "mine.py", game=game, games=400, workers=workers)
+    assert (result.errors, result.win_rate) == ([0, 400], 1)
+    assert Path("asked").read_text() == "\n" * 9
+
+
+def test_a_bot_that_finishes_one_early_game_is_not_given_up(here):
+    write_bot("os.path.getsize('asked') < 4", "open('asked', 'a', 1).write('\\n'); os._exit(1)")
+    Path("asked").touch()
+    game = cardlab.load_game("gabo", max_rounds=1)
+    assert match("apex", "mine.py", game=game, games=200).errors == [0, 2 * game.block_deals + 1]
 
 
 @pytest.mark.parametrize(

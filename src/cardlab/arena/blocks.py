@@ -46,6 +46,8 @@ class Extras:
     tape: bool = False
     corrected: bool = False
     move_time: float | None = None
+    benched: frozenset[str] = frozenset()
+    """The timed bots that forfeit every game unasked."""
 
     def guards(self, lineup: Iterable[BotSpec]) -> bool:
         """Return whether these bots are timed. Their block then needs a worker's job to itself."""
@@ -97,7 +99,9 @@ def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block, extras: Ex
     tape = Tape() if extras.tape else None
     corrector = Corrector(game, seed) if extras.corrected else None
     followers: list[Follower] = [follower for follower in (tape, corrector) if follower]
-    guard = Guard(game, extras.move_time) if extras.move_time and extras.guards(lineup) else None
+    guard = None
+    if extras.move_time and extras.guards(lineup):
+        guard = Guard(game, extras.move_time, extras.benched)
     started = time.process_time()
     for spec in lineup:
         if issubclass(spec.kind, Outsider) and spec.kind.exclusive() and lineup.count(spec) > 1:

@@ -22,6 +22,7 @@ from cardlab.core.errors import UserError
 POSIX = sys.platform != "win32"
 MOST_TRIES = 4
 
+_DIED, _SILENT, _UNMADE = "it ended its process", "no answer within", "not made within"
 _MOST_PARCELS = 16  # that one worker keeps
 # Jobs come and go by the standard streams, which are put out of the reach of bots at once.
 _WORKER = """# a cardlab worker
@@ -209,5 +210,10 @@ class Crew:
 
 def _charge(death: str, call: Call) -> str:
     if death:
-        return f"it ended its process: {death}"
-    return f"{'no answer' if call.maker is None else 'not made'} within {call.seconds:g} s"
+        return f"{_DIED}: {death}"
+    return f"{_SILENT if call.maker is None else _UNMADE} {call.seconds:g} s"
+
+
+def is_charge(error: str) -> bool:
+    """Return whether a forfeit's cause is a hang or a death."""
+    return error.startswith((_DIED, _SILENT, _UNMADE))

@@ -7,7 +7,7 @@ import itertools
 import math
 import sys
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from cardlab.arena import journal
@@ -28,18 +28,21 @@ class Explained(Exception):  # noqa: N818
 
 
 class Guard:
-    def __init__(self, game: Game, seconds: float) -> None:
+    def __init__(self, game: Game, seconds: float, benched: Container[str] = ()) -> None:
         assert journal.own is not None, "only a worker process can be stopped"
         game.warm_up()
         self.journal, self.recall = journal.own, journal.own.recall
         self.journal.cells[LIMIT] = math.ceil(1000 * seconds)
         self.calls = itertools.count(FIRST)
         self.sitting: Sitting | None = None
+        self._benched = benched
         self._counts_games = game.contest is None  # a contest has its own limit on errors
         self._fouled: dict[str, dict[object, bool]] = defaultdict(dict)
 
     def make(self, position: int, spec: BotSpec, make: Callable[[], Bot]) -> Bot:
         """Return a bot, or one that fails in its place: each try must see the same calls."""
+        if spec.name in self._benched:
+            return Broken(Explained("it hung or died all through its first blocks"))
         try:
             return self.timed_making(position, spec, make)
         except BaseException as error:

@@ -8,10 +8,11 @@ import math
 import queue
 from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cardlab.arena.blocks import NO_EXTRAS, Block, Extras, Played, play_blocks
+from cardlab.arena.probation import Probation
 from cardlab.arena.schedules import Schedule
 from cardlab.arena.store import Row, Store, row_of
 from cardlab.arena.workers import Pool, executor
@@ -86,11 +87,11 @@ class Runner:
         finished: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
         try:
             pool = self._at_least(len(first))
-            tasks = self._tasks(itertools.chain(first, missing), pool, total - done)
+            tasks = self._tasks(schedule, itertools.chain(first, missing), pool, total - done)
             while True:
-                for task in itertools.islice(tasks, max(pool.room - len(in_flight), 0)):
-                    future = self._send(pool, schedule, task)
-                    in_flight[future] = sum(block.games for block in task)
+                while len(in_flight) < pool.room and (task := next(tasks, None)):
+                    future = self._send(pool, schedule, *task)
+                    in_flight[future] = sum(block.games for block in task[0])
                     future.add_done_callback(finished.put)
                 with contextlib.suppress(queue.Empty):
                     ready = [finished.get(timeout=_REPORT_SECONDS)]
@@ -114,32 +115,40 @@ class Runner:
             self._pool, self._pool_size = self._pool_owner.enter_context(pool), workers
         return self._pool
 
-    def _tasks(self, blocks: Iterator[Block], pool: Pool, left: int) -> Iterator[list[Block]]:
-        """Group blocks, of `left` games in all, into tasks by what their bots' games last cost."""
-        costs = self._seconds_a_game
-        stems = {name: spec.stem for name, spec in self.specs.items()}
+    def _tasks(
+        self, schedule: Schedule, blocks: Iterator[Block], pool: Pool, left: int
+    ) -> Iterator[tuple[list[Block], Extras] | None]:
+        """Group blocks, of `left` games in all, into tasks. None means that the next must wait."""
         timed = {name for name, spec in self.specs.items() if self.extras.guards([spec])}
-        task: list[Block] = []
-        seconds, games = self.task_seconds or pool.task_seconds, left / (3 * pool.size)
-        for block in blocks:
-            alone = not timed.isdisjoint(block.lineup)
-            if task and alone:
-                yield task
-                task = []
-            task.append(block)
-            seconds -= block.games * max([costs.get(stems[bot], math.inf) for bot in block.lineup])
-            games -= block.games
-            if alone or seconds <= 0 or games <= 0:
-                yield task
-                task = []
-                seconds, games = self.task_seconds or pool.task_seconds, left / (3 * pool.size)
-        if task:
+        probation = Probation(self.store, schedule, timed)
+        for untimed, run in itertools.groupby(blocks, lambda block: timed.isdisjoint(block.lineup)):
+            if untimed:
+                yield from ((task, self.extras) for task in self._grouped(run, pool, left))
+            for block in () if untimed else run:
+                while (benched := probation.benched(block)) is None:
+                    yield None
+                yield [block], replace(self.extras, benched=benched)
+
+    def _grouped(self, blocks: Iterator[Block], pool: Pool, left: int) -> Iterator[list[Block]]:
+        """Fill each task by what its bots' games last cost."""
+        costs, specs = self._seconds_a_game, self.specs
+        for first in blocks:
+            task = []
+            seconds, games = self.task_seconds or pool.task_seconds, left / (3 * pool.size)
+            for block in itertools.chain([first], blocks):
+                task.append(block)
+                cost = max([costs.get(specs[name].stem, math.inf) for name in block.lineup])
+                seconds, games = seconds - block.games * cost, games - block.games
+                if seconds <= 0 or games <= 0:
+                    break
             yield task
 
-    def _send(self, pool: Pool, schedule: Schedule, task: list[Block]) -> Future[Outcome]:
+    def _send(
+        self, pool: Pool, schedule: Schedule, task: list[Block], extras: Extras
+    ) -> Future[Outcome]:
         specs = {name: self.specs[name] for block in task for name in block.lineup}
-        parts = [(*vars(block).values(),) for block in task]  # these pickle ten times as fast
-        return pool.submit(_play_task, schedule.game, schedule.seed, specs, parts, self.extras)
+        parts = [(*vars(block).values(),) for block in task]  # tuples pickle far faster
+        return pool.submit(_play_task, schedule.game, schedule.seed, specs, parts, extras)
 
     def _keep(self, ended: list[Future[Outcome]]) -> None:
         """Store what some tasks played, even if one of them has failed."""

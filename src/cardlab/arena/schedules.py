@@ -35,6 +35,11 @@ class Schedule:
     def games(self) -> int:
         return self.deals * len(self.seatings()) * len(self.lineups(0))
 
+    @property
+    def seated(self) -> list[str]:
+        """The opponents that play beside `bots`."""
+        return []
+
     def block_deals(self) -> int:
         return self.game.block_deals
 

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from cardlab.arena.blocks import Block, Played
 from cardlab.arena.runner import Runner
-from cardlab.arena.schedules import Gauntlet, Schedule
+from cardlab.arena.schedules import Schedule
 from cardlab.core.game import Game
 from cardlab.core.specs import BotSpec
 from cardlab.stats.intervals import Interval, Moments, mean_interval, rate_interval
@@ -248,8 +248,7 @@ def common_fields(
 ) -> dict[str, Any]:
     """Return the fields of `Result`. `own` names the bots, if the schedule's are not to."""
     bots = list(own or schedule.bots)
-    if isinstance(schedule, Gauntlet):
-        bots += [name for name in schedule.seated if name not in bots]
+    bots += [name for name in schedule.seated if name not in bots]
     game = schedule.game
     timed_out = runner.extras.move_time is not None and totals.errors.total() > 0
     return vars(totals) | {
