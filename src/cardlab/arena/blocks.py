@@ -25,7 +25,8 @@ Seating = tuple[int, ...]
 """For each seat, the position in the lineup of the bot that sits there."""
 
 
-@dataclass(frozen=True)
+# A run makes millions of blocks and results, and a frozen one takes five times as long to make.
+@dataclass(slots=True, unsafe_hash=True)
 class Block:
     stage: str
     lineup: tuple[str, ...]
@@ -57,7 +58,7 @@ class Extras:
 NO_EXTRAS = Extras()
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Played:
     """A block's results. The arrays run by seating, then deal, then (but for `rounds`) seat."""
 

@@ -90,10 +90,10 @@ class _Process:
 
     def _wait(self, replies: int, watch: Watch, wanted: Callable[[], bool]) -> None:
         """Return once there is a reply to read."""
-        call, spent, then = None, 0.0, time.monotonic()
+        call, spent, pause, then = None, 0.0, 0.0, time.monotonic()
         with selectors.PollSelector() as selector:
             selector.register(replies, selectors.EVENT_READ)
-            while not selector.select(pause := watch.pause()):
+            while not selector.select(pause := watch.pause(pause)):
                 if self._worker.poll() is not None:  # a child of the bot's may hold the pipe open
                     raise EOFError
                 if not wanted():

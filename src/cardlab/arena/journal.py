@@ -62,7 +62,8 @@ class Watch:
 
     def reset(self) -> None:
         os.pwrite(self.handles[0], bytes(FIRST * _CELL), 0)
-        self._clear_notes()
+        self._notes.seek(0)  # the worker shares this position
+        self._notes.truncate()
 
     def call(self) -> Call | None:
         """Return the timed call that is in progress."""
@@ -74,10 +75,10 @@ class Watch:
             return Call(cells[CALL], None, seconds)
         return None
 
-    def pause(self) -> float:
-        """Return the seconds until the next look."""
+    def pause(self, last: float) -> float:
+        """Return the seconds until the next look. With nothing to time, looks grow rare."""
         limit = self._read(LIMIT, 1)[0] / 1000
-        return min(max(limit / 10, 0.002), 0.05) if limit else 0.05
+        return min(max(limit / 10, 0.002), 0.05) if limit else min(max(2 * last, 0.1), 0.5)
 
     def settle(self, recall: Recall, call: Call, what: str) -> None:
         """Add to `recall` all that a dead worker did, up to the call that was the end of it."""
@@ -100,10 +101,6 @@ class Watch:
 
     def _read(self, first: int, count: int) -> memoryview:
         return memoryview(os.pread(self.handles[0], count * _CELL, first * _CELL)).cast("i")
-
-    def _clear_notes(self) -> None:
-        self._notes.seek(0)  # the worker shares this position
-        self._notes.truncate()
 
 
 class Journal:

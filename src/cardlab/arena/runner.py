@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import math
+import operator
 import queue
 from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import Future
@@ -22,6 +24,7 @@ from cardlab.core.progress import Progress
 from cardlab.core.specs import BotSpec
 
 _REPORT_SECONDS = 0.5
+_AS_TUPLE = operator.attrgetter(*Block.__slots__)  # which pickles far faster
 
 Outcome = tuple[list[Row], dict[str, float]]
 """A task's blocks, and the seconds that a game took, by its bots' stems."""
@@ -131,29 +134,31 @@ class Runner:
 
     def _grouped(self, blocks: Iterator[Block], pool: Pool, left: int) -> Iterator[list[Block]]:
         """Fill each task by what its bots' games last cost."""
-        costs, specs = self._seconds_a_game, self.specs
         for first in blocks:
-            task = []
+            task, costs = [], functools.cache(self._cost)
             seconds, games = self.task_seconds or pool.task_seconds, left / (3 * pool.size)
             for block in itertools.chain([first], blocks):
                 task.append(block)
-                cost = max([costs.get(specs[name].stem, math.inf) for name in block.lineup])
-                seconds, games = seconds - block.games * cost, games - block.games
+                count = block.games
+                seconds, games = seconds - count * costs(block.lineup), games - count
                 if seconds <= 0 or games <= 0:
                     break
             yield task
+
+    def _cost(self, lineup: tuple[str, ...]) -> float:
+        return max(self._seconds_a_game.get(self.specs[name].stem, math.inf) for name in lineup)
 
     def _send(
         self, pool: Pool, schedule: Schedule, task: list[Block], extras: Extras
     ) -> Future[Outcome]:
         specs = {name: self.specs[name] for block in task for name in block.lineup}
-        parts = [(*vars(block).values(),) for block in task]  # tuples pickle far faster
+        parts = [*map(_AS_TUPLE, task)]
         return pool.submit(_play_task, schedule.game, schedule.seed, specs, parts, extras)
 
     def _keep(self, ended: list[Future[Outcome]]) -> None:
         """Store what some tasks played, even if one of them has failed."""
         sound = [future.result()[0] for future in ended if future.exception() is None]
-        self.store.put(itertools.chain.from_iterable(sound))
+        self.store.put([*itertools.chain.from_iterable(sound)])
         for future in ended:
             self._seconds_a_game |= future.result()[1]
 

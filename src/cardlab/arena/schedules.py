@@ -52,8 +52,9 @@ class Schedule:
     def __iter__(self) -> Iterator[Block]:
         size, seatings, deals = self.block_deals(), self.seatings(), self.deals
         for number, first in enumerate(range(0, deals, size)):
+            count = min(size, deals - first)
             for lineup in self.lineups(number):
-                yield Block(self.stage, lineup, number, seatings, first, min(size, deals - first))
+                yield Block(self.stage, lineup, number, seatings, first, count)
 
 
 class RoundRobin(Schedule):

@@ -9,7 +9,7 @@ import os
 import sqlite3
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,7 @@ SOLVER_NAME = "solver.safetensors"
 DECISIONS_NAME = "decisions.parquet"
 FORMAT = 2
 
-Row = tuple[object, ...]
+Row = tuple[Any, ...]
 """A block as it is stored."""
 
 _PRODUCTS = {
@@ -68,6 +68,8 @@ _UPGRADE = """
     PRAGMA user_version = 2;
     COMMIT;
 """
+_MOST_FRESH = 50_000
+_SMALL_BYTES = 500  # of payoffs; for such a block, the query is most of the cost of reading it
 _IS_BLOCK = "stage = ? AND lineup = ? AND number = ? AND first_deal = ? AND deals = ?"
 
 
@@ -78,6 +80,7 @@ class Mismatch(Exception):  # noqa: N818
 class Store:
     def __init__(self, connection: sqlite3.Connection, version: int) -> None:
         self._connection, self._version = connection, version
+        self._fresh: dict[Row, Row] = {}  # small blocks that are stored and not yet read, by key
 
     def upgrade(self) -> None:
         """Make the store ready for new blocks. To be read, it needs no change."""
@@ -115,10 +118,12 @@ class Store:
         return played
 
     def find(self, block: Block, taped: bool = False) -> Played | None:
-        row = self._connection.execute(_select(self._version, taped), _key(block)).fetchone()
+        row = self._fresh.pop(key := _key(block), None)
+        row = row or self._connection.execute(_select(self._version, taped), key).fetchone()
         if row is None:
             return None
-        payoffs, ranks, rounds, decisions, seconds, errors, forfeits, conduct, *extras = row
+        payoffs, ranks, rounds, decisions, seconds, errors, forfeits, conduct = row[:8]
+        classes, corrected, tape = row[8:]
         return Played(
             zlib.decompress(payoffs),
             zlib.decompress(ranks),
@@ -128,7 +133,9 @@ class Store:
             [*_counts(errors)],
             [] if forfeits == "[]" else json.loads(forfeits),
             json.loads(conduct) if conduct else {},
-            *[zlib.decompress(data) if data else b"" for data in extras],
+            zlib.decompress(classes) if classes else b"",
+            zlib.decompress(corrected) if corrected else b"",
+            zlib.decompress(tape) if tape else b"",
         )
 
     def totals(self) -> tuple[int, float]:
@@ -146,15 +153,19 @@ class Store:
 
     def discard(self, stages: Iterable[str]) -> None:
         """Drop blocks that are no longer needed."""
+        self._fresh.clear()
         with self._connection:
             query = "DELETE FROM blocks WHERE stage = ?"
             self._connection.executemany(query, [(stage,) for stage in stages])
 
-    def put(self, rows: Iterable[Row]) -> None:
+    def put(self, rows: Sequence[Row]) -> None:
         """Store blocks, all or none. A whole block replaces the part that a shorter run played."""
         insert = f"INSERT OR REPLACE INTO blocks VALUES ({', '.join('?' * 16)})"
         with self._connection:
             self._connection.executemany(insert, rows)
+        if len(self._fresh) < _MOST_FRESH:
+            small = [row for row in rows if len(row[5]) < _SMALL_BYTES and row[-1] is None]
+            self._fresh |= {row[:5]: row[5:] for row in small}
 
 
 def row_of(block: Block, played: Played) -> Row:
