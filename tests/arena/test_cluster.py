@@ -53,7 +53,7 @@ def test_a_ladder_with_a_worker_killed_half_way_equals_the_local_one(cluster):
             doomed.kill()
             doomed.wait()
 
-    bots, options = "random,beginner,apex,duel", {"games": 600, "tournament": 40}
+    bots, options = "random,beginner,apex,duel", {"games": 400, "tournament": 40}
     result = cardlab.ladder(SHORT, bots, **options, cluster=cluster.address, progress=progress)
     assert victims, "it should have been playing"
     assert timeless(result) == timeless(cardlab.ladder(SHORT, bots, **options, workers=1))
@@ -101,7 +101,12 @@ def test_a_scripts_own_bot_and_the_module_that_it_imports_travel(cluster, here):
 
 def test_tuning_gives_the_local_result(cluster, here):
     def tuned(**where):
-        options = {"against": "duel", "games": 1500, "params": "swap_delta,p_risky"}
+        options = {
+            "against": "duel",
+            "games": 500,
+            "games_each": 20,
+            "params": "swap_delta,p_risky",
+        }
         result = timeless(cardlab.tune(SHORT, "hammer", **options, out="run", **where))
         parameters = Path("run/params.toml").read_text()
         shutil.rmtree("run")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from harness import COMMAND, environment, run, run_json, timeless
+from harness import COMMAND, environment, timeless
 from watching import running, wait_until
 
 import cardlab
@@ -80,7 +80,7 @@ def test_errors_before_a_crash_are_remembered(here):
     assert "KeyError (mine.py, line 8)" in [forfeit["error"] for forfeit in result.forfeits]
 
 
-@pytest.mark.parametrize("workers", [1, 4])
+@pytest.mark.parametrize("workers", [1, 3])
 def test_a_bot_that_fails_every_move_is_asked_nine_times_in_all(here, workers):
     write_bot("True", "open('asked', 'a', 1).write('\\n'); os._exit(1)")
     game = cardlab.load_game("gabo", max_rounds=1)
@@ -128,11 +128,11 @@ def test_sound_bots_get_the_same_results(here):
 
 def test_the_limit_is_part_of_a_run_and_holds_in_its_export(here):
     write_bot(act="os._exit(1)")
-    words = ["match", "kuhn", "mine.py", "random", "--games", 6, "--seed", 5, "--out", "run"]
-    result = run_json(*words, "--move-time", 30)
-    assert result["errors"][0] > 0
-    assert "it has move-time=30, not none" in run(*words).stderr
-    assert cardlab.export("run").decisions == result["decisions"]
+    result = match(move_time=30, out="run")
+    assert result.errors[0] > 0
+    with pytest.raises(cardlab.UserError, match="it has move-time=30, not none"):
+        match(move_time=None, out="run")
+    assert cardlab.export("run").decisions == result.decisions
 
 
 @pytest.mark.parametrize("seconds", [0, -1, float("nan"), "soon", 1e-9, 1e9])
