@@ -7,20 +7,26 @@ card changed hands, for before that any of several cards could have been the one
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from cardlab.check.trace import Fault
 from cardlab.core.errors import IllegalAction
 from cardlab.core.events import MOVED, card_of, kind_of
-from cardlab.core.layout import CODE, FIRST_CODE, HIDDEN, ID_SHIFT
+from cardlab.core.layout import CODE, FIRST_CODE, HIDDEN, ID_SHIFT, MOST_NOTES
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
 
 _WORLDS = 3
-# When a move draws cards into a hand, any of the imagined ones may be the new ones.
-_WAYS_TRIED = 2000
+# When a move draws cards into a hand, any of the imagined ones may be the new ones. They are picked
+# at random, so often that a way which fits is missed once in 10^11. With more ways, none is judged.
+_TRIES_A_WAY, _MOST_WAYS = 25, 200
 _REMEDY = "declare what it reveals, with table.rule_out(zone, cards) or is_possible"
+_REMEDY_IF_NAMED = (
+    "the action names a card that stays hidden: play it with face_up=True or to a zone with"
+    ' seen_by="all" or, if it is to stay hidden, define is_secret'
+)
 
 
 @dataclass(frozen=True)
@@ -54,23 +60,30 @@ class Rewinder:
         seat = (
             self._steps[-1].before.turn + 1 + self._rng.below(max(now.seats - 1, 1))
         ) % now.seats
-        steps, drew = self._replayable(now, seat, reach)
+        steps = self._replayable(now, seat, reach)
         view = now.view(seat)
+        if len(view.table.notes) == MOST_NOTES:  # the table may have dropped what the rules told it
+            return
         for _ in range(_WORLDS if steps else 0):
             world = now.game.imagine(view, self._rng)
             if world.is_possible():  # else the rules know, but no better deal could be found
-                self._judge(now, seat, world, steps, drew)
+                self._judge(now, seat, world, steps)
 
-    def _judge(self, now: State, seat: int, world: State, steps: list[_Step], drew: bool) -> None:
+    def _judge(self, now: State, seat: int, world: State, steps: list[_Step]) -> None:
+        to_allow, to_tell = _ways(steps[0].before, now, seat)
+        may_warn = self.warning is None and to_tell <= _MOST_WAYS
+        ways = to_tell if may_warn else to_allow
+        if ways > _MOST_WAYS:
+            return
         illegal, told_otherwise = None, None
-        for _ in range(_WAYS_TRIED if drew else 1):
+        for _ in range(_TRIES_A_WAY * ways if ways > 1 else 1):
             state = _with_faces(steps[0].before, _faces(now, world, seat, self._rng))
             try:
                 differing = _replay(state, steps, now, seat)
             except Fault as fault:
                 illegal = fault
                 continue
-            if differing is None or self.warning:
+            if differing is None or not may_warn:
                 return
             told_otherwise = differing
         if told_otherwise is None:
@@ -81,8 +94,8 @@ class Rewinder:
             f" otherwise; bots would search better if you could {_REMEDY}"
         )
 
-    def _replayable(self, now: State, seat: int, reach: int) -> tuple[list[_Step], bool]:
-        """Return the last moves that can be judged, and whether they moved a hidden card."""
+    def _replayable(self, now: State, seat: int, reach: int) -> list[_Step]:
+        """Return the last moves that can be judged. One that moved a hidden card stands alone."""
         steps: list[_Step] = []
         after, zones = now, _hidden_zones(now, seat)
         for step in self._steps[: -reach - 1 : -1]:
@@ -97,10 +110,33 @@ class Rewinder:
             ):
                 break
             if moved:
-                return (steps, False) if steps else ([step], True)
+                return steps or [step]
             steps.insert(0, step)
             after, zones = before, earlier
-        return steps, False
+        return steps
+
+
+def _ways(before: State, now: State, seat: int) -> tuple[int, int]:
+    """Count the ways to say where each card that is hidden in a hand has come from.
+
+    The first count is of those that bear on the mover's legal actions, and the second of all.
+    """
+    layout = now.table.layout
+    was = {before.table.cells[place] >> ID_SHIFT: place for place in _hidden(before, seat)}
+    hands = defaultdict(list)
+    for card, zone in _hidden_zones(now, seat).items():
+        if not layout.ordered[zone]:
+            hands[zone].append(was[card])
+    to_allow = to_tell = 1
+    for places in hands.values():
+        sources = [(layout.place_name(at), before.table.has_seen(before.turn, at)) for at in places]
+        to_allow *= _arrangements([name if seen else "" for name, seen in sources])
+        to_tell *= _arrangements([name for name, _ in sources])
+    return to_allow, max(to_allow, to_tell)
+
+
+def _arrangements(items: list[str]) -> int:
+    return math.factorial(len(items)) // math.prod(map(math.factorial, Counter(items).values()))
 
 
 def _replay(state: State, steps: list[_Step], now: State, seat: int) -> _Step | None:
@@ -109,7 +145,7 @@ def _replay(state: State, steps: list[_Step], now: State, seat: int) -> _Step | 
         try:
             state.apply(step.action)
         except IllegalAction:
-            raise Fault("possible", _refusal(state, step, seat)) from None
+            raise Fault("possible", _refusal(state, step, true, seat)) from None
         except Exception:  # the rules may keep the true cards in a secret attribute as well
             return None
         if _heard(state, seat) != _heard(true, seat):
@@ -117,7 +153,7 @@ def _replay(state: State, steps: list[_Step], now: State, seat: int) -> _Step | 
     return None
 
 
-def _refusal(state: State, step: _Step, seat: int) -> str:
+def _refusal(state: State, step: _Step, after: State, seat: int) -> str:
     game, layout, mover = state.game, state.table.layout, state.turn
     view = state.view(seat)
     held = [
@@ -127,7 +163,18 @@ def _refusal(state: State, step: _Step, seat: int) -> str:
         and (cards := state.table.cards(zone)) != view.table.cards(zone)
     ]
     deal = f"a deal in which {' and '.join(held)}" if held else "a deal"
-    return f"seat {seat} imagines {deal}, where {_told(step)} is not legal; {_REMEDY}"
+    remedy = _REMEDY_IF_NAMED if _names_a_hidden_card(step, after, seat) else _REMEDY
+    return f"seat {seat} imagines {deal}, where {_told(step)} is not legal; {remedy}"
+
+
+def _names_a_hidden_card(step: _Step, after: State, seat: int) -> bool:
+    game, table, earlier = after.game, after.table, _hidden_zones(step.before, seat)
+    words = game.action_label(step.action).split()
+    return any(
+        game.card_name(table.card(place)) in words
+        for place in _hidden(after, seat)
+        if earlier[table.cells[place] >> ID_SHIFT] != table.layout.zone_of[place]
+    )
 
 
 def _told(step: _Step) -> str:
