@@ -21,6 +21,36 @@ class High(cardlab.Bot):
         return legal[-1] if self.rng.random() < self.params["care"] else self.rng.choice(legal)
 """
 
+LONG = """import time
+from cardlab import *
+class Rules(State):
+    def start_round(self):
+        self.made = 0
+    def actions(self):
+        return [0, 1]
+    def play(self, action):
+        self.made += 1
+        if action or self.made == 200:
+            self.finish([-action * (seat == self.turn) for seat in range(3)])
+        self.turn = self.made % 3
+class Patient(Bot):
+    def act(self, view):
+        return 0
+class Slow(Bot):
+    def act(self, view):
+        until = time.process_time() + 0.002
+        while time.process_time() < until:
+            pass
+        return 0
+class Long(Game):
+    name, state, options = "long", Rules, (Option("players", 3, 3, 3),)
+    roster = RosterBot("patient", "", Patient), RosterBot("slow", "", Slow, slow=True)
+    def cards(self):
+        return [Card("unused")]
+    def zones(self):
+        return [Zone("deck")]
+"""
+
 
 def outcomes(result):
     return {step["name"]: step["outcome"] for step in result["steps"]}
@@ -92,6 +122,22 @@ def test_without_pytorch_it_says_so_and_a_leak_is_a_warning(here, monkeypatch):
     assert "train extra" in outcomes(result)["train"]
     assert "rule_out" in result.warnings[0]
     assert "rule_out" in Path(result.folder, "report.html").read_text()
+
+
+def test_random_play_is_not_crowned_for_want_of_time(here, monkeypatch):
+    monkeypatch.setattr(methods, "_FEWEST_GAMES_TO_RATE", 10**9)
+    result = cardlab.champion(write_game("whist"), minutes=0.02, workers=1)
+    assert result.champion in ("search", "ismcts")
+    assert outcomes(result.to_dict())["tune"] == "left out, as random has no number to fit"
+    with pytest.raises(cardlab.UserError, match=r"too little time .* --minutes \d+ or more"):
+        cardlab.champion("whist.py", minutes=1e-6, workers=1)
+
+
+def test_a_slow_bot_is_timed_in_games_of_good_play_and_left_out_if_it_would_overrun(here):
+    Path("long.py").write_text(LONG)
+    result = cardlab.champion("long.py", minutes=0.02, workers=1)
+    assert "slow" not in [candidate.name for candidate in result.candidates]
+    assert "too short to try slow" in result.warnings[-1]
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ from cardlab.core.progress import Progress
 from cardlab.core.specs import BotLike, BotSpec, parse_spec
 from cardlab.report.tables import forfeit_lines
 from cardlab.studio import methods
-from cardlab.studio.heats import Meeting, play_off, screened
+from cardlab.studio.heats import Meeting, affordable, play_off, screened
 from cardlab.studio.pace import Cost, Journal
 from cardlab.studio.workshop import Candidate, Json, Step, Workshop
 
@@ -41,6 +41,7 @@ MOST_OWN_BOTS = 8
 _CHECKED_GAMES = 4
 _FATAL = ("ends", "raises", "replay", "actions")
 _FINAL = 0.95  # of the time left
+_BEST_PACE = 0.2  # seconds, in which a quick bot is sure to end a game
 _MADE_HERE = ("champion", "equilibrium", "ismcts", "ismcts-random", "learnt", "search", "tuned")
 
 
@@ -137,21 +138,27 @@ def _crown(
     shop.say("check", f"{len(warnings)} of its checks failed" if warnings else "the rules pass")
     like = Cost(**shop.journal.once("pace", lambda: vars(shop.cost(shop.read(RANDOM.name)))))
     equilibrium, unbeatable = methods.solved(shop, like)
-    quick, slow = _known_bots(shop, own, like)
-    best, *others = screened(shop, quick)
-    like = Cost(
-        **shop.journal.once("best pace", lambda: vars(shop.cost(shop.read(best.spec), like)))
-    )
-    candidates = [best, *slow]
+    best, *others = screened(shop, _known_bots(shop, own, like, slow=False))
+    # Good play may make a game many times as long as random play does.
+    spec = shop.read(best.spec)
+    like = Cost(**shop.journal.once("best pace", lambda: vars(shop.cost(spec, like, _BEST_PACE))))
+    slow = _known_bots(shop, own, like, slow=True)
     heats: list[Json] = []
     if equilibrium and unbeatable:
-        winner, candidates = equilibrium, [*candidates, equilibrium]
+        winner, candidates = equilibrium, [best, *slow, equilibrium]
     else:
         tuned = methods.tuned(shop, best, [best, *others[:1]])
         learnt = methods.trained(shop, tuned or best, like)
         searchers = [*methods.searchers(tuned or best), *filter(None, [learnt])]
-        candidates += [*filter(None, [tuned]), *methods.sized(shop, searchers, like, ms)]
-        winner, heats = play_off(shop, candidates, equilibrium)
+        needed = best.spec == RANDOM.name and not (slow or equilibrium)
+        made = [*filter(None, [tuned]), *methods.sized(shop, searchers, like, ms, needed=needed)]
+        kept = affordable(shop, slow, [best, *made])
+        if left_out := ", ".join(bot.name for bot in slow if bot not in kept):
+            warnings.append(f"the time was too short to try {left_out}, which may be stronger")
+        candidates = [best, *kept, *made]
+        # A few games could crown random play by luck, and the final makes that comparison anyway.
+        field = made if needed and len(made) == 1 else candidates
+        winner, heats = play_off(shop, field, equilibrium)
         candidates += filter(None, [equilibrium])
 
     crowned = Candidate("champion", _publish(shop, winner), "", winner.seconds)
@@ -201,12 +208,11 @@ def _check(game: Game, seed: str) -> list[str]:
     return [f"{game.name} fails {command}: {failure.message}" for failure in failures]
 
 
-def _known_bots(
-    shop: Workshop, own: list[BotSpec], like: Cost
-) -> tuple[list[Candidate], list[Candidate]]:
-    """Return the quick bots, the user's among them, and the slow ones that the game brings."""
-    slow = {entry.name: entry.slow for entry in shop.game.roster if entry.entrant}
-    slow |= {name: slow.get(name, False) for name in (RANDOM.name, *(spec.name for spec in own))}
-    names = {spec: f"roster's {spec}" if spec in _MADE_HERE else spec for spec in slow}
-    timed = [shop.timed(name, spec, name, like) for spec, name in names.items()]
-    return [c for c in timed if not slow[c.spec]], [c for c in timed if slow[c.spec]]
+def _known_bots(shop: Workshop, own: list[BotSpec], like: Cost, *, slow: bool) -> list[Candidate]:
+    """Return the quick bots, the user's among them, or the slow ones that the game brings."""
+    known = {entry.name: entry.slow for entry in shop.game.roster if entry.entrant}
+    known |= {name: known.get(name, False) for name in (RANDOM.name, *(spec.name for spec in own))}
+    names = {spec: f"roster's {spec}" if spec in _MADE_HERE else spec for spec in known}
+    return [
+        shop.timed(name, spec, name, like) for spec, name in names.items() if known[spec] == slow
+    ]

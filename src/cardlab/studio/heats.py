@@ -58,6 +58,19 @@ def screened(shop: Workshop, quick: list[Candidate]) -> list[Candidate]:
     return ranked
 
 
+def affordable(shop: Workshop, slow: list[Candidate], others: list[Candidate]) -> list[Candidate]:
+    """Return the slow bots, less the slowest if even the smallest heat would overrun the time."""
+
+    def decide() -> list[str]:
+        kept = sorted(slow, key=lambda bot: bot.seconds)
+        while kept and shop.shortest([bot.seconds for bot in kept + others]) > shop.journal.left:
+            kept.pop()
+        return [bot.name for bot in kept]
+
+    names = shop.journal.once("slow bots", decide)
+    return [bot for bot in slow if bot.name in names]
+
+
 def play_off(
     shop: Workshop, candidates: list[Candidate], equilibrium: Candidate | None
 ) -> tuple[Candidate, list[Json]]:

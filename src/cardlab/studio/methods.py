@@ -64,6 +64,8 @@ def tuned(shop: Workshop, best: Candidate, rivals: Sequence[Candidate]) -> Candi
     game, minutes = shop.game, shop.minutes("tune", _TUNING)
 
     def attempt() -> Record:
+        if not shop.read(best.spec).kind.PARAMETERS:
+            raise UserError(f"{best.name} has no number to fit")
         if 60 * minutes * shop.workers < _FEWEST_TUNING_GAMES * game.seats * best.seconds:
             raise UserError(f"{best.name} plays too few games in the time")
         against = None if game.field else [rival.spec for rival in rivals]
@@ -126,23 +128,29 @@ def searchers(playout: Candidate) -> list[Searcher]:
 
 
 def sized(
-    shop: Workshop, found: Sequence[Searcher], like: Cost, ms: float | None
+    shop: Workshop, found: Sequence[Searcher], like: Cost, ms: float | None, *, needed: bool
 ) -> list[Candidate]:
-    """Give each search the simulations that fit the same time. Leave out any that cannot."""
+    """Give each search the simulations that fit the same time. Leave out any that cannot.
+
+    If one is `needed`, as nothing else is better than random play, the quickest stays in any case.
+    """
     game, choices = shop.game, max(like.choices, 1.0)
 
     def decide() -> list[Json]:
         in_all = shop.journal.left * shop.workers / game.seats
         each = min(in_all / _GAMES_TO_RATE, _LONGEST_THOUGHT * choices)
         each = each if ms is None else ms / 1000 * choices
+        fits = [(searcher, *_fitted(shop, searcher, each, like)) for searcher in found]
+        kept = [fit for fit in fits if ms is not None or fit[2] <= in_all / _FEWEST_GAMES_TO_RATE]
+        if needed and not kept:
+            kept = [min(fits, key=lambda fit: fit[2])]
+            _refuse_if_too_slow(shop, kept[0][2])
         rows = []
-        for searcher in found:
-            simulations, seconds = _fitted(shop, searcher, each, like)
-            if ms is not None or seconds <= in_all / _FEWEST_GAMES_TO_RATE:
-                params = searcher.params | {"simulations": simulations}
-                spec = shop.write(searcher.name, searcher.bot, params)
-                about = f"{searcher.about}; {simulations:,} simulations a move"
-                rows.append(vars(Candidate(searcher.name, spec, about, seconds)))
+        for searcher, simulations, seconds in kept:
+            params = searcher.params | {"simulations": simulations}
+            spec = shop.write(searcher.name, searcher.bot, params)
+            about = f"{searcher.about}; {simulations:,} simulations a move"
+            rows.append(vars(Candidate(searcher.name, spec, about, seconds)))
         return rows
 
     candidates = [Candidate(**row) for row in shop.journal.once("search", decide)]
@@ -153,6 +161,15 @@ def sized(
     else:
         shop.say("search", "left out, as it plays too few games in the time to be rated")
     return candidates
+
+
+def _refuse_if_too_slow(shop: Workshop, seconds: float) -> None:
+    if shop.shortest([seconds, 0.0]) > shop.journal.budget:
+        minutes = math.ceil(_FEWEST_GAMES_TO_RATE * shop.game.seats * seconds / shop.workers / 60)
+        raise UserError(
+            f"that is too little time to rate any search in {shop.game.name}; give it --minutes"
+            f" {minutes} or more, or a quick bot of your own in --bots"
+        )
 
 
 def _fitted(shop: Workshop, searcher: Searcher, seconds: float, like: Cost) -> tuple[int, float]:

@@ -51,9 +51,8 @@ def cost_of(game: Game, spec: BotSpec, seconds: float, like: Cost | None = None)
                     state.apply(bots[view.seat].act(view))
                     moves += 1
                     if like and not deal and (spent := time.process_time() - started) > 2 * seconds:
-                        return Cost(
-                            spent * like.moves / moves / game.seats, like.moves, like.choices
-                        )
+                        whole = max(like.moves, moves)
+                        return Cost(spent * whole / moves / game.seats, whole, like.choices)
                 if (spent := time.process_time() - started) > seconds:
                     break
         except (Exception, SystemExit) as error:

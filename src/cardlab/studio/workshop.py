@@ -79,8 +79,8 @@ class Workshop:
         seed = f"{self.seed}-{name}"
         return {"seed": seed, "out": self.folder / name, "progress": self.journal.tick}
 
-    def cost(self, spec: BotSpec, like: Cost | None = None) -> Cost:
-        seconds = min(_TIMING_SHARE * self.journal.budget, _LONGEST_TIMING)
+    def cost(self, spec: BotSpec, like: Cost | None = None, at_least: float = 0.0) -> Cost:
+        seconds = min(max(_TIMING_SHARE * self.journal.budget, at_least), _LONGEST_TIMING)
         return cost_of(self.game, spec, seconds, like)
 
     def timed(self, name: str, spec: str, about: str, like: Cost) -> Candidate:
@@ -105,12 +105,17 @@ class Workshop:
         write_parameters(path, seen_from(bot, Path(), self.folder), values, origin)
         return str(path)
 
+    def shortest(self, seconds: Sequence[float]) -> float:
+        """Return the time of the smallest ladder, given the `seconds` of each of its bots."""
+        return _FEWEST_DEALS * self._a_deal(seconds) / self.workers
+
+    def _a_deal(self, seconds: Sequence[float]) -> float:
+        return _seatings(self.game) * self.game.seats / 2 * (len(seconds) - 1) * sum(seconds)
+
     def rate(self, name: str, candidates: Sequence[Candidate], share: float) -> Json:
         """Play a ladder in a share of the time left. Its size is fixed before it starts."""
         game, journal = self.game, self.journal
-        seatings = len(RoundRobin(game, "", (), 1).seatings())
-        seats_each = seatings * game.seats / 2 * (len(candidates) - 1)
-        a_deal = seats_each * sum(candidate.seconds for candidate in candidates)
+        a_deal = self._a_deal([candidate.seconds for candidate in candidates])
 
         def play() -> Json:
             seconds = share * max(journal.left - _SETTING_UP / share, _LEAST_LEFT * journal.budget)
@@ -120,7 +125,7 @@ class Workshop:
             result = ladder(
                 game,
                 [candidate.spec for candidate in candidates],
-                games=deals * seatings,
+                games=deals * _seatings(game),
                 **self.run_arguments(name),
                 **self.where,
             )
@@ -131,6 +136,10 @@ class Workshop:
         names = {self.read(candidate.spec).name: candidate.name for candidate in candidates}
         renamed: Json = _renamed(journal.once(name, play), names)
         return renamed
+
+
+def _seatings(game: Game) -> int:
+    return len(RoundRobin(game, "", (), 1).seatings())
 
 
 def _round_deals(game: Game, wanted: float) -> int:
