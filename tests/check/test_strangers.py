@@ -55,6 +55,41 @@ def test_drawing_after_a_declared_void_is_no_fault(here):
     assert (result.failures, result.warnings) == ([], [])
 
 
+class PenaltyRules(cardlab.State):
+    """A seat with no red card, as each is dealt, draws seven."""
+
+    def start_round(self):
+        for seat in (0, 1) * 7:
+            self.table.play(0, 0, self.table.zone("hand", seat))
+
+    def actions(self):
+        return [max(self.table.cards(self.table.zone("hand", self.turn)))]
+
+    def play(self, action):
+        hand = self.table.zone("hand", self.turn)
+        if not action:
+            self.table.rule_out(hand, [1])
+            self.table.deal(0, hand, 7)
+        self.turn = 1 - self.turn
+        if not self.turn:
+            self.finish([0, 0])
+
+
+class Penalty(cardlab.Game):
+    name, state = "penalty", PenaltyRules
+
+    def cards(self):
+        return [cardlab.Card("black", copies=14), cardlab.Card("red", copies=20)]
+
+    def zones(self):
+        return [cardlab.Zone("deck"), cardlab.Zone("hand", "owner", ordered=False)]
+
+
+def test_drawing_many_cards_after_a_declared_void_is_no_fault():
+    result = cardlab.check_game(Penalty(), games=4)
+    assert (result.failures, result.warnings) == ([], [])
+
+
 @pytest.mark.parametrize(
     ("changes", "check", "words"),
     [
@@ -69,6 +104,21 @@ def test_drawing_after_a_declared_void_is_no_fault(here):
             "leak",
             "face_up=True",
             id="played cards are not shown",
+        ),
+        pytest.param(
+            ('Zone("played", seen_by="all")', 'Zone("played")'),
+            "possible",
+            "names a card that stays hidden",
+            id="played cards are not shown, which is no inference to declare",
+        ),
+        pytest.param(
+            (FINISH, "raise SystemExit"), "raises", r"SystemExit \(mine", id="the rules exit"
+        ),
+        pytest.param(
+            ("self.card_name(action)", "action"),
+            "actions",
+            r"action_name must return text, not \d+ \(mine",
+            id="a name that is a number",
         ),
         pytest.param(
             (TAKEN, TAKEN + '        self.best = max(table.cards(table.zone("hand", 1)))\n'),
@@ -188,6 +238,10 @@ def test_a_search_imagines_only_possible_deals(here):
         ("def zones(", "def areas(", "Tricks must define zones", "class Tricks("),
         ("    state = TricksRules\n", "", "Tricks must set state", "class Tricks("),
         ("            return hand\n", "            return\n", "whole numbers", "def actions"),
+        ("play(self, card)", "play(self, seat, card)", "as play(self, action)", "def play"),
+        (RULES, RULES + "    def __init__(self): ...\n", "in setup(self)", "__init__"),
+        ('[Zone("deck"),', '["deck",', "a list of cardlab.Zone", "def zones"),
+        ('seat"),)', 'seat"))', "a list of cardlab.Option", "class Tricks("),
         (FINISH, "self.finish(self.tricks)", "no attribute 'tricks'", "self.tricks"),
     ],
 )
@@ -196,6 +250,11 @@ def test_a_broken_file_shows_its_authors_line(here, old, new, words, at):
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert words in done.stderr
     assert line_of(at) in done.stderr
+
+
+def test_solve_names_a_seat_that_has_no_action(here):
+    with pytest.raises(cardlab.UserError, match="is to move, and has no legal action"):
+        cardlab.solve(altered(TEMPLATE, FINISH, "pass"))
 
 
 def test_methods_may_return_loosely(here):

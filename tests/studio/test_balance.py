@@ -128,3 +128,11 @@ def test_mistakes_are_refused_before_play(game, vary, message):
     with pytest.raises(cardlab.UserError, match=message):
         cardlab.balance(game, vary)
     assert not Path("runs").exists()
+
+
+def test_a_value_under_which_the_game_never_ends_is_refused_before_play(game):
+    text = GAME.replace("self.turn += 1", 'self.turn += not self.game.settings["bonus"]')
+    Path(game).write_text(text.replace('name = "mine"', 'name, move_limit = "mine", 50'))
+    with pytest.raises(cardlab.UserError, match=r"with bonus=1: .* still going after 50 moves"):
+        cardlab.balance(game, "bonus=0,1", workers=1)
+    assert not Path("runs").exists()

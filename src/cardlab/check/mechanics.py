@@ -6,15 +6,18 @@ import copy
 from collections.abc import Sequence
 
 from cardlab.check.trace import Fault, Trace, difference, whole
-from cardlab.core.bot import Bot
-from cardlab.core.errors import IllegalAction
+from cardlab.core.bot import Bot, RandomBot
+from cardlab.core.errors import IllegalAction, quote
 from cardlab.core.game import Game
+from cardlab.core.places import defined_at
 from cardlab.core.rng import Rng
 from cardlab.core.state import MOST_ACTIONS, State
 from cardlab.core.view import Lender
 
 _ACTIONS_TRIED = 12
 _MOVES_FOLLOWED = 30
+# Later, random play goes without views: each copies the attributes, which may grow with the game.
+_MOVES_VIEWED = 3000
 
 
 def play_to_the_end(trace: Trace, bots: Sequence[Bot]) -> State:
@@ -45,10 +48,12 @@ def play_to_the_end(trace: Trace, bots: Sequence[Bot]) -> State:
         for action in (min(legal), max(legal)):
             if not 0 <= action < count:
                 raise Fault("actions", f"actions are from 0 to {count - 1:,}, and one is {action}")
-        view = lenders[seat].view()
-        if view.legal_actions() != legal:
+        if len(trace.moves) > _MOVES_VIEWED and type(bots[seat]) is RandomBot:
+            trace.moves.append(bots[seat].rng.choice(legal))
+        elif (view := lenders[seat].view()).legal_actions() == legal:
+            trace.moves.append(bots[seat].act(view))
+        else:
             raise Fault("leak", f"seat {seat}'s legal actions depend on something not in its view")
-        trace.moves.append(bots[seat].act(view))
         try:
             trace.step(state)
         except IllegalAction as error:
@@ -86,9 +91,14 @@ def check_actions(trace: Trace, state: State, rng: Rng) -> None:
     shown = [view.to_json() for view in views]
     legal = state.legal_actions()
     if len(set(legal)) < len(legal):
-        raise Fault("actions", "an action is listed twice among the legal actions")
+        twice = trace.game.action_label(max(legal, key=legal.count))
+        where = defined_at(type(state), "actions")
+        raise Fault("actions", f"{twice} is listed twice among the legal actions{where}")
     for action in _some(legal, rng):
-        name = trace.game.action_name(action)
+        name: object = trace.game.action_name(action)
+        if not isinstance(name, str):
+            where = defined_at(type(trace.game), "action_name")
+            raise Fault("actions", f"action_name must return text, not {quote(name)}{where}")
         try:
             state.copy().apply(action)
         except IllegalAction as error:

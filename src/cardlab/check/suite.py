@@ -115,6 +115,14 @@ def check_game(
     return result
 
 
+def first_fault_in_play(game: Game, seed: str) -> Failure | None:
+    """Play one game at random, and check little more than that it ends."""
+    checker = _Checker(game, seed)
+    with contextlib.redirect_stdout(sys.stderr), watchdog():
+        checker.play(Trace(game, seed, 0))
+    return next(iter(checker.result.failures), None)
+
+
 class _Checker:
     def __init__(self, game: Game, seed: str) -> None:
         self.result = CheckResult(game.name, game.settings)
@@ -126,17 +134,14 @@ class _Checker:
         self._uniformity_tests: Counter[bool] = Counter()
 
     def examine(self, trace: Trace) -> None:
-        ended = None
         try:
             check_chance(trace.game, trace.seed, trace.deal)
         except Fault as fault:
             self._fail(trace, fault.check, str(fault))
             return
-        except Exception:
+        except (Exception, SystemExit):
             pass  # what follows meets it again, and can give the moves that lead there
-        with self._checking(trace, "ends", "raises"):
-            ended = mechanics.play_to_the_end(trace, self._bots(trace))
-        if ended is None:
+        if (ended := self.play(trace)) is None:
             return
         with self._checking(trace, "payoffs"):
             mechanics.check_payoffs(ended)
@@ -148,6 +153,11 @@ class _Checker:
                 self._go_over(trace)
             with self._checking(trace, "copy"):
                 check_isolation(trace, ended, self._rng)
+
+    def play(self, trace: Trace) -> State | None:
+        with self._checking(trace, "ends", "raises"):
+            return mechanics.play_to_the_end(trace, self._bots(trace))
+        return None
 
     def _bots(self, trace: Trace) -> list[Bot]:
         """Random play finds the odd corners, and the roster plays the long games."""
@@ -212,7 +222,7 @@ class _Checker:
             self._fail(trace, fault.check, str(fault))
         except Stuck as error:
             self._fail(trace, "ends", explain(error).removeprefix(f"{Stuck.__name__}: "))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self._fail(trace, "raises", explain(error))
         else:
             self.result.tested.update(checks)

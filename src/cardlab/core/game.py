@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import importlib
+import inspect
 import math
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal
@@ -16,7 +17,7 @@ from cardlab.core.bot import Bot, RandomBot
 from cardlab.core.cards import Card, Zone
 from cardlab.core.contest import Contest, Outsider
 from cardlab.core.describe import main_fields
-from cardlab.core.errors import RulesError, UserError
+from cardlab.core.errors import RulesError, UserError, quote
 from cardlab.core.events import COMMON_KINDS, MOST_KINDS, EventKind
 from cardlab.core.features import Features
 from cardlab.core.guide import Guide
@@ -42,6 +43,13 @@ _KEPT_BY_THE_ENGINE = (
     *("announce", "apply", "copy", "finish", "is_over", "legal_actions", "moves", "next_round"),
     *("payoffs", "ranks", "to_move", "view"),
 )
+# The methods of the rules that the engine calls, and their arguments.
+_CALLED_BY_THE_ENGINE = {
+    **dict.fromkeys(("setup", "start_round", "actions", "is_possible"), ("self",)),
+    **dict.fromkeys(("play", "refusal", "is_secret"), ("self", "action")),
+    "imagine_secrets": ("self", "seat", "rng"),
+    "__init__": ("self", "game"),
+}
 
 
 @dataclass(frozen=True)
@@ -144,12 +152,16 @@ class Game:
         for name in ("start_round", "actions", "play"):
             if getattr(self.state, name) is getattr(State, name):
                 raise _fault(self.state, f"must define {name}")
+        _refuse_other_arguments(self.state)
+        _listed(type(self), "options", self.options, Option)
         self.settings = Fixed(resolve(self.options, settings, f"{self.name} setting"))
         self.seats = int(self.settings.get("players", 2))
         if not 1 <= self.seats <= MOST_SEATS:
             raise UserError(f"a game has 1 to {MOST_SEATS} seats, not {self.seats}")
         self.validate()
-        self.layout = Layout(list(self.cards()), list(self.zones()), self.seats)
+        cards = _listed(type(self), "cards", self.cards(), Card)
+        zones = _listed(type(self), "zones", self.zones(), Zone)
+        self.layout = Layout(cards, zones, self.seats)
         # Plain Python rules keep attributes in a `__dict__`, and may return loosely typed values.
         self.plain_state = self.state.__dictoffset__ != 0
         self.has_secret_actions = self.state.is_secret is not State.is_secret
@@ -349,6 +361,29 @@ class Game:
 
 def _fault(kind: type, what: str, method: str = "") -> RulesError:
     return RulesError(f"{kind.__name__} {what}{defined_at(kind, method)}")
+
+
+def _listed(game: type, member: str, items: object, kind: type) -> list[Any]:
+    listed = list(items) if isinstance(items, Iterable) else None
+    if listed is None or not all(isinstance(item, kind) for item in listed):
+        where = defined_at(game, member) or defined_at(game)
+        wanted = f"a list of cardlab.{kind.__name__}, not {quote(items)}"
+        raise RulesError(f"{game.__name__}.{member} must give {wanted}{where}")
+    return listed
+
+
+def _refuse_other_arguments(state: type[State]) -> None:
+    """A call with the wrong arguments fails outside the method, with no line of its author's."""
+    for name, arguments in _CALLED_BY_THE_ENGINE.items():
+        method = inspect.getattr_static(state, name)
+        if inspect.isfunction(method):
+            try:
+                inspect.signature(method).bind(*arguments)
+            except TypeError:
+                wanted = f"must define {name} as {name}({', '.join(arguments)})"
+                if name == "__init__":
+                    wanted = "should set its attributes in setup(self), not in __init__"
+                raise _fault(state, wanted, name) from None
 
 
 def _rebuild(kind: type[Game], settings: dict[str, Any]) -> Game:

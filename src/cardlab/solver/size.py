@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from cardlab.core.errors import UserError
+from cardlab.core.errors import RulesError, UserError
 from cardlab.core.game import Game
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
@@ -49,6 +49,8 @@ def refuse_if_large(game: Game, most: int = MOST_POSITIONS) -> None:
             if state.is_over():
                 break
             actions = state.legal_actions()
+            if not actions:
+                raise RulesError(f"seat {state.to_move()} is to move, and has no legal action")
             ways += math.log10(len(actions))
             state.apply(rng.choice(actions))
         logs.append(ways)

@@ -26,6 +26,7 @@ from cardlab.arena.description import describe
 from cardlab.arena.ladder import play_ladder
 from cardlab.arena.runner import Runner
 from cardlab.arena.tally import Record, on_clock
+from cardlab.check.suite import first_fault_in_play
 from cardlab.core.errors import UserError
 from cardlab.core.files import expanded
 from cardlab.core.game import RANDOM, Game
@@ -88,6 +89,11 @@ def balance(
     for variant, spec in itertools.product(variants.values(), specs):
         with contextlib.redirect_stdout(sys.stderr):  # to warn of the stale, and refuse the unfit
             load_bot(variant, parse_spec(variant, spec.stem) if spec.unfitted else spec)
+    # A search would play a game that never ends up to its move limit, at every move.
+    for name, variant in ({game.name: game} | variants).items():
+        if failure := first_fault_in_play(variant, str(seed)):
+            under = "" if name == game.name else f" with {name}"
+            raise UserError(f"{game.name} fails cardlab check{under}: {failure.message}")
     games = usual_games(game, games, *_GAMES)
     options = {
         "vary": [f"{name}={','.join(map(show, values))}" for name, values in grid.items()],
