@@ -23,11 +23,12 @@ from cardlab.core.state import State
 from cardlab.core.view import View
 
 if TYPE_CHECKING:
+    from cardlab.api.exploiting import exploit
     from cardlab.api.exporting import export
     from cardlab.api.judging import ablate, gate, zoo
     from cardlab.api.rating import ladder, match, tournament
     from cardlab.api.results import rate
-    from cardlab.api.solving import exploit, solve
+    from cardlab.api.solving import solve
     from cardlab.api.training import train
     from cardlab.api.tuning import tune
     from cardlab.check.suite import check_game
@@ -84,7 +85,7 @@ __all__ = [
 # These bring in NumPy and SciPy, which a bot or a worker has no need of.
 _ON_DEMAND = {
     "export": "cardlab.api.exporting",
-    "exploit": "cardlab.api.solving",
+    "exploit": "cardlab.api.exploiting",
     "solve": "cardlab.api.solving",
     "ladder": "cardlab.api.rating",
     "match": "cardlab.api.rating",

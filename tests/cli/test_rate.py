@@ -8,7 +8,8 @@ import pytest
 from harness import NO_DATA, ROOT, run
 
 import cardlab
-from cardlab.api.rate_bench import _FORMS, _lines, _measure
+from cardlab.bench.commands import measure
+from cardlab.bench.results import _FORMS, _lines
 
 PUBLISHED = ROOT.parent / "shared" / "data" / "gabo-published.csv"
 HOSTILE = [
@@ -125,4 +126,4 @@ def test_the_benchmarks_files_hold_the_rows_that_it_claims(here):
         Path(form).write_text("".join(_lines(form, 50, 3)))
         games = cardlab.rate(form).games
         assert games >= 50 * 100 if form.startswith("pairs") else games == 50
-    assert _measure(Path(form))["megabytes"] > 1
+    assert measure(["rate", form])["megabytes"] > 1

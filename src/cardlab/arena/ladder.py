@@ -105,7 +105,7 @@ class _RoundRobinTally:
                 self.totals.add(block, played)
                 games = Games(block, played)
                 first, second = map(self.names.index, block.lineup)
-                score = _first_bots_score(games)
+                score = first_bots_score(games)
                 self._add_pair(first, second, score)
                 for position, bot in enumerate((first, second)):
                     scores[bot].append(1 - score if position else score)
@@ -151,7 +151,7 @@ class _RoundRobinTally:
         self.drawn[second, first] = self.drawn[first, second]
 
 
-def _first_bots_score(games: Games) -> Array:
+def first_bots_score(games: Games) -> Array:
     """Return 1, 0.5 or 0 by seating and deal. With several seats each, mean rank decides."""
     score: Array = (np.sign(games.of(1, games.ranks) - games.of(0, games.ranks)) + 1) / 2
     return score

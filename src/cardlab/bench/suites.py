@@ -49,7 +49,7 @@ def bench(
 
 def _general(name: str, games: Sequence[str], progress: Progress | None) -> dict[str, Any]:
     if name == "rate":
-        from cardlab.api.rate_bench import bench_rate
+        from cardlab.bench.results import bench_rate
 
         return bench_rate(progress=progress)
     if name == "table":
@@ -61,7 +61,7 @@ def _general(name: str, games: Sequence[str], progress: Progress | None) -> dict
 
 def _of_a_game(name: str, game: Game, progress: Progress | None) -> dict[str, Any]:
     if name in ("workers", "scale"):
-        from cardlab.api.scaling import bench_scale, bench_workers
+        from cardlab.bench.scaling import bench_scale, bench_workers
 
         return (bench_workers if name == "workers" else bench_scale)(game, progress)
     return (commands.bench_ladder if name == "ladder" else commands.bench_record)(game)

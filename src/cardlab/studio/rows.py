@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cardlab.arena.ladder import Rating, _first_bots_score, play_ladder
+from cardlab.arena.ladder import Rating, first_bots_score, play_ladder
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RoundRobin
 from cardlab.arena.tally import Array, Games, Record, Totals, observations
@@ -126,7 +126,7 @@ class Measurer:
                 self.totals.add(block, played)
                 games = Games(block, played)
                 lead = (games.of(0, games.payoffs) - games.of(1, games.payoffs)) / 2
-                score = _first_bots_score(games) if by_wins else lead
+                score = first_bots_score(games) if by_wins else lead
                 first, second = map(self._order.index, block.lineup)
                 scores.append(score if first < second else by_wins - score)
             parts.append(observations(np.vstack(scores), by_block))

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.core.errors import UserError
+from cardlab.bench.commands import measure
 from cardlab.core.progress import Progress
 from cardlab.records.scoreboard import MOST_BOTS
 
 ROWS = 1_000_000
 _USUAL_BOTS = 100
 _CHUNK = 10_000
+_ONE_CORE = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 # Each form's header, and a row of it.
 _FORMS = {
     "pairs.csv": ("first,second,wins,losses,draws\n", "{a},{b},{wins},{losses},{draws}\n"),
@@ -43,7 +41,8 @@ def bench_rate(
             path = Path(folder, form)
             with path.open("w") as file:
                 file.writelines(_lines(form, rows, bots))
-            files.append({"form": form, "rows": rows, "bots": bots} | _measure(path))
+            figures = measure(["rate", path, "--json"], _ONE_CORE)
+            files.append({"form": form, "rows": rows, "bots": bots} | figures)
             path.unlink()
     return {"files": files}
 
@@ -62,17 +61,3 @@ def _lines(form: str, rows: int, bots: int) -> Iterator[str]:
             names = {"a": f"bot-{a}", "b": f"bot-{b}", "winner": f"bot-{a if won else b}"}
             result = "1-0" if won else "0-1"
             yield row.format(**names, wins=wins, losses=100 - wins, draws=wins % 3, result=result)
-
-
-def _measure(path: Path) -> dict[str, float]:
-    command = [sys.executable, "-m", "cardlab", "rate", str(path), "--json"]
-    one_core = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=one_core) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise UserError(f"cardlab rate failed on {path.name}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return {
-        "cpu_seconds": usage.ru_utime + usage.ru_stime,
-        "megabytes": usage.ru_maxrss * unit / 1e6,
-    }
