@@ -64,7 +64,7 @@ class Told:
     looks: list[tuple[str, str | None]] = field(default_factory=list)
     """The places that were looked at, and the face if this seat saw it."""
     summary: dict[str, Any] | None = None
-    """If a round ended: its `title`, each seat's `gains` (more is better), and what else the
+    """If a round ended: each seat's `gains` (more is better), and whatever else the
     game's script draws."""
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from cardlab.core.events import Event
 from cardlab.core.fields import own_fields, plain
 from cardlab.core.game import Game
+from cardlab.core.layout import HIDDEN
 from cardlab.core.view import View
 from cardlab.core.webtable import Told, WebTable, signed
 
@@ -21,6 +23,7 @@ class PlainTable(WebTable):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.title = game.name.replace("_", " ").capitalize()
+        self._cards = {card.name for card in self.layout.cards}
         self._tallied: tuple[View | None, Counter[str], Counter[str]] = None, Counter(), Counter()
         """The latest view, and how often each name and each word occurs among its actions."""
 
@@ -30,16 +33,16 @@ class PlainTable(WebTable):
 
     def paths(self, view: View, action: int) -> list[list[str]]:
         """A move named for a card that is in sight, as "Kh" or "play Kh" is, is that card too."""
-        name = self.label(view, action)
+        name, label = self.game.action_name(action), self.label(view, action)
         if view is not self._tallied[0]:
-            names = [self.label(view, other) for other in view.legal_actions()]
+            names = [self.game.action_name(other) for other in view.legal_actions()]
             words = Counter(word for each in names for word in each.split())
             self._tallied = view, Counter(names), words
         card = name.rpartition(" ")[2]
         if self._tallied[1][name] > 1:
-            return [[f"!{name} ({action})"]]
+            return [[f"!{label} ({action})"]]
         if self._tallied[2][card] > 1:
-            return [[f"!{name}"]]
+            return [[f"!{label}"]]
         places = [
             [f"{zone}.{index}"]
             for zone, cards in self.zones(view).items()
@@ -47,36 +50,55 @@ class PlainTable(WebTable):
             for index, face in enumerate(cards)
             if face == card
         ]
-        return [*places, [f"!{name}"]]
+        return [*places, [f"!{label}"]]
+
+    def label(self, view: View, action: int) -> str:
+        words = self.game.action_name(action).split()
+        return " ".join(f"{{{word}}}" if word in self._cards else word for word in words)
 
     def tell(self, before: View, view: View, events: Sequence[Event]) -> Told:
         told = Told()
-        secret = None
-        for event in events:
-            if event.kind == "acted" and secret == event.seat:
+        for _, run in itertools.groupby(events, self._route):
+            alike = list(run)
+            if alike[0].kind == "acted" and told.lines[-1:] == [self._secret(alike[0])]:
                 told.lines.pop()  # its own secret, which it now hears in full
-            secret = event.seat if event.kind == "acted_in_secret" else None
-            told.lines.append(self._line(event))
-            if event.kind == "moved":
-                flight = self.spot(event.source), self.spot(event.target), self.face(event.card)
-                told.flights.append(flight)
+            told.lines.append(self._line(view, alike))
+        told.flights = [
+            (self.spot(event.source), self.spot(event.target), self.face(event.card))
+            for event in events
+            if event.kind == "moved"
+        ]
         if view.is_over():
             gains = view.payoffs()
             told.lines += [f"{{@{seat}}} scored {signed(gain)}." for seat, gain in enumerate(gains)]
-            told.summary = {"title": "The game is over", "gains": gains, "ranks": view.ranks()}
+            told.summary = {"gains": gains, "ranks": view.ranks()}
         return told
 
-    def _line(self, event: Event) -> str:
+    def _route(self, event: Event) -> object:
+        """Cards that go the same way together share a line."""
+        if event.kind not in ("moved", "shown"):
+            return object()
+        return event.kind, [
+            self._where(end) for end in (event.source, event.target) if end is not None
+        ]
+
+    def _secret(self, event: Event) -> str:
+        return f"{{@{event.seat}}} chose in secret."
+
+    def _line(self, view: View, alike: Sequence[Event]) -> str:
+        event, value = alike[0], alike[0].value or 0
         who = "" if event.seat is None else f"{{@{event.seat}}} "
-        card, value = self.chip(event.card), event.value or 0
+        cards = [self.chip(each.card) for each in alike if each.card != HIDDEN]
+        unseen = len(alike) - len(cards)
+        card = " ".join(cards + [f"{unseen} face down"] * bool(unseen))
         places = [self._where(place) for place in (event.source, event.target) if place is not None]
         match event.kind:
             case "round_started":
                 return f"Round {value + 1} began."
             case "acted":
-                return f"{who}chose: {self.game.action_name(value)}."
+                return f"{who}chose: {self.label(view, value)}."
             case "acted_in_secret":
-                return f"{who}chose in secret."
+                return self._secret(event)
             case "moved":
                 return f"From {places[0]} to {places[1]}: {card}."
             case "shown":

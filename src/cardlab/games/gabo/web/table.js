@@ -94,7 +94,7 @@ function summary(kit) {
     h(
       `div.layout.gabo.scored.seats-${kit.seats}`,
       null,
-      h("div.rivals", null, [...kit.rivals, kit.seat].map(reckoning)),
+      h("div.rivals", null, [kit.seat, ...kit.rivals].map(reckoning)),
       h("p.caption", null, "The lowest score wins."),
     ),
   ];

@@ -43,7 +43,7 @@ function board(kit) {
   const exchanging = facts.phase === "exchanging";
   const title = exchanging ? "Joker exchange" : facts.last_lap ? "Market · last lap" : "Market";
   return h(
-    `div.layout.gambit.seats-${kit.seats}`,
+    `div.layout.gambit.${kit.seats > 2 ? "many" : ""}`,
     null,
     h(
       "div.rivals",
@@ -104,7 +104,7 @@ function summary(kit) {
     h(
       `div.layout.gambit.scored.seats-${kit.seats}`,
       null,
-      h("div.rivals", null, [...kit.rivals, kit.seat].map(reckoning)),
+      h("div.rivals", null, [kit.seat, ...kit.rivals].map(reckoning)),
       h("p.caption", null, rule),
     ),
   ];

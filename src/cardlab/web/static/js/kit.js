@@ -4,11 +4,13 @@ import { capital, h, number, range, signed } from "./dom.js";
 
 const TOKEN = /\{@(\d+)('s)?\}|\{([^{}]+)\}/g;
 
-/** Returns each seat's name. Bots that share one are numbered. */
-export function namesAt({ people, bot }) {
+const NUMERALS = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI"];
+
+/** Returns each seat's name and, for bots that share one, a numeral. */
+function namesAt({ people, bot }) {
   const bots = range(people.length).filter((seat) => !people[seat]);
-  const suffix = (seat) => (bots.length > 1 ? ` ${bots.indexOf(seat) + 1}` : "");
-  return people.map((person, seat) => person?.name ?? capital(bot) + suffix(seat));
+  const numeral = (seat) => (bots.length > 1 ? [NUMERALS[bots.indexOf(seat)]] : []);
+  return people.map((person, seat) => (person ? [person.name] : [capital(bot), ...numeral(seat)]));
 }
 
 export class Kit {
@@ -23,7 +25,8 @@ export class Kit {
   constructor(frame, picks, extras) {
     Object.assign(this, frame, extras);
     this.picks = picks;
-    this.names = namesAt(frame);
+    this.nameParts = namesAt(frame);
+    this.names = this.nameParts.map((parts) => parts.join(" "));
     this.seats = frame.people.length;
     this.rivals = range(this.seats - 1).map((later) => (frame.seat + 1 + later) % this.seats);
   }
@@ -101,12 +104,13 @@ export class Kit {
   /** Returns a seat's name plate. By default it is lit while the seat is to move. */
   plate(seat, { active = this.turn === seat, score = number(this.scores[seat]), tags = [] } = {}) {
     const person = this.people[seat];
+    const [name, numeral] = this.nameParts[seat];
     const absence = person?.covered ? "bot standing in" : person && !person.here && "away";
     return h(
       `div.plate.${active && !this.summary ? "active" : ""}`,
       null,
-      h("bdi.name", null, this.name(seat)),
-      !person && h("span.tag.quiet", null, "bot"),
+      h("bdi.name", null, seat === this.seat ? "You" : name),
+      numeral ? h("b", null, numeral) : !person && h("span.tag.quiet", null, "bot"),
       absence && h("span.tag.quiet", null, absence),
       tags.filter(Boolean).map((tag) => h("span.tag", null, tag)),
       h("span.score", { title: "Score" }, h("span.unseen", null, "score "), score),

@@ -1,6 +1,7 @@
 // The table of a game that brings none, drawn from its zones.
 
-const MOST_IN_A_ROW = 8;
+const MOST_IN_A_ROW = 7;
+const MOST_BACKS_IN_A_ROW = 2;
 
 function zone(kit, name, owner) {
   const title = name.replace(/\[\d+\]$/, "").replaceAll("_", " ");
@@ -10,11 +11,16 @@ function zone(kit, name, owner) {
   }
   const label = owner === undefined ? title : `${kit.whose(owner)} ${title}`;
   const row = kit.row(name, label, 1);
-  const unseen = cards.every((card) => card === kit.HIDDEN);
-  if (cards.length > MOST_IN_A_ROW && (unseen || owner !== kit.seat)) {
-    row.classList.add(unseen ? "heap" : "crowded");
-  }
-  return kit.captioned(cards.length > MOST_IN_A_ROW ? `${title}: ${cards.length}` : title, row);
+  const fixed = row.querySelector("button") || owner === kit.seat;
+  const backs = cards.slice(cards.findLastIndex((card) => card !== kit.HIDDEN) + 1);
+  const heaped =
+    backs.length > MOST_BACKS_IN_A_ROW && cards.indexOf(kit.HIDDEN) === cards.length - backs.length;
+  const crowded = cards.length > MOST_IN_A_ROW;
+  row.classList.toggle("heap", heaped && !fixed);
+  row.classList.toggle("crowded", crowded && backs.length < cards.length && !fixed);
+  row.classList.toggle("long", crowded && Boolean(fixed));
+  row.classList.toggle("keyed", owner === kit.seat && cards.length > 0);
+  return kit.captioned(heaped || crowded ? `${title}: ${cards.length}` : title, row);
 }
 
 function board(kit) {
@@ -43,25 +49,20 @@ function board(kit) {
       null,
       names.filter((name) => !name.endsWith("]")).map((name) => zone(kit, name)),
     ),
-    entries.length > 0 && h("dl.public", null, entries),
     seat(kit.seat),
+    entries.length > 0 && h("dl.public", null, entries),
   );
 }
 
 export default {
   board,
   summary(kit) {
-    const { h, summary } = kit;
-    const gains = summary.gains.map((gain, seat) => [
-      h("bdi", null, kit.name(seat)),
-      ` ${kit.signed(gain)}`,
-    ]);
-    const banner = h(
-      "h2.banner",
-      null,
-      gains.map((gain, seat) => [seat > 0 && " · ", gain]),
-    );
-    return [banner, board(kit)];
+    const { h, summary, seat } = kit;
+    const place = summary.ranks[seat] === 1 ? "first place" : `place ${summary.ranks[seat]}`;
+    return [
+      h("h2.banner", null, `You scored ${kit.signed(summary.gains[seat])}, for ${place}`),
+      board(kit),
+    ];
   },
   prompt: () => "Your turn.",
   progress: (kit) =>

@@ -1,14 +1,18 @@
 // A game in progress: the frames that arrive, the picks that make a move, and the bar below.
+import { HIDDEN, spoken } from "./cards.js";
 import { button, h, link, put, range, recall, remember, toast } from "./dom.js";
 import { keepingFocus, labelKeys, listenToKeys } from "./keys.js";
 import { Kit } from "./kit.js";
 import { Stage, championOf } from "./stage.js";
 
 const LOOK_MS = 3000;
+const LATE_MS = 400;
 const PLACES = ["first", "second", "third", "fourth", "fifth", "sixth"];
 
 export class Play {
   chosen = [];
+  /** A press that was meant for a window that has just shut must not make another move. */
+  deafUntil = 0;
   /** The places that were looked at a moment ago, with the face that this seat saw. */
   looks = new Map();
 
@@ -17,7 +21,7 @@ export class Play {
     this.stage = new Stage(root, game);
     this.stage.node.addEventListener("click", (event) => {
       const place = event.target.closest("[data-pick]")?.dataset.pick;
-      if (place) {
+      if (place && event.timeStamp > this.deafUntil) {
         this.pick(place);
       }
     });
@@ -28,6 +32,9 @@ export class Play {
     const old = this.frame;
     if (frame.step !== old?.step) {
       Object.assign(this, { chosen: [], hint: null, openedAt: performance.now() });
+    }
+    if (old?.window && old.moves.length && !this.waiting && !frame.window) {
+      this.deafUntil = performance.now() + LATE_MS;
     }
     if (frame.log) {
       this.openedAt = null; // it cannot say how long ago a window opened, so the server will
@@ -41,6 +48,17 @@ export class Play {
     this.stage.write(this.kit(), frame.log ?? frame.lines, Boolean(frame.log));
     this.draw(frame.flights);
     this.runTimer(frame.window);
+    // A card that shows only for a moment is read out, but kept out of the log.
+    const glimpsed = [...frame.looks, ...frame.flights].map((each) => each.at(-1));
+    const faces = new Set(glimpsed.filter((card) => card && card !== HIDDEN));
+    const logged = frame.lines.join();
+    this.stage.say(
+      this.stage.aloud,
+      [...faces]
+        .filter((card) => !logged.includes(`{${card}}`))
+        .map(spoken)
+        .join(", "),
+    );
   }
 
   advise(hint) {
@@ -120,8 +138,6 @@ export class Play {
     const dealt = !reading && round !== this.drawnRound && (this.drawnRound || frame.step === 0);
     this.drawnRound = reading ? "result" : round;
     keepingFocus(stage, () => {
-      stage.draw(reading ? skin.summary(kit) : skin.board(kit), flights, dealt);
-      labelKeys(stage.board);
       put(stage.progress, skin.progress(reading ? { ...kit, ...frame.summary } : kit));
       put(stage.tools, skin.memory && this.aidSwitch(kit.aid));
       put(stage.help, frame.hints && !frame.result && this.hintButton());
@@ -133,6 +149,8 @@ export class Play {
       stage.say(stage.coach, advice);
       stage.say(stage.prompt, prompt);
       put(stage.actions, actions);
+      stage.draw(reading ? skin.summary(kit) : skin.board(kit), flights, dealt);
+      labelKeys(stage.board);
     });
     const mine = kit.picks.open.some(Boolean);
     stage.node.dataset.state = frame.result ? "over" : mine ? "choosing" : "waiting";
@@ -237,7 +255,7 @@ export class Play {
     return [
       [
         h("strong.verdict", null, kit.seats > 1 ? kit.text(verdict) : "The game is over."),
-        range(kit.seats).map(score),
+        kit.seats <= 2 && range(kit.seats).map(score),
       ],
       frame.day
         ? link("Leaderboard", `#/daily/${encodeURIComponent(game.name)}/${frame.day}`, "primary")

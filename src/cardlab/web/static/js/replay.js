@@ -33,7 +33,6 @@ export async function replayPage(root, menu, signal, id) {
       looks: new Map(),
       aid: true,
     });
-    stage.draw(summary ? skin.summary(kit) : skin.board(kit), at === current + 1 ? flights : []);
     stage.write(
       kit,
       scenes.slice(Math.max(at - SCENES_LOGGED, 0), at + 1).flatMap((s) => s.lines),
@@ -52,6 +51,7 @@ export async function replayPage(root, menu, signal, id) {
         ".",
       ],
     );
+    stage.draw(summary ? skin.summary(kit) : skin.board(kit), at === current + 1 ? flights : []);
     slider.value = current = at;
   }
 

@@ -4,6 +4,7 @@ import { animate, deal, flip, survey } from "./motion.js";
 import plain from "./plain.js";
 
 const LINES_SHOWN = 120;
+const FITS = [1, 0.9, 0.8, 0.7]; // a table that is too tall even so scrolls
 const skins = new Map();
 
 /** Returns the script that draws a game, once its style sheet has loaded too. */
@@ -52,6 +53,7 @@ export class Stage {
     this.board = h("div.felt");
     this.coach = h("p.coach", { "aria-live": "polite" });
     this.prompt = h("p.prompt", { "aria-live": "polite" });
+    this.aloud = h("p.unseen", { "aria-live": "assertive" });
     this.timer = h("div.timer", { "aria-hidden": "true" });
     this.actions = h("div.actions", { role: "group", "aria-label": "Actions" });
     this.log = h("ol", { tabindex: 0, "aria-label": "What has happened" });
@@ -69,7 +71,7 @@ export class Stage {
         "main",
         null,
         this.board,
-        h("div.bar", null, this.timer, this.coach, this.prompt, this.actions),
+        h("div.bar", null, this.timer, this.aloud, this.coach, this.prompt, this.actions),
       ),
       h(
         "aside.log",
@@ -86,6 +88,12 @@ export class Stage {
   draw(content, flights = [], dealt = false) {
     const before = survey(this.board);
     put(this.board, content);
+    for (const fit of FITS) {
+      this.board.style.setProperty("--fit", fit);
+      if (this.board.scrollHeight <= this.board.clientHeight) {
+        break;
+      }
+    }
     if (dealt) {
       deal(this.board);
     } else {

@@ -1,0 +1,98 @@
+"""Play at the table as a person does: by finding what can be pressed, and pressing it."""
+
+import random
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+# Returns the middle of each thing to press, or "over". It waits while there is neither.
+_CHOICES = """() => {
+  if (document.querySelector(".stage")?.dataset.state === "over") return "over";
+  const nodes = [...document.querySelectorAll("main [data-pick]:not(.chosen), main .proceed")];
+  return nodes.length > 0 && nodes.map((node) => {
+    const { x, y, width, height } = node.getBoundingClientRect();
+    const spot = [x + width / 2, y + height / 2];
+    const reachable = node.contains(document.elementFromPoint(...spot));
+    return { spot, reachable, pick: node.dataset.pick ?? "proceed", size: Math.min(width, height) };
+  });
+}"""
+
+_LISTENER = """window.announced = [];
+new MutationObserver((changes) => {
+  const live = changes.filter(({ target }) => target.closest?.("[aria-live]"));
+  announced.push(...live.map(({ target }) => target.textContent));
+}).observe(document, { childList: true, subtree: true });"""
+
+
+class Visitor:
+    """A browser of one's own. Script errors, and requests to anywhere else, are its `problems`."""
+
+    def __init__(self, browser, server, device=DESKTOP, **options):
+        self.server, self.touches = server, "has_touch" in device
+        # Painting is most of a browser's work, and a coarse picture leaves the layout as it is.
+        cheap = {"reduced_motion": "reduce", "device_scale_factor": 0.25}
+        options = cheap | {"service_workers": "block"} | options
+        self.context = browser.new_context(**device, **options)
+        self.context.set_default_timeout(90_000)
+        self.context.add_init_script(_LISTENER)
+        self.page = self.context.new_page()
+        self.problems, self.random = [], random.Random(0)
+        self.page.on("pageerror", self._note)
+        self.page.on("console", self._read_console)
+
+    def _note(self, problem):
+        self.problems.append(problem)
+
+    def _read_console(self, message):
+        if "Content Security Policy" in message.text:
+            self._note(message.text)
+
+    def go(self, route=""):
+        self.page.goto(f"{self.server.address}/#/{route}")
+
+    @property
+    def table(self):
+        return self.page.url.rpartition("/")[2]
+
+    def announced(self):
+        """Return all that a screen reader has been given to read out since the page loaded."""
+        return self.page.evaluate("announced")
+
+    def press(self, name, role="button", within=None):
+        control = (within or self.page).get_by_role(role, name=name, exact=True)
+        control.tap() if self.touches else control.click()
+
+    def set_up(self, game, *options, name=None):
+        self.go(f"play/{game}")
+        for option in options:
+            self.page.get_by_role("radio", name=option).first.check()
+        self.page.get_by_label("Your name").wait_for()
+        if name:
+            self.page.get_by_label("Your name").fill(name)
+
+    def choices(self, wait=True):
+        if wait:
+            return self.page.wait_for_function(_CHOICES, polling=20).json_value()
+        return self.page.evaluate(_CHOICES) or []
+
+    def hit(self, choice):
+        assert choice["reachable"], f"{choice['pick']} is hidden, or off the screen"
+        assert choice["size"] >= 24, f"{choice['pick']} is too small to touch"
+        (self.page.touchscreen.tap if self.touches else self.page.mouse.click)(*choice["spot"])
+
+    def step(self, wait=True):
+        """Press something, mostly passing in a race. Return False once the game is over."""
+        choices = self.choices(wait)
+        if choices and choices != "over":
+            passes = [choice for choice in choices if choice["pick"] == "!Pass"]
+            self.hit(self.random.choice(passes * 3 * len(choices) + choices))
+        return choices != "over"
+
+    def play_out(self):
+        while self.step():
+            pass
+
+    def fits(self):
+        width = self.page.viewport_size["width"]
+        return self.page.evaluate("document.documentElement.scrollWidth") <= width

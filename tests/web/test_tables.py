@@ -1,0 +1,198 @@
+"""What each game tells the table, held against what its rules do."""
+
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from toy_games import Auction
+
+import cardlab
+from cardlab.games.gabo import pieces
+from cardlab.web.menu import Offer, _ratings
+from cardlab.web.plain import table_for
+from cardlab.web.sitting import Sitting
+from cardlab.web.store import Person, Played, Record
+from cardlab.web.window import Window
+
+GAMES = [
+    *(cardlab.load_game("gabo", players=seats, max_rounds=2, max_turns=4) for seats in (1, 2, 5)),
+    cardlab.load_game("gambit", jokers=4, round_ends_on="any"),
+    cardlab.load_game("gambit", players=4, round_ends_on="any"),
+    cardlab.load_game("shortdeck"),
+    cardlab.load_game("shortdeck", variant="holdem", stack=5),
+    cardlab.load_game("leduc"),
+    Auction(),
+]
+
+
+def sitting_at(game, seed, mode="solo", games=1):
+    people = [Person(str(seat), "Ann") for seat in range(game.seats)]
+    record = Record("id", game.name, mode, "1", {}, games, str(seed), "random", people, True)
+    return Sitting(table_for(game), record)
+
+
+def at_random(sitting, seed):
+    """Yield before each move, and at the end."""
+    rng = cardlab.Rng(seed)
+    while not sitting.over:
+        sitting.deal_on()
+        yield
+        sitting.play(Played(rng.choice(sitting.state.legal_actions())))
+        if sitting.witnesses[0].summary:
+            yield
+
+
+@pytest.mark.parametrize("game", GAMES, ids=repr)
+@settings(max_examples=4)
+@given(seed=st.integers(0, 10**6))
+def test_each_legal_move_has_a_path_of_its_own_through_what_is_drawn(game, seed):
+    sitting = sitting_at(game, seed)
+    for _ in at_random(sitting, seed):
+        if sitting.state.is_over():
+            continue
+        seat, legal = sitting.state.to_move(), sitting.state.legal_actions()
+        moves, zones = sitting.moves(seat, legal), sitting.scene(seat)["zones"]
+        assert {action for action, *_ in moves} == set(legal)
+        paths = [tuple(path) for _, *path in moves]
+        assert len(set(paths)) == len(paths)
+        assert not {path[:end] for path in paths for end in range(len(path))} & set(paths)
+        for pick in {pick for path in paths for pick in path if pick[0] != "!"}:
+            zone, _, index = pick.partition(".")
+            assert zones[zone][int(index)] if index else zone in zones
+
+
+@pytest.mark.parametrize("game", GAMES[:7], ids=repr)
+@settings(max_examples=6)
+@given(seed=st.integers(0, 10**6))
+def test_the_rounds_explanations_add_up_to_the_scores(game, seed):
+    sitting = sitting_at(game, seed, games=3 if game.name == "shortdeck" else 1)
+    totals, explained = [0] * game.seats, None
+    for _ in at_random(sitting, seed):
+        summary = sitting.witnesses[0].summary
+        if summary is None or summary is explained:
+            continue
+        explained = summary
+        for seat in range(game.seats):
+            totals[seat] += points_explained(game, summary, seat)
+    assert explained
+    assert totals == list(sitting.scene(0)["scores"])
+
+
+def points_explained(game, summary, seat):
+    """Work a seat's points out from the words and cards that a person is shown."""
+    if game.name == "gambit":
+        rates = {"same rank": 2, "run in one suit": 2, "run": 1, "same suit": 1}
+        sets = [exhibit["scores"] for exhibit in summary["exhibits"][seat] if exhibit["scores"]]
+        bonuses = sum(exhibit["bonus"] for exhibit in summary["exhibits"][seat])
+        return bonuses + sum(rates[one["kind"]] * len(one["cards"]) for one in sets)
+    if game.name == "gabo":
+        own = summary["seats"][seat]
+        if summary["title"] in (f"{{@{seat}'s}} call succeeded", f"{{@{seat}}} ran out of cards"):
+            return -10
+        return sum(own["values"]) + 15 * (summary["title"] == f"{{@{seat}'s}} call failed")
+    won = re.fullmatch(r"\{@(\d)\} won (\d+)", summary["title"])
+    return (1 if int(won[1]) == seat else -1) * int(won[2]) if won else 0
+
+
+@settings(max_examples=60)
+@given(seed=st.integers(0, 10**6), variant=st.sampled_from(["plo5", "holdem"]))
+def test_the_five_cards_shown_at_a_showdown_are_the_hand_that_plays(seed, variant):
+    game = cardlab.load_game("shortdeck", variant=variant)
+    sitting = sitting_at(game, seed)
+    while not sitting.over:
+        sitting.play(Played(1))
+    view = sitting.state.view(0)
+    for seat, shown in enumerate(sitting.witnesses[0].summary["hands"]):
+        hand, five = view.cards("hand", seat), [game.card(name) for name in shown["cards"]]
+        assert game.strength(five[:2], five[2:]) == game.strength(hand, view.cards("board"))
+        assert shown["name"].removeprefix("a ") == game.category(hand, view.cards("board"))
+        assert variant == "holdem" or len(set(five) & set(hand)) == 2
+
+
+@pytest.mark.parametrize("name", ["gabo", "gambit", "shortdeck"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_lesson_plays_through_and_coaches_each_of_the_learners_moves(name, seed):
+    sitting = sitting_at(cardlab.load_game(name), seed, "lesson")
+    while (action := sitting.scripted()) is not None:
+        assert sitting.state.to_move() == 1 or sitting.coaching(False)
+        sitting.play(Played(action))
+    assert sitting.step == len(sitting.lesson.script)
+    bot = cardlab.load_bot(name, sitting.lesson.bot, seed)
+    while not sitting.witnesses[0].summary:
+        sitting.play(Played(bot.act(sitting.state.view(sitting.state.to_move()))))
+    assert name == "gambit" or sitting.witnesses[0].marks == "▲"
+
+
+def race_for_a_five(seed):
+    """Both seats know a five in their first slot, and seat 0 has just discarded another."""
+    game = cardlab.load_game("gabo")
+    top = [game.card(name) for name in ["5c", "2c", "3c", "4c", "5d", "2d", "3d", "4d", "9h", "5h"]]
+    sitting = sitting_at(game, seed)
+    sitting.state = game.start(seed, decks={0: top})
+    sitting.state.apply(pieces.DRAW)
+    sitting.state.apply(pieces.DISCARD)
+    return sitting, Window.opening(sitting)
+
+
+def winner(sitting, window):
+    state = sitting.state.copy()
+    for _, action, ms in window.outcome():
+        state.apply(action, ms)
+    return next(event.seat for event in state.view(0).events() if event.kind == "matched")
+
+
+def test_the_window_shuts_when_the_bots_claim_can_no_longer_be_beaten():
+    ties = set()
+    for seed in range(40):
+        sitting, window = race_for_a_five(seed)
+        window.answers[1] = pieces.CLAIM + pieces.ROW, None
+        shuts = sitting.table.race(sitting.state, window.answers).settled_ms
+        assert 580 <= shuts <= 880
+        for early, allowed in ((-1, {1}), (80, {0, 1}), (161, {0})):
+            window.answers[0] = pieces.CLAIM, round(shuts - early)
+            assert winner(sitting, window) in allowed
+            ties |= {winner(sitting, window)} if early == 80 else set()
+    assert ties == {0, 1}
+
+
+@given(claimed=st.none() | st.floats(allow_nan=False, allow_infinity=False))
+def test_a_browser_cannot_claim_to_have_been_much_faster_than_it_was(claimed):
+    _, window = race_for_a_five(0)
+    window._opened -= 1
+    _, ms = window.vet(0, pieces.CLAIM, claimed)
+    assert 700 <= ms <= window.elapsed_ms + 1
+
+
+def test_the_plain_log_tells_a_secret_choice_to_its_own_seat_alone():
+    sitting = sitting_at(Auction(), 0)
+    sitting.play(Played(2))
+    logs = [list(sitting.witnesses[seat].log) for seat in (0, 1)]
+    assert logs == [["{@0} chose: action 2."], ["{@0} chose in secret."]]
+
+
+def test_gabos_log_keeps_no_note_of_a_card_that_was_peeked_at():
+    sitting = sitting_at(cardlab.load_game("gabo"), 0, "lesson")
+    while not any("looked at" in line for line in sitting.witnesses[0].log):
+        sitting.play(Played(sitting.scripted()))
+    assert ("slots[0].2", "Qs") in sitting.witnesses[0].news.looks
+    assert not re.search("Qs|Kh|2h", " ".join(sitting.witnesses[0].log))
+
+
+@pytest.mark.parametrize("name", ["gabo", "gambit", "shortdeck"])
+def test_a_shipped_games_own_bots_are_rated_and_its_champion_is_on_top(name):
+    offer = Offer(name, {})
+    rated = [bot for bot in offer.opponents.values() if bot.rating]
+    assert set(offer.opponents) - {bot.name for bot in rated} == {"search", "ismcts"}
+    assert rated[-1].name == offer.champion
+    assert list(offer.table.regulars) == offer.regulars
+    assert all(ladder["command"].startswith(f"cardlab ladder {name} ") for ladder in offer.ladders)
+    assert json.dumps(offer.describe())
+
+
+def test_a_later_ladder_is_moved_to_agree_on_the_bot_that_it_shares():
+    first = {"ratings": {"a": [1000, 990, 1010], "b": [1500, 1470, 1530]}}
+    second = {"ratings": {"c": [1050, 1030, 1070], "b": [950, 930, 970]}}
+    joined = _ratings([first, second])
+    assert [(r.value, r.margin) for r in joined.values()] == [(1000, 10), (1500, 30), (1600, 50)]
