@@ -165,6 +165,17 @@ class Seat:
         return self.frame
 
 
+def room_for_two(server, game, **terms):
+    """Return Ann's and Bo's seats at a game that has just started."""
+    ann = Player(server).open(game, "room", **terms)
+    bo = Player(server, "Bo").visit(ann.table)
+    bo.send("sit", name="Bo")
+    bo.send("start")
+    for seat in ann, bo:
+        seat.until(lambda frame: frame["started"])
+    return ann, bo
+
+
 def actions(frame):
     return sorted({move[0] for move in frame["moves"]})
 

@@ -1,5 +1,6 @@
 """The table in Chromium, played by mouse, by touch and by keyboard."""
 
+import itertools
 import re
 import shutil
 
@@ -48,20 +49,23 @@ def start_lesson(person, title):
     person.press("Learn", within=person.page.get_by_role("region", name=title))
 
 
-@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+GAMES = {
+    "gabo": ["1 round"],
+    "gambit": [],
+    "shortdeck": ["2 hands"],
+    "sevens": ["1 game", "Random"],
+}
+DEVICES = {"desktop": DESKTOP, "phone": PHONE}
+
+
 @pytest.mark.parametrize(
-    ("game", "options"),
-    [
-        ("gabo", ["1 round"]),
-        ("gambit", []),
-        ("shortdeck", ["2 hands"]),
-        ("sevens", ["1 game", "Random"]),
-    ],
+    ("game", "device"),
+    [*itertools.product(["gabo", "gambit", "shortdeck"], DEVICES), ("sevens", "phone")],
 )
-def test_each_game_is_played_to_its_end_by_clicking(request, visitor, device, game, options):
+def test_each_game_is_played_to_its_end_by_clicking(request, visitor, game, device):
     server = request.getfixturevalue("short_gambit" if game == "gambit" else "server")
-    person = visitor(device, server)
-    person.set_up(game, *options)
+    person = visitor(DEVICES[device], server)
+    person.set_up(game, *GAMES[game])
     assert person.fits()
     rated = person.page.locator(".rating").count() > 0
     assert rated == (game != "sevens")

@@ -6,7 +6,7 @@ import re
 
 import pytest
 from harness import ROOT, planted
-from web.hosting import Player, Server, actions, wants_something
+from web.hosting import Player, Server, actions, room_for_two, wants_something
 
 import cardlab
 from cardlab.core.rng import seed_words
@@ -52,11 +52,7 @@ def leaks(seat, source):
 
 def play_together(server, game, rng, **terms):
     """Two people play to the end. One of them reconnects on the way."""
-    ann = Player(server).open(game, "room", bot="random", **terms)
-    bo = Player(server, "Bo").visit(ann.table)
-    bo.send("sit", name="Bo")
-    ann.until(lambda frame: frame["people"][1])
-    ann.send("start")
+    ann, bo = room_for_two(server, game, bot="random", **terms)
     seats, retired = [ann, bo], []
     while not all("result" in seat.frame for seat in seats):
         for seat in seats:

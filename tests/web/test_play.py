@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from web.hosting import Player, Server, actions
+from web.hosting import Player, Server, actions, room_for_two
 
 import cardlab
 from cardlab.games.gabo import pieces
@@ -156,37 +156,37 @@ def test_the_champion_gives_hints_and_marks_the_moves_that_it_would_not_have_mad
     assert {scene["mark"]["better"] for scene in marked} == {"action 1"}
 
 
-def room_for_three(server):
-    ann = Player(server).open("counting", "room", seats=3, length=0, bot="counting.py:Remembers")
-    bo = Player(server, "Bo").visit(ann.table)
-    assert bo.frame["seat"] is None
-    bo.send("sit", name="Bo")
-    bo.send("start")
-    bo.until(lambda frame: frame["started"])
-    return ann, bo
-
-
 def test_a_bot_stands_in_for_someone_who_stays_away_until_they_return(own):
-    ann, bo = room_for_three(own)
+    ann = Player(own).open("counting", "room", seats=3, length=0, bot="counting.py:Remembers")
+    bo = Player(own, "Bo").visit(ann.table)
+    bo.send("sit", name="Bo")
+    bo.until(lambda frame: frame["seat"] == 1)
     bo.close()
-    ann.wait()
-    ann.move(0)
+    ann.until(lambda frame: frame["people"][1] and not frame["people"][1]["here"])
+    ann.send("start")
+    ann.play(min, moves=1)
     assert ann.wait()["people"][1] == {"name": "Bo", "here": False, "covered": True}
     assert said(own, ann) == [0, 1, 0]
+
+    ann.close()
     bo = bo.player.visit(ann.table)
     assert bo.frame["people"][1] == {"name": "Bo", "here": True, "covered": False}
-    ann.move(0)
-    ann.close()
-    bo.send("back")
-    assert bo.until(lambda frame: frame["moves"] or frame["step"] > 4)["seat"] == 1
+    bo.play(min)
+    assert said(own, ann) == [0, 1, 0, 1, 0, 0, 1, 0, 0]
 
 
 def test_a_bot_stands_in_for_someone_who_is_there_but_never_moves(own):
-    ann, bo = room_for_three(own)
+    ann, bo = room_for_two(own, "counting", length=0)
     assert bo.wait()["people"][0] == {"name": "Ann", "here": True, "covered": True}
     ann.until(lambda frame: frame["people"][0]["covered"])
     ann.send("back")
-    assert ann.until(lambda frame: not frame["people"][0]["covered"])["step"] >= 1
+    assert ann.until(lambda frame: not frame["people"][0]["covered"])["step"] == 1
+
+
+def test_a_pause_between_games_does_not_wait_for_ever_on_one_of_two(own):
+    ann, bo = room_for_two(own, "counting")
+    bo.close()
+    assert ann.play(min)["deal"] == 4
 
 
 def test_a_rematch_is_one_new_table_with_the_same_seats_and_other_cards(server):
@@ -203,12 +203,7 @@ def test_a_rematch_is_one_new_table_with_the_same_seats_and_other_cards(server):
 
 
 def test_in_the_match_window_people_answer_at_once_and_in_secret(server):
-    ann = Player(server).open("gabo", "room")
-    bo = Player(server, "Bo").visit(ann.table)
-    bo.send("sit", name="Bo")
-    bo.send("start")
-    for seat in ann, bo:
-        seat.until(lambda frame: frame["started"])
+    ann, bo = room_for_two(server, "gabo")
     assert "not begun" in ann.refusal("move", step=0, action=pieces.DRAW)
     bo.ready()
     ann.wait()
@@ -224,7 +219,9 @@ def test_in_the_match_window_people_answer_at_once_and_in_secret(server):
     _, passed, (claim, reaction_ms) = server.stored(ann.table)[1]
     assert (passed, claim) == ((pieces.PASS, None), pieces.CLAIM + 1)
     assert 0 <= reaction_ms <= 2800
-    assert f"You took {reaction_ms / 1000:.2f} s." in bo.until(lambda f: f["step"] > 1)["lines"]
+    assert (
+        f"Your reaction: {reaction_ms / 1000:.2f} s." in bo.until(lambda f: f["step"] > 1)["lines"]
+    )
 
 
 def test_a_lesson_offers_only_the_move_that_it_asks_for(server):

@@ -6,7 +6,7 @@ import httpx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from web.hosting import Player, actions
+from web.hosting import Player, actions, room_for_two
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from cardlab.games.gambit import actions as gambit
@@ -16,12 +16,7 @@ from cardlab.web import limits
 @pytest.fixture
 def pair(server):
     """Two people at Gallery Gambit. It is the first's turn."""
-    ann = Player(server).open("gambit", "room")
-    bo = Player(server, "Bo").visit(ann.table)
-    bo.send("sit", name="Bo")
-    bo.send("start")
-    for seat in ann, bo:
-        seat.until(lambda frame: frame["started"])
+    ann, bo = room_for_two(server, "gambit")
     yield ann, bo
     ann.close()
     bo.close()

@@ -10,7 +10,7 @@ import time
 import psutil
 from harness import ROOT, environment, run
 from watching import running, wait_until
-from web.hosting import Player, Server, actions
+from web.hosting import Player, Server, actions, room_for_two
 
 from cardlab.games.gabo import pieces
 from cardlab.web import limits, load
@@ -68,11 +68,7 @@ def test_after_a_kill_every_game_goes_on_and_the_leaderboard_is_whole(tmp_path):
 
 def test_a_claim_that_was_acknowledged_outlives_a_kill(tmp_path):
     with Server(tmp_path / "table", "gabo") as server:
-        ann = Player(server).open("gabo", "room")
-        bo = Player(server, "Bo").visit(ann.table)
-        bo.send("sit", name="Bo")
-        bo.send("start")
-        bo.until(lambda frame: frame["started"])
+        ann, bo = room_for_two(server, "gabo")
         bo.ready()
         ann.wait()
         ann.move(pieces.TAKE)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import time
 
+from cardlab.core.userfile import reference
 from cardlab.core.view import View
 from cardlab.web.limits import Refusal, Timing
 from cardlab.web.room import Room
@@ -116,7 +117,8 @@ class Croupier:
         if (left := window.seconds_left(awaited, self._timing.pace)) > 0:
             return left
         moves = [Played(action, ms, ms is not None) for _, action, ms in window.outcome()]
-        room.play(moves, dict(room.table.race(sitting.state, window.answers).lines))
+        timings = room.table.race(sitting.state, window.answers).lines
+        room.play(moves, dict(timings) if window.timed else None)
         return 0
 
     async def _act(self, view: View) -> int:
@@ -131,6 +133,6 @@ class Croupier:
             room = self._room
             settings = tuple(room.record.settings.items())
             seed = room.sitting.bot_seed(role)
-            recipe = Recipe(room.offer.source, settings, spec, seed, room.record.id)
+            recipe = Recipe(reference(type(room.offer.game)), settings, spec, seed, room.record.id)
             self._minds[role] = self._lanes.mind(recipe, quick)
         return self._minds[role]

@@ -25,7 +25,7 @@ _SWEEP_SECONDS = 1.0
 _EXPIRY_SECONDS = 60.0
 _AWAKE_SECONDS = 120.0
 """How long an empty table stays in memory."""
-_LATEST_TABLES = 6
+_LATEST_TABLES = 5
 _GONE = "there is no such table; one that nobody plays at for three days is cleared away"
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import json
+import math
 import random
 import re
 import secrets
@@ -32,6 +33,8 @@ class _Tally:
     measuring: bool = False
     waits: list[float] = field(default_factory=list)
     """The seconds from each person's move to its acknowledgement."""
+    replies: list[float] = field(default_factory=list)
+    """The seconds from then until a bot had moved, when one was next."""
     moves: int = 0
     """By people and bots together."""
     refusals: list[str] = field(default_factory=list)
@@ -84,6 +87,10 @@ class _Person:
                 if self._tally.measuring:
                     self._tally.waits.append(time.monotonic() - sent)
                     self._tally.live.add(self._number)
+                    if not _wish(frame, self._random) and "window" not in frame:
+                        sent = time.monotonic()
+                        frame = self._heard(frame, await socket.recv())
+                        self._tally.replies.append(time.monotonic() - sent)
         return str(frame["sequel"])
 
     def _heard(self, frame: dict[str, Any], text: str | bytes) -> dict[str, Any]:
@@ -145,27 +152,32 @@ async def _run(
         processes = [server, *server.children(recursive=True)]
         before, memory = _cpu_seconds(processes), 0
         tally.measuring, end = True, time.monotonic() + seconds
-        while time.monotonic() < end or not tally.waits:
+        while time.monotonic() < end or not tally.replies:
             await asyncio.sleep(min(seconds, 1))
             memory = max(memory, sum(process.memory_info().rss for process in processes))
         spent = [late - early for early, late in zip(before, _cpu_seconds(processes), strict=True)]
         tally.measuring = False
         for task in playing:
             task.cancel()
-    waits = sorted(tally.waits)
+    waits = tally.waits
     return {
         "live_tables": len(tally.live),
         "acknowledged": len(waits),
         "moves": tally.moves,
         "refusals": len(tally.refusals),
-        "median_ms": 1000 * waits[len(waits) // 2],
-        "p99_ms": 1000 * waits[int(0.99 * len(waits))],
-        "max_ms": 1000 * waits[-1],
+        "median_ms": _quantile_ms(waits, 0.5),
+        "p99_ms": _quantile_ms(waits, 0.99),
+        "max_ms": _quantile_ms(waits, 1),
+        "bot_reply_p99_ms": _quantile_ms(tally.replies, 0.99),
         "within_100_ms": sum(wait <= 0.1 for wait in waits) / len(waits),
         "memory_mb": memory / 1e6,
         "server_cpu_ms_a_move": 1000 * spent[0] / tally.moves,
         "bots_cpu_ms_a_move": 1000 * sum(spent[1:]) / tally.moves,
     }
+
+
+def _quantile_ms(seconds: Sequence[float], share: float) -> float:
+    return 1000 * sorted(seconds)[math.ceil(share * len(seconds)) - 1]
 
 
 def _cpu_seconds(processes: Sequence[Any]) -> list[float]:

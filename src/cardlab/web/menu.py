@@ -41,7 +41,7 @@ class Opponent:
 
 
 class Offer:
-    """One game. `source` is its name or file, by which another process can load it."""
+    """One game. `source` is its name or its file."""
 
     def __init__(self, source: str, settings: Mapping[str, str], bots: Sequence[str] = ()) -> None:
         self.source = source

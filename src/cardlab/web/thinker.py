@@ -15,7 +15,6 @@ from cardlab.core.fallback import FALLBACK
 from cardlab.core.fitted import StaleWarning
 from cardlab.core.game import Game
 from cardlab.core.options import Value
-from cardlab.core.registry import load_game
 from cardlab.core.snapshot import restore_state
 from cardlab.core.specs import BotSpec, parse_spec
 from cardlab.core.view import View
@@ -28,7 +27,8 @@ _WARMING_MOVES = 6
 
 @dataclass(frozen=True)
 class Recipe:
-    source: str
+    rules: Any
+    """The game's class. If its file has since been edited, it refuses to arrive."""
     settings: Settings
     spec: str
     seed: str
@@ -37,13 +37,8 @@ class Recipe:
 
 
 @cache
-def _game(source: str, settings: Settings) -> Game:
-    return _loaded(source).with_settings(**dict(settings))
-
-
-@cache
-def _loaded(source: str) -> Game:
-    return load_game(source)
+def _game(rules: type[Game], settings: Settings) -> Game:
+    return rules(**dict(settings))
 
 
 @cache
@@ -57,7 +52,7 @@ _bots: OrderedDict[Recipe, Bot] = OrderedDict()
 def _bot(recipe: Recipe) -> Bot:
     """Keep the latest bots. One that has been dropped is made again, without its memory."""
     if recipe not in _bots:
-        game = _game(recipe.source, recipe.settings)
+        game = _game(recipe.rules, recipe.settings)
         _bots[recipe] = _chain(game, recipe.spec).make(game, recipe.seed)
         if len(_bots) > _BOTS_KEPT:
             _bots.popitem(last=False)
@@ -73,7 +68,7 @@ def settle(niceness: int) -> None:
 
 def load(recipe: Recipe) -> list[str]:
     """Make a bot's kind ready, which for some means compiling, and return its chain."""
-    game = _game(recipe.source, recipe.settings)
+    game = _game(recipe.rules, recipe.settings)
     game.warm_up()
     chain = _chain(game, recipe.spec)
     bot: Any = chain.make(game, 0)

@@ -129,7 +129,7 @@ class GaboTable(WebTable):
                 if rival < times[seat] - race.TIE_MS
                 else ""
             )
-            lines[seat] = f"You took {times[seat] / 1000:.2f} s{beaten}."
+            lines[seat] = f"Your reaction: {times[seat] / 1000:.2f} s{beaten}."
         return Race(settled, lines)
 
 

@@ -74,7 +74,7 @@ async function tile(game) {
 
 export async function homePage(root, menu, signal) {
   const tiles = await Promise.all(menu.games.map(tile));
-  const rows = menu.tables.map(({ id, game, mode, over, bot, others }) =>
+  const row = ({ id, game, mode, over, bot, others }) =>
     h(
       "li",
       null,
@@ -86,8 +86,13 @@ export async function homePage(root, menu, signal) {
         h("bdi", null, others.join(", ") || capital(bot)),
       ),
       link(over ? "Result" : "Resume", `#/table/${id}`, over ? "small" : "small.primary"),
-    ),
-  );
+    );
+  const listed = (title, over) => {
+    const rows = menu.tables.filter((table) => table.over === over).map(row);
+    return (
+      rows.length > 0 && h("section.panel", null, h("h2", null, title), h("ul.tables", null, rows))
+    );
+  };
   if (!signal.aborted) {
     put(
       root,
@@ -100,9 +105,9 @@ export async function homePage(root, menu, signal) {
           h("h1", { tabindex: -1 }, "cardlab"),
           h("p.muted", null, "Play the bots, or your friends."),
         ),
+        listed("Still in play", false),
         h("div.tiles", null, tiles),
-        rows.length > 0 &&
-          h("section.panel", null, h("h2", null, "Your tables"), h("ul.tables", null, rows)),
+        listed("Finished", true),
       ),
     );
   }

@@ -144,7 +144,10 @@ export class Play {
       const [prompt, ...actions] = this.bar(kit);
       const { hint } = this;
       const advice = hint
-        ? [`${championOf(this.game)}: `, kit.text(hint.label)]
+        ? [
+            `${championOf(this.game)} ${hint.path.length ? "suggests: " : "is "}`,
+            kit.text(hint.label),
+          ]
         : kit.text(frame.coach ?? "");
       stage.say(stage.coach, advice);
       stage.say(stage.prompt, prompt);
@@ -154,7 +157,6 @@ export class Play {
     });
     const mine = kit.picks.open.some(Boolean);
     stage.node.dataset.state = frame.result ? "over" : mine ? "choosing" : "waiting";
-    stage.node.dataset.step = frame.step;
     stage.node.classList.toggle("racing", Boolean(frame.window) && mine);
     document.title = `${mine && !frame.window ? "Your turn · " : ""}${this.game.title}`;
   }
@@ -184,7 +186,11 @@ export class Play {
   /** Returns what the bar says, and then its buttons. */
   bar(kit) {
     const { frame, skin } = this;
-    const signal = (type) => () => this.send({ type });
+    const signal = (type) => () => {
+      this.send({ type });
+      this.waiting = true;
+      this.draw();
+    };
     if (this.lost) {
       return ["The connection is lost. Trying again…"];
     }
@@ -193,6 +199,9 @@ export class Play {
     }
     if (frame.result) {
       return this.ending(kit);
+    }
+    if (this.waiting && !frame.moves.length) {
+      return [""];
     }
     if (frame.people[frame.seat].covered) {
       return ["A bot is playing for you.", button("I’m back", signal("back"), "primary")];

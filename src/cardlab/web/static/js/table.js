@@ -5,6 +5,8 @@ import { connect, pageAddress } from "./net.js";
 import { Play } from "./play.js";
 import { header, showRules, skinOf } from "./stage.js";
 
+const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
+
 function waitingRoom(root, table, game, send) {
   const address = pageAddress(`table/${table}`);
   const seats = h("ol.seats", { "aria-live": "polite" });
@@ -34,6 +36,12 @@ function waitingRoom(root, table, game, send) {
       h("label", null, "Send this link to your friends", invitation),
       button("Share", () => share(address)),
     ),
+    LOOPBACK.test(location.hostname) &&
+      h(
+        "small.muted",
+        null,
+        "This address works only on this computer. To let others in, run cardlab serve with --host 0.0.0.0, and open it by this computer’s address.",
+      ),
     start,
   );
   put(
