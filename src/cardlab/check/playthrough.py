@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from cardlab.core.describe import event_text
+from cardlab.core.drawing import Watcher
 from cardlab.core.game import Game
 from cardlab.core.options import show
 from cardlab.core.specs import load_bot
-from cardlab.core.state import State
 
 
 def playthrough(game: Game, bots: Sequence[str], seed: int | str = 0) -> str:
@@ -18,26 +18,22 @@ def playthrough(game: Game, bots: Sequence[str], seed: int | str = 0) -> str:
     lines.append(f"seed {seed}, bots {' '.join(bots)}")
     players = [load_bot(game, bot, seat) for seat, bot in enumerate(bots)]
     state = game.start(seed)
-    heard = [0] * game.seats
-    lines += _what_seats_know(state, heard, new_round=False)
+    watchers = [Watcher(state, seat) for seat in range(game.seats)]
+    lines += _what_seats_know(game, watchers)
     while not state.is_over():
-        seat, round_ = state.to_move(), state.round
+        seat = state.to_move()
         action = players[seat].act(state.view(seat))
         choices = len(state.legal_actions())
         lines.append(f"seat {seat}: {game.action_name(action)} (of {choices})")
         state.apply(action)
-        lines += _what_seats_know(state, heard, state.round != round_)
+        lines += _what_seats_know(game, watchers)
     lines.append(f"payoffs {state.payoffs()}, ranks {state.ranks()}")
     return "\n".join(lines) + "\n"
 
 
-def _what_seats_know(state: State, heard: list[int], new_round: bool) -> Iterator[str]:
-    game = state.game
-    for seat in range(game.seats):
-        view = state.view(seat)
-        events = view.events()
-        news = view.closing_events() + events if new_round else events[heard[seat] :]
-        heard[seat] = len(events)
+def _what_seats_know(game: Game, watchers: list[Watcher]) -> Iterator[str]:
+    for seat, watcher in enumerate(watchers):
+        view, news = watcher.look()
         if news:
             yield f"  {seat} hears {'; '.join(event_text(game, event) for event in news)}"
             zones = (
