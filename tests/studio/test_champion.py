@@ -124,6 +124,12 @@ def test_without_pytorch_it_says_so_and_a_leak_is_a_warning(here, monkeypatch):
     assert "rule_out" in Path(result.folder, "report.html").read_text()
 
 
+def test_a_bot_that_returns_nothing_is_refused_with_its_line(here):
+    Path("high.py").write_text(HIGH.replace("return ", ""))
+    with pytest.raises(cardlab.UserError, match=r"not None \(high.py, line 4\)"):
+        cardlab.champion(write_game("whist"), bots="high.py", minutes=0.02, workers=1)
+
+
 def test_random_play_is_not_crowned_for_want_of_time(here, monkeypatch):
     monkeypatch.setattr(methods, "_FEWEST_GAMES_TO_RATE", 10**9)
     result = cardlab.champion(write_game("whist"), minutes=0.02, workers=1)

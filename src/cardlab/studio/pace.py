@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardlab.arena.store import Store
-from cardlab.core.errors import UserError
+from cardlab.core.errors import IllegalAction, UserError
 from cardlab.core.fallback import rated
 from cardlab.core.game import Game
 from cardlab.core.progress import Progress
 from cardlab.core.specs import BotSpec, load_bot
-from cardlab.core.userfile import explain
+from cardlab.core.userfile import explain, placed_at
 from cardlab.core.view import Lender
 
 _SECONDS_BETWEEN_SAVES = 5.0
@@ -55,6 +55,10 @@ def cost_of(game: Game, spec: BotSpec, seconds: float, like: Cost | None = None)
                         return Cost(spent * whole / moves / game.seats, whole, like.choices)
                 if (spent := time.process_time() - started) > seconds:
                     break
+        except IllegalAction as error:  # act has returned, so no traceback has its line
+            raise UserError(
+                placed_at(f"{spec.name} cannot play: {error}", spec.kind.act)
+            ) from error
         except (Exception, SystemExit) as error:
             raise UserError(f"{spec.name} cannot play: {explain(error)}") from error
     seats = (deal + 1) * game.seats
