@@ -257,6 +257,21 @@ def test_solve_names_a_seat_that_has_no_action(here):
         cardlab.solve(altered(TEMPLATE, FINISH, "pass"))
 
 
+@pytest.mark.parametrize("bot", ["random", "ismcts"])
+@pytest.mark.parametrize(
+    ("ending", "words"),
+    [
+        ("pass", "has no legal action"),
+        ("self.next_round()", "has not ended after 99 moves"),
+        ("raise SystemExit", r"SystemExit \(mine.py, line"),
+    ],
+)
+def test_a_game_that_cannot_end_stops_a_match_and_blames_no_bot(here, bot, ending, words):
+    path = altered(TEMPLATE, FINISH, ending, "    state =", "    move_limit = 99\n    state =")
+    with pytest.raises(cardlab.UserError, match=f"the rules of tricks failed .*{words}"):
+        cardlab.match(path, bot, "random", games=2, workers=1)
+
+
 def test_methods_may_return_loosely(here):
     loose = "    def is_secret(self, action):\n        return []\n\n"
     loose += "    def is_possible(self):\n        return self.taken\n\n"

@@ -9,7 +9,7 @@ from mypy_extensions import i32, i64, u8
 
 from cardlab.arena.referee import Referee
 from cardlab.core.bot import Bot
-from cardlab.core.errors import RulesError
+from cardlab.core.errors import RulesError, Unplayable, no_legal_action
 from cardlab.core.events import NONE
 from cardlab.core.rng import seed_words
 from cardlab.core.state import State, as_action
@@ -110,8 +110,10 @@ class Sitting:
         try:
             self._play_out(state)
         except (Exception, SystemExit) as error:
-            if self._culprit == NONE:
+            if self._culprit == NONE or isinstance(error, Unplayable):
                 raise
+            if not state.legal_actions():
+                raise no_legal_action(state.turn) from None
             self._forfeit(state, self._culprit, error)
         for listener in self._listeners:
             self._tell(state, listener)

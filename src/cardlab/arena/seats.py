@@ -88,7 +88,7 @@ def play_seating(
         for clock in clocks:
             clock.open(first, deals)
         sitting.play(first, deals)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if followers and isinstance(error, UserError):
             raise
         where = f"seed {seed}, deal {first if sitting is None else sitting.deal}"

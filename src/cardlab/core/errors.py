@@ -21,6 +21,14 @@ class RulesError(Exception):
     """A game's rules asked for something impossible, such as a card from an empty deck."""
 
 
+class Unplayable(RulesError):  # noqa: N818
+    """A game cannot go on, or does not end. A bot that finds this out is not to blame."""
+
+
+def no_legal_action(seat: int) -> Unplayable:
+    return Unplayable(f"seat {seat} has no legal action, and the game is not over")
+
+
 def quote(value: object) -> str:
     """Return `value` as it should appear in a one-line message."""
     text = repr(value)

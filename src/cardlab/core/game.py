@@ -17,7 +17,7 @@ from cardlab.core.bot import Bot, RandomBot
 from cardlab.core.cards import Card, Zone
 from cardlab.core.contest import Contest, Outsider
 from cardlab.core.describe import main_fields
-from cardlab.core.errors import RulesError, UserError, quote
+from cardlab.core.errors import RulesError, UserError, no_legal_action, quote
 from cardlab.core.events import COMMON_KINDS, MOST_KINDS, EventKind
 from cardlab.core.features import Features
 from cardlab.core.guide import Guide
@@ -341,7 +341,9 @@ class Game:
                 if state.is_over():
                     break
                 legal = state.legal_actions()
-                largest = max(largest, *legal, 0)
+                if not legal:
+                    raise no_legal_action(state.turn)
+                largest = max(largest, *legal)
                 state.apply(rng.choice(legal))
             payoffs += state.payoffs()
             if not state.is_over():

@@ -7,7 +7,7 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from cardlab.core.bot import Bot, RandomBot
-from cardlab.core.errors import RulesError
+from cardlab.core.errors import no_legal_action
 from cardlab.core.rng import Rng
 from cardlab.core.state import State, as_action
 from cardlab.core.userfile import explain
@@ -63,7 +63,7 @@ class Players:
         seat, given = state.turn, state.actions()
         actions: list[Any] = given if isinstance(given, list) else state.legal_actions()
         if not actions:
-            raise RulesError(f"seat {seat} has no legal action, and the game is not over")
+            raise no_legal_action(seat)
         action = actions[self._streams[seat].below(len(actions))]
         return action if isinstance(action, int) else as_action(action)
 

@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from cardlab.core.dealer import Dealer
-from cardlab.core.errors import RulesError
+from cardlab.core.errors import RulesError, Unplayable
 from cardlab.core.events import NONE
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
@@ -110,6 +110,8 @@ class World:
             self._score()
             self.ended = True
         elif state._history.size == self._move_limit:
+            if self._players.blind:
+                raise Unplayable(f"a random game has not ended after {self._move_limit} moves")
             raise self._players.fault(f"has not ended a game after {self._move_limit} moves")
 
     def follow(self, action: i64) -> None:
