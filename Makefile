@@ -11,8 +11,9 @@ all: $(VENV)/.built
 ladder: $(VENV)/.built
 	$(BIN)/cardlab ladder gabo --games 800 --tournament 3000 --out runs/ladder
 
+# Both cores are busy with tests, so threads of OpenBLAS would only spin.
 test: $(VENV)/.built $(VENV)/.with-test
-	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
 lint: $(VENV)/.with-dependencies $(VENV)/.with-dev $(VENV)/.with-test \
 		$(VENV)/.with-train $(VENV)/.with-cluster $(VENV)/.with-interop
@@ -36,7 +37,7 @@ $(VENV)/.created: constraints.txt
 # The package is installed, never built in place: compiled files in src/ would hide later edits.
 # build/ is kept, so only a change to a compiled module is slow.
 $(VENV)/.wheel: $(VENV)/.created $(SOURCES)
-	@echo "Building cardlab. Compiling the engine takes about four minutes."
+	@echo "Building cardlab. Compiling the engine takes about five minutes."
 	@if [ -d build ]; then find build -path 'build/lib*' -type f ! -name '*.so' -delete; fi
 	@rm -rf build/wheel
 	$(PIP) wheel --no-build-isolation --no-deps --no-cache-dir --wheel-dir build/wheel .

@@ -1,9 +1,12 @@
 import os
+import shutil
 import signal
 
 import pytest
 from harness import NO_DATA
 from hypothesis import settings
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -29,3 +32,11 @@ def here(tmp_path, monkeypatch):
     """An empty folder, made the current one."""
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
+    chromium = shutil.which("chromium") or pytest.skip("there is no chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, args=QUIET)

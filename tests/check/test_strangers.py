@@ -253,7 +253,7 @@ def test_a_broken_file_shows_its_authors_line(here, old, new, words, at):
 
 
 def test_solve_names_a_seat_that_has_no_action(here):
-    with pytest.raises(cardlab.UserError, match="is to move, and has no legal action"):
+    with pytest.raises(cardlab.UserError, match="has no legal action"):
         cardlab.solve(altered(TEMPLATE, FINISH, "pass"))
 
 

@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 import cardlab
@@ -10,25 +8,18 @@ HOSTILE = "duel:seed=</svg><img src=x onerror=alert(1)>$\\frac$"
 
 
 @pytest.fixture(scope="module")
-def visit():
-    playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    chromium = shutil.which("chromium") or pytest.skip("there is no chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        browser = driver.chromium.launch(executable_path=chromium, args=quiet)
+def visit(browser):
+    def open_report(folder):
+        page = browser.new_context(offline=True).new_page()
+        requests, problems = [], []
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("pageerror", lambda error: problems.append(error))
+        address = (folder / "report.html").as_uri()
+        page.goto(address)
+        assert (requests, problems) == ([address], [])
+        return page
 
-        def open_report(folder):
-            page = browser.new_context(offline=True).new_page()
-            requests, problems = [], []
-            page.on("request", lambda request: requests.append(request.url))
-            page.on("pageerror", lambda error: problems.append(error))
-            address = (folder / "report.html").as_uri()
-            page.goto(address)
-            assert (requests, problems) == ([address], [])
-            return page
-
-        yield open_report
-        browser.close()
+    return open_report
 
 
 def test_a_ladders_report_shows_the_result_and_how_it_was_made(visit, tmp_path):

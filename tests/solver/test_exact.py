@@ -1,3 +1,4 @@
+import re
 import shlex
 import shutil
 import signal
@@ -91,13 +92,15 @@ def test_cfr_plus_follows_its_known_course_across_resumes(here):
 def test_ctrl_c_loses_no_iteration(here):
     words = "solve", "leduc", "--iterations", str(10**9), "--out", "run"
     with subprocess.Popen([*COMMAND, *words], stderr=subprocess.PIPE, env=environment()) as process:
-        assert b"solving" in process.stderr.readline()
+        shown = int(
+            re.match(rb"solving: ([\d,]+)/", process.stderr.readline())[1].replace(b",", b"")
+        )
         time.sleep(0.1)
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130
     resumed = cardlab.solve(LEDUC, until=1, out="run")
     whole = cardlab.solve(LEDUC, iterations=resumed.iterations, out="whole")
-    assert resumed.iterations > 1000
+    assert resumed.iterations > shown >= 10
     assert resumed.exploitability == whole.exploitability
 
 

@@ -4,7 +4,6 @@ import random
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 # Returns the middle of each thing to press, or "over". It waits while there is neither.
 _CHOICES = """() => {

@@ -2,21 +2,12 @@
 
 import itertools
 import re
-import shutil
 
 import pytest
-from web.clicking import DESKTOP, PHONE, QUIET, Visitor
+from web.clicking import DESKTOP, PHONE, Visitor
 from web.hosting import Player, Server
 
 MARKUP = "<img src=x> {@0} {Kh}"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    chromium = shutil.which("chromium") or pytest.skip("there is no chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 @pytest.fixture(scope="module")

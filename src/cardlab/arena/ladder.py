@@ -29,7 +29,6 @@ from cardlab.arena.winnings import Share, Winnings
 from cardlab.core.errors import UserError
 from cardlab.core.game import RANDOM
 from cardlab.stats.intervals import Interval
-from cardlab.stats.ratings import fit_ratings
 
 _MOST_BYTES_HELD = 4 * 2**20
 _DEALS_READ = 1000
@@ -158,6 +157,10 @@ def first_bots_score(games: Games) -> Array:
 
 
 def play_ladder(runner: Runner, schedule: RoundRobin) -> LadderResult:
+    from cardlab.stats.ratings import (
+        fit_ratings,  # brings in much of SciPy, which a match can spare
+    )
+
     game = schedule.game
     with tempfile.SpooledTemporaryFile(_MOST_BYTES_HELD) as scratch:
         tally = _RoundRobinTally(runner, schedule, scratch)

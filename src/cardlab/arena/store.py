@@ -189,7 +189,7 @@ def open_run(folder: Path | None, description: Description) -> Iterator[Store]:
     """Open a new run, or one that `description` continues. With no folder, nothing is kept."""
     with contextlib.ExitStack() as stack:
         if folder is not None:
-            stack.enter_context(_claimed(folder))
+            stack.enter_context(claimed(folder))
             for name in (REPORT_NAME, *_PRODUCTS.get(description["kind"], ())):
                 if (folder / name).exists() and not (folder / STORE_NAME).exists():
                     raise UserError(f"{folder} holds a {name} but no run; choose another --out")
@@ -255,7 +255,7 @@ def _connected(path: Path | None, create: bool) -> Iterator[Store]:
 
 
 @contextlib.contextmanager
-def _claimed(folder: Path) -> Iterator[None]:
+def claimed(folder: Path) -> Iterator[None]:
     """Make a folder, and keep other commands out of it."""
     try:
         folder.mkdir(parents=True, exist_ok=True)

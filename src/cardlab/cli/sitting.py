@@ -12,7 +12,7 @@ from cardlab.cli.screen import LEGEND, Screen
 from cardlab.core import drawing
 from cardlab.core.bot import Bot
 from cardlab.core.contest import Outsider
-from cardlab.core.errors import RulesError, UserError, quote
+from cardlab.core.errors import RulesError, UserError, no_legal_action, quote
 from cardlab.core.fallback import Fallback
 from cardlab.core.game import Game
 from cardlab.core.specs import load_bot, parse_spec
@@ -90,7 +90,7 @@ class Sitting:
     def _ask(self, view: View) -> int:
         screen, actions = self._screen, view.legal_actions()
         if not actions:
-            raise RulesError(f"seat {self._seat} is to move, and has no legal action")
+            raise no_legal_action(self._seat)
         menu = Menu([self._game.action_name(action) for action in actions])
         screen.say()
         screen.block(drawing.table_lines(view, self._players))
@@ -118,7 +118,7 @@ class Sitting:
     def _think(self, state: State, seat: int) -> int:
         view, legal = state.view(seat), state.legal_actions()
         if not legal:
-            raise RulesError(f"seat {seat} is to move, and has no legal action")
+            raise no_legal_action(seat)
         with self._blamed(seat):
             action = as_action(self._bots[seat].act(view))
             if action not in legal:

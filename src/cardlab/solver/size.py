@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from cardlab.core.errors import RulesError, UserError
+from cardlab.core.errors import UserError, no_legal_action
 from cardlab.core.game import Game
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
@@ -50,7 +50,7 @@ def refuse_if_large(game: Game, most: int = MOST_POSITIONS) -> None:
                 break
             actions = state.legal_actions()
             if not actions:
-                raise RulesError(f"seat {state.to_move()} is to move, and has no legal action")
+                raise no_legal_action(state.to_move())
             ways += math.log10(len(actions))
             state.apply(rng.choice(actions))
         logs.append(ways)

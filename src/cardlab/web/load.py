@@ -123,7 +123,9 @@ def measure(
     try:
         import psutil
     except ImportError:
-        raise UserError("the table's benchmark needs psutil: pip install psutil") from None
+        raise UserError(
+            "the table's benchmark needs the peers extra: pip install '.[peers]' in a clone"
+        ) from None
     if not 1 <= tables <= limits.REQUEST_RATE[1]:
         raise UserError(f"the benchmark takes 1 to {limits.REQUEST_RATE[1]} tables")
     offered = [offer for offer in offers(games, {}, ()).values() if games or offer.table.folder]

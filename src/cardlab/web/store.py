@@ -12,7 +12,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardlab.arena.store import _claimed
+from cardlab.arena.store import claimed
 from cardlab.core.errors import UserError
 from cardlab.core.options import Value
 
@@ -192,7 +192,7 @@ def _record(text: str) -> Record:
 def opened(folder: Path) -> Iterator[Store]:
     """Open a folder's store, or start one, and keep other servers out of it."""
     path = folder / STORE_NAME
-    with _claimed(folder), contextlib.ExitStack() as stack:
+    with claimed(folder), contextlib.ExitStack() as stack:
         try:
             if not path.exists():
                 path.touch(0o600)  # whoever reads it can work out every deal

@@ -53,7 +53,8 @@ if __name__ == "__main__":
 # All that playing needs. The engine goes as source, since there may be no compiler to match.
 _PACKAGES = ("core", "nn", "search", "solver", "games/shortdeck")
 _REQUIRED = ("librt", "mypy-extensions", "numba", "numpy", "safetensors")
-_SOURCES = shutil.ignore_patterns("__pycache__", "*.so", "*.pyd")
+_BUILT = "__pycache__", "*.so", "*.pyd"
+_SOURCES, _ENGINE = shutil.ignore_patterns(*_BUILT), shutil.ignore_patterns(*_BUILT, "web")
 _TRIAL_HANDS, _TRIAL_SECONDS = 20, 10.0
 _OWN_FILES = {"agent.py", "requirements.txt", "cardlab", "bot"}
 
@@ -129,7 +130,7 @@ def _check_replaceable(folder: Path, typed: Path) -> None:
 def _copy_engine(target: Path) -> None:
     source = Path(__file__).parents[3]
     for package in _PACKAGES:
-        shutil.copytree(source / package, target / package, ignore=_SOURCES)
+        shutil.copytree(source / package, target / package, ignore=_ENGINE)
     for name in ("__init__.py", "games/__init__.py"):
         shutil.copyfile(source / name, target / name)
 
