@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib.util
+import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -26,6 +27,7 @@ from cardlab.core.specs import parse_spec, quick_bots
 _MANY = 1000  # workers
 _LONG_MATCH = 14_000  # matches of a contest
 _TIMES = 10
+_TURNS = 7
 
 
 def bench_workers(game: Game, progress: Progress | None = None) -> dict[str, Any]:
@@ -34,14 +36,14 @@ def bench_workers(game: Game, progress: Progress | None = None) -> dict[str, Any
     A process can feed as many workers as its own CPU time goes into theirs. For that figure, tasks
     are as long as they would be for 1,000 workers, or as near to that as the ladder allows.
     """
-    games, rates = usual_games(game, None, *PAIR_GAMES), []
-    for workers in (1, 2):
-        started = time.perf_counter()
-        result = ladder(game, games=games // 4, workers=workers, progress=progress)
-        rates.append(result.games / (time.perf_counter() - started))
+    games = usual_games(game, None, *PAIR_GAMES)
+    # A machine's speed wanders, so the two take turns of about equal length.
+    turns = [[_turn(game, games, workers, progress) for workers in (1, 2)] for _ in range(_TURNS)]
+    speedups = [two[0] / one[0] for one, two in turns]
     figures: dict[str, Any] = {
-        "games_a_second": rates,
-        "speedup": rates[1] / rates[0],
+        "speedup": statistics.median(speedups),
+        "speedup_by_turn": speedups,
+        "speedup_at_equal_speed": statistics.median(two[1] / one[1] for one, two in turns),
         "local": _feeding(game, games, None, progress),
         "cluster": None,
     }
@@ -51,6 +53,14 @@ def bench_workers(game: Game, progress: Progress | None = None) -> dict[str, Any
             with connected(cluster.address, game, [], [], None) as pool:
                 figures["cluster"] = _feeding(game, games, pool, progress)
     return figures
+
+
+def _turn(game: Game, games: int, workers: int, progress: Progress | None) -> tuple[float, float]:
+    """Return the games, and the CPU seconds of play, in a second by the clock."""
+    started = time.perf_counter()
+    result = ladder(game, games=max(workers * games // 8, 1), workers=workers, progress=progress)
+    seconds = time.perf_counter() - started
+    return result.games / seconds, result.cpu_seconds / seconds
 
 
 def _feeding(
