@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from toy_games import Auction
 
@@ -66,6 +66,7 @@ def test_each_legal_move_has_a_path_of_its_own_through_what_is_drawn(game, seed)
 @pytest.mark.parametrize("game", GAMES[:7], ids=repr)
 @settings(max_examples=6)
 @given(seed=st.integers(0, 10**6))
+@example(seed=400)  # at five seats, Gabo's deck runs out after a call
 def test_the_rounds_explanations_add_up_to_the_scores(game, seed):
     sitting = sitting_at(game, seed, games=3 if game.name == "shortdeck" else 1)
     totals, explained = [0] * game.seats, None

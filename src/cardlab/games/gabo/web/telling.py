@@ -9,7 +9,7 @@ from cardlab.core.events import Event
 from cardlab.core.view import View
 from cardlab.core.webtable import Told, WebTable
 from cardlab.games.gabo import pieces as p
-from cardlab.games.gabo.rules import FAILED_CALL_PENALTY
+from cardlab.games.gabo.rules import FAILED_CALL_PENALTY, WINNER_SCORE
 
 PILE, DRAWN = "pile", "drawn.0"
 
@@ -122,6 +122,8 @@ def _summary(table: WebTable, before: View, events: Sequence[Event]) -> dict[str
         title, reasons[emptied] = f"{{@{emptied}}} ran out of cards", "An empty hand wins."
     elif caller is None or caller == p.NOBODY:
         title = "Nobody called"
+    elif points[caller] == totals[caller] != WINNER_SCORE:
+        title, reasons[caller] = "No card was left to draw", "The call does not count."
     elif points[caller] != totals[caller] + FAILED_CALL_PENALTY:
         title = f"{{@{caller}'s}} call succeeded"
         reasons[caller] = f"The call needed {limit} or less, and the lowest."
