@@ -93,7 +93,9 @@ def test_ctrl_c_loses_no_iteration(here):
     words = "solve", "leduc", "--iterations", str(10**9), "--out", "run"
     with subprocess.Popen([*COMMAND, *words], stderr=subprocess.PIPE, env=environment()) as process:
         shown = int(
-            re.match(rb"solving: ([\d,]+)/", process.stderr.readline())[1].replace(b",", b"")
+            re.match(rb"solving, iterations: ([\d,]+)/", process.stderr.readline())[1].replace(
+                b",", b""
+            )
         )
         time.sleep(0.1)
         process.send_signal(signal.SIGINT)
