@@ -167,6 +167,17 @@ def test_a_table_is_drawn_from_its_zones():
     ]
 
 
+def test_under_the_zones_stands_the_games_caption_or_else_its_attributes():
+    game = cardlab.load_game("gabo")
+    state = game.start()
+    state.apply(next(a for a in state.legal_actions() if game.action_name(a) == "call gabo"))
+    assert drawing.table_lines(state.view(1))[-1] == "Round 1; scores 0, 0. Seat 0 has called Gabo."
+    assert drawing.table_lines(cardlab.load_game("gambit", gambits=2).start().view(0))[-1] == (
+        "Round 1 of 3; scores 0, 0; battles won 0, 0; Gambits left 2, 2."
+    )
+    assert "pot 3" in drawing.table_lines(cardlab.load_game("shortdeck").start().view(0))[-1]
+
+
 @pytest.mark.parametrize(
     ("names", "typed", "fitting"),
     [

@@ -49,7 +49,7 @@ def seat_names(view: View, players: Sequence[str] = ()) -> list[str]:
 
 
 def table_lines(view: View, players: Sequence[str] = ()) -> list[str]:
-    """Return the shared zones, a line for each seat's zones, and the public attributes."""
+    """Return the shared zones, a line for each seat's zones, and the game's caption."""
     layout = view.table.layout
     shared: list[tuple[str, str]] = []
     own: list[list[str]] = [[] for _ in range(layout.seats)]
@@ -67,7 +67,9 @@ def table_lines(view: View, players: Sequence[str] = ()) -> list[str]:
     ]
     margin = max((len(label) for label, _ in rows), default=0)
     lines = [f"{label:<{margin}}  {text}".rstrip() for label, text in rows]
-    return [*lines, facts] if (facts := ", ".join(_facts(view))) else lines
+    caption = view.known.game.caption(view)
+    caption = ", ".join(_facts(view)) if caption is None else str(caption)
+    return [*lines, caption] if caption else lines
 
 
 def event_lines(view: View, events: Sequence[Event], players: Sequence[str] = ()) -> list[str]:

@@ -218,6 +218,10 @@ class Game:
     def warm_up(self) -> None:
         """Load whatever would make a bot's first move slow, before a clock starts."""
 
+    def caption(self, view: View) -> str | None:
+        """Return the line under the zones in `play` and `replay`. None lists the attributes."""
+        return None
+
     def record(self, view: View) -> dict[str, Any]:
         """Return the main fields of a view, as the columns of a recorded decision."""
         return main_fields(view)

@@ -10,6 +10,7 @@ from cardlab.core.benchmarks import Benchmark
 from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
+from cardlab.core.view import View
 from cardlab.games.gabo import pieces
 from cardlab.games.gabo.field import FIELD
 from cardlab.games.gabo.guide import GaboGuide
@@ -84,6 +85,19 @@ class Gabo(Game):
 
     def action_count(self) -> int:
         return pieces.SWAP + self.seats * pieces.ROW * pieces.ROW
+
+    def caption(self, view: View) -> str:
+        said = [f"Round {view.round + 1}; scores {', '.join(map(str, view.scores))}."]
+        if not view.is_over():
+            if view.caller != pieces.NOBODY:
+                said.append(f"Seat {view.caller} has called Gabo.")
+            if view.phase == pieces.WINDOW:
+                said.append("The top discard may be matched.")
+            elif view.phase == pieces.ABILITY:
+                said.append(f"Seat {view.player} may use the top discard's ability.")
+            elif view.phase == pieces.GIVING:
+                said.append(f"Seat {view.to_move()} may give seat {view.receiver} a card.")
+        return " ".join(said)
 
     def web_table(self) -> Any:
         from cardlab.games.gabo.web.table import GaboTable

@@ -10,6 +10,7 @@ from cardlab.core.benchmarks import Benchmark
 from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
+from cardlab.core.view import View
 from cardlab.games.gambit import actions, pieces
 from cardlab.games.gambit.field import FIELD
 from cardlab.games.gambit.guide import GambitGuide
@@ -87,6 +88,14 @@ class Gambit(Game):
 
     def action_count(self) -> int:
         return actions.exchange(0, actions.NO_SUCH_EXHIBIT)
+
+    def caption(self, view: View) -> str:
+        counts = {"scores": view.scores, "battles won": view.battles}
+        if not view.is_over():
+            counts["Gambits left"] = view.gambits_left
+        told = "; ".join(f"{name} {', '.join(map(str, each))}" for name, each in counts.items())
+        last = " This is the last lap." if view.last_lap and not view.is_over() else ""
+        return f"Round {view.round + 1} of {pieces.ROUNDS}; {told}.{last}"
 
     def web_table(self) -> Any:
         from cardlab.games.gambit.web.table import GambitTable
