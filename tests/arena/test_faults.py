@@ -68,7 +68,7 @@ def test_fifty_kills_at_random_moments_lose_no_block_and_count_none_twice(here):
 
 
 def test_the_kills_would_find_a_store_that_does_not_commit(here):
-    insert = "'INSERT INTO blocks VALUES (' + ','.join('?' * 16) + ')'"
+    insert = "'INSERT INTO blocks VALUES (' + ','.join('?' * 17) + ')'"
     plant = f"store.Store.put = lambda self, rows: self._connection.executemany({insert}, rows)"
     assert "a block that was reported is not stored" in killed(2, plant).stderr
 

@@ -130,6 +130,15 @@ def test_a_stored_run_of_format_2_opens_exports_and_extends(here):
     assert timeless(extended) == timeless(cardlab.match(game, "chart", "crasher", games=120))
 
 
+def test_a_stored_run_of_format_3_opens_exports_and_extends(here):
+    shutil.copytree(ROOT / "tests/stored/run-format-3", "run")
+    stored = read_run(Path("run"))[1]
+    assert (stored["games"], len(stored_blocks())) == (250, 5)  # of thirteen blocks
+    assert cardlab.export("run", workers=1).decisions == stored["decisions"]
+    how = {"game": SHORT.with_settings(max_rounds=1), "bots": "beginner,apex,duel", "games": 300}
+    assert timeless(ladder(**how)) == timeless(ladder(out=None, **how))
+
+
 @needs_compiled
 @pytest.mark.parametrize(
     "words",

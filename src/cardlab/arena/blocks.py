@@ -34,10 +34,26 @@ class Block:
     seatings: tuple[Seating, ...]
     first_deal: int
     deals: int
+    count: int = 1
+    """Above 1, this is a span: so many consecutive blocks of one size, with `deals` in all."""
 
     @property
     def games(self) -> int:
         return self.deals * len(self.seatings)
+
+    @property
+    def numbers(self) -> range:
+        return range(self.number, self.number + self.count)
+
+    def within(self, numbers: range) -> Block:
+        """Return those of its blocks that have these numbers. There must be some."""
+        start, size = max(numbers.start, self.number), self.deals // self.count
+        count = min(numbers.stop, self.number + self.count) - start
+        first_deal = self.first_deal + (start - self.number) * size
+        return Block(self.stage, self.lineup, start, self.seatings, first_deal, count * size, count)
+
+    def singly(self) -> list[Block]:
+        return [self.within(range(number, number + 1)) for number in self.numbers]
 
 
 @dataclass(frozen=True)
@@ -76,6 +92,7 @@ class Played:
     classes: bytes = b""  # uint8, if the game has breakdowns
     corrected: bytes = b""  # float64: seat 0's payoff less its luck, if that is asked for
     tape: bytes = b""  # if the run is recorded
+    parts: bytes = b""  # int64: in a span, each block's decisions
 
 
 def play_blocks(
@@ -84,16 +101,13 @@ def play_blocks(
     specs: Mapping[str, BotSpec],
     blocks: Sequence[Block],
     extras: Extras = NO_EXTRAS,
-) -> list[tuple[Played, float]]:
-    """Return each block's results, and the seconds that it took by the clock."""
-    results = []
+) -> list[Played]:
     # Standard output belongs to the results, so what bots print goes to standard error.
     with contextlib.redirect_stdout(sys.stderr), rated():
-        for block in blocks:
-            started = time.perf_counter()
-            played = _play(game, seed, [specs[name] for name in block.lineup], block, extras)
-            results.append((played, time.perf_counter() - started))
-    return results
+        return [
+            _play(game, seed, [specs[name] for name in block.lineup], block, extras)
+            for block in blocks
+        ]
 
 
 def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block, extras: Extras) -> Played:

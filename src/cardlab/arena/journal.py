@@ -78,7 +78,7 @@ class Watch:
     def pause(self, last: float) -> float:
         """Return the seconds until the next look. With nothing to time, looks grow rare."""
         limit = self._read(LIMIT, 1)[0] / 1000
-        return min(max(limit / 10, 0.002), 0.05) if limit else min(max(2 * last, 0.1), 0.5)
+        return min(max(limit / 10, 0.002), 0.05) if limit else min(max(1.5 * last, 0.1), 2)
 
     def settle(self, recall: Recall, call: Call, what: str) -> None:
         """Add to `recall` all that a dead worker did, up to the call that was the end of it."""

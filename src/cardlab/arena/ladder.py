@@ -5,12 +5,13 @@ from __future__ import annotations
 import itertools
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO
 
 import numpy as np
 
+from cardlab.arena.blocks import Block, Played
 from cardlab.arena.contest import Matches
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RoundRobin
@@ -22,7 +23,7 @@ from cardlab.arena.tally import (
     Result,
     Totals,
     common_fields,
-    in_batches,
+    in_spans,
 )
 from cardlab.arena.tournament import TournamentResult
 from cardlab.arena.winnings import Share, Winnings
@@ -79,7 +80,7 @@ class LadderResult(Result):
     tournament: TournamentResult | None
 
 
-class _RoundRobinTally:
+class RoundRobinTally:
     """Bots are numbered in alphabetical order, so the order of `--bots` changes no digit."""
 
     def __init__(self, runner: Runner, schedule: RoundRobin, scratch: IO[bytes]) -> None:
@@ -92,38 +93,42 @@ class _RoundRobinTally:
         self.pair_scores: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
         self.scores = [Estimate(by_block) for _ in self.names]
         self.payoffs = [Estimate(by_block) for _ in self.names]
-        game = self._game = schedule.game
+        game = schedule.game
+        self.limits = game.payoff_range()
         self.pair_payoffs: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
         self.winnings = [Winnings(game, by_block) for _ in self.names]
         self.matches = [Matches(game.contest, 0) for _ in self.names if game.contest]
-        for blocks in in_batches(runner, schedule):
-            wins = np.zeros((blocks[0][0].deals, len(self.names)))
-            scores, payoffs = defaultdict(list), defaultdict(list)
-            met: dict[int, list[tuple[Games, int]]] = defaultdict(list)
-            for block, played in blocks:
-                self.totals.add(block, played)
-                games = Games(block, played)
-                first, second = map(self.names.index, block.lineup)
-                score = first_bots_score(games)
-                self._add_pair(first, second, score)
-                for position, bot in enumerate((first, second)):
-                    scores[bot].append(1 - score if position else score)
-                    payoffs[bot].append(games.of(position, games.payoffs))
-                    self.pair_payoffs[bot, first + second - bot].add(payoffs[bot][-1])
-                    if game.breakdowns:
-                        met[bot].append((games, position))
-                    if self.matches:
-                        self.matches[bot].add(games, position)
-            for bot in scores:
-                self.scores[bot].add(own := np.vstack(scores[bot]))
-                wins[:, bot] = own.sum(axis=0)
-                self.payoffs[bot].add(np.vstack(payoffs[bot]))
-                self.winnings[bot].add(*met[bot])
-            try:
-                scratch.write((wins.sum(axis=0) if by_block else wins).tobytes())
-                scratch.flush()
-            except OSError as error:
-                raise UserError(f"cannot write a temporary file: {error.strerror}") from None
+        self._rows = len(schedule.seatings()) * (len(self.names) - 1)  # a bot's games on one deal
+        spans = in_spans(runner, schedule)
+        for (_, deals), blocks in itertools.groupby(spans, lambda r: (r[0].number, r[0].deals)):
+            self._add(blocks, deals, bool(game.breakdowns))
+
+    def _add(self, blocks: Iterable[tuple[Block, Played]], deals: int, broken_down: bool) -> None:
+        """Take every pair's games on the same deals."""
+        wins, payoffs = np.zeros((2, len(self.names), deals))
+        met: dict[int, list[tuple[Games, int]]] = defaultdict(list)
+        for block, played in blocks:
+            self.totals.add(block, played)
+            games = Games(block, played)
+            first, second = map(self.names.index, block.lineup)
+            score = self._add_pair(first, second, first_bots_score(games))
+            for position, bot in enumerate((first, second)):
+                wins[bot] += len(block.seatings) - score if position else score
+                payoffs[bot] += (own := games.of(position, games.payoffs).sum(axis=0))
+                self.pair_payoffs[bot, first + second - bot].add_sums(own, len(block.seatings))
+                if broken_down:
+                    met[bot].append((games, position))
+                if self.matches:
+                    self.matches[bot].add(games, position)
+        for bot in range(len(self.names)):
+            self.scores[bot].add_sums(wins[bot], self._rows)
+            self.payoffs[bot].add_sums(payoffs[bot], self._rows)
+            self.winnings[bot].add(*met[bot])
+        try:
+            self._wins.write((wins.sum(axis=1) if self.by_block else wins.T).tobytes())
+            self._wins.flush()
+        except OSError as error:
+            raise UserError(f"cannot write a temporary file: {error.strerror}") from None
 
     def observations(self) -> Iterator[Array]:
         """Yield each bot's wins in each deal. They wait in a file, which keeps memory flat."""
@@ -139,15 +144,19 @@ class _RoundRobinTally:
         counts = self.won[first, second], self.won[second, first], self.drawn[first, second]
         wins, losses, draws = map(int, counts)
         names, payoff = (self.names[first], self.names[second]), self.pair_payoffs[first, second]
-        payoffs = payoff.mean, payoff.mean_interval(*self._game.payoff_range())
+        payoffs = payoff.mean, payoff.mean_interval(*self.limits)
         return Pair(*names, wins, losses, draws, rate, (low, high), *payoffs)
 
-    def _add_pair(self, first: int, second: int, score: Array) -> None:
-        self.pair_scores[first, second].add(score)
-        self.won[first, second] += np.count_nonzero(score == 1)
-        self.won[second, first] += np.count_nonzero(score == 0)
-        self.drawn[first, second] += np.count_nonzero(score == 0.5)
+    def _add_pair(self, first: int, second: int, score: Array) -> Array:
+        """Return the first bot's score on each deal."""
+        sums: Array = score.sum(axis=0)
+        self.pair_scores[first, second].add_sums(sums, len(score))
+        won, not_lost = np.count_nonzero(score == 1), np.count_nonzero(score != 0)
+        self.won[first, second] += won
+        self.won[second, first] += score.size - not_lost
+        self.drawn[first, second] += not_lost - won
         self.drawn[second, first] = self.drawn[first, second]
+        return sums
 
 
 def first_bots_score(games: Games) -> Array:
@@ -163,7 +172,7 @@ def play_ladder(runner: Runner, schedule: RoundRobin) -> LadderResult:
 
     game = schedule.game
     with tempfile.SpooledTemporaryFile(_MOST_BYTES_HELD) as scratch:
-        tally = _RoundRobinTally(runner, schedule, scratch)
+        tally = RoundRobinTally(runner, schedule, scratch)
         names = tally.names
         anchor = RANDOM.name if RANDOM.name in names else None
         fit = fit_ratings(
@@ -188,7 +197,7 @@ def play_ladder(runner: Runner, schedule: RoundRobin) -> LadderResult:
                 win_rate=tally.scores[bot].mean,
                 win_rate_ci=tally.scores[bot].rate_interval(),
                 mean_payoff=tally.payoffs[bot].mean,
-                mean_payoff_ci=tally.payoffs[bot].mean_interval(*game.payoff_range()),
+                mean_payoff_ci=tally.payoffs[bot].mean_interval(*tally.limits),
                 points=contest.points if contest else None,
                 points_ci=contest.points_ci if contest else None,
                 winnings=tally.winnings[bot].shares(),

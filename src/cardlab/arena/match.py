@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections.abc import Generator
 from dataclasses import dataclass
 
 import numpy as np
 
-from cardlab.arena.blocks import Block, Played
 from cardlab.arena.contest import ContestResult, Matches
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Schedule
@@ -20,7 +18,7 @@ from cardlab.arena.tally import (
     Result,
     Totals,
     common_fields,
-    in_batches,
+    in_spans,
     verdict_of,
 )
 from cardlab.arena.winnings import Share, Winnings
@@ -103,7 +101,8 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
     errors = [0] * len(schedule.bots)
     matches, winnings = Matches(game.contest) if game.contest else None, Winnings(game, by_block)
     less_luck = _LessLuck(by_block) if runner.extras.corrected else None
-    with contextlib.closing(_results(runner, schedule, singly=sprt is not None)) as results:
+    results = in_spans(runner, schedule) if sprt is None else runner.results(schedule)
+    with contextlib.closing(results):
         for block, played in results:
             games = Games(block, played)
             totals.add(block, played)
@@ -162,12 +161,6 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
         winnings=winnings.shares(),
         summary=summary,
     )
-
-
-def _results(runner: Runner, schedule: Schedule, singly: bool) -> Generator[tuple[Block, Played]]:
-    if singly:
-        return runner.results(schedule)
-    return (result for batch in in_batches(runner, schedule) for result in batch)
 
 
 def _sprt_result(sprt: Sprt) -> SprtResult:

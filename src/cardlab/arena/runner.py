@@ -8,6 +8,7 @@ import itertools
 import math
 import operator
 import queue
+import time
 from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,7 @@ from typing import Any
 from cardlab.arena.blocks import NO_EXTRAS, Block, Extras, Played, play_blocks
 from cardlab.arena.probation import Probation
 from cardlab.arena.schedules import Schedule
+from cardlab.arena.spans import packed
 from cardlab.arena.store import Row, Store, row_of
 from cardlab.arena.workers import Pool, executor
 from cardlab.core.contest import Outsider
@@ -67,7 +69,8 @@ class Runner:
 
     def results(self, schedule: Schedule) -> Generator[tuple[Block, Played]]:
         """Yield a schedule's blocks in order, however they finish. Close it to stop early."""
-        arrivals = self._play_missing(schedule)
+        # Probation takes a bot's first block against each opponent before any second.
+        arrivals = self._play_missing(replace(schedule, span=1) if self._timed() else schedule)
         try:
             for block in schedule:
                 while (played := self.store.find(block)) is None:
@@ -78,29 +81,34 @@ class Runner:
 
     def _play_missing(self, schedule: Schedule) -> Generator[None]:
         """Yield each time that more blocks have been stored."""
-        total, has = schedule.games, self.store.has
+        total, gaps = schedule.games, self.store.gaps
         # Counted by looking, but no further than the store reaches: a test's cap may be huge.
         last = self.store.last_number(schedule.stage)
         begun = itertools.takewhile(lambda block: block.number <= last, schedule)
-        done = sum(block.games for block in begun if has(block))
+        done = sum(block.games - sum(gap.games for gap in gaps(block)) for block in begun)
         self._report(schedule, done, total)
-        missing = (block for block in schedule if block.number > last or not has(block))
+        missing = itertools.chain.from_iterable(
+            gaps(block) if block.number <= last else [block] for block in schedule
+        )
         first = list(itertools.islice(missing, self.workers))
         in_flight: dict[Future[Outcome], int] = {}  # with their games
         finished: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
         try:
-            pool = self._at_least(len(first))
+            pool = self._at_least(min(self.workers, sum(block.count for block in first)))
             tasks = self._tasks(schedule, itertools.chain(first, missing), pool, total - done)
             while True:
                 while len(in_flight) < pool.room and (task := next(tasks, None)):
                     future = self._send(pool, schedule, *task)
                     in_flight[future] = sum(block.games for block in task[0])
                     future.add_done_callback(finished.put)
-                with contextlib.suppress(queue.Empty):
+                try:
                     ready = [finished.get(timeout=_REPORT_SECONDS)]
-                    ready += [finished.get() for _ in range(finished.qsize())]
-                    self._keep(ready)
-                    done += sum(map(in_flight.pop, ready))
+                except queue.Empty:
+                    self._report(schedule, done, total)
+                    continue
+                ready += [finished.get() for _ in range(finished.qsize())]
+                self._keep(ready)
+                done += sum(map(in_flight.pop, ready))
                 self._report(schedule, done, total)
                 yield
         finally:
@@ -118,11 +126,14 @@ class Runner:
             self._pool, self._pool_size = self._pool_owner.enter_context(pool), workers
         return self._pool
 
+    def _timed(self) -> set[str]:
+        return {name for name, spec in self.specs.items() if self.extras.guards([spec])}
+
     def _tasks(
         self, schedule: Schedule, blocks: Iterator[Block], pool: Pool, left: int
     ) -> Iterator[tuple[list[Block], Extras] | None]:
         """Group blocks, of `left` games in all, into tasks. None means that the next must wait."""
-        timed = {name for name, spec in self.specs.items() if self.extras.guards([spec])}
+        timed = self._timed()
         probation = Probation(self.store, schedule, timed)
         for untimed, run in itertools.groupby(blocks, lambda block: timed.isdisjoint(block.lineup)):
             if untimed:
@@ -134,15 +145,22 @@ class Runner:
 
     def _grouped(self, blocks: Iterator[Block], pool: Pool, left: int) -> Iterator[list[Block]]:
         """Fill each task by what its bots' games last cost."""
-        for first in blocks:
-            task, costs = [], functools.cache(self._cost)
+        block = next(blocks, None)
+        while block is not None:
+            task: list[Block] = []
+            costs = functools.cache(self._cost)
             seconds, games = self.task_seconds or pool.task_seconds, left / (3 * pool.size)
-            for block in itertools.chain([first], blocks):
-                task.append(block)
-                count = block.games
-                seconds, games = seconds - count * costs(block.lineup), games - count
-                if seconds <= 0 or games <= 0:
+            while block is not None and seconds > 0 and games > 0:
+                cost = costs(block.lineup)
+                room = min(games, seconds / cost if cost else math.inf)
+                count = max(math.ceil(room * block.count / block.games), 1)
+                if count < block.count:
+                    task.append(block.within(block.numbers[:count]))
+                    block = block.within(block.numbers[count:])
                     break
+                task.append(block)
+                seconds, games = seconds - block.games * cost, games - block.games
+                block = next(blocks, None)
             yield task
 
     def _cost(self, lineup: tuple[str, ...]) -> float:
@@ -171,12 +189,12 @@ def _play_task(
     game: Game, seed: str, specs: Mapping[str, BotSpec], parts: list[Any], extras: Extras
 ) -> Outcome:
     """All that can be done here is spared the one process that every block must pass through."""
-    blocks = [Block(*part) for part in parts]
     rows: list[Row] = []
     costs: dict[str, float] = {}
-    for block, (played, seconds) in zip(
-        blocks, play_blocks(game, seed, specs, blocks, extras), strict=True
-    ):
-        rows.append(row_of(block, played))
-        costs |= {specs[name].stem: seconds / block.games for name in block.lineup}
+    for span in itertools.starmap(Block, parts):
+        blocks, started = span.singly(), time.perf_counter()
+        results = zip(blocks, play_blocks(game, seed, specs, blocks, extras), strict=True)
+        rows += itertools.starmap(row_of, packed(results))
+        cost = (time.perf_counter() - started) / span.games
+        costs |= {specs[name].stem: cost for name in span.lineup}
     return rows, costs

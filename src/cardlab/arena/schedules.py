@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from cardlab.arena.blocks import Block, Seating
 from cardlab.core.game import Game
@@ -23,6 +23,8 @@ class Schedule:
     seed: str
     bots: tuple[str, ...]
     games_wanted: int
+    span: int = field(default=1, kw_only=True)
+    """How many blocks of a lineup come as one. Only where every number has the same lineups."""
 
     stage = "match"
 
@@ -50,11 +52,15 @@ class Schedule:
         return [_filled(self.bots, self.game.seats)]
 
     def __iter__(self) -> Iterator[Block]:
-        size, seatings, deals = self.block_deals(), self.seatings(), self.deals
-        for number, first in enumerate(range(0, deals, size)):
-            count = min(size, deals - first)
+        size, seatings = self.block_deals(), self.seatings()
+        number, left = 0, self.deals
+        while left:
+            # The first blocks go singly, to learn soon what each bot costs. So does a short one.
+            count = min(self.span if number else 1, left // size) or 1
+            deals = min(count * size, left)
             for lineup in self.lineups(number):
-                yield Block(self.stage, lineup, number, seatings, first, count)
+                yield Block(self.stage, lineup, number, seatings, number * size, deals, count)
+            number, left = number + count, left - deals
 
 
 class RoundRobin(Schedule):

@@ -15,6 +15,7 @@ from typing import Any
 
 from cardlab.arena.blocks import Block, Played
 from cardlab.arena.description import Description, objection
+from cardlab.arena.spans import PART_BYTES, cut, joined
 from cardlab.core.errors import UserError
 
 STORE_NAME = "run.sqlite"
@@ -25,10 +26,10 @@ LEARNER_NAME = "learner.safetensors"
 STRATEGY_NAME = "strategy.safetensors"
 SOLVER_NAME = "solver.safetensors"
 DECISIONS_NAME = "decisions.parquet"
-FORMAT = 2
+FORMAT = 3
 
 Row = tuple[Any, ...]
-"""A block as it is stored."""
+"""A block, or a span, as it is stored."""
 
 _PRODUCTS = {
     "tune": (PARAMETERS_NAME,),
@@ -59,18 +60,30 @@ _SCHEMA = f"""
     COMMIT;
 """
 # A new store starts at format 1 as well, so that there is one way to reach each format.
-_UPGRADE = """
-    BEGIN;
-    ALTER TABLE blocks ADD COLUMN conduct TEXT;
-    ALTER TABLE blocks ADD COLUMN classes BLOB;
-    ALTER TABLE blocks ADD COLUMN corrected BLOB;
-    ALTER TABLE blocks ADD COLUMN tape BLOB;
-    PRAGMA user_version = 2;
-    COMMIT;
-"""
+_ADDED = {  # each column's type, and the format that brought it
+    "conduct": ("TEXT", 2),
+    "classes": ("BLOB", 2),
+    "corrected": ("BLOB", 2),
+    "tape": ("BLOB", 2),
+    "parts": ("BLOB", 3),
+}
 _MOST_FRESH = 50_000
 _SMALL_BYTES = 500  # of payoffs; for such a block, the query is most of the cost of reading it
 _IS_BLOCK = "stage = ? AND lineup = ? AND number = ? AND first_deal = ? AND deals = ?"
+_NEAR = """
+    SELECT number, first_deal, deals, {count} FROM blocks
+    WHERE stage = :stage AND lineup = :lineup AND number < :stop AND number >= (
+        SELECT coalesce(max(number), 0) FROM blocks
+        WHERE stage = :stage AND lineup = :lineup AND number <= :start
+    ) ORDER BY number
+"""
+_SINGLY = """
+    WITH RECURSIVE singly (stage, number, lineup, first_deal, deals, count) AS (
+        SELECT stage, number, lineup, first_deal, deals / {count}, {count} FROM blocks
+        UNION ALL SELECT stage, number + 1, lineup, first_deal + deals, deals, count - 1
+        FROM singly WHERE count > 1
+    ) SELECT stage, number, lineup, first_deal, deals FROM singly ORDER BY stage, number, lineup
+"""
 
 
 class Mismatch(Exception):  # noqa: N818
@@ -85,7 +98,14 @@ class Store:
     def upgrade(self) -> None:
         """Make the store ready for new blocks. To be read, it needs no change."""
         if self._version < FORMAT:
-            self._connection.executescript(_UPGRADE)
+            steps = [
+                f"ALTER TABLE blocks ADD COLUMN {name} {kind};"
+                for name, (kind, since) in _ADDED.items()
+                if since > self._version
+            ]
+            self._connection.executescript(
+                f"BEGIN; {' '.join(steps)} PRAGMA user_version = {FORMAT}; COMMIT;"
+            )
             self._version = FORMAT
 
     def read(self, name: str) -> Any:
@@ -97,18 +117,35 @@ class Store:
         with self._connection:
             self._connection.executemany("INSERT OR REPLACE INTO run VALUES (?, ?)", rows)
 
-    def has(self, block: Block) -> bool:
-        query = f"SELECT 1 FROM blocks WHERE {_IS_BLOCK}"
-        return self._connection.execute(query, _key(block)).fetchone() is not None
+    def gaps(self, wanted: Block) -> list[Block]:
+        """Return what the store lacks of a block or span."""
+        return _gaps(wanted, self._holding(wanted))
+
+    def _holding(self, wanted: Block) -> list[Block]:
+        """Return the rows that hold any of `wanted`, in order."""
+        stage, lineup, start, *_ = _key(wanted)
+        bounds = {"stage": stage, "lineup": lineup, "start": start, "stop": start + wanted.count}
+        rows = self._connection.execute(_NEAR.format(count=self._count), bounds)
+        near = [Block(stage, wanted.lineup, row[0], wanted.seatings, *row[1:]) for row in rows]
+        return [
+            held
+            for held in near
+            if held.numbers.stop > start
+            and held.within(wanted.numbers) == wanted.within(held.numbers)
+        ]
+
+    @property
+    def _count(self) -> str:
+        """The blocks in a row, in SQL."""
+        return f"coalesce(length({_column('parts', self._version)}) / {PART_BYTES}, 1)"
 
     def last_number(self, stage: str) -> int:
-        query = "SELECT coalesce(max(number), -1) FROM blocks WHERE stage = ?"
-        return int(self._connection.execute(query, (stage,)).fetchone()[0])
+        query = f"SELECT coalesce(max(number + {self._count}), 0) FROM blocks WHERE stage = ?"
+        return int(self._connection.execute(query, (stage,)).fetchone()[0]) - 1
 
     def blocks(self) -> Iterator[Block]:
         """Yield every stored block in order, without its seatings."""
-        columns = "stage, number, lineup"
-        query = f"SELECT {columns}, first_deal, deals FROM blocks ORDER BY {columns}"
+        query = _SINGLY.format(count=self._count)
         for stage, number, lineup, *deals in self._connection.execute(query):
             yield Block(stage, tuple(json.loads(lineup)), number, (), *deals)
 
@@ -118,12 +155,21 @@ class Store:
         return played
 
     def find(self, block: Block, taped: bool = False) -> Played | None:
+        """Return a block or span if all of it is stored, in whatever rows."""
+        if (played := self._row(block, taped)) is not None:
+            return played
+        holding = self._holding(block)
+        if _gaps(block, holding):
+            return None
+        return joined([cut(held, self.get(held, taped), block) for held in holding])[1]
+
+    def _row(self, block: Block, taped: bool) -> Played | None:
         row = self._fresh.pop(key := _key(block), None)
         row = row or self._connection.execute(_select(self._version, taped), key).fetchone()
         if row is None:
             return None
         payoffs, ranks, rounds, decisions, seconds, errors, forfeits, conduct = row[:8]
-        classes, corrected, tape = row[8:]
+        classes, corrected, tape, parts = row[8:]
         return Played(
             zlib.decompress(payoffs),
             zlib.decompress(ranks),
@@ -136,6 +182,7 @@ class Store:
             zlib.decompress(classes) if classes else b"",
             zlib.decompress(corrected) if corrected else b"",
             zlib.decompress(tape) if tape else b"",
+            parts or b"",
         )
 
     def totals(self) -> tuple[int, float]:
@@ -148,8 +195,8 @@ class Store:
 
     def has_conduct(self) -> bool:
         """Return whether the blocks are a contest's."""
-        query = "SELECT conduct IS NOT NULL FROM blocks LIMIT 1"
-        return self._version > 1 and self._connection.execute(query).fetchone() == (1,)
+        query = f"SELECT {_column('conduct', self._version)} IS NOT NULL FROM blocks LIMIT 1"
+        return bool(self._connection.execute(query).fetchone() == (1,))
 
     def discard(self, stages: Iterable[str]) -> None:
         """Drop blocks that are no longer needed."""
@@ -160,11 +207,14 @@ class Store:
 
     def put(self, rows: Sequence[Row]) -> None:
         """Store blocks, all or none. A whole block replaces the part that a shorter run played."""
-        insert = f"INSERT OR REPLACE INTO blocks VALUES ({', '.join('?' * 16)})"
+        covered = "DELETE FROM blocks WHERE stage = ? AND lineup = ? AND number > ? AND number < ?"
+        spans = [(*row[:3], row[2] + len(row[-1]) // PART_BYTES) for row in rows if row[-1]]
+        insert = f"INSERT OR REPLACE INTO blocks VALUES ({', '.join('?' * 17)})"
         with self._connection:
+            self._connection.executemany(covered, spans)
             self._connection.executemany(insert, rows)
         if len(self._fresh) < _MOST_FRESH:
-            small = [row for row in rows if len(row[5]) < _SMALL_BYTES and row[-1] is None]
+            small = [row for row in rows if len(row[5]) < _SMALL_BYTES and row[-2] is None]
             self._fresh |= {row[:5]: row[5:] for row in small}
 
 
@@ -181,7 +231,14 @@ def row_of(block: Block, played: Played) -> Row:
             zlib.compress(data, 1) if data else None
             for data in (played.classes, played.corrected, played.tape)
         ),
+        played.parts or None,
     )
+
+
+def _gaps(wanted: Block, holding: list[Block]) -> list[Block]:
+    starts = [wanted.number, *(held.numbers.stop for held in holding)]
+    stops = [*(held.number for held in holding), wanted.numbers.stop]
+    return [wanted.within(numbers) for numbers in map(range, starts, stops) if numbers]
 
 
 @contextlib.contextmanager
@@ -293,6 +350,9 @@ _counts = functools.lru_cache(256)(json.loads)
 @functools.cache
 def _select(version: int, taped: bool) -> str:
     columns = "payoffs, ranks, rounds, decisions, cpu_seconds, errors, forfeits"
-    later = ["conduct", "classes", "corrected", "tape" if taped else "NULL"]
-    later = later if version > 1 else ["NULL"] * len(later)
+    later = [_column(name, version) if taped or name != "tape" else "NULL" for name in _ADDED]
     return f"SELECT {columns}, {', '.join(later)} FROM blocks WHERE {_IS_BLOCK}"
+
+
+def _column(name: str, version: int) -> str:
+    return name if _ADDED[name][1] <= version else "NULL"

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
-import copy
 import functools
-import itertools
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
@@ -15,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.arena.blocks import Block, Played
+from cardlab.arena.blocks import Block, Played, Seating
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Schedule
 from cardlab.core.game import Game
@@ -25,8 +22,7 @@ from cardlab.stats.intervals import Interval, Moments, mean_interval, rate_inter
 Array = NDArray[np.float64]
 
 _FORFEITS_LISTED = 3
-_BATCH_DEALS = 2000  # of one lineup
-_BATCH_BLOCKS = 10_000  # of all lineups
+_SPAN_DEALS = 2000
 
 
 class Games:
@@ -36,12 +32,17 @@ class Games:
         shape = len(block.seatings), block.deals, -1
         self.payoffs: Array = np.frombuffer(played.payoffs, "<f8").reshape(shape)
         self.ranks: Array = np.frombuffer(played.ranks, "u1").reshape(shape).astype(np.float64)
-        first = (self.ranks == 1).astype(np.float64)
-        self.wins: Array = first / np.maximum(_over_seats(first), 1)[:, :, np.newaxis]
         self.rounds = np.frombuffer(played.rounds, "<i4").reshape(shape[:2])
+        self._seatings = block.seatings
         self.seatings = np.array(block.seatings)
         self.conduct = played.conduct
         self._classes, self._corrected = played.classes, played.corrected
+
+    @functools.cached_property
+    def wins(self) -> Array:
+        first = (self.ranks == 1).astype(np.float64)
+        wins: Array = first / np.maximum(_over_seats(first), 1)[:, :, np.newaxis]
+        return wins
 
     @property
     def corrected(self) -> Array:
@@ -55,8 +56,7 @@ class Games:
 
     def of(self, position: int, values: Array) -> Array:
         """Return a bot's `values` by seating and deal, as the mean over the seats that it holds."""
-        held = self.seatings == position
-        seatings, seats = held.nonzero()
+        held, seatings, seats = _held(self._seatings, position)
         own: Array
         if len(seats) == len(held):  # one seat in each
             own = values[seatings, :, seats]
@@ -71,48 +71,27 @@ class Games:
         return lead
 
 
+@functools.lru_cache(256)
+def _held(seatings: tuple[Seating, ...], position: int) -> tuple[NDArray[Any], ...]:
+    """Return a mask of the seats that a bot holds, and their rows and columns."""
+    held = np.array(seatings) == position
+    return held, *held.nonzero()
+
+
 def _over_seats(values: Array) -> Array:
     """Sum over the last axis. NumPy's own way is ten times slower where that axis is short."""
     total: Array = functools.reduce(np.add, values.transpose(2, 0, 1))
     return total
 
 
-def in_batches(runner: Runner, schedule: Schedule) -> Generator[list[tuple[Block, Played]]]:
-    """Yield each lineup's results on the same deals, several blocks as one where that is the same.
-
-    NumPy takes as long over ten deals as over a thousand, and this process is all workers' limit.
-    """
-    size = min(_BATCH_DEALS // schedule.block_deals(), _BATCH_BLOCKS // len(schedule.lineups(0)))
-    if runner.has_learner() or runner.extras.corrected or schedule.game.contest or not size:
-        size = 1
-    with contextlib.closing(runner.results(schedule)) as results:
-        for _, batch in itertools.groupby(results, lambda r: (r[0].number // size, r[0].deals)):
-            by_lineup = defaultdict(list)
-            for result in batch:
-                by_lineup[result[0].lineup].append(result)
-            yield [joined(own) for own in by_lineup.values()]
-
-
-def joined(results: list[tuple[Block, Played]]) -> tuple[Block, Played]:
-    """Return blocks of one size as one, with the lineup of the first."""
-    block, parts = results[0][0], [played for _, played in results]
-    if len(parts) == 1:
-        return results[0]
-
-    def by_seating(arrays: list[bytes]) -> bytes:
-        data = np.frombuffer(b"".join(arrays), np.uint8)
-        return data.reshape(len(parts), len(block.seatings), -1).swapaxes(0, 1).tobytes()
-
-    return replace(block, deals=block.deals * len(parts)), Played(
-        payoffs=by_seating([part.payoffs for part in parts]),
-        ranks=by_seating([part.ranks for part in parts]),
-        rounds=by_seating([part.rounds for part in parts]),
-        decisions=sum([part.decisions for part in parts]),
-        cpu_seconds=sum([part.cpu_seconds for part in parts]),
-        errors=[*map(sum, zip(*[part.errors for part in parts], strict=True))],
-        forfeits=[forfeit for part in parts for forfeit in part.forfeits],
-        classes=by_seating([part.classes for part in parts]),
-    )
+def in_spans(runner: Runner, schedule: Schedule) -> Generator[tuple[Block, Played]]:
+    """Yield a schedule's results in order, several blocks as one where that is the same."""
+    span = _SPAN_DEALS // schedule.block_deals()
+    if schedule.game.breakdowns:  # which need every lineup's span at once
+        span //= len(schedule.lineups(0))
+    if runner.has_learner() or runner.extras.corrected or schedule.game.contest:
+        span = 1
+    return runner.results(replace(schedule, span=max(span, 1)))
 
 
 def observations(values: Array, by_block: bool) -> Array:
@@ -138,6 +117,13 @@ class Estimate:
         self.games += values.size
         return observed
 
+    def add_sums(self, sums: Array, games: int) -> None:
+        """Take the values of so many `games` on each deal, summed by deal."""
+        total, count = float(sums.sum()), games * sums.size
+        self._observations.add(total / count if self._by_block else sums / games)
+        self.total += total
+        self.games += count
+
     def merge(self, total: float, games: int, observed: Moments) -> None:
         """Take a block that has been summed already."""
         self._observations.merge(observed)
@@ -156,9 +142,7 @@ class Estimate:
 
     def moments(self) -> Moments:
         # A short last block would otherwise weigh as much as a whole one.
-        centred = copy.copy(self._observations)
-        centred.mean = self.mean
-        return centred
+        return Moments.of(self._observations.count, self.mean, self._observations.variance)
 
 
 def verdict_of(game: Game, wins: Estimate, lead: Estimate) -> str:

@@ -10,7 +10,8 @@ import numpy as np
 
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RandomTables
-from cardlab.arena.tally import Estimate, Games, Record, Result, Totals, common_fields, joined
+from cardlab.arena.spans import joined
+from cardlab.arena.tally import Estimate, Games, Record, Result, Totals, common_fields
 from cardlab.stats.intervals import Interval
 
 _BATCH_DEALS = 1000

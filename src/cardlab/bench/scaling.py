@@ -14,7 +14,7 @@ from cardlab.api.rating import PAIR_GAMES, ladder, match
 from cardlab.api.run import usual_games
 from cardlab.arena.cluster import connected
 from cardlab.arena.description import describe
-from cardlab.arena.ladder import play_ladder
+from cardlab.arena.ladder import RoundRobinTally
 from cardlab.arena.loopback import loopback
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RoundRobin
@@ -27,14 +27,15 @@ from cardlab.core.specs import parse_spec, quick_bots
 _MANY = 1000  # workers
 _LONG_MATCH = 14_000  # matches of a contest
 _TIMES = 10
-_TURNS = 7
+_TURNS = 5
+_LONGER = 5
 
 
 def bench_workers(game: Game, progress: Progress | None = None) -> dict[str, Any]:
-    """Compare two workers with one, and time the main process through a game's default ladder.
+    """Compare two workers with one on a game's ladder, and time the main process through it.
 
-    A process can feed as many workers as its own CPU time goes into theirs. For that figure, tasks
-    are as long as they would be for 1,000 workers, or as near to that as the ladder allows.
+    A process can feed as many workers as its own CPU time goes into theirs. For that figure, the
+    ladder is five times the default, and tasks are as long as they would be for 1,000 workers.
     """
     games = usual_games(game, None, *PAIR_GAMES)
     # A machine's speed wanders, so the two take turns of about equal length.
@@ -44,21 +45,21 @@ def bench_workers(game: Game, progress: Progress | None = None) -> dict[str, Any
         "speedup": statistics.median(speedups),
         "speedup_by_turn": speedups,
         "speedup_at_equal_speed": statistics.median(two[1] / one[1] for one, two in turns),
-        "local": _feeding(game, games, None, progress),
+        "local": _feeding(game, _LONGER * games, None, progress),
         "cluster": None,
     }
     if importlib.util.find_spec("distributed") is not None:
         with loopback() as cluster:
             cluster.add_worker(threads=2)
             with connected(cluster.address, game, [], [], None) as pool:
-                figures["cluster"] = _feeding(game, games, pool, progress)
+                figures["cluster"] = _feeding(game, _LONGER * games, pool, progress)
     return figures
 
 
 def _turn(game: Game, games: int, workers: int, progress: Progress | None) -> tuple[float, float]:
     """Return the games, and the CPU seconds of play, in a second by the clock."""
     started = time.perf_counter()
-    result = ladder(game, games=max(workers * games // 8, 1), workers=workers, progress=progress)
+    result = ladder(game, games=max(workers * games // 2, 1), workers=workers, progress=progress)
     seconds = time.perf_counter() - started
     return result.games / seconds, result.cpu_seconds / seconds
 
@@ -73,9 +74,9 @@ def _feeding(
     with tempfile.TemporaryDirectory() as folder, open_run(Path(folder), description) as store:
         runner = Runner(store, specs, 2, progress, cluster=cluster)
         runner.task_seconds = task_seconds(_MANY)
-        with contextlib.closing(runner):
+        with contextlib.closing(runner), tempfile.TemporaryFile() as scratch:
             started = time.process_time()
-            result = play_ladder(runner, schedule)
+            result = RoundRobinTally(runner, schedule, scratch).totals
             spent = time.process_time() - started
     blocks = sum(1 for _ in schedule)
     return {

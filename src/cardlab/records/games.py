@@ -64,7 +64,7 @@ class Part:
         return next(finished for finished in self.games() if finished.number == number)
 
     def _taped_again(self) -> bytes:
-        ((again, _),) = play_blocks(
+        (again,) = play_blocks(
             self.game,
             self.seed,
             self.specs,

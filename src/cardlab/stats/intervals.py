@@ -35,9 +35,9 @@ class Moments:
         batch = np.asarray(values, dtype=np.float64).ravel()
         if batch.size == 0:
             return
-        if not np.isfinite(batch).all():
+        mean = float(batch.sum()) / batch.size  # `mean` itself takes several times as long
+        if not math.isfinite(mean):
             raise ValueError("observations must be finite")
-        mean = float(batch.mean())
         self._merge(batch.size, mean, float(np.square(batch - mean).sum()))
 
     def merge(self, other: "Moments") -> None:

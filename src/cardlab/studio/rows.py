@@ -11,7 +11,7 @@ import numpy as np
 from cardlab.arena.ladder import Rating, first_bots_score, play_ladder
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RoundRobin
-from cardlab.arena.tally import Array, Games, Record, Totals, observations
+from cardlab.arena.tally import Array, Games, Record, Totals, in_spans, observations
 from cardlab.core.game import Game
 from cardlab.core.options import Value
 from cardlab.stats.intervals import Interval, Moments, mean_interval, rate_interval
@@ -120,7 +120,7 @@ class Measurer:
         """Return the stronger bot's score in each observation, as the mean over the pairs."""
         by_wins, by_block = pairs.game.objective == "wins", self._runner.has_learner()
         parts = []
-        for _, blocks in itertools.groupby(self._runner.results(pairs), lambda b: b[0].number):
+        for _, blocks in itertools.groupby(in_spans(self._runner, pairs), lambda b: b[0].number):
             scores = []
             for block, played in blocks:
                 self.totals.add(block, played)
