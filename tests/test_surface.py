@@ -9,7 +9,7 @@ import typer
 import cardlab
 import cardlab.interop
 from cardlab.cli.main import COMMANDS, app_for
-from cardlab.core.registry import game_commands
+from cardlab.core.shipped import game_commands
 
 KEPT = Path(__file__).parent / "stored" / "surface.txt"
 

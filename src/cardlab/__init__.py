@@ -3,24 +3,8 @@
 from __future__ import annotations
 
 import importlib
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
-
-from cardlab.core import rng as _rng
-from cardlab.core.bot import Bot
-from cardlab.core.cards import Card, Zone, french_cards
-from cardlab.core.errors import IllegalAction, RulesError, UserError
-from cardlab.core.events import Event
-from cardlab.core.features import Features
-from cardlab.core.fitted import StaleWarning
-from cardlab.core.game import Family, Game, RosterBot, Rule
-from cardlab.core.guide import Guide
-from cardlab.core.layout import EMPTY, HIDDEN
-from cardlab.core.options import Option
-from cardlab.core.registry import load_game
-from cardlab.core.rng import Rng
-from cardlab.core.specs import load_bot
-from cardlab.core.state import State
-from cardlab.core.view import View
 
 if TYPE_CHECKING:
     from cardlab.api.exploiting import exploit
@@ -32,12 +16,27 @@ if TYPE_CHECKING:
     from cardlab.api.training import train
     from cardlab.api.tuning import tune
     from cardlab.check.suite import check_game
+    from cardlab.core.bot import Bot
+    from cardlab.core.cards import Card, Zone, french_cards
+    from cardlab.core.errors import IllegalAction, RulesError, UserError
+    from cardlab.core.events import Event
+    from cardlab.core.features import Features
+    from cardlab.core.fitted import StaleWarning
+    from cardlab.core.game import Family, Game, RosterBot, Rule
+    from cardlab.core.guide import Guide
+    from cardlab.core.layout import EMPTY, HIDDEN
+    from cardlab.core.options import Option
+    from cardlab.core.registry import load_game
+    from cardlab.core.rng import Rng
+    from cardlab.core.specs import load_bot
+    from cardlab.core.state import State
+    from cardlab.core.view import View
     from cardlab.studio.balance import balance
     from cardlab.studio.champion import champion
 
 __version__ = "0.1.0"
 
-COMPILED: bool = not _rng.__file__.endswith(".py")
+COMPILED: bool = not str(getattr(find_spec("cardlab.core.rng"), "origin", "")).endswith(".py")
 """Whether the engine is compiled. If not, it gives the same results, far more slowly."""
 
 __all__ = [
@@ -82,28 +81,44 @@ __all__ = [
     "zoo",
 ]
 
-# These bring in NumPy and SciPy, which a bot or a worker has no need of.
-_ON_DEMAND = {
-    "export": "cardlab.api.exporting",
-    "exploit": "cardlab.api.exploiting",
-    "solve": "cardlab.api.solving",
-    "ladder": "cardlab.api.rating",
-    "match": "cardlab.api.rating",
-    "rate": "cardlab.api.results",
-    "tournament": "cardlab.api.rating",
-    "tune": "cardlab.api.tuning",
-    "train": "cardlab.api.training",
-    "ablate": "cardlab.api.judging",
-    "gate": "cardlab.api.judging",
-    "zoo": "cardlab.api.judging",
-    "balance": "cardlab.studio.balance",
-    "champion": "cardlab.studio.champion",
-    "check_game": "cardlab.check.suite",
+# Each name is imported when it is first used: a bot needs no SciPy, and `--help` no engine.
+_NAMES_IN = {
+    "api.exploiting": "exploit",
+    "api.exporting": "export",
+    "api.judging": "ablate gate zoo",
+    "api.rating": "ladder match tournament",
+    "api.results": "rate",
+    "api.solving": "solve",
+    "api.training": "train",
+    "api.tuning": "tune",
+    "check.suite": "check_game",
+    "core.bot": "Bot",
+    "core.cards": "Card Zone french_cards",
+    "core.errors": "IllegalAction RulesError UserError",
+    "core.events": "Event",
+    "core.features": "Features",
+    "core.fitted": "StaleWarning",
+    "core.game": "Family Game RosterBot Rule",
+    "core.guide": "Guide",
+    "core.layout": "EMPTY HIDDEN",
+    "core.options": "Option",
+    "core.registry": "load_game",
+    "core.rng": "Rng",
+    "core.specs": "load_bot",
+    "core.state": "State",
+    "core.view": "View",
+    "studio.balance": "balance",
+    "studio.champion": "champion",
 }
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _ON_DEMAND:
-            raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
-        return getattr(importlib.import_module(_ON_DEMAND[name]), name)
+        for module, names in _NAMES_IN.items():
+            if name in names.split():
+                globals()[name] = getattr(importlib.import_module(f"cardlab.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -160,7 +160,7 @@ def test_help_imports_nothing_heavy():
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "ladder" in done.stdout
     assert "typer" in imported
-    assert not imported & {"numpy", "scipy", "matplotlib", "numba", "torch"}
+    assert not imported & {"numpy", "scipy", "matplotlib", "numba", "torch", "cardlab.core.game"}
 
 
 def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival():

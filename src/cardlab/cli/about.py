@@ -12,13 +12,13 @@ import typer
 from cardlab.cli.output import print_json, print_table, say
 from cardlab.cli.shared import AsJson, GameName, Settings, game_from
 from cardlab.core.options import show
-from cardlab.core.registry import game_names, load_game
-from cardlab.core.specs import parse_spec
 from cardlab.report.tables import Table
 
 
 def games(as_json: AsJson = False) -> None:
     """List the games."""
+    from cardlab.core.registry import game_names, load_game
+
     found = [{"name": name, "about": load_game(name).about} for name in game_names()]
     if as_json:
         print_json({"games": found})
@@ -32,7 +32,9 @@ def bots(
     as_json: AsJson = False,
 ) -> None:
     """List a game's bots, or one bot's parameters."""
-    loaded = load_game(game)
+    from cardlab.core.specs import parse_spec
+
+    loaded = game_from(game, None)
     if bot is not None:
         spec = parse_spec(loaded, bot)
         if as_json:

@@ -26,8 +26,7 @@ from cardlab.cli import (
 )
 from cardlab.cli.output import hold_stale_warnings, printable, release_warnings
 from cardlab.core.errors import UserError, one_line
-from cardlab.core.registry import game_commands
-from cardlab.core.userfile import explain
+from cardlab.core.shipped import game_commands
 
 # Imports make many objects and little garbage, and at the usual 700 spend long looking for it.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -112,6 +111,8 @@ def main() -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 1
     except Exception as error:
+        from cardlab.core.userfile import explain
+
         if explain(error) == one_line(error):  # it came through no user's code, so it is our fault
             raise
         _refuse(explain(error))

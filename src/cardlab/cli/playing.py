@@ -10,12 +10,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import cardlab
 from cardlab.cli import shared
 from cardlab.cli.output import print_json, say
 from cardlab.core.errors import UserError
-from cardlab.core.fallback import FALLBACK
 from cardlab.core.files import expanded
-from cardlab.core.game import MOST_DEALS, Game
 
 
 def play(
@@ -25,13 +24,14 @@ def play(
         Argument(metavar="[BOT...]", help="Opponents' specs. Default: the game's fallback chain."),
     ] = None,
     seat: Annotated[int, Option(help="Your seat, from 0.")] = 0,
-    games: Annotated[int, Option(min=1, max=MOST_DEALS, help="Games, or hands, in a row.")] = 1,
+    games: Annotated[int, Option(min=1, max=10**9, help="Games, or hands, in a row.")] = 1,
     seats: shared.Seats = None,
     settings: shared.Settings = None,
     seed: Annotated[str | None, Option(help="Any number or text. Default: a fresh one.")] = None,
 ) -> None:
     """Play a game against bots, in the terminal."""
     from cardlab.cli.sitting import Sitting
+    from cardlab.core.fallback import FALLBACK
 
     loaded, specs = shared.game_from(game, settings), bots or []
     asked = shared.seats_from(settings, seats)
@@ -84,6 +84,6 @@ def replay(
     (stepping.step_through if on_terminal else stepping.print_whole)(screen, chosen, seat)
 
 
-def _check_seat(game: Game, seat: int) -> None:
+def _check_seat(game: cardlab.Game, seat: int) -> None:
     if not 0 <= seat < game.seats:
         raise UserError(f"there is no seat {seat}; this table's are from 0 to {game.seats - 1}")

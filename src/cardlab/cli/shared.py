@@ -7,11 +7,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import cardlab
 from cardlab.core.errors import UserError
-from cardlab.core.game import Game
 from cardlab.core.options import given_settings
-from cardlab.core.registry import load_game
-from cardlab.core.specs import split_specs
 
 GameName = Annotated[str, Argument(metavar="GAME", help="A game's name, or its .py file.")]
 Settings = Annotated[
@@ -53,8 +51,8 @@ Record = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 
-def game_from(name: str, settings: list[str] | None, clock: bool = False) -> Game:
-    game = load_game(name, **given_settings(settings))
+def game_from(name: str, settings: list[str] | None, clock: bool = False) -> cardlab.Game:
+    game = cardlab.load_game(name, **given_settings(settings))
     if clock and game.contest is None:
         raise UserError(f"--clock is for a game with a time bank, and {game.name} has none")
     return game.with_settings(clock=True) if clock else game
@@ -71,4 +69,6 @@ def seats_from(settings: list[str] | None, seats: int | None) -> int | None:
 
 
 def specs_in(bots: list[str] | None) -> list[str] | None:
+    from cardlab.core.specs import split_specs
+
     return [spec for text in bots for spec in split_specs(text)] if bots else None

@@ -5,36 +5,20 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import os
-import pkgutil
-from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardlab.core.errors import RulesError, UserError, unknown
 from cardlab.core.game import Game
+from cardlab.core.shipped import SHIPPED, shipped_names
 from cardlab.core.userfile import explain, load_file
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
     from types import ModuleType
 
-_SHIPPED = "cardlab.games"
-"""The package whose subpackages are games, and the entry-point group for other packages' games."""
-
 
 def game_names() -> list[str]:
-    return sorted({*_shipped(), *_installed()})
-
-
-def game_commands() -> list[Callable[..., None]]:
-    """Return the `COMMANDS` in the `commands` module of each shipped game that has one."""
-    folder = Path(next(iter(importlib.import_module(_SHIPPED).__path__)))
-    return [
-        command
-        for name in _shipped()
-        if (folder / name / "commands.py").exists()  # to look by importing would load every game
-        for command in importlib.import_module(f"{_SHIPPED}.{name}.commands").COMMANDS
-    ]
+    return sorted({*shipped_names(), *_installed()})
 
 
 def load_game(game: str | os.PathLike[str] | Game, /, **settings: object) -> Game:
@@ -55,9 +39,9 @@ def load_game(game: str | os.PathLike[str] | Game, /, **settings: object) -> Gam
 def _find(name: str) -> type[Game]:
     if name.lower().endswith(".py"):
         return _game_in(load_file(name), name)
-    if name.lower() in _shipped():
+    if name.lower() in shipped_names():
         # A package with commands leaves its game to a module, so that listing them is quick.
-        package = f"{_SHIPPED}.{name.lower()}"
+        package = f"{SHIPPED}.{name.lower()}"
         module = f"{package}.game" if importlib.util.find_spec(f"{package}.game") else package
         return _game_in(importlib.import_module(module), name)
     entry = _installed().get(name.lower())
@@ -85,12 +69,7 @@ def _game_in(module: ModuleType, name: str) -> type[Game]:
     return found.pop()
 
 
-def _shipped() -> list[str]:
-    package = importlib.import_module(_SHIPPED)
-    return [module.name for module in pkgutil.iter_modules(package.__path__) if module.ispkg]
-
-
 def _installed() -> dict[str, EntryPoint]:
     from importlib.metadata import entry_points  # slow to import, and seldom needed
 
-    return {entry.name.lower(): entry for entry in entry_points(group=_SHIPPED)}
+    return {entry.name.lower(): entry for entry in entry_points(group=SHIPPED)}

@@ -7,7 +7,6 @@ from typing import Final, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.optimize import brentq
 
 from cardlab.stats.intervals import ELO_PER_LOGIT, Moments, rate_of
 
@@ -35,6 +34,8 @@ def _cost_of_mean(scores: NDArray[np.float64], weights: NDArray[np.float64], mea
 
     That distribution is proportional to `weights / (1 + tilt * (scores - mean))`.
     """
+    from scipy.optimize import brentq  # slow to import, and most matches have no test
+
     offsets = scores - mean
 
     def excess(tilt: float) -> float:

@@ -12,7 +12,6 @@ from typer import Argument, Option
 
 from cardlab.core.errors import UserError
 from cardlab.core.options import given_settings
-from cardlab.core.registry import load_game
 
 Settings = Annotated[
     list[str] | None,
@@ -40,7 +39,7 @@ def equity(
     as_json: AsJson = False,
 ) -> None:
     """Work out a Short Deck hand's share of the pot."""
-    game: Any = load_game("shortdeck", **given_settings(settings))
+    game = _game(settings)
     if len(hand) > 1 and any(0 < len(cards or "") < 4 for cards in (vs, board)):
         raise UserError("--vs and --board each take one word; put their cards in quotes")
     found = game.equity(" ".join(hand), vs, board, k=k, best_on=best_on, samples=samples, seed=seed)
@@ -78,7 +77,7 @@ def pack(
     from cardlab.core.specs import parse_spec
     from cardlab.games.shortdeck.wire import packing
 
-    game = load_game("shortdeck", **given_settings(settings))
+    game = _game(settings)
     spec = parse_spec(game, bot)
     packing.pack(game, spec, out, host, participant, include or ())
     if as_json:
@@ -89,6 +88,12 @@ def pack(
     if host == "127.0.0.1":
         print("If the judge calls from another machine or container, add --host 0.0.0.0.")
     print(f"Try it: cardlab match shortdeck {folder} salz --clock")
+
+
+def _game(settings: list[str] | None) -> Any:
+    from cardlab.core.registry import load_game  # which `--help` can do without
+
+    return load_game("shortdeck", **given_settings(settings))
 
 
 def _warn_at_once(message: Warning | str, *place: Any, **more: Any) -> None:
