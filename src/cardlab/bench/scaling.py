@@ -8,7 +8,7 @@ import statistics
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardlab.api.rating import PAIR_GAMES, ladder, match
 from cardlab.api.run import usual_games
@@ -29,6 +29,7 @@ _LONG_MATCH = 14_000  # matches of a contest
 _TIMES = 10
 _TURNS = 5
 _LONGER = 5
+_IDLE_SECONDS = 10
 
 
 def bench_workers(game: Game, progress: Progress | None = None) -> dict[str, Any]:
@@ -66,8 +67,41 @@ def _turn(game: Game, games: int, workers: int, progress: Progress | None) -> tu
 
 def _feeding(
     game: Game, games: int, cluster: Pool | None, progress: Progress | None
-) -> dict[str, float]:
-    """Time all that a ladder's main process does block by block: sending, storing and tallying."""
+) -> dict[str, float | None]:
+    """Find what each further block costs a ladder's main process: sending, storing and tallying.
+
+    Starting, and keeping watch on a scheduler, cost the same whatever the number of blocks. They
+    are timed apart, and left out of all but the figure `with_fixed_costs`.
+    """
+    # The first run pays for imports, which would flatter the difference of the others.
+    _, short, long = (_timed(game, size, cluster, progress) for size in (1, 1, games))
+    started = time.process_time()
+    time.sleep(_IDLE_SECONDS)
+    idle = (time.process_time() - started) / _IDLE_SECONDS
+    blocks, play = long.blocks - short.blocks, long.play - short.play
+    main = long.main - short.main - idle * (long.clock - short.clock)
+    told = blocks > 0 and main > 0  # among slow bots, the cost may be lost in the noise
+    return {
+        "blocks": long.blocks,
+        "play_ms_a_block": 1000 * long.play / long.blocks,
+        "main_ms_a_block": 1000 * main / blocks if told else None,
+        "start_ms": 1000 * short.main,
+        "idle_ms_a_second": 1000 * idle,
+        "workers_fed": (1 - idle) * play / main if told else None,
+        "workers_fed_with_fixed_costs": long.play / long.main,
+    }
+
+
+class _Spent(NamedTuple):
+    """A ladder's blocks, and its seconds: the workers' CPU, the main process's, and the clock's."""
+
+    blocks: int
+    play: float
+    main: float
+    clock: float
+
+
+def _timed(game: Game, games: int, cluster: Pool | None, progress: Progress | None) -> _Spent:
     specs = {name: parse_spec(game, name) for name in quick_bots(game)}
     schedule = RoundRobin(game, "bench", tuple(specs), games)
     description = describe("ladder", game, schedule.seed, [*specs.values()], {}, {})
@@ -75,16 +109,10 @@ def _feeding(
         runner = Runner(store, specs, 2, progress, cluster=cluster)
         runner.task_seconds = task_seconds(_MANY)
         with contextlib.closing(runner), tempfile.TemporaryFile() as scratch:
-            started = time.process_time()
+            main, clock = time.process_time(), time.perf_counter()
             result = RoundRobinTally(runner, schedule, scratch).totals
-            spent = time.process_time() - started
-    blocks = sum(1 for _ in schedule)
-    return {
-        "blocks": blocks,
-        "play_ms_a_block": 1000 * result.cpu_seconds / blocks,
-        "main_ms_a_block": 1000 * spent / blocks,
-        "workers_fed": result.cpu_seconds / spent,
-    }
+            main, clock = time.process_time() - main, time.perf_counter() - clock
+    return _Spent(sum(1 for _ in schedule), result.cpu_seconds, main, clock)
 
 
 def bench_scale(game: Game, progress: Progress | None = None) -> dict[str, Any]:

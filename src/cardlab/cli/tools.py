@@ -104,4 +104,6 @@ def _flat(name: str, value: object) -> list[list[str]]:
     if isinstance(value, dict | list):
         parts = value.items() if isinstance(value, dict) else enumerate(value, 1)
         return [row for key, part in parts for row in _flat(f"{name} {key}".strip(), part)]
-    return [[name.replace("_", " "), f"{value:,.2f}" if isinstance(value, float) else str(value)]]
+    if isinstance(value, float):
+        value = f"{value:.2g}" if abs(value) < 1 else f"{value:,.2f}"
+    return [[name.replace("_", " "), str(value)]]
