@@ -18,7 +18,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def pytest_sessionfinish(session):
     """With CARDLAB_NO_SKIPS set, as it is in CI, a skipped test fails the run.
 
-    Only the judge's output may be missing: it is not ours to ship, and nothing can install it.
+    Only outside data may be missing: it is not ours to ship, and nothing can install it.
     """
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     skipped = reporter.stats.get("skipped", []) if reporter else []

@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SOURCE = ROOT / "src"
 COMMAND = [sys.executable, "-m", "cardlab"]
 
-NO_DATA = "the competition judge's output is not in ../shared/data"
+NO_DATA = "the outside data that it checks against is not in ../shared/data"
 
 needs_compiled = pytest.mark.skipif(not cardlab.COMPILED, reason="too slow interpreted")
 
