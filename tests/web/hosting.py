@@ -46,7 +46,8 @@ class Server:
         return self._log.read_text()
 
     def query(self, sql, *values):
-        with contextlib.closing(sqlite3.connect(self.folder / "table.sqlite", PATIENCE)) as db, db:
+        db = sqlite3.connect(self.folder / "table.sqlite", timeout=PATIENCE)
+        with contextlib.closing(db), db:
             return db.execute(sql, values).fetchall()
 
     def stored(self, table):

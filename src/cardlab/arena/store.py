@@ -5,9 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import json
-import os
 import sqlite3
-import sys
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -15,6 +13,7 @@ from typing import Any
 
 from cardlab.arena.blocks import Block, Played
 from cardlab.arena.description import Description, objection
+from cardlab.arena.folder_lock import claimed
 from cardlab.arena.spans import PART_BYTES, cut, joined
 from cardlab.core.errors import UserError
 
@@ -287,7 +286,8 @@ def stored_run(folder: Path) -> Iterator[Store]:
 def _connected(path: Path | None, create: bool) -> Iterator[Store]:
     try:
         # SQLite takes an empty name for a temporary file, which keeps a long run out of memory.
-        with contextlib.closing(sqlite3.connect(path.absolute() if path else "", 30)) as connection:
+        connection = sqlite3.connect(path.absolute() if path else "", timeout=30)
+        with contextlib.closing(connection):
             tables, owner, version = connection.execute(
                 "SELECT (SELECT count(*) FROM sqlite_master), application_id, user_version"
                 " FROM pragma_application_id, pragma_user_version"
@@ -309,34 +309,6 @@ def _connected(path: Path | None, create: bool) -> Iterator[Store]:
                 f"cannot write {name}: the disk is full, or failing; {advice}"
             ) from error
         raise UserError(f"cannot use {name}: {error}") from error
-
-
-@contextlib.contextmanager
-def claimed(folder: Path) -> Iterator[None]:
-    """Make a folder, and keep other commands out of it."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except FileExistsError:
-        raise UserError(f"{folder} is a file; --out takes a folder") from None
-    except OSError as error:
-        raise UserError(f"cannot make the folder {folder}: {error.strerror}") from None
-    if sys.platform == "win32":
-        yield
-        return
-    import fcntl
-
-    # The lock is on the folder itself: it leaves no file behind, and dies with the process.
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UserError(f"another command is using {folder}") from None
-        except OSError:
-            pass  # a network drive that has no such locks; SQLite still keeps the file whole
-        yield
-    finally:
-        os.close(handle)
 
 
 def _key(block: Block) -> tuple[str, str, int, int, int]:

@@ -12,7 +12,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardlab.arena.store import claimed
+from cardlab.arena.folder_lock import claimed
 from cardlab.core.errors import UserError
 from cardlab.core.options import Value
 
