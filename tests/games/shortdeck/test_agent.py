@@ -221,13 +221,3 @@ def test_a_pack_that_lacks_a_file_is_refused_until_it_is_included(here):
         pack(*arguments)
     assert not Path("entry").exists()
     assert (pack(*arguments, [Path("data")]) / "agent.py").exists()
-
-
-def test_pack_replaces_an_earlier_pack_and_nothing_else(here):
-    for bot in ("station", "chart"):
-        pack(GAME, parse_spec(GAME, bot), Path("entry"), "127.0.0.1", "us")
-    assert [path.name for path in Path("entry/bot").iterdir()] == ["1-chart.toml"]
-    Path("entry/agent.py").write_text("mine")
-    with pytest.raises(cardlab.UserError, match="not an earlier pack"):
-        pack(GAME, parse_spec(GAME, "chart"), Path("entry"), "127.0.0.1", "us")
-    assert Path("entry/agent.py").read_text() == "mine"

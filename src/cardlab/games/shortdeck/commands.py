@@ -68,7 +68,7 @@ def pack(
         list[Path] | None,
         Option(metavar="PATH", help="A file or folder that your bot reads. May be repeated."),
     ] = None,
-    host: Host = "127.0.0.1",
+    host: Host = "0.0.0.0",  # the judge calls from outside
     participant: Participant = "cardlab",
     settings: Settings = None,
     as_json: AsJson = False,
@@ -85,8 +85,7 @@ def pack(
         return
     folder = out.as_posix() if "/" in out.as_posix() else f"./{out}"
     print(f"Packed {spec.name} in {out}. It listens on {host}, unless HOST says otherwise.")
-    if host == "127.0.0.1":
-        print("If the judge calls from another machine or container, add --host 0.0.0.0.")
+    print("When cardlab starts the folder, it listens on 127.0.0.1 only.")
     print(f"Try it: cardlab match shortdeck {folder} salz --clock")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import importlib.metadata
+import json
 import re
 import shutil
 import tempfile
@@ -23,10 +24,10 @@ from cardlab.core.tomlfile import toml_text
 from cardlab.core.userfile import file_of
 from cardlab.games.shortdeck.wire.client import ReplyError
 from cardlab.games.shortdeck.wire.entries import StartError
+from cardlab.games.shortdeck.wire.installing import MARK, install
 from cardlab.games.shortdeck.wire.remote import InFolder
 
-_MARK = "# Written by cardlab pack."
-_AGENT = f'''{_MARK}
+_AGENT = f'''{MARK}
 """The bot's server: `PORT=8000 python agent.py`."""
 
 import os
@@ -45,7 +46,8 @@ if __name__ == "__main__":
     serve(
         os.path.join(HERE, {{spec!r}}),
         {{settings!r}},
-        host=os.environ.get("HOST", {{host!r}}),
+        host=os.environ.get("HOST", {{host}}),
+        port=os.environ.get("PORT", "8000"),
         participant={{participant!r}},
         name={{name!r}},
     )
@@ -56,21 +58,20 @@ _REQUIRED = ("librt", "mypy-extensions", "numba", "numpy", "safetensors")
 _BUILT = "__pycache__", "*.so", "*.pyd"
 _SOURCES, _ENGINE = shutil.ignore_patterns(*_BUILT), shutil.ignore_patterns(*_BUILT, "web")
 _TRIAL_HANDS, _TRIAL_SECONDS = 20, 10.0
-_OWN_FILES = {"agent.py", "requirements.txt", "cardlab", "bot"}
 
 
 def pack(
     game: Game, spec: BotSpec, out: Path, host: str, participant: str, include: Iterable[Path] = ()
 ) -> Path:
-    """Write the folder whole or not at all. Only an earlier pack is ever replaced."""
+    """Write the pack into a folder, which may hold other files. A refused pack writes nothing."""
     if spec.outside:
         raise UserError(f"{spec.name} is a server already")
     load_bot(game, spec)
     folder = expanded(out).resolve()
-    _check_replaceable(folder, out)
+    if folder.exists() and not is_folder(folder):
+        raise UserError(f"{out} is a file; --out takes a folder")
     try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".pack-") as scratch:
+        with tempfile.TemporaryDirectory(prefix="cardlab-pack-") as scratch:
             built = Path(scratch, "new")
             _copy_engine(built / "cardlab")
             packer = _Packer(built / "bot")
@@ -80,16 +81,12 @@ def pack(
             given["home"] = (
                 (packer.homes[0][1] if packer.homes else built).relative_to(built).as_posix()
             )
-            names = {"host": host, "participant": participant, "name": spec.family}
+            names = {"host": json.dumps(host), "participant": participant, "name": spec.family}
             (built / "agent.py").write_text(_AGENT.format(**given, **names), "utf-8")
-            (built / "requirements.txt").write_text(_requirements(packer.imported))
+            (built / "requirements.txt").write_text(_requirements(packer.imported), "utf-8")
             if packer.homes:
                 _try_out(game, built)
-            folder.mkdir(exist_ok=True)
-            for name in _OWN_FILES:
-                if (folder / name).exists():
-                    (folder / name).rename(Path(scratch, name))
-                (built / name).rename(folder / name)
+            install(built, expanded(out))
     except OSError as error:
         raise UserError(f"cannot write {out}: {error.strerror}") from None
     return folder
@@ -113,18 +110,6 @@ def _try_out(game: Game, folder: Path) -> None:
         ) from None
     finally:
         bot.disconnect(sound=False)
-
-
-def _check_replaceable(folder: Path, typed: Path) -> None:
-    if not folder.exists():
-        return
-    if not is_folder(folder):
-        raise UserError(f"{typed} is a file; --out takes a folder")
-    agent = folder / "agent.py"
-    if any(folder.iterdir()) and not (
-        agent.is_file() and agent.read_bytes().startswith(_MARK.encode())
-    ):
-        raise UserError(f"{typed} is not empty, and is not an earlier pack; choose another --out")
 
 
 def _copy_engine(target: Path) -> None:

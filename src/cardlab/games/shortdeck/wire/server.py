@@ -143,12 +143,12 @@ def serve(
     bot: str,
     settings: dict[str, Any],
     host: str = LOOPBACK,
-    port: int | None = None,
+    port: int | str | None = None,
     participant: str = "cardlab",
     name: str | None = None,
 ) -> None:
     """Answer the judge until interrupted. The port is `port`, or else that in PORT, or 8000."""
-    chosen = os.environ.get("PORT", "").strip() or str(_USUAL_PORT) if port is None else str(port)
+    chosen = str(os.environ.get("PORT", "") if port is None else port).strip() or str(_USUAL_PORT)
     if not (chosen.isascii() and chosen.isdecimal() and len(chosen) < 6 and int(chosen) < 2**16):
         raise UserError(f"a port is a number from 0 to 65535, not {quote(chosen)}")
     game = load_game("shortdeck", **settings)
