@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from cardlab.api.exploiting import exploit
     from cardlab.api.exporting import export
     from cardlab.api.judging import ablate, gate, zoo
+    from cardlab.api.rate import rate
     from cardlab.api.rating import ladder, match, tournament
-    from cardlab.api.results import rate
     from cardlab.api.solving import solve
     from cardlab.api.training import train
     from cardlab.api.tuning import tune
@@ -87,7 +87,7 @@ _NAMES_IN = {
     "api.exporting": "export",
     "api.judging": "ablate gate zoo",
     "api.rating": "ladder match tournament",
-    "api.results": "rate",
+    "api.rate": "rate",
     "api.solving": "solve",
     "api.training": "train",
     "api.tuning": "tune",

@@ -15,7 +15,7 @@ from cardlab.cli.output import log_lines, print_table, say, warn
 from cardlab.report import tables
 
 if TYPE_CHECKING:
-    from cardlab.api.results import Rated
+    from cardlab.api.rate import Rated
 
 _PAIRS_AT_ONCE = 10_000
 

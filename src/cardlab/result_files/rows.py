@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from cardlab.core.errors import quote
-from cardlab.records.scoreboard import Counts, Scoreboard, Spelling, folded
-from cardlab.records.sheets import CellError, text_of
+from cardlab.result_files.tabular import CellError, text_of
+from cardlab.result_files.win_counts import Counts, Scoreboard, Spelling, folded
 
 Outcome = tuple[int, int, int]
 """The first bot's wins, losses and draws."""

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.core.errors import quote
-from cardlab.records.sheets import CellError, Sheet, text_of
+from cardlab.result_files.tabular import CellError, Sheet, text_of
 
 Counts = NDArray[np.int64]
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from cardlab.core.errors import UserError, quote
-from cardlab.records.rows import RowReader, columns_in, lack_in
-from cardlab.records.scoreboard import MOST_BOTS, Results, Scoreboard, folded
-from cardlab.records.sheets import (
+from cardlab.result_files.crosstable import name_column, read_square, with_corner
+from cardlab.result_files.rows import RowReader, columns_in, lack_in
+from cardlab.result_files.tabular import (
     MOST_COLUMNS,
     SEPARATORS,
     CellError,
@@ -19,7 +19,7 @@ from cardlab.records.sheets import (
     is_trimming,
     open_sheet,
 )
-from cardlab.records.square import name_column, read_square, with_corner
+from cardlab.result_files.win_counts import MOST_BOTS, Results, Scoreboard, folded
 
 _FORMS = "first,second,wins,losses or first,second,winner, or the bots of a square table"
 _MOST_SHAPES = 1_000  # sets of keys, among the objects of JSON Lines

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.core.errors import quote
-from cardlab.records.scoreboard import Scoreboard, Spelling, folded
-from cardlab.records.sheets import CellError, Row, Sheet, text_of
+from cardlab.result_files.tabular import CellError, Row, Sheet, text_of
+from cardlab.result_files.win_counts import Scoreboard, Spelling, folded
 
 _NEVER_MET = ("", "-", "--", "\u2013", "\u2014", "\u00b7", "x", "na", "n/a", "nan")
 _ROUNDING = 1.0001  # how far two percentages, each rounded to a whole one, can be from 100

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
-from cardlab.records import scoreboard
-from cardlab.records.results import read_results
-from cardlab.records.rows import RowReader
+from cardlab.result_files import win_counts
+from cardlab.result_files.reader import read_results
+from cardlab.result_files.rows import RowReader
 
 CLEAN = "first,second,wins,losses,draws\nApex,Zoë,1200,700,100\nZoë,Duel,1000,1000,0\n"
 RECORDS = {("Apex", "Zoë"): (1200, 700, 100), ("Duel", "Zoë"): (1000, 1000, 0)}
@@ -245,7 +245,7 @@ def test_a_bad_row_deep_in_a_long_file_is_not_lost_in_its_batch(read, header, ba
 
 
 def test_one_bot_too_many_is_refused_where_it_appears(read):
-    most = scoreboard.MOST_BOTS
+    most = win_counts.MOST_BOTS
     rows = "".join(f"{bot},0,1-0\n" for bot in range(1, most + 1))
     with pytest.raises(cardlab.UserError, match=f"line {most + 1}: .* limit of {most:,}"):
         read("first,second,result\n" + rows)

@@ -24,8 +24,8 @@ from cardlab.arena.tally import Record
 from cardlab.core.errors import UserError
 from cardlab.core.files import expanded, is_folder, replace_file
 from cardlab.core.game import RANDOM
-from cardlab.records.results import read_results
-from cardlab.records.scoreboard import Results, folded
+from cardlab.result_files.reader import read_results
+from cardlab.result_files.win_counts import Results, folded
 from cardlab.stats.intervals import Interval, Moments, rate_interval
 from cardlab.stats.ratings import fit_ratings, groups
 

@@ -1,0 +1,1 @@
+"""Reading the files of results that `rate` takes."""
