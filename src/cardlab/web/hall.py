@@ -156,7 +156,7 @@ class Hall:
                     if time.monotonic() > tidied + _EXPIRY_SECONDS and not self._tidy():
                         tidied = time.monotonic()
                     await asyncio.to_thread(self.store.flush)
-                except sqlite3.Error as error:
+                except (sqlite3.Error, OSError) as error:
                     limits.failure("the store", error)
                 await asyncio.sleep(_SWEEP_SECONDS)
         finally:

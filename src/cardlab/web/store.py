@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import secrets
 import sqlite3
 import time
@@ -97,15 +98,24 @@ class Record:
 
 
 class Store:
-    """A write survives the process's death as soon as it returns, and never waits for the disk."""
+    """A write survives the process's death as soon as it returns, and seldom waits for the disk.
 
-    def __init__(self, connection: sqlite3.Connection, flusher: sqlite3.Connection) -> None:
-        self._db, self._flusher = connection, flusher
+    One connection makes every write and every checkpoint. Before version 3.51.3, SQLite can corrupt
+    a file when two connections do either at the same instant (its "WAL-reset bug").
+    """
+
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
+        self._db, self._log = connection, Path(f"{path.absolute()}-wal")
         self.secret: bytes = connection.execute("SELECT secret FROM server").fetchone()[0]
 
     def flush(self) -> None:
-        """Bring the writes so far safely to the disk. Another thread may call this."""
-        self._flusher.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+        """Make the writes so far survive a power cut. Another thread may call this.
+
+        SQLite recovers from its write-ahead log, so it is enough that the log is on the disk. It
+        keeps no lock on that file, which closing ours would undo.
+        """
+        with contextlib.suppress(FileNotFoundError), self._log.open("r+b", buffering=0) as log:
+            os.fsync(log.fileno())
 
     def save(self, record: Record) -> None:
         people = [person for person in record.people if person]
@@ -196,14 +206,10 @@ def opened(folder: Path) -> Iterator[Store]:
         try:
             if not path.exists():
                 path.touch(0o600)  # whoever reads it can work out every deal
-            db, flusher = (
-                stack.enter_context(
-                    contextlib.closing(sqlite3.connect(path.absolute(), check_same_thread=False))
-                )
-                for _ in range(2)
-            )
+            db = sqlite3.connect(path.absolute(), check_same_thread=False)
+            stack.callback(db.close)
             _prepare(db, path)
-            store = Store(db, flusher)
+            store = Store(db, path)
         except (sqlite3.Error, OSError) as error:
             raise UserError(f"cannot use {path}: {error}") from error
         yield store
@@ -219,8 +225,8 @@ def _prepare(db: sqlite3.Connection, path: Path) -> None:
         raise UserError(f"{path} is not a cardlab table's file")
     elif version > FORMAT:
         raise UserError(f"{path} has format {version}; a newer cardlab is needed to read it")
-    # The log only starts over when a checkpoint has caught up with it, which under steady play
-    # `flush` may never do. This one then finds little left to copy.
+    # Every few thousand moves, a write also makes a checkpoint. That waits for the disk, but not
+    # for long: `flush` has written most of the log, and moves change the same few pages.
     db.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
         " PRAGMA wal_autocheckpoint = 10000;"
