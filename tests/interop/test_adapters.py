@@ -51,6 +51,12 @@ class Dawdle(Game):
 """
 
 
+@every_game
+def test_pettingzoos_render_test_passes(game, capsys):
+    checks.render_test(lambda render_mode: pettingzoo_env(game, render_mode=render_mode))
+    assert "seat 0's view" in capsys.readouterr().out  # which only the human mode prints
+
+
 def dealt(game, seed):
     state = game.new_initial_state()
     for outcome in (*seed.to_bytes(4), 0):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import secrets
+import sys
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from cardlab.core.errors import unknown
 from cardlab.core.game import MOST_DEALS, Game
 from cardlab.interop._observing import Sight, text_of
 
-_RENDER_MODES = ["ansi"]
+_RENDER_MODES = ["ansi", "human"]
 
 
 def make_env(game: Game, render_mode: str | None) -> Any:
@@ -79,8 +80,14 @@ class Environment(AECEnv):  # type: ignore[misc]
         return {"observation": self._sight.vector(view), "action_mask": mask}
 
     def render(self) -> str | None:
-        view = self._state.view(self.possible_agents.index(self.agent_selection))
-        return None if self.render_mode is None else text_of(view)
+        if self.render_mode is None:
+            return None
+        text = text_of(self._state.view(self.possible_agents.index(self.agent_selection)))
+        if self.render_mode == "ansi":
+            return text
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print(text.encode(encoding, "backslashreplace").decode(encoding), end="\n\n")
+        return None
 
     def close(self) -> None:
         """It holds nothing that must be let go."""
@@ -100,3 +107,5 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._accumulate_rewards()
         if not over:
             self.agent_selection = self.agents[self._state.to_move()]
+        if self.render_mode == "human":  # by PettingZoo's custom, this mode draws unasked
+            self.render()
