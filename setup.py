@@ -48,7 +48,8 @@ def builds(preamble: str = "", flags: tuple[str, ...] = ()) -> bool:
     """Return whether an empty C extension can be built here."""
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "probe.c")
-        source.write_text(preamble + "#include <Python.h>\nvoid *PyInit_probe(void) {return 0;}\n")
+        text = preamble + "#include <Python.h>\nvoid *PyInit_probe(void) {return 0;}\n"
+        source.write_text(text, encoding="utf-8")
         probe = Extension(
             "probe", [str(source)], extra_compile_args=[*flags], extra_link_args=[*flags]
         )

@@ -81,7 +81,7 @@ def test_a_dead_workers_blocks_are_played_again_and_counted_once():
         workers = [
             child
             for child in set(psutil.Process().children()) - before - set(kills)
-            if child.name() != "sh"
+            if "a cardlab worker" in " ".join(child.cmdline())
         ]
         if workers and len(kills) < min(3, 4 * done / total):
             kills.append(workers[0])

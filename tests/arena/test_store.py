@@ -236,7 +236,4 @@ def test_a_bot_that_kills_its_worker_stops_the_run_with_a_message(here):
     Path("mine.py").write_text("import os\n" + BOT.format("os._exit(1)"))
     done = run("match", "kuhn", "mine.py", "random", "--workers", 2)
     assert done.returncode == 2
-    assert (
-        "a worker process died 4 times at the same work (exit status 1)"
-        in done.stderr.splitlines()[-1]
-    )
+    assert "ended its process with os._exit(1) (mine.py, line" in done.stderr.splitlines()[-1]

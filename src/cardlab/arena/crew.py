@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import json
 import os
 import pickle
-import selectors
+import queue
 import signal
 import subprocess
 import sys
@@ -14,12 +15,16 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
+from typing import cast
 
-from cardlab.arena.jobs import Job, outcome
+from cardlab.arena import exits, stalls
+from cardlab.arena.jobs import EXITING, Job, outcome
 from cardlab.arena.journal import Call, Recall, Watch
+from cardlab.core import processes
 from cardlab.core.errors import UserError
 
-POSIX = sys.platform != "win32"
+POSIX = hasattr(os, "pread") and hasattr(signal, "SIGUSR1")
+"""Whether workers have a journal, which only `--move-time` needs."""
 MOST_TRIES = 4
 
 _DIED, _SILENT, _UNMADE = "it ended its process", "no answer within", "not made within"
@@ -34,36 +39,57 @@ sys.path[:], handles = json.loads(sys.argv.pop())
 from cardlab.arena.jobs import serve
 serve(*streams, *handles)
 """
-# Its input ends however this process does, and it then ends the worker and all that it started.
-_KEEPER = ["/bin/sh", "-c", "read line; kill -s KILL 0"]
+_SECONDS_BETWEEN_LOOKS = 1.0  # with no journal
 
 
 class _Lost(Exception):  # noqa: N818
     """A worker has died or been stopped, during `call` if a bot was being timed."""
 
-    def __init__(self, what: str, call: Call | None, by_outsider: bool = False) -> None:
-        self.what, self.call, self.by_outsider = what, call, by_outsider
+    def __init__(
+        self, what: str, call: Call | None, by_outsider: bool = False, culprit: str = ""
+    ) -> None:
+        self.what, self.call, self.by_outsider, self.culprit = what, call, by_outsider, culprit
 
 
 class _Process:
-    def __init__(self, handles: Sequence[int]) -> None:
+    def __init__(self, handles: Sequence[int], on_stall: Callable[[str], None]) -> None:
         self._held: list[str] = []
-        self._keeper = None
-        if POSIX:  # a process group of their own also keeps Ctrl-C from them
-            self._keeper = subprocess.Popen(_KEEPER, stdin=subprocess.PIPE, process_group=0)
-        self._worker = subprocess.Popen(
+        self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._culprit = ""
+        self.worker = processes.start(
             [sys.executable, "-P", "-c", _WORKER, json.dumps([list(map(str, sys.path)), handles])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             pass_fds=handles,
-            process_group=self._keeper.pid if self._keeper else None,
         )
+        # Only a thread can wait on a pipe, with a time limit, on every system.
+        threading.Thread(target=self._listen, args=(on_stall,), daemon=True).start()
+
+    def _listen(self, on_stall: Callable[[str], None]) -> None:
+        """Read the worker's replies, which are pickles, and the lines of text between them."""
+        stacks = stalls.StackReader(on_stall)
+        try:
+            with cast(io.BufferedReader, self.worker.stdout) as source:
+                while first := source.peek(1)[:1]:
+                    if first == pickle.PROTO:
+                        self._replies.put(pickle.load(source))  # noqa: S301
+                        continue
+                    line = source.readline().decode(errors="replace").rstrip()
+                    if line.startswith(EXITING):
+                        self._culprit = line.removeprefix(EXITING)
+                    elif line.startswith(stalls.WAITING):
+                        on_stall(line)
+                    else:
+                        stacks.read(line)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            pass  # it died in the middle of a reply
+        finally:
+            self._replies.put(None)
 
     def ask(
         self, job: Job, recall: Recall, watch: Watch | None, wanted: Callable[[], bool]
     ) -> bytes:
-        source, sink = self._worker.stdout, self._worker.stdin
-        assert source is not None
+        sink = self.worker.stdin
         assert sink is not None
         older = [digest for digest in self._held if digest not in job.parcels][-_MOST_PARCELS:]
         parcels = dict.fromkeys(older, b"")
@@ -74,50 +100,44 @@ class _Process:
                 watch.reset()
             pickle.dump((job.call, parcels, recall), sink)
             sink.flush()
-            if watch is not None:
-                self._wait(source.fileno(), watch, wanted)
-            reply: bytes = pickle.load(source)  # noqa: S301
-        except (OSError, EOFError, pickle.UnpicklingError):
+            return self._reply(watch, wanted)
+        except (OSError, EOFError):
             with contextlib.suppress(subprocess.TimeoutExpired):
-                self._worker.wait(1)
-            status = self._worker.returncode or 0
+                self.worker.wait(1)
+            status = self.worker.returncode or 0
             how = f"exit status {status}" if status >= 0 else signal.strsignal(-status)
             # These are how a person, or a system that is short of memory, ends a process.
-            raise _Lost(
-                str(how).lower(), watch.call() if watch else None, -status in (9, 15)
-            ) from None
-        return reply
+            by_outsider = -status in (9, 15)
+            call = watch.call() if watch else None
+            raise _Lost(str(how).lower(), call, by_outsider, self._culprit) from None
 
-    def _wait(self, replies: int, watch: Watch, wanted: Callable[[], bool]) -> None:
-        """Return once there is a reply to read."""
+    def _reply(self, watch: Watch | None, wanted: Callable[[], bool]) -> bytes:
         call, spent, pause, then = None, 0.0, 0.0, time.monotonic()
-        with selectors.PollSelector() as selector:
-            selector.register(replies, selectors.EVENT_READ)
-            while not selector.select(pause := watch.pause(pause)):
-                if self._worker.poll() is not None:  # a child of the bot's may hold the pipe open
+        while True:
+            pause = watch.pause(pause) if watch else _SECONDS_BETWEEN_LOOKS
+            with contextlib.suppress(queue.Empty):
+                if (reply := self._replies.get(timeout=pause)) is None:
                     raise EOFError
-                if not wanted():
-                    raise CancelledError
-                before, call, now = call, watch.call(), time.monotonic()
-                # Time in which this process stood still, as on a sleeping laptop, is not charged.
-                spent, then = spent + min(now - then, 4 * pause) if call == before else 0.0, now
-                if call is not None and spent >= call.seconds:
-                    self._worker.send_signal(signal.SIGUSR1)
-                    with contextlib.suppress(subprocess.TimeoutExpired):
-                        self._worker.wait(0.5)
-                    raise _Lost("", call)
-
-    def kill(self) -> None:
-        if self._keeper is not None and self._keeper.returncode is None:
-            with contextlib.suppress(OSError):
-                os.killpg(self._keeper.pid, signal.SIGKILL)
-        self._worker.kill()
+                return reply
+            if self.worker.poll() is not None:  # a child of the bot's may hold the pipe open
+                raise EOFError
+            if not wanted():
+                raise CancelledError
+            before, call, now = call, watch.call() if watch else None, time.monotonic()
+            # Time in which this process stood still, as on a sleeping laptop, is not charged.
+            spent, then = spent + min(now - then, 4 * pause) if call == before else 0.0, now
+            if call is not None and spent >= call.seconds:
+                self.worker.send_signal(signal.SIGUSR1)
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    self.worker.wait(0.5)
+                raise _Lost("", call)
 
     def close(self) -> None:
-        self.kill()
-        for process in filter(None, (self._worker, self._keeper)):
-            with contextlib.suppress(OSError), process:  # leaving it closes its pipes, and waits
-                pass
+        processes.end([self.worker])
+        assert self.worker.stdin is not None
+        with contextlib.suppress(OSError):
+            self.worker.stdin.close()
+        self.worker.wait()
 
 
 class _Place:
@@ -141,8 +161,10 @@ class _Place:
 class Crew:
     """Has a process for each thread that is in `run` at one time. Each starts with `setup`."""
 
-    def __init__(self, setup: Job | None = None) -> None:
-        self._setup = setup
+    def __init__(
+        self, setup: Job | None = None, on_stall: Callable[[str], None] = stalls.announce
+    ) -> None:
+        self._setup, self._on_stall = setup, on_stall
         self._lock = threading.Lock()
         self._idle: list[_Place] = []
         self._busy: set[_Place] = set()
@@ -172,8 +194,8 @@ class Crew:
         """End every process, even in the middle of a job."""
         with self._lock:
             self._closed, idle, self._idle = True, self._idle, []
-            for process in filter(None, [place.process for place in (*idle, *self._busy)]):
-                process.kill()
+            running = filter(None, [place.process for place in (*idle, *self._busy)])
+            processes.end([process.worker for process in running])
         for place in idle:
             place.close()
 
@@ -190,11 +212,7 @@ class Crew:
                 # No bot is to blame, so nothing of this try may show in the result.
                 recall, accidents = Recall(), accidents + 1
                 if accidents == MOST_TRIES:
-                    raise UserError(
-                        f"a worker process died {MOST_TRIES} times at the same work ({lost.what}):"
-                        " memory may have run out, or a bot may have ended it; with --move-time,"
-                        " such a bot forfeits"
-                    ) from None
+                    raise UserError(_last_death(lost, place.watch)) from None
 
     def _ready(self, place: _Place, wanted: Callable[[], bool]) -> _Process:
         with self._lock:
@@ -202,10 +220,21 @@ class Crew:
                 raise CancelledError
             if place.process is not None:
                 return place.process
-            process = place.process = _Process(place.watch.handles if place.watch else ())
+            handles = place.watch.handles if place.watch else ()
+            process = place.process = _Process(handles, self._on_stall)
         if self._setup is not None:
             outcome(process.ask(self._setup, Recall(), place.watch, wanted))
         return process
+
+
+def _last_death(lost: _Lost, watch: Watch | None) -> str:
+    if lost.culprit:
+        return f"{lost.culprit}; {exits.ADVICE}"
+    what = watch.placed(lost.what) if watch else lost.what
+    return (
+        f"a worker process died {MOST_TRIES} times at the same work ({what}): memory may have run"
+        " out, or a bot may have ended it; with --move-time, such a bot forfeits"
+    )
 
 
 def _charge(death: str, call: Call) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import pickle
+import threading
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,10 +13,15 @@ from typing import Any
 
 import cloudpickle
 
-from cardlab.arena import journal
+from cardlab.arena import exits, journal
+from cardlab.arena.stalls import StallWatch
+from cardlab.core import processes
 from cardlab.core.errors import UserError
 from cardlab.core.modelfile import ModelFile
 from cardlab.core.userfile import explain
+
+EXITING = "exiting: "
+"""Starts the line in which a worker names what is ending it."""
 
 _parcels: dict[str, bytes] = {}  # those that this worker holds
 
@@ -70,16 +76,36 @@ def serve(requests: int, replies: int, *handles: int) -> None:
     """Answer jobs for as long as they come."""
     if handles:
         journal.own = journal.Journal(*handles)
-    with os.fdopen(requests, "rb") as source, os.fdopen(replies, "wb") as sink:
-        while source.peek(1):
-            call, parcels, recall = pickle.load(source)  # noqa: S301
-            kept = {digest: data or _parcels[digest] for digest, data in parcels.items()}
-            _parcels.clear()
-            _parcels.update(kept)
-            if journal.own is not None:
-                journal.own.recall = recall
-            pickle.dump(_answer(call), sink)
+    writing = threading.Lock()
+
+    def send(data: bytes) -> None:
+        with writing:
+            sink.write(data)
             sink.flush()
+
+    def say(line: str) -> None:
+        send(" ".join(line.splitlines()).encode(errors="replace") + b"\n")
+
+    with (
+        os.fdopen(requests, "rb") as source,
+        os.fdopen(replies, "wb") as sink,
+        exits.before_exit(lambda line: say(EXITING + line)),
+    ):
+        stalls = StallWatch(say, replies)
+        try:
+            while source.peek(1):
+                call, parcels, recall = pickle.load(source)  # noqa: S301
+                kept = {digest: data or _parcels[digest] for digest, data in parcels.items()}
+                _parcels.clear()
+                _parcels.update(kept)
+                if journal.own is not None:
+                    journal.own.recall = recall
+                with stalls.watching():
+                    reply = _answer(call)
+                send(pickle.dumps(reply))
+        finally:
+            # Its parent has died. Once this process has too, what bots started cannot be traced.
+            processes.kill_trees([os.getpid()])
 
 
 def _answer(call: bytes) -> bytes:

@@ -82,12 +82,10 @@ class Watch:
 
     def settle(self, recall: Recall, call: Call, what: str) -> None:
         """Add to `recall` all that a dead worker did, up to the call that was the end of it."""
-        self._notes.seek(0)
-        lines = self._notes.read().decode(errors="replace").splitlines()
+        lines = self._lines()
         raised = (json.loads(line) for line in lines if line.startswith("[") and line[-1] == "]")
         recall.errors |= {cell: text for cell, text in raised if cell < call.cell}
-        frames = (_FRAME.match(line.strip()) for line in lines)
-        what = placed(what, [(frame[1], int(frame[2])) for frame in frames if frame])
+        what = self.placed(what)
         if call.maker is None:
             recall.errors[call.cell] = what
             recall.fouls.add(call.cell)
@@ -95,9 +93,18 @@ class Watch:
             recall.unmade[call.maker] = what
         recall.end = max(recall.end, call.cell + (call.maker is None))
 
+    def placed(self, what: str) -> str:
+        """Return what ended a worker, with the user's line that it was at, if it left one."""
+        frames = (_FRAME.match(line.strip()) for line in self._lines())
+        return placed(what, [(frame[1], int(frame[2])) for frame in frames if frame])
+
     def close(self) -> None:
         self._cells.close()
         self._notes.close()
+
+    def _lines(self) -> list[str]:
+        self._notes.seek(0)
+        return self._notes.read().decode(errors="replace").splitlines()
 
     def _read(self, first: int, count: int) -> memoryview:
         return memoryview(os.pread(self.handles[0], count * _CELL, first * _CELL)).cast("i")

@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from cardlab.core import processes
 from cardlab.core.errors import UserError
 
 _START_SECONDS = 120.0
@@ -29,7 +30,7 @@ class Loopback:
 
         def written() -> bool:
             with contextlib.suppress(OSError, ValueError):
-                self.address = json.loads(card.read_text())["address"]
+                self.address = json.loads(card.read_bytes())["address"]
             return bool(self.address)
 
         self._start(["scheduler", "--port", "0", "--scheduler-file", str(card)], {}, written)
@@ -52,10 +53,11 @@ class Loopback:
     ) -> None:
         log = self._log(len(self.processes))
         with log.open("wb") as file:
-            process = subprocess.Popen(
+            process = processes.start(
                 [sys.executable, "-m", "dask", *words, *_PRIVATE, *self._flags],
                 cwd=self._folder,
                 env=os.environ | dict(variables),
+                stdin=subprocess.DEVNULL,
                 stdout=file,
                 stderr=file,
             )
@@ -63,7 +65,7 @@ class Loopback:
         deadline = time.monotonic() + _START_SECONDS
         while not ready():
             if process.poll() is not None or time.monotonic() > deadline:
-                said = log.read_text(errors="replace").strip().rpartition("\n")[2]
+                said = log.read_text("utf-8", errors="replace").strip().rpartition("\n")[2]
                 raise UserError(f"dask {words[0]} did not start: {said}")
             time.sleep(0.05)
 
@@ -78,5 +80,5 @@ def loopback(*flags: str) -> Iterator[Loopback]:
             yield cluster
         finally:
             for process in reversed(cluster.processes):
-                process.kill()
+                processes.end([process])
                 process.wait()

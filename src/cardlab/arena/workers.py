@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import math
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar
 
+from cardlab.arena import exits, stalls
 from cardlab.arena.crew import Crew
 from cardlab.arena.jobs import Job, outcome
 
@@ -14,6 +18,7 @@ T = TypeVar("T")
 
 _SHORTEST_TASK = 0.2  # seconds
 _TASKS_A_SECOND = 50  # at most, over all workers
+_QUOTA_FILES = ["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]  # cgroups 2, and 1
 
 
 def task_seconds(workers: int) -> float:
@@ -21,11 +26,16 @@ def task_seconds(workers: int) -> float:
     return max(_SHORTEST_TASK, workers / _TASKS_A_SECOND)
 
 
-def core_count() -> int:
+def core_count(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
     """Return the cores that this process may use, a container's limit included."""
-    import loky
-
-    return int(loky.cpu_count())
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    for files in _QUOTA_FILES:
+        with contextlib.suppress(OSError, ValueError):  # with no limit, the quota is "max" or -1
+            words = b" ".join((cgroup / file).read_bytes() for file in files).split()
+            quota, period = map(int, words)
+            if quota > 0:
+                return min(cores or 1, math.ceil(quota / period))
+    return cores or 1
 
 
 class Pool(Executor):
@@ -45,9 +55,15 @@ class Pool(Executor):
 
 
 class _Inline(Pool):
+    """Runs each task at once, in the caller's thread, where a debugger can follow it."""
+
+    def __init__(self, watch: stalls.StallWatch) -> None:
+        self._watch = watch
+
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         future: Future[T] = Future()
-        future.set_result(fn(*args, **kwargs))
+        with exits.before_exit(exits.fail), self._watch.watching():
+            future.set_result(fn(*args, **kwargs))
         return future
 
 
@@ -80,5 +96,9 @@ def executor(workers: int, apart: bool = False) -> Iterator[Pool]:
 
     A task whose process dies is run again. Work left in flight at the end is abandoned.
     """
-    with _Local(workers) if apart or workers > 1 else _Inline() as pool:
-        yield pool
+    if apart or workers > 1:
+        with _Local(workers) as pool:
+            yield pool
+    else:
+        with stalls.own_watch() as watch:
+            yield _Inline(watch)

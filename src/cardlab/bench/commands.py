@@ -20,9 +20,11 @@ _RECORDED_GAMES = 1_000_000
 
 def measure(words: Sequence[object], variables: Mapping[str, str] = {}) -> dict[str, float]:
     """Run `cardlab`. The CPU time is of all its processes, and the memory that of the largest."""
+    if not hasattr(os, "wait4"):
+        raise UserError("this benchmark does not work on Windows")
     command = [sys.executable, "-m", "cardlab", *map(str, words)]
     started = time.perf_counter()
-    with tempfile.TemporaryFile("w+") as said:
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as said:
         with subprocess.Popen(
             command, stdout=subprocess.DEVNULL, stderr=said, env={**os.environ, **variables}
         ) as process:

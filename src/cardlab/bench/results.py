@@ -39,7 +39,7 @@ def bench_rate(
             if progress is not None:
                 progress("rate", done, len(jobs))
             path = Path(folder, form)
-            with path.open("w") as file:
+            with path.open("w", encoding="utf-8") as file:
                 file.writelines(_lines(form, rows, bots))
             figures = measure(["rate", path, "--json"], _ONE_CORE)
             files.append({"form": form, "rows": rows, "bots": bots} | figures)

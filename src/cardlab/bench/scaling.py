@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import importlib.util
+import os
 import statistics
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -131,18 +133,16 @@ def bench_scale(game: Game, progress: Progress | None = None) -> dict[str, Any]:
 
 
 def _long_run(game: Game, games: int) -> dict[str, float]:
-    import resource
-
     started = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
         how: dict[str, Any] = {"games": games, "workers": 2, "out": folder}
         result = match(game, "random", **how) if game.contest else ladder(game, **how)
         stored = sum(path.stat().st_size for path in Path(folder).iterdir())
-    workers = resource.getrusage(resource.RUSAGE_CHILDREN)
+    workers = os.times()  # Windows does not count the time of children
     return {
         "games": result.games,
         "seconds": time.perf_counter() - started,
-        "cpu_seconds": time.process_time() + workers.ru_utime + workers.ru_stime,
+        "cpu_seconds": time.process_time() + workers.children_user + workers.children_system,
         "main_cpu_seconds": time.process_time(),
         "main_peak_mb": _peak_bytes() / 1e6,
         "stored_mb": stored / 1e6,
@@ -150,9 +150,13 @@ def _long_run(game: Game, games: int) -> dict[str, float]:
 
 
 def _peak_bytes() -> int:
-    import resource
-
     # On Linux, the usual figure starts from the peak of the process that started this one.
     with contextlib.suppress(OSError):
-        return 1024 * int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
+        return 1024 * int(Path("/proc/self/status").read_bytes().partition(b"VmHWM:")[2].split()[0])
+    if sys.platform == "win32":
+        import psutil
+
+        return int(psutil.Process().memory_info().peak_wset)
+    import resource
+
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import contextlib
-import signal
+import ctypes
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from types import FrameType
 
 from cardlab.core.state import State
 
 PATIENCE = 3.0  # CPU seconds, so that a busy machine trips nothing
+_LOOKS = 10  # in that time, at most
 
 
 class Stuck(Exception):  # noqa: N818
@@ -20,25 +22,32 @@ class Stuck(Exception):  # noqa: N818
 
 @contextlib.contextmanager
 def watchdog() -> Iterator[None]:
-    """Only the main thread hears signals, and Windows has no such timer."""
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    last: FrameType | None = None
+    """Raise `Stuck` in this thread whenever one call to the rules has run for too long."""
+    watched, done = threading.get_ident(), threading.Event()
 
-    def look(number: int, frame: FrameType | None) -> None:
-        nonlocal last
-        before, last = last, _outermost_rule(frame)
-        if last is not None and last is before:
-            raise Stuck(f"{last.f_code.co_name} is still running after {PATIENCE:g} s")
+    def look() -> None:
+        call, since = None, 0.0
+        while not done.wait(PATIENCE / _LOOKS):
+            before, call = call, _outermost_rule(sys._current_frames().get(watched))
+            if call is None or call is not before:
+                since = time.process_time()
+            elif time.process_time() - since >= PATIENCE:
+                _interrupt(watched, f"{call.f_code.co_name} is still running after {PATIENCE:g} s")
+                since = time.process_time()
 
-    other = signal.signal(signal.SIGVTALRM, look)
-    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE, PATIENCE)
+    looker = threading.Thread(target=look, daemon=True)
+    looker.start()
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, other)
+        done.set()
+        looker.join()
+
+
+def _interrupt(thread: int, message: str) -> None:
+    """Python raises only a class in another thread, so the message goes into a subclass."""
+    kind = type(Stuck.__name__, (Stuck,), {"__str__": lambda _: message})
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(kind))
 
 
 def _outermost_rule(frame: FrameType | None) -> FrameType | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import os
 import signal
@@ -12,6 +13,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import cardlab
+from cardlab.arena import exits, stalls
 from cardlab.cli import (
     about,
     playing,
@@ -24,9 +26,10 @@ from cardlab.cli import (
     training,
     tuning,
 )
-from cardlab.cli.output import hold_stale_warnings, printable, release_warnings
+from cardlab.cli.output import hold_stale_warnings, printable, release_warnings, spell_out_symbols
 from cardlab.core.errors import UserError, one_line
 from cardlab.core.shipped import game_commands
+from cardlab.core.userfile import explain
 
 # Imports make many objects and little garbage, and at the usual 700 spend long looking for it.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -92,13 +95,17 @@ def _root(
 
 def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    spell_out_symbols()
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own keeps what it frees
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     hold_stale_warnings()
     try:
-        status = app_for(sys.argv[1:])(prog_name="cardlab", standalone_mode=False)
+        with (
+            exits.before_exit(exits.fail),
+            contextlib.closing(stalls.StallWatch(stalls.announce)) as watch,
+            watch.watching(),
+        ):
+            status = app_for(sys.argv[1:])(prog_name="cardlab", standalone_mode=False)
         release_warnings()
         sys.stdout.flush()
     except UserError as error:
@@ -110,9 +117,7 @@ def main() -> NoReturn:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 1
-    except Exception as error:
-        from cardlab.core.userfile import explain
-
+    except (Exception, SystemExit) as error:
         if explain(error) == one_line(error):  # it came through no user's code, so it is our fault
             raise
         _refuse(explain(error))

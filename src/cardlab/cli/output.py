@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import contextlib
 import datetime
 import json
@@ -20,8 +21,26 @@ if TYPE_CHECKING:
 
 _STAGES = {"pairs": "round robin", "tables": "tournament"}
 _SECONDS_BETWEEN_LINES = 5.0
+_PLAIN = {"±": "+/-", "≈": "~", "→": "->", "…": "...", "·": "-", "½": "1/2"}
+_PLAIN |= dict(zip("♠♥♦♣♤♡♢♧", "shdcshdc", strict=True))
 
 _warnings_shown: dict[str, bool] = {}
+
+
+def spell_out_symbols() -> None:
+    """Have the standard streams write a suit as its letter if their encoding lacks it, and so on.
+
+    A question mark would not do: it stands for an unseen card, and makes different names alike.
+    """
+
+    def spelt(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        lacking = error.object[error.start : error.end]
+        return "".join(_PLAIN.get(char) or ascii(char)[1:-1] for char in lacking), error.end
+
+    codecs.register_error("cardlab", spelt)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="cardlab")  # type: ignore[union-attr]
 
 
 def printable(text: str) -> str:

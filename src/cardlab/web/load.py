@@ -18,6 +18,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import psutil
 from websockets.asyncio.client import ClientConnection, connect
 
 from cardlab.core.errors import UserError
@@ -120,12 +121,6 @@ def measure(
     The tables are shared among `games`: by default, those with a table of their own. Each is
     against the game's default bot, which here moves without pausing.
     """
-    try:
-        import psutil
-    except ImportError:
-        raise UserError(
-            "the table's benchmark needs the peers extra: pip install '.[peers]' in a clone"
-        ) from None
     if not 1 <= tables <= limits.REQUEST_RATE[1]:
         raise UserError(f"the benchmark takes 1 to {limits.REQUEST_RATE[1]} tables")
     offered = [offer for offer in offers(games, {}, ()).values() if games or offer.table.folder]
@@ -191,7 +186,7 @@ def _server(games: Sequence[str]) -> Iterator[tuple[str, int]]:
     with tempfile.TemporaryDirectory() as folder:
         words = ["serve", *games, "--port", "0", "--pace", "0", "--out", folder]
         command = [sys.executable, "-m", "cardlab", *words]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
             try:
                 found = re.search(
                     r"http://(\S+)", process.stdout.readline() if process.stdout else ""

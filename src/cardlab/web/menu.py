@@ -132,7 +132,7 @@ def _sizes(game: Game) -> list[int]:
 
 def _ladders(table: WebTable) -> list[dict[str, Any]]:
     path = table.folder and table.folder / "ratings.json"
-    return json.loads(path.read_text()) if path and path.exists() else []
+    return json.loads(path.read_bytes()) if path and path.exists() else []
 
 
 def _ratings(ladders: Sequence[Mapping[str, Any]]) -> dict[str, Rating]:

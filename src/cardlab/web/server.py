@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import os
-import resource
 import socket
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -50,6 +49,10 @@ def serve(
 
 def _allow_connections() -> None:
     """A process may often open only 1,024 files, until it asks for more."""
+    try:
+        import resource
+    except ImportError:  # Windows has no such limit to raise
+        return
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = 2 * limits.CONNECTIONS
     if 0 <= allowed < wanted:

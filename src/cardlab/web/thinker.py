@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import os
 import warnings
 from collections import OrderedDict
 from dataclasses import dataclass
@@ -61,7 +60,11 @@ def _bot(recipe: Recipe) -> Bot:
 
 
 def settle(niceness: int) -> None:
-    os.nice(niceness)
+    if niceness:
+        import psutil
+
+        own = psutil.Process()  # Windows has classes of priority, in place of numbers
+        own.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None) or own.nice() + niceness)
     logging.basicConfig(format="%(message)s")
     warnings.simplefilter("ignore", StaleWarning)  # a short game is a change of rules
 

@@ -33,7 +33,7 @@ class Lane:
 
     def __init__(self, niceness: int) -> None:
         self._setup = Job.of(thinker.settle, niceness)
-        self._crew, self._thread = Crew(self._setup), ThreadPoolExecutor(1)
+        self._crew, self._thread = self._new_crew(), ThreadPoolExecutor(1)
         self._turn = asyncio.Lock()
         self._chains: dict[Recipe, list[str]] = {}
 
@@ -50,8 +50,11 @@ class Lane:
     def stop(self) -> None:
         """End the process. The next question starts another."""
         self._crew.close()
-        self._crew = Crew(self._setup)
+        self._crew = self._new_crew()
         self._chains.clear()
+
+    def _new_crew(self) -> Crew:
+        return Crew(self._setup, on_stall=lambda _: None)  # a slow bot meets its time limit
 
     async def _loaded(self, recipe: Recipe) -> list[str]:
         kind = replace(recipe, seed="", table="")
