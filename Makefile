@@ -1,10 +1,12 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+FLOORS := $(VENV)/floors
+FLOOR_EXTRAS ?= test,train,cluster,interop
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 SOURCES := $(shell find src/cardlab -name __pycache__ -prune -o -type f -print) pyproject.toml setup.py
 
-.PHONY: all ladder test lint bench clean
+.PHONY: all ladder test test-floors lint bench clean
 
 all: $(VENV)/.built
 
@@ -14,6 +16,14 @@ ladder: $(VENV)/.built
 # Both cores are busy with tests, so threads of OpenBLAS would only spin.
 test: $(VENV)/.built $(VENV)/.with-test
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
+
+# Runs the tests with each dependency at the oldest version that pyproject.toml allows.
+test-floors: $(VENV)/.wheel
+	$(PYTHON) -m venv --clear $(FLOORS)
+	$(BIN)/python tools/floors.py > $(FLOORS)/constraints.txt
+	$(FLOORS)/bin/python -m pip --quiet install -c $(FLOORS)/constraints.txt \
+		"$$(echo build/wheel/*.whl)[$(FLOOR_EXTRAS)]"
+	OPENBLAS_NUM_THREADS=1 $(FLOORS)/bin/python -m pytest --numprocesses 2 --dist worksteal
 
 lint: $(VENV)/.with-dependencies $(VENV)/.with-dev $(VENV)/.with-test \
 		$(VENV)/.with-train $(VENV)/.with-cluster $(VENV)/.with-interop
