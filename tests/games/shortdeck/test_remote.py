@@ -155,6 +155,23 @@ def test_a_folder_may_play_itself_and_stand_in_a_field(here):
     assert all_stop("field/salz")
 
 
+def test_a_folder_that_asks_for_every_address_listens_on_loopback(here):
+    # The hook refuses any other address, so that the test cannot listen there even if it fails.
+    guard = (
+        "import sys\ndef guard(event, given):\n"
+        "    assert event != 'socket.bind' or given[1][0] == '127.0.0.1', given\n"
+        "sys.addaudithook(guard)\n"
+    )
+    entry("kit", guard + ENTRY.replace("127.0.0.1", "0.0.0.0"))
+    assert cardlab.match(SHORT, "kit", "station", workers=1).errors == [0, 0]
+
+
+def test_a_process_that_leaves_its_servers_group_is_stopped_too(here):
+    entry("mine", ENTRY.replace('sleep(200)"]', 'sleep(200)"], start_new_session=True'))
+    cardlab.match(SHORT, "mine", "station", workers=1)
+    assert all_stop("mine")
+
+
 def test_a_server_does_not_outlive_a_killed_run(here):
     entry("mine")
     command = [*COMMAND, "match", "shortdeck", "mine", "station", "--games", "10000000"]

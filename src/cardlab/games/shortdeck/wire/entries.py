@@ -20,6 +20,12 @@ START_SECONDS = 15.0
 
 _MOST_IDLE = 4  # in one process; a ladder of many entries cannot keep them all
 _KEEPER = Path(__file__).with_name("keeper.py")
+_LOOPBACK = Path(__file__).with_name("loopback")
+_OWN_PYTHONS = [
+    f"{folder}/{python}"
+    for folder in (".venv", "venv")
+    for python in ("bin/python", "Scripts/python.exe")
+]
 
 _running: list[Entry] = []
 _idle: list[Entry] = []
@@ -34,19 +40,20 @@ class Entry:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         self.folder, self.url, self.token = folder, f"http://127.0.0.1:{port}", secrets.token_hex()
-        own = [
-            path for name in (".venv", "venv") if (path := folder / name / "bin/python").exists()
-        ]
+        own = [path for name in _OWN_PYTHONS if (path := folder / name).exists()]
+        paths = os.pathsep.join(filter(None, [str(_LOOPBACK), os.environ.get("PYTHONPATH")]))
         told = {"PORT": str(port), "HOST": "127.0.0.1", "AGENT_TOKEN": self.token}
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._keeper = subprocess.Popen(
-            [sys.executable, "-I", "-S", _KEEPER, own[0] if own else sys.executable, "agent.py"],
+            [sys.executable, "-P", _KEEPER, own[0] if own else sys.executable, "agent.py"],
             cwd=folder,
-            env=os.environ | told | {"PYTHONDONTWRITEBYTECODE": "1"},
+            env=os.environ | told | {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONPATH": paths},
             stdin=subprocess.PIPE,
             stdout=self._log,
             stderr=self._log,
-            start_new_session=True,  # out of the reach of Ctrl-C, which is ours to act on
+            # Out of the reach of Ctrl-C, which is ours to act on. Windows heeds only the second.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         _running.append(self)
 
