@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -55,6 +56,15 @@ class ModelFile:
 
     @classmethod
     def read(cls, path: Path) -> ModelFile:
+        if _kept is None:
+            return cls._from_disk(path)
+        place = expanded(path).absolute()
+        if place not in _kept:
+            _kept[place] = cls._from_disk(path)
+        return _kept[place]
+
+    @classmethod
+    def _from_disk(cls, path: Path) -> ModelFile:
         try:
             if not expanded(path).is_file():
                 raise _refusal(str(path), "there is no such file")
@@ -84,6 +94,20 @@ class ModelFile:
 
     def refuse(self, reason: str) -> UserError:
         return _refusal(self.name, reason, self.kind)
+
+
+_kept: dict[Path, ModelFile] | None = None
+
+
+@contextlib.contextmanager
+def each_read_once() -> Iterator[None]:
+    """Keep every model that is read, for a server that makes the same bot again and again."""
+    global _kept
+    _kept = {}
+    try:
+        yield
+    finally:
+        _kept = None
 
 
 def metadata(

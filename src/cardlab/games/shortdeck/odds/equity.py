@@ -110,6 +110,15 @@ def equity(
     )
 
 
+def load_kernels(game: Any) -> None:
+    """Ask each kind of question once, so that no later one waits for Numba or for a table."""
+    own, other, board = "AsKs", "QhJh", "6c7d8h9c"
+    for more in ({}, {"vs": other}, {"k": 2, "best_on": "board"}):
+        for samples in (None, 1):
+            game.equity(own, board=board, samples=samples, **more)
+    game.estimator(on_board=True)
+
+
 def _number(name: str, value: Any, kind: type, most: int) -> float:
     if isinstance(value, bool) or not isinstance(value, kind) or not 1 <= value <= most:  # type: ignore[operator]
         sort = "a number" if kind is numbers.Real else "a whole number"

@@ -145,4 +145,8 @@ def _loaded(hole_cards: int, straight_beats_trips: bool, on_board: bool) -> Esti
 
     for board in (0, 7 << 9, 31 << 9):  # Numba loads now, not during a move
         equity((1 << hole_cards) - 1, board, 2.0, 1, 0)
+    kernel: Any
+    for kernel in (estimate, estimate_on_board, estimate_on_river):
+        if getattr(kernel, "signatures", None):
+            kernel.disable_compile()  # a whole number for k is then converted, and not compiled for
     return equity

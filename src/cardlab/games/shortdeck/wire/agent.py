@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import secrets
+import time
 from typing import Any
 
 from cardlab.core.bot import Bot
@@ -14,10 +14,13 @@ from cardlab.core.specs import BotSpec, load_bot
 from cardlab.core.state import as_action
 from cardlab.core.userfile import explain
 from cardlab.core.view import View
-from cardlab.games.shortdeck.pieces import CHECK_CALL
 from cardlab.games.shortdeck.wire import reading
+from cardlab.games.shortdeck.wire.rehearsal import rehearse
 
 Json = dict[str, Any]
+
+_SLOW_SECONDS = 0.1  # to make a bot, which /new-half would charge to its bank
+_SPARE_SECONDS = 9.0  # of the 15 to start in; a spare is made only if it will be ready by then
 
 
 class BotError(Exception):
@@ -30,13 +33,22 @@ class Agent:
     def __init__(self, game: Game, spec: BotSpec) -> None:
         self._usual, self._spec = game.with_settings(clock=True), spec
         self._last: View | None = None
-        self._game, self._bot = self._usual, load_bot(self._usual, spec, secrets.randbits(64))
-        self._rehearse()
+        self._game, began = self._usual, time.monotonic()
+        rehearse(self._game, spec)
+        rehearsed = time.monotonic()
+        self._bot = load_bot(self._game, spec, secrets.randbits(64))
+        making = time.monotonic() - rehearsed
+        self._unused = [self._bot]
+        """Bots that were made off the clock: one for each half of a match, if that is slow."""
+        if making > _SLOW_SECONDS and time.monotonic() + making < began + _SPARE_SECONDS:
+            self._unused.append(self._fresh(self._game))
 
     def new_half(self, body: Json) -> Json:
         game = reading.game_of(self._usual, reading.part(body, "config", dict))
+        ready = self._unused and game.settings == self._usual.settings
         try:
-            self._game, self._bot, self._last = game, self._fresh(game), None
+            self._bot = self._unused.pop(0) if ready else self._fresh(game)
+            self._game, self._last = game, None
         except UserError as error:
             raise BotError(str(error)) from error
         return {"ok": True}
@@ -59,6 +71,7 @@ class Agent:
 
     def _hear(self, results: list[Any]) -> Json:
         errors = []
+        self._unused = [bot for bot in self._unused if bot is not self._bot]
         for view in [reading.ending_of(self._game, result, self._last) for result in results]:
             try:
                 self._bot.on_end(view)
@@ -69,11 +82,3 @@ class Agent:
     def _fresh(self, game: Game) -> Bot:
         with any_fit_will_do():
             return load_bot(game, self._spec, secrets.randbits(64))
-
-    def _rehearse(self) -> None:
-        """Let a spare bot play a hand, so that whatever loads on first use is not on the clock."""
-        state, bot = self._game.start(), self._fresh(self._game)
-        with contextlib.suppress(Exception, SystemExit):
-            while not state.is_over():
-                bot.act(state.view(state.to_move()))
-                state.apply(CHECK_CALL)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import importlib.metadata
 import json
 import re
 import shutil
+import sys
 import tempfile
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -25,6 +28,7 @@ from cardlab.core.userfile import file_of
 from cardlab.games.shortdeck.wire.client import ReplyError
 from cardlab.games.shortdeck.wire.entries import StartError
 from cardlab.games.shortdeck.wire.installing import MARK, install
+from cardlab.games.shortdeck.wire.rehearsal import rehearse
 from cardlab.games.shortdeck.wire.remote import InFolder
 
 _AGENT = f'''{MARK}
@@ -67,6 +71,8 @@ def pack(
     if spec.outside:
         raise UserError(f"{spec.name} is a server already")
     load_bot(game, spec)
+    with contextlib.redirect_stdout(sys.stderr):
+        rehearse(game, spec)
     folder = expanded(out).resolve()
     if folder.exists() and not is_folder(folder):
         raise UserError(f"{out} is a file; --out takes a folder")
@@ -86,6 +92,7 @@ def pack(
             (built / "requirements.txt").write_text(_requirements(packer.imported), "utf-8")
             if packer.homes:
                 _try_out(game, built)
+                _warn_of_idle_kernels([home for home, _ in packer.homes])
             install(built, expanded(out))
     except OSError as error:
         raise UserError(f"cannot write {out}: {error.strerror}") from None
@@ -118,6 +125,25 @@ def _copy_engine(target: Path) -> None:
         shutil.copytree(source / package, target / package, ignore=_ENGINE)
     for name in ("__init__.py", "games/__init__.py"):
         shutil.copyfile(source / name, target / name)
+    if "numba" in sys.modules:
+        from cardlab.core.kernels import precompiled
+
+        precompiled.write(target)
+
+
+def _warn_of_idle_kernels(homes: list[Path]) -> None:
+    """The types of a user's kernel's arguments are known only once something has called it."""
+    dispatcher: Any = getattr(sys.modules.get("numba.core.dispatcher"), "Dispatcher", ())
+    for module in list(sys.modules.values()):
+        file = Path(getattr(module, "__dict__", {}).get("__file__") or "")
+        for kernel in list(vars(module).values()) if file.parent in homes else ():
+            if isinstance(kernel, dispatcher) and not kernel.overloads:
+                warnings.warn(
+                    f"the kernel {kernel.__name__} ({file.name}) was not called in the rehearsal,"
+                    " so it would compile during a move;"
+                    " give it a signature, or call it in __init__",
+                    stacklevel=2,
+                )
 
 
 class _Packer:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import hmac
 import json
 import os
@@ -10,12 +11,13 @@ import socket
 import socketserver
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
 from cardlab.core.errors import UserError, quote
+from cardlab.core.modelfile import each_read_once
 from cardlab.core.registry import load_game
 from cardlab.core.specs import parse_spec
 from cardlab.games.shortdeck.wire.agent import Agent, BotError, Json
@@ -139,6 +141,19 @@ class _Handler(BaseHTTPRequestHandler):
                     break
 
 
+@contextlib.contextmanager
+def _few_collections() -> Iterator[None]:
+    """Starting makes many objects that last. No collection need look at them, now or later."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+        gc.freeze()
+    finally:
+        gc.set_threshold(*usual)
+
+
+@each_read_once()
 def serve(
     bot: str,
     settings: dict[str, Any],
@@ -151,12 +166,13 @@ def serve(
     chosen = str(os.environ.get("PORT", "") if port is None else port).strip() or str(_USUAL_PORT)
     if not (chosen.isascii() and chosen.isdecimal() and len(chosen) < 6 and int(chosen) < 2**16):
         raise UserError(f"a port is a number from 0 to 65535, not {quote(chosen)}")
-    game = load_game("shortdeck", **settings)
-    spec = parse_spec(game, bot)
-    if spec.outside:
-        raise UserError(f"{spec.name} is a server already")
+    with _few_collections():
+        game = load_game("shortdeck", **settings)
+        spec = parse_spec(game, bot)
+        if spec.outside:
+            raise UserError(f"{spec.name} is a server already")
+        agent = Agent(game, spec)
     names = {"participant": participant, "agent_name": name or spec.name}
-    agent = Agent(game, spec)
     try:
         server = Server((host, int(chosen)), agent, names, os.environ.get("AGENT_TOKEN", ""))
     except (OSError, TypeError) as error:
