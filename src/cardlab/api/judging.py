@@ -86,10 +86,10 @@ def gate(
     if len({opponent.held_out for opponent in opponents}) < 2:
         missing = "training" if opponents[0].held_out else "held-out"
         raise UserError(f"the gate needs a {missing} family, and the field has none")
-    goal = Objective.of(game, objective)
+    goal = Objective.against_field(game, objective)
     if tolerance is not None:
         tolerance = positive("tolerance", tolerance, or_zero=True)
-        if goal.name == "wins" and tolerance >= 1:
+        if goal.is_rate and tolerance >= 1:
             raise UserError("tolerance is a share of the games: 0.01 is one point of win rate")
     options = {
         "field": None if field is None else str(field),
@@ -126,7 +126,7 @@ def ablate(
     """
     game = seated(game, seats)
     spec, named = parse_spec(game, bot), bots_in(against)
-    opponents, goal = sparring(game, named, field), Objective.of(game, objective)
+    opponents, goal = sparring(game, named, field), Objective.against_field(game, objective)
     asked = words_in(parts)
     chosen = parts_of(spec, asked)
     versions = variants(game, spec, chosen, alone)

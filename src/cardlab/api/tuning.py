@@ -32,7 +32,7 @@ from cardlab.core.progress import Progress
 from cardlab.core.specs import BotLike, BotSpec, parse_spec, seen_from
 from cardlab.tuning.budget import DEFAULT_GAMES, DEFAULT_MATCHES, Budget
 from cardlab.tuning.field import sparring
-from cardlab.tuning.fit import Job, TuneResult, fit
+from cardlab.tuning.fit import Job, TuneResult, fit, kept_objective
 from cardlab.tuning.methods import METHODS, CmaEs, Method, Sweep
 from cardlab.tuning.objective import Objective
 from cardlab.tuning.space import Axis, axes_of, grid_of
@@ -74,7 +74,7 @@ def tune(
     start = _unfitted(game, named) if from_defaults else named
     gauntlet = bots_in(against)
     opponents = sparring(game, gauntlet, field)
-    goal = Objective.of(game, objective)
+    goal = Objective.against_field(game, objective)
     fitted, swept = words_in(params), [sweep] if isinstance(sweep, str) else list(sweep or ())
     search, axes = _method(start, method, fitted, swept, str(seed))
     budget = Budget(
@@ -91,11 +91,16 @@ def tune(
         usual = search.usual_candidates(sized=games_each is not None)
         games = None if usual else usual_games(game, None, DEFAULT_GAMES, DEFAULT_MATCHES)
         budget = replace(budget, candidates=usual, games=games)
+    matches = len(opponents) * game.seats * game.block_deals
+    quick = not budget.affords(matches) or (games_each or matches) < matches
+    if objective is None and quick and not (start.learns or any(o.spec.learns for o in opponents)):
+        goal = Objective.of(game)  # points would take whole matches
 
     options = {
         "against": as_typed(game, gauntlet),
         "field": None if field is None else str(field),
-        "objective": None if goal == Objective.of(game) else goal.name,
+        "objective": objective
+        and (goal.name if game.contest or goal != Objective.of(game) else None),
         "method": None if isinstance(search, CmaEs | Sweep) else str(method).strip().lower(),
         "params": ",".join(fitted) or None,
         "sweep": swept,
@@ -107,7 +112,8 @@ def tune(
     folder = default_folder(named.family, description) if out is None else expanded(out)
 
     def save(winner: BotSpec, reached: Budget) -> tuple[str | None, str]:
-        command = command_line("tune", game, str(seed), [named.name], reached.flags() | options)
+        flags = reached.flags() | options | ({"objective": goal.name} if game.contest else {})
+        command = command_line("tune", game, str(seed), [named.name], flags)
         if winner.source is None:
             return None, command
         values = winner.declared | {
@@ -120,6 +126,7 @@ def tune(
 
     run = Run(game, [start, *(opponent.spec for opponent in opponents)], description, folder)
     with run.open(workers, progress, cluster) as runner:
+        goal = kept_objective(runner.store, game, goal)
         job = Job(game, start, opponents, goal, search, axes, budget, str(seed))
         return run.finish(runner, fit(runner, job, save))
 

@@ -5,15 +5,22 @@ from __future__ import annotations
 import math
 from collections import Counter
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
-from cardlab.arena.tally import Games, Record
+from cardlab.arena.tally import Estimate, Games, Record
 from cardlab.core.contest import Contest
-from cardlab.stats.intervals import Interval, Moments, rate_interval
+from cardlab.stats.intervals import (
+    Interval,
+    Moments,
+    rate_change_interval,
+    rate_interval,
+    verdict_of,
+)
 
 _POINTS = {"win": 1.0, "chop": 0.5, "loss": 0.0}
-_VERDICTS = {"win": "stronger", "chop": "unclear", "loss": "weaker"}
+_JUDGES_ERRORS = 1.96  # standard errors on each side of the judge's interval
 _MATCHES_LISTED = 100
 FEWEST_MATCHES = 5
 
@@ -61,12 +68,43 @@ class ContestResult(Record):
 
 
 def judges_interval(scores: Moments) -> Interval:
-    margin = 1.96 * math.sqrt(scores.variance / scores.count) if scores.count > 1 else math.inf
+    error = math.sqrt(scores.variance / scores.count) if scores.count > 1 else math.inf
+    margin = _JUDGES_ERRORS * error
     return scores.mean - margin, scores.mean + margin
 
 
-def _verdict(interval: Interval) -> str:
-    return "win" if interval[0] > 0 else "loss" if interval[1] < 0 else "chop"
+def _scores(games: Games, position: int, stake: float = 1.0) -> Moments:
+    scores = Moments()
+    scores.add(games.of(position, games.payoffs).sum(axis=0) / stake)
+    return scores
+
+
+def _forfeited(games: Games, position: int) -> list[bool]:
+    return [games.conduct["forfeited"][at] for at in (position, 1 - position)]
+
+
+def _verdict(scores: Moments, forfeited: list[bool]) -> str:
+    if any(forfeited):
+        return "loss" if forfeited[0] else "win"
+    low, high = judges_interval(scores)
+    return "win" if low > 0 else "loss" if high < 0 else "chop"
+
+
+def points_of(games: Games) -> float:
+    """Return the first bot's points for a match."""
+    return _POINTS[_verdict(_scores(games, 0), _forfeited(games, 0))]
+
+
+def smoothed_points_of(games: Games) -> float:
+    """Return the points that the first bot could expect, if this match showed its true edge.
+
+    Unlike the judge's, they tell a narrow win from a safe one, and so give a search a slope.
+    """
+    scores = _scores(games, 0)
+    if any(_forfeited(games, 0)) or not scores.variance:
+        return points_of(games)
+    errors = scores.mean / math.sqrt(scores.variance / scores.count)
+    return sum(NormalDist().cdf(errors + side * _JUDGES_ERRORS) for side in (-1, 1)) / 2
 
 
 class Matches:
@@ -74,27 +112,33 @@ class Matches:
 
     def __init__(self, contest: Contest, listed: int = _MATCHES_LISTED) -> None:
         self._contest, self._listed = contest, listed
-        self.points = Moments()
+        self.points, self._margins = Moments(), Moments()
         self._verdicts: Counter[str] = Counter()
         self._first: list[Judged] = []
         self._forfeited = np.zeros(2, np.int64)
         self._bank_left = np.full(2, math.inf)
         self._scores = Moments()
         self._deals_a_match = 0
+        self._errors = np.zeros(2, np.int64)
+        self.by_deal = Estimate(by_block=False)
+        """The payoff, with each deal as an observation."""
 
     def add(self, games: Games, position: int = 0) -> None:
-        payoffs, scores = games.of(position, games.payoffs), Moments()
-        for moments in (scores, self._scores):
-            moments.add(payoffs.sum(axis=0) / self._contest.stake)
+        payoffs = games.of(position, games.payoffs)
+        scores = _scores(games, position, self._contest.stake)
+        self._scores.merge(scores)
+        self.by_deal.add(payoffs, [games.of(1 - position, games.payoffs)], games.swing)
+        self._errors += games.errors[position], games.errors[1 - position]
         if banks := games.conduct["bank_left"]:
             self._bank_left = np.minimum(self._bank_left, (banks[position], banks[1 - position]))
         if scores.count < self._deals_a_match:  # what is left over after whole matches is none
             return
         self._deals_a_match = scores.count
         interval, halves = judges_interval(scores), payoffs.sum(axis=1).tolist()
-        forfeited = [games.conduct["forfeited"][at] for at in (position, 1 - position)]
-        verdict = "loss" if forfeited[0] else "win" if forfeited[1] else _verdict(interval)
+        forfeited = _forfeited(games, position)
+        verdict = _verdict(scores, forfeited)
         self.points.add(_POINTS[verdict])
+        self._margins.add(0 if all(forfeited) else 2 * _POINTS[verdict] - 1)
         self._verdicts[verdict] += 1
         self._forfeited += forfeited
         if len(self._first) < self._listed:
@@ -102,11 +146,14 @@ class Matches:
             self._first.append(Judged(verdict, scores.mean, interval, deviation, halves, forfeited))
 
     def verdict(self, by_payoff: str) -> str:
-        """Return the verdict on them all: the judge's, where the usual one cannot be had."""
+        """Return the verdict on them all. A forfeit is paid in points, so it then goes by those."""
+        for side, verdict in enumerate(("weaker", "stronger")):
+            if self._forfeited[side] == self.points.count and not self._errors[1 - side]:
+                return verdict
         if self._forfeited.any():
-            return _VERDICTS[_verdict((self._verdicts["win"] - self._verdicts["loss"],) * 2)]
+            return verdict_of(rate_change_interval(self._margins))
         if self.points.count < FEWEST_MATCHES:
-            return _VERDICTS[_verdict(judges_interval(self._scores))]
+            return verdict_of(self.by_deal.mean_interval())
         return by_payoff
 
     def result(self) -> ContestResult:

@@ -15,6 +15,7 @@ from cardlab.arena.blocks import Block, Played
 from cardlab.arena.contest import Matches
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RoundRobin
+from cardlab.arena.scoring import in_spans
 from cardlab.arena.tally import (
     Array,
     Estimate,
@@ -23,7 +24,7 @@ from cardlab.arena.tally import (
     Result,
     Totals,
     common_fields,
-    in_spans,
+    difference,
 )
 from cardlab.arena.tournament import TournamentResult
 from cardlab.arena.winnings import Share, Winnings
@@ -50,6 +51,9 @@ class Rating(Record):
     win_rate_ci: Interval
     mean_payoff: float
     mean_payoff_ci: Interval
+    payoff_gap: float | None
+    """Mean payoff above the next bot down."""
+    payoff_gap_ci: Interval | None
     points: float | None
     """In a contest, the mean of its matches' points."""
     points_ci: Interval | None
@@ -65,10 +69,16 @@ class Pair(Record):
     wins: int
     losses: int
     draws: int
+    """The games in which both bots had a seat in first place."""
     win_rate: float
     win_rate_ci: Interval
     mean_payoff: float
     mean_payoff_ci: Interval
+    second_payoff: float
+    """The mean payoff of `second`."""
+    second_payoff_ci: Interval
+    payoff_lead: float
+    payoff_lead_ci: Interval
 
 
 @dataclass(frozen=True)
@@ -84,38 +94,46 @@ class RoundRobinTally:
     """Bots are numbered in alphabetical order, so the order of `--bots` changes no digit."""
 
     def __init__(self, runner: Runner, schedule: RoundRobin, scratch: IO[bytes]) -> None:
-        self._wins = scratch
+        self._scratch = scratch
         self.names = sorted(schedule.bots)
         by_block = self.by_block = runner.has_learner()
         self.totals = Totals()
         self.won = np.zeros((len(self.names),) * 2, dtype=np.int64)
         self.drawn = np.zeros_like(self.won)
+        self.shares = np.zeros(self.won.shape)
         self.pair_scores: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
         self.scores = [Estimate(by_block) for _ in self.names]
         self.payoffs = [Estimate(by_block) for _ in self.names]
         game = schedule.game
         self.limits = game.payoff_range()
         self.pair_payoffs: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
+        self.pair_leads: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
         self.winnings = [Winnings(game, by_block) for _ in self.names]
         self.matches = [Matches(game.contest, 0) for _ in self.names if game.contest]
         self._rows = len(schedule.seatings()) * (len(self.names) - 1)  # a bot's games on one deal
-        spans = in_spans(runner, schedule)
+        self._scorer = in_spans(runner, schedule)
+        spans = self._scorer.results()
         for (_, deals), blocks in itertools.groupby(spans, lambda r: (r[0].number, r[0].deals)):
             self._add(blocks, deals, bool(game.breakdowns))
 
     def _add(self, blocks: Iterable[tuple[Block, Played]], deals: int, broken_down: bool) -> None:
         """Take every pair's games on the same deals."""
-        wins, payoffs = np.zeros((2, len(self.names), deals))
+        wins, payoffs = sums = np.zeros((2, len(self.names), deals))
         met: dict[int, list[tuple[Games, int]]] = defaultdict(list)
         for block, played in blocks:
             self.totals.add(block, played)
-            games = Games(block, played)
+            games = self._scorer.games(block, played)
             first, second = map(self.names.index, block.lineup)
-            score = self._add_pair(first, second, first_bots_score(games))
+            score = self._add_pair(first, second, games.share_won(0))
+            own = [games.of(position, games.payoffs) for position in (0, 1)]
+            (lead, other_lead), swing = games.leads(), games.swing
+            self.pair_leads[first, second].add(lead, [other_lead], swing)
             for position, bot in enumerate((first, second)):
                 wins[bot] += len(block.seatings) - score if position else score
-                payoffs[bot] += (own := games.of(position, games.payoffs).sum(axis=0))
-                self.pair_payoffs[bot, first + second - bot].add_sums(own, len(block.seatings))
+                payoffs[bot] += own[position].sum(axis=0)
+                self.pair_payoffs[bot, first + second - bot].add(
+                    own[position], [own[1 - position]], swing
+                )
                 if broken_down:
                     met[bot].append((games, position))
                 if self.matches:
@@ -125,44 +143,62 @@ class RoundRobinTally:
             self.payoffs[bot].add_sums(payoffs[bot], self._rows)
             self.winnings[bot].add(*met[bot])
         try:
-            self._wins.write((wins.sum(axis=1) if self.by_block else wins.T).tobytes())
-            self._wins.flush()
+            rows = sums.sum(axis=2) if self.by_block else sums.transpose(2, 0, 1)
+            self._scratch.write(rows.tobytes())
+            self._scratch.flush()
         except OSError as error:
             raise UserError(f"cannot write a temporary file: {error.strerror}") from None
 
     def observations(self) -> Iterator[Array]:
-        """Yield each bot's wins in each deal. They wait in a file, which keeps memory flat."""
-        self._wins.seek(0)
-        while data := self._wins.read(_DEALS_READ * 8 * len(self.names)):
-            yield np.frombuffer(data).reshape(-1, len(self.names))
+        """Yield wins and payoffs, by deal and then bot. A file holds them, to keep memory flat."""
+        self._scratch.seek(0)
+        while data := self._scratch.read(_DEALS_READ * 2 * 8 * len(self.names)):
+            yield np.frombuffer(data).reshape(-1, 2, len(self.names)).transpose(1, 0, 2)
+
+    def payoff_gaps(self, order: list[int]) -> list[tuple[float, Interval]]:
+        """Return how far each bot's mean payoff is above the next one's, on the same deals."""
+        gaps = [Estimate(by_block=False) for _ in order[1:]]
+        for _, payoffs in self.observations():
+            for gap, (bot, below) in zip(gaps, itertools.pairwise(order), strict=True):
+                ahead = difference(payoffs[np.newaxis, :, bot], payoffs[np.newaxis, :, below])
+                gap.add(ahead, [-ahead])
+        scale = gaps[0].games / self.payoffs[0].games  # an observation is a sum over its games
+        return [
+            (scale * gap.mean, (scale * low, scale * high))
+            for gap in gaps
+            for low, high in [gap.mean_interval()]
+        ]
 
     def pair(self, first: int, second: int) -> Pair:
-        score = self.pair_scores[min(first, second), max(first, second)]
+        key = min(first, second), max(first, second)
+        score, leads = self.pair_scores[key], self.pair_leads[key]
         rate, (low, high) = score.mean, score.rate_interval()
+        lead, lead_ci = leads.mean, leads.mean_interval()
         if first > second:
             rate, low, high = 1 - rate, 1 - high, 1 - low
+            lead, lead_ci = 0.0 - lead, (0.0 - lead_ci[1], 0.0 - lead_ci[0])
         counts = self.won[first, second], self.won[second, first], self.drawn[first, second]
         wins, losses, draws = map(int, counts)
-        names, payoff = (self.names[first], self.names[second]), self.pair_payoffs[first, second]
-        payoffs = payoff.mean, payoff.mean_interval(*self.limits)
-        return Pair(*names, wins, losses, draws, rate, (low, high), *payoffs)
+        own, other = self.pair_payoffs[first, second], self.pair_payoffs[second, first]
+        return Pair(
+            *(self.names[first], self.names[second], wins, losses, draws, rate, (low, high)),
+            *(own.mean, own.mean_interval(*self.limits)),
+            *(other.mean, other.mean_interval(*self.limits)),
+            *(lead, lead_ci),
+        )
 
     def _add_pair(self, first: int, second: int, score: Array) -> Array:
         """Return the first bot's score on each deal."""
         sums: Array = score.sum(axis=0)
         self.pair_scores[first, second].add_sums(sums, len(score))
+        self.shares[first, second] += sums.sum()
+        self.shares[second, first] += (1 - score).sum()
         won, not_lost = np.count_nonzero(score == 1), np.count_nonzero(score != 0)
         self.won[first, second] += won
         self.won[second, first] += score.size - not_lost
         self.drawn[first, second] += not_lost - won
         self.drawn[second, first] = self.drawn[first, second]
         return sums
-
-
-def first_bots_score(games: Games) -> Array:
-    """Return 1, 0.5 or 0 by seating and deal. With several seats each, mean rank decides."""
-    score: Array = (np.sign(games.of(1, games.ranks) - games.of(0, games.ranks)) + 1) / 2
-    return score
 
 
 def play_ladder(runner: Runner, schedule: RoundRobin) -> LadderResult:
@@ -176,14 +212,16 @@ def play_ladder(runner: Runner, schedule: RoundRobin) -> LadderResult:
         names = tally.names
         anchor = RANDOM.name if RANDOM.name in names else None
         fit = fit_ratings(
-            tally.won + tally.drawn / 2,
+            tally.shares,
             None if anchor is None else names.index(anchor),
-            tally.observations(),
+            (wins for wins, _ in tally.observations()),
         )
-    merit = fit.elo if game.objective == "wins" else [payoff.mean for payoff in tally.payoffs]
-    order = sorted(range(len(names)), key=lambda bot: -merit[bot])
+        merit = fit.elo if game.objective == "wins" else [payoff.mean for payoff in tally.payoffs]
+        order = sorted(range(len(names)), key=lambda bot: -merit[bot])
+        gaps = dict(zip(order, tally.payoff_gaps(order), strict=False))
     ratings = []
     for bot, below in itertools.zip_longest(order, order[1:]):
+        gap, gap_ci = gaps.get(bot, (None, None))
         lead, lead_ci = (None, None) if below is None else fit.gap(bot, below)
         contest = tally.matches[bot].result() if tally.matches else None
         ratings.append(
@@ -198,6 +236,8 @@ def play_ladder(runner: Runner, schedule: RoundRobin) -> LadderResult:
                 win_rate_ci=tally.scores[bot].rate_interval(),
                 mean_payoff=tally.payoffs[bot].mean,
                 mean_payoff_ci=tally.payoffs[bot].mean_interval(*tally.limits),
+                payoff_gap=gap,
+                payoff_gap_ci=gap_ci,
                 points=contest.points if contest else None,
                 points_ci=contest.points_ci if contest else None,
                 winnings=tally.winnings[bot].shares(),

@@ -70,6 +70,7 @@ class Sitting:
         self._state: State = game.state(game)
         self._chairs: list[Chair] = []
         self._culprit: i64 = NONE
+        self._forfeiter: i64 = NONE
         self.referees: list[Referee] = []
         """In a contest, one a seat."""
         self.watcher: Any = None
@@ -77,6 +78,7 @@ class Sitting:
         self.deal: i64 = 0
         self.payoffs = vec[float]()
         self.ranks = vec[u8]()
+        """A seat that forfeits has one more than the number of seats."""
         self.rounds = vec[i32]()
         self.classes = vec[u8]()
         self.decisions: i64 = 0
@@ -102,6 +104,7 @@ class Sitting:
             self._state = self._game.state(self._game)
             self._chairs = []
         state = self._state
+        self._forfeiter = NONE
         if self._stacks_deck:
             state._stacked = {0: self._game.top_cards(self._seed, deal)}
         state._begin(self._seed_low, self._seed_high, deal)
@@ -121,7 +124,10 @@ class Sitting:
         self.rounds = append(self.rounds, i32(state.round + 1))
         for seat in range(state.seats):
             self.payoffs = append(self.payoffs, state._final_payoffs[seat])
-            self.ranks = append(self.ranks, u8(state._final_ranks[seat]))
+            rank: i64 = state._final_ranks[seat]
+            if seat == self._forfeiter:
+                rank = state.seats + 1
+            self.ranks = append(self.ranks, u8(rank))
             if self._classifies:
                 self.classes = append(self.classes, u8(state.outcome_class(seat)))
         if self.watcher is not None:
@@ -161,6 +167,7 @@ class Sitting:
 
     def _forfeit(self, state: State, culprit: i64, error: BaseException) -> None:
         self._culprit = NONE
+        self._forfeiter = culprit
         state._over = True
         self.errors[culprit] += 1
         if self.errors[culprit] <= _MOST_FAULTS_KEPT:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,20 +10,14 @@ import numpy as np
 from cardlab.arena.contest import ContestResult, Matches
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Schedule
-from cardlab.arena.tally import (
-    Estimate,
-    Games,
-    Record,
-    Result,
-    Totals,
-    common_fields,
-    in_spans,
-    verdict_of,
-)
+from cardlab.arena.scoring import Scorer, in_spans, run_test
+from cardlab.arena.tally import Estimate, Games, Record, Result, Showing, Totals, common_fields
 from cardlab.arena.winnings import Share, Winnings
 from cardlab.core.game import Game
 from cardlab.stats.intervals import Interval, elo_of
 from cardlab.stats.sprt import Sprt
+
+VERBS = {"stronger": "beats", "weaker": "loses to", "unclear": "cannot be told from"}
 
 
 @dataclass(frozen=True)
@@ -58,6 +51,9 @@ class MatchResult(Result):
     win_rate_by_seat_ci: list[Interval]
     mean_payoff: float
     mean_payoff_ci: Interval
+    payoff_lead: float | None
+    """The mean payoff less that of the seats that it plays against. None for a lone seat."""
+    payoff_lead_ci: Interval | None
     mean_payoff_per_round: float
     mean_payoff_per_round_ci: Interval
     elo: float | None
@@ -87,7 +83,7 @@ class _LessLuck:
         self._raw_by_deal.add(raw)
 
     def result(self, by_deal: bool) -> Corrected:
-        interval = (self._by_deal if by_deal else self._payoff).mean_interval(-math.inf, math.inf)
+        interval = (self._by_deal if by_deal else self._payoff).mean_interval()
         left, raw = self._by_deal.moments().variance, self._raw_by_deal.moments().variance
         return Corrected(self._payoff.mean, interval, left / raw if raw else None)
 
@@ -95,16 +91,20 @@ class _LessLuck:
 def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchResult:
     game = schedule.game
     by_block = runner.has_learner()
-    wins, payoff, lead = Estimate(by_block), Estimate(by_block), Estimate(by_block)
+    showing = Showing(game, by_block)
+    wins, payoff, lead = showing.wins, showing.payoff, showing.lead
     by_seat = [Estimate(by_block) for _ in range(game.seats)]
     totals, rounds = Totals(), 0
     errors = [0] * len(schedule.bots)
     matches, winnings = Matches(game.contest) if game.contest else None, Winnings(game, by_block)
     less_luck = _LessLuck(by_block) if runner.extras.corrected else None
-    results = in_spans(runner, schedule) if sprt is None else runner.results(schedule)
-    with contextlib.closing(results):
+    if sprt is None:
+        scorer = in_spans(runner, schedule)
+    else:
+        scorer = Scorer(runner, schedule, run_test(runner, schedule, sprt, Totals()))
+    with contextlib.closing(scorer.results()) as results:
         for block, played in results:
-            games = Games(block, played)
+            games = scorer.games(block, played)
             totals.add(block, played)
             rounds += int(games.rounds.sum())
             for position, count in enumerate(played.errors):
@@ -112,17 +112,12 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
             own_wins = games.of(0, games.wins)
             for seat, estimate in enumerate(by_seat):
                 estimate.add(own_wins[games.seatings[:, seat] == 0])
-            payoff.add(games.of(0, games.payoffs))
+            showing.add(games)
             winnings.add((games, 0))
             if matches:
                 matches.add(games)
             if less_luck:
                 less_luck.add(games)
-            observed = {"wins": wins.add(own_wins), "payoff": lead.add(games.lead())}
-            if sprt is not None:
-                sprt.add(observed[game.objective])
-                if sprt.verdict:
-                    break
 
     rate_ci = wins.rate_interval()
     payoff_ci = payoff.mean_interval(*game.payoff_range())
@@ -131,11 +126,11 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
     if game.seats > 1:
         elo, low, high = (elo_of(rate, totals.games, game.seats) for rate in (wins.mean, *rate_ci))
         elo_ci = low, high
-        verdict = verdict_of(game, wins, lead)
+        verdict = showing.verdict()
     contest = matches.result() if matches else None
     if matches and verdict:
         verdict = matches.verdict(verdict)
-    summary = _who(schedule, verdict) + _figures(game, wins, payoff, elo, contest)
+    summary = _who(schedule, verdict) + _figures(game, showing, elo, matches)
     corrected = less_luck.result(bool(contest and contest.too_few)) if less_luck else None
     if corrected:
         mean, (low, high) = corrected.mean_payoff, corrected.mean_payoff_ci
@@ -150,6 +145,8 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
         win_rate_by_seat_ci=[estimate.rate_interval() for estimate in by_seat],
         mean_payoff=payoff.mean,
         mean_payoff_ci=payoff_ci,
+        payoff_lead=lead.mean if verdict else None,
+        payoff_lead_ci=lead.mean_interval() if verdict else None,
         mean_payoff_per_round=payoff.mean / rounds_a_game,
         mean_payoff_per_round_ci=(payoff_ci[0] / rounds_a_game, payoff_ci[1] / rounds_a_game),
         elo=elo,
@@ -171,29 +168,35 @@ def _who(schedule: Schedule, verdict: str | None) -> str:
     first, *others = schedule.lineups(0)[0]
     if len(others) > 1 and len(set(others)) == 1:
         others = [f"{len(others)} of {others[0]}"]
-    verbs = {"stronger": "beats", "weaker": "loses to", "unclear": "cannot be told from"}
-    return f"{first} {verbs[verdict]} {', '.join(others)}: " if verdict else f"{first}, alone: "
+    return f"{first} {VERBS[verdict]} {', '.join(others)}: " if verdict else f"{first}, alone: "
 
 
-def _figures(
-    game: Game, wins: Estimate, payoff: Estimate, elo: float | None, contest: ContestResult | None
-) -> str:
-    if game.contest and contest:
-        return _contest_figures(game.seats / game.contest.stake, payoff, contest)
+def _figures(game: Game, showing: Showing, elo: float | None, matches: Matches | None) -> str:
+    wins, payoff, lead = showing.wins, showing.payoff, showing.lead
+    if game.contest and matches:
+        return _contest_figures(game.seats / game.contest.stake, payoff, matches)
     if game.objective == "payoff" or elo is None:
         low, high = payoff.mean_interval(*game.payoff_range())
         figure = f"{payoff.mean:+z.3f} a game over {payoff.games:,} games"
-        return f"{figure} (95%: {low:+z.3f} to {high:+z.3f})"
-    low, high = wins.rate_interval()
-    figure = f"{wins.mean:.1%} of {wins.games:,} games"
-    return f"{figure} (95%: {100 * low:.1f} to {100 * high:.1f}), {round(elo):+} Elo"
+        figure += f" (95%: {low:+z.3f} to {high:+z.3f})"
+    else:
+        low, high = wins.rate_interval()
+        figure = f"{wins.mean:.1%} of {wins.games:,} games"
+        figure += f" (95%: {100 * low:.1f} to {100 * high:.1f}), {round(elo):+} Elo"
+    if game.zero_sum or elo is None:
+        return figure
+    low, high = lead.mean_interval()
+    ahead = f"a lead of {lead.mean:+z.3f} a game (95%: {low:+z.3f} to {high:+z.3f})"
+    if game.objective == "wins":
+        return f"{figure}, and {ahead}"
+    return f"{ahead} over {payoff.games:,} games, with a payoff of {payoff.mean:+z.3f} a game"
 
 
-def _contest_figures(scale: float, payoff: Estimate, contest: ContestResult) -> str:
-    low, high = (scale * end for end in payoff.mean_interval(-math.inf, math.inf))
+def _contest_figures(scale: float, payoff: Estimate, matches: Matches) -> str:
+    contest = matches.result()
+    observed = matches.by_deal if contest.too_few else payoff
+    low, high = (scale * end for end in observed.mean_interval())
     record = f"{contest.wins:,} won, {contest.chops:,} chopped, {contest.losses:,} lost"
-    if contest.too_few:
-        low, high = contest.ci
     if contest.matches == 1:
         record = f"a {contest.first_matches[0].verdict}"
     if any(contest.forfeited):

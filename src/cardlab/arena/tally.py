@@ -5,8 +5,8 @@ from __future__ import annotations
 import functools
 import math
 from collections import Counter
-from collections.abc import Generator, Iterable, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -15,14 +15,23 @@ from numpy.typing import NDArray
 from cardlab.arena.blocks import Block, Played, Seating
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Schedule
+from cardlab.core.extremes import Extremes
 from cardlab.core.game import Game
 from cardlab.core.specs import BotSpec
-from cardlab.stats.intervals import Interval, Moments, mean_interval, rate_interval
+from cardlab.stats.intervals import (
+    Interval,
+    Moments,
+    cautious,
+    mean_interval,
+    rate_interval,
+    verdict_of,
+)
 
 Array = NDArray[np.float64]
 
 _FORFEITS_LISTED = 3
-_SPAN_DEALS = 2000
+# A difference under this share of the numbers that it came from is only their rounding.
+_ROUNDING = 1e-12
 
 
 class Games:
@@ -31,11 +40,14 @@ class Games:
     def __init__(self, block: Block, played: Played) -> None:
         shape = len(block.seatings), block.deals, -1
         self.payoffs: Array = np.frombuffer(played.payoffs, "<f8").reshape(shape)
-        self.ranks: Array = np.frombuffer(played.ranks, "u1").reshape(shape).astype(np.float64)
+        self._places = np.frombuffer(played.ranks, "u1").reshape(shape)
+        last = max(self._places.shape[2], 2)  # alone at the table, last place would also be first
+        self.ranks: Array = np.minimum(self._places, last).astype(np.float64)
+        self._standings = self.payoffs
         self.rounds = np.frombuffer(played.rounds, "<i4").reshape(shape[:2])
         self._seatings = block.seatings
         self.seatings = np.array(block.seatings)
-        self.conduct = played.conduct
+        self.conduct, self.errors = played.conduct, played.errors
         self._classes, self._corrected = played.classes, played.corrected
 
     @functools.cached_property
@@ -43,6 +55,11 @@ class Games:
         first = (self.ranks == 1).astype(np.float64)
         wins: Array = first / np.maximum(_over_seats(first), 1)[:, :, np.newaxis]
         return wins
+
+    @functools.cached_property
+    def swing(self) -> float:
+        """Half the range of the payoffs."""
+        return float(np.ptp(self.payoffs)) / 2
 
     @property
     def corrected(self) -> Array:
@@ -64,11 +81,66 @@ class Games:
             own = (values * held[:, np.newaxis, :]).sum(axis=2) / held.sum(axis=1, keepdims=True)
         return own
 
-    def lead(self) -> Array:
-        """Return the first bot's payoff less the others' mean. Payoffs need not sum to 0."""
-        own = self.of(0, self.payoffs)
-        lead: Array = own - (_over_seats(self.payoffs) - own) / max(self.payoffs.shape[2] - 1, 1)
-        return lead
+    def share_won(self, position: int) -> Array:
+        """Return how much of each game's win went to a bot's seats together."""
+        held = self.seatings == position
+        if held.sum() == len(held):
+            return self.of(position, self.wins)
+        first = (self.ranks == 1).astype(np.float64)
+        share: Array = _over_seats(first * held[:, np.newaxis]) / np.maximum(_over_seats(first), 1)
+        return share
+
+    def leads(self) -> list[Array]:
+        """Return each bot's payoff less the mean of the other bots' seats, as one row of deals."""
+        values, seats = self._standings, self.payoffs.shape[2]
+        whole, size = _over_seats(values), float(np.abs(values).max())
+        leads = []
+        for position in range(int(self.seatings.max()) + 1):
+            held = (self.seatings == position).sum(axis=1, keepdims=True)
+            own = self.of(position, values)
+            others = (whole - held * own) / np.maximum(seats - held, 1)
+            leads.append(difference(own, others, size))
+        return leads
+
+    def extremes(self) -> Extremes:
+        """Return the extremes of the games that were played out."""
+        by_seat = self.payoffs.transpose(2, 0, 1)
+        least, most = (functools.reduce(pick, by_seat) for pick in (np.minimum, np.maximum))
+        sound = ~self._forfeits().any(axis=2)
+        worst = least.min(initial=math.inf, where=sound)
+        return Extremes(float(worst), float((most - least).max(initial=0, where=sound)))
+
+    def charge_forfeits(self, game: Game, seen: Extremes) -> None:
+        """Give a bot that forfeits the worst result, and the worst lead, at all of its seats."""
+        forfeits, seats = self._forfeits(), game.seats
+        same_bot = self.seatings[:, :, np.newaxis] == self.seatings[:, np.newaxis, :]
+        losers = forfeits @ same_bot
+        count = losers.sum(axis=2, keepdims=True)
+        worst = min(seen.worst, game.forfeit_payoffs[0])
+        self.ranks = np.where(losers, max(seats, 2), self.ranks)
+        if game.zero_sum:
+            shares = -worst * count / np.maximum(seats - count, 1)
+            others = np.where(count, np.minimum(shares, game.payoff_range()[1]), self.payoffs)
+            self.payoffs = self._standings = np.where(losers, worst, others)
+        else:  # the others keep an ordinary payoff, which alone would make the lead too small
+            others = np.where(count, np.maximum(self.payoffs, worst + seen.spread), self.payoffs)
+            self._standings = np.where(losers, worst, others)
+            self.payoffs = np.where(losers, worst, self.payoffs)
+
+    def _forfeits(self) -> NDArray[np.bool_]:
+        forfeits: NDArray[np.bool_] = self._places > self._places.shape[2]
+        return forfeits
+
+
+def difference(first: Array, second: Array, size: float | None = None) -> Array:
+    """Return the mean difference over the seatings, as one row of deals, free of rounding.
+
+    `size` is that of the largest number that went into either, if it is not among them.
+    """
+    size = size or max(float(np.abs(first).max()), float(np.abs(second).max()))
+    by_deal: Array = (first - second).mean(axis=0, keepdims=True)
+    by_deal[np.abs(by_deal) <= _ROUNDING * size] = 0
+    return by_deal
 
 
 @functools.lru_cache(256)
@@ -84,16 +156,6 @@ def _over_seats(values: Array) -> Array:
     return total
 
 
-def in_spans(runner: Runner, schedule: Schedule) -> Generator[tuple[Block, Played]]:
-    """Yield a schedule's results in order, several blocks as one where that is the same."""
-    span = _SPAN_DEALS // schedule.block_deals()
-    if schedule.game.breakdowns:  # which need every lineup's span at once
-        span //= len(schedule.lineups(0))
-    if runner.has_learner() or runner.extras.corrected or schedule.game.contest:
-        span = 1
-    return runner.results(replace(schedule, span=max(span, 1)))
-
-
 def observations(values: Array, by_block: bool) -> Array:
     """Return a block's values, by seating and deal, as one number a deal or one in all."""
     observed: Array = values.mean(keepdims=True)[0] if by_block else values.mean(axis=0)
@@ -105,17 +167,22 @@ class Estimate:
 
     def __init__(self, by_block: bool) -> None:
         self._by_block = by_block
-        self._observations = Moments()
+        self._observations, self._rivals = Moments(), Moments()
+        self._swing = 0.0
         self.total = 0.0
         self.games = 0
 
-    def add(self, values: Array) -> Array:
-        """Take a block's values by seating and deal, and return them as observations."""
-        observed = observations(values, self._by_block)
-        self._observations.add(observed)
+    def add(self, values: Array, rivals: Iterable[Array] = (), swing: float = 0.0) -> None:
+        """Take a block's values by seating and deal, and those of the bots that it plays against.
+
+        If every deal comes out the same, only the `swing` of single games says how one might not.
+        """
+        self._swing = max(self._swing, swing)
+        self._observations.add(observations(values, self._by_block))
         self.total += float(values.sum())
         self.games += values.size
-        return observed
+        for other in rivals:
+            self._rivals.add(observations(other, self._by_block))
 
     def add_sums(self, sums: Array, games: int) -> None:
         """Take the values of so many `games` on each deal, summed by deal."""
@@ -137,20 +204,38 @@ class Estimate:
     def rate_interval(self) -> Interval:
         return rate_interval(self.moments())
 
-    def mean_interval(self, low: float, high: float) -> Interval:
-        return mean_interval(self.moments(), low, high)
+    def mean_interval(self, low: float = -math.inf, high: float = math.inf) -> Interval:
+        return mean_interval(cautious(self.moments(), self._rivals), low, high)
 
     def moments(self) -> Moments:
         # A short last block would otherwise weigh as much as a whole one.
-        return Moments.of(self._observations.count, self.mean, self._observations.variance)
+        moments = Moments.of(self._observations.count, self.mean, self._observations.variance)
+        for seen in (self._observations, self._rivals):
+            moments.allow(seen.least, seen.most)
+        if moments.reach <= _ROUNDING * max(self._swing, abs(self.mean)):
+            moments.allow(self.mean - self._swing, self.mean + self._swing)
+        return moments
 
 
-def verdict_of(game: Game, wins: Estimate, lead: Estimate) -> str:
-    """Return "stronger", "weaker" or "unclear", by the game's objective."""
-    level = 1 / game.seats if game.objective == "wins" else 0.0
-    by_wins = game.objective == "wins"
-    low, high = wins.rate_interval() if by_wins else lead.mean_interval(-math.inf, math.inf)
-    return "stronger" if low > level else "weaker" if high < level else "unclear"
+class Showing:
+    """How the first bot of a lineup does against the others."""
+
+    def __init__(self, game: Game, by_block: bool) -> None:
+        self._game = game
+        self.wins, self.payoff, self.lead = (Estimate(by_block) for _ in range(3))
+
+    def add(self, games: Games) -> None:
+        self.wins.add(games.of(0, games.wins))
+        own, *others = (games.of(at, games.payoffs) for at in range(self._game.seats))
+        self.payoff.add(own, others, games.swing)
+        own, *others = games.leads()
+        self.lead.add(own, others, games.swing)
+
+    def verdict(self) -> str:
+        """Return "stronger", "weaker" or "unclear", by the game's objective."""
+        if self._game.objective == "wins":
+            return verdict_of(self.wins.rate_interval(), 1 / self._game.seats)
+        return verdict_of(self.lead.mean_interval())
 
 
 @dataclass
@@ -201,6 +286,7 @@ class Result(Record):
     game: str
     settings: dict[str, Any]
     objective: str
+    zero_sum: bool
     seed: str
     bots: list[str]
     games: int
@@ -239,6 +325,7 @@ def common_fields(
         "game": game.name,
         "settings": game.settings,
         "objective": game.objective,
+        "zero_sum": bool(game.zero_sum),
         "seed": schedule.seed,
         "bots": bots,
         "errors": [totals.errors[name] for name in bots],

@@ -10,8 +10,9 @@ import numpy as np
 
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RandomTables
+from cardlab.arena.scoring import Scorer
 from cardlab.arena.spans import joined
-from cardlab.arena.tally import Estimate, Games, Record, Result, Totals, common_fields
+from cardlab.arena.tally import Estimate, Record, Result, Totals, common_fields
 from cardlab.stats.intervals import Interval
 
 _BATCH_DEALS = 1000
@@ -44,14 +45,15 @@ def play_tournament(runner: Runner, schedule: RandomTables) -> TournamentResult:
     # Who else was drawn is part of a bot's luck, so a table is one observation.
     estimates: dict[str, list[Estimate]] = defaultdict(lambda: [Estimate(False) for _ in range(3)])
     size = max(_BATCH_DEALS // schedule.block_deals(), 1)
+    scorer = Scorer(runner, schedule)
     for _, group in itertools.groupby(
-        runner.results(schedule), lambda r: (r[0].number // size, r[0].deals)
+        scorer.results(), lambda r: (r[0].number // size, r[0].deals)
     ):
         tables = list(group)
         for block, played in tables:
             totals.add(block, played)
         games, lineups = (
-            Games(*joined(tables)),
+            scorer.games(*joined(tables)),
             np.array([block.lineup for block, _ in tables], object),
         )
         # As a share of the way to last place, a rank gets an interval that keeps a width.

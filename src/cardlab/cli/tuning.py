@@ -18,7 +18,10 @@ Against = Annotated[
 ]
 Goal = Annotated[
     str | None,
-    Option(help="wins, payoff (a game) or round (payoff a round). Default: the game's own."),
+    Option(
+        help="wins, payoff (a game), round (payoff a round) or points (a contest's)."
+        " Default: the game's own; in a contest, points."
+    ),
 ]
 GamesEach = Annotated[
     int | None,

@@ -19,6 +19,7 @@ from cardlab.core.contest import Contest, Outsider
 from cardlab.core.describe import main_fields
 from cardlab.core.errors import RulesError, UserError, no_legal_action, quote
 from cardlab.core.events import COMMON_KINDS, MOST_KINDS, EventKind
+from cardlab.core.extremes import Extremes, search_extremes
 from cardlab.core.features import Features
 from cardlab.core.guide import Guide
 from cardlab.core.layout import MOST_SEATS, Layout
@@ -264,7 +265,7 @@ class Game:
 
     @cached_property
     def forfeit_payoffs(self) -> tuple[float, float]:
-        """The payoff of a seat that forfeits, and that of each other seat."""
+        """What a seat that forfeits is told it gets, and each other seat. A run may charge more."""
         worst = float(self.payoff_range()[0])
         shared = self.zero_sum and self.seats > 1
         if shared and math.isfinite(worst):
@@ -273,6 +274,11 @@ class Game:
         if math.isinf(worst):
             worst = min(seen)
         return worst, -worst / (self.seats - 1) if shared else math.fsum(seen) / len(seen)
+
+    @cached_property
+    def extremes(self) -> Extremes:
+        """The worst results that a search finds. It takes a moment, so ask only after a forfeit."""
+        return search_extremes(self)
 
     def card(self, name: str) -> int:
         """Return the card called `name`."""

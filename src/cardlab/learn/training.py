@@ -217,6 +217,7 @@ class Training:
             game=game.name,
             settings=game.settings,
             objective=objective.name,
+            zero_sum=bool(game.zero_sum),
             seed=self._plan.seed,
             bots=bots,
             games=self._totals.games,

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 from dataclasses import dataclass
 
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Gauntlet
-from cardlab.arena.tally import Record, Totals, observations
+from cardlab.arena.scoring import run_test
+from cardlab.arena.tally import Record, Totals
 from cardlab.learn.plan import Plan
 from cardlab.stats.intervals import Interval
 from cardlab.stats.sprt import MIN_OBSERVATIONS, Sprt
-from cardlab.tuning.board import Board, meetings
+from cardlab.tuning.board import Board
 from cardlab.tuning.field import weights_of
 from cardlab.tuning.gate import usual_tolerance
 from cardlab.tuning.objective import Objective
@@ -72,12 +72,7 @@ class Examiner:
         edge = _DECIDABLE_ELO / math.sqrt(self._games)
         test = Sprt(0, edge, objective=game.objective, seats=game.seats)
         gauntlet = self._gauntlet("test", (candidate,), self._games, (incumbent,))
-        with contextlib.closing(meetings(self._runner, gauntlet, self.totals)) as blocks:
-            for _, (games,) in blocks:
-                scores = games.of(0, games.wins) if game.objective == "wins" else games.lead()
-                test.add(observations(scores, self._runner.has_learner()))
-                if test.verdict:
-                    break
+        run_test(self._runner, gauntlet, test, self.totals)
         return test
 
     def _board(

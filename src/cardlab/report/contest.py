@@ -68,7 +68,8 @@ def ladder_winnings(result: Json) -> list[Table]:
         cells = {}
         for pair in result["pairs"]:
             cells[pair["first"], pair["second"]] = _figure(pair, "mean_payoff")
-            cells[pair["second"], pair["first"]] = _figure(pair, "mean_payoff", -1)
+            key, sign = ("second_payoff", 1) if "second_payoff" in pair else ("mean_payoff", -1)
+            cells[pair["second"], pair["first"]] = _figure(pair, key, sign)
         names = [row["bot"] for row in ratings]
         rows = [[name, *(cells.get((name, other), "·") for other in names)] for name in names]
         note = "The row's mean payoff against the column."

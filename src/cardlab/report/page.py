@@ -63,11 +63,14 @@ def _match(result: Json) -> dict[str, Any]:
     seats = zip(result["win_rate_by_seat"], result["win_rate_by_seat_ci"], strict=True)
     points = [_percent("all seats", result["win_rate"], result["win_rate_ci"])]
     points += [_percent(f"seat {seat}", *figures) for seat, figures in enumerate(seats)]
-    return {
-        "table": tables.match_table(result),
-        "sprt": sprt,
-        "charts": [charts.error_bars(points, "Win rate (%)")],
-    }
+    drawn = [charts.error_bars(points, "Win rate (%)")]
+    if result["objective"] == "payoff" and result.get("payoff_lead") is not None:
+        key, axis = "mean_payoff", "Payoff a game"
+        if tables.shows_lead(result):
+            key, axis = "payoff_lead", "Lead over the opponents, in payoff a game"
+        point = result["bots"][0], result[key], result[f"{key}_ci"]
+        drawn.insert(0, charts.error_bars([point], axis, level=0))
+    return {"table": tables.match_table(result), "sprt": sprt, "charts": drawn}
 
 
 def _winnings(kind: str, result: Json) -> list[Section]:
@@ -103,7 +106,15 @@ def ladder_figures(result: Json) -> dict[str, Any]:
             ]
         else:
             drawn = [charts.error_bars(points, "Elo")]
-    return {"table": tables.ladder_table(result), "charts": drawn, "heatmap": _heatmap(result)}
+    by_lead = result["objective"] == "payoff" and "payoff_lead" in result["pairs"][0]
+    cells = _lead_cells(result["pairs"]) if by_lead else _rate_cells(result["pairs"])
+    names = [row["bot"] for row in ratings]
+    return {
+        "table": tables.ladder_table(result),
+        "charts": drawn,
+        "heatmap": [(row, [cells.get((row, column)) for column in names]) for row in names],
+        "by_lead": by_lead,
+    }
 
 
 def _tournament(result: Json) -> dict[str, Any]:
@@ -116,9 +127,27 @@ def _tournament(result: Json) -> dict[str, Any]:
     return {"table": tables.tournament_table(result), "charts": [chart]}
 
 
-def _heatmap(result: Json) -> list[tuple[str, list[Json | None]]]:
+def _lead_cells(pairs: list[Json]) -> dict[tuple[str, str], Json]:
+    cells, largest = {}, max(abs(pair["payoff_lead"]) for pair in pairs)
+    for pair, sign in itertools.product(pairs, (1, -1)):
+        bot, other = (pair["first"], pair["second"])[::sign]
+        lead = sign * pair["payoff_lead"]
+        ends = [None if end is None else sign * end for end in pair["payoff_lead_ci"]][::sign]
+        background, colour = charts.heat(0.5 + lead / (2 * largest or 1))
+        cells[bot, other] = {
+            "text": f"{lead:+z.{2 if largest < 10 else 1}f}",
+            "detail": f"{bot} against {other}: a lead of {lead:+z.3f} a game"
+            f" (95%: {tables.span(ends, '{:+z.3f}')})",
+            "unclear": ends[0] is None or ends[1] is None or ends[0] <= 0 <= ends[1],
+            "background": background,
+            "colour": colour,
+        }
+    return cells
+
+
+def _rate_cells(pairs: list[Json]) -> dict[tuple[str, str], Json]:
     cells = {}
-    for pair in result["pairs"]:
+    for pair in pairs:
         first, second, rate = pair["first"], pair["second"], pair["win_rate"]
         low, high = pair["win_rate_ci"]
         wins, losses, draws = pair["wins"], pair["losses"], pair["draws"]
@@ -126,8 +155,7 @@ def _heatmap(result: Json) -> list[tuple[str, list[Json | None]]]:
         cells[second, first] = _cell(
             second, first, 1 - rate, 1 - high, 1 - low, (losses, wins, draws)
         )
-    names = [row["bot"] for row in result["ratings"]]
-    return [(row, [cells.get((row, column)) for column in names]) for row in names]
+    return cells
 
 
 def _cell(

@@ -78,6 +78,7 @@ def _skill(rows: list[Json], goal: Objective, bots: list[str]) -> Table:
         for row in rows
     ]
     figure = "Stronger bot wins" if goal.name == "wins" else "Stronger bot's payoff"
+    figure = "Stronger bot's lead" if rows[0].get("skill_is_lead") else figure
     note = (
         f"The mean over every pair of {', '.join(bots)}, which are in order of strength."
         " The change is from the first row, on the same deals."

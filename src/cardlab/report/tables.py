@@ -36,14 +36,14 @@ class Section:
 
 def ladder_table(result: Json) -> Table:
     by_payoff = result["objective"] == "payoff"
+    by_gap = by_payoff and "payoff_gap" in result["ratings"][0]
     rows = [
         [
             str(place),
             row["bot"],
             f"{row['elo']:.0f}",
             _margin(row["ci"], "{:.0f}"),
-            "" if row["lead"] is None else f"{round(row['lead']):+}",
-            "" if row["lead"] is None else _margin(row["lead_ci"], "{:.0f}"),
+            *_gap_cells(row, by_gap),
             *(payoff_cells(row) if by_payoff else rate_cells(row["win_rate"], row["win_rate_ci"])),
         ]
         for place, row in enumerate(result["ratings"], 1)
@@ -54,7 +54,8 @@ def ladder_table(result: Json) -> Table:
         " for the lead, against the next bot down."
     )
     if by_payoff:
-        note += " The order is by payoff, the game's objective; Elo counts only games won."
+        ranked = "The order and the lead are" if by_gap else "The order is"
+        note += f" {ranked} by payoff, the game's objective; Elo counts only games won."
     columns = ["#", "Bot", "Elo", "±", "Lead", "±", "Payoff" if by_payoff else "Win rate", "95%"]
     if result.get("by_contest"):
         columns += ["Points", "95%"]
@@ -62,6 +63,19 @@ def ladder_table(result: Json) -> Table:
         for cells, row in zip(rows, result["ratings"], strict=True):
             cells += [f"{row['points']:.3f}", span(row["points_ci"], "{:.3f}")]
     return Table(f"Ladder: {result['games']:,} games", columns, rows, note)
+
+
+def _gap_cells(row: Json, by_payoff: bool) -> tuple[str, str]:
+    if row["lead"] is None:
+        return "", ""
+    if by_payoff:
+        return f"{row['payoff_gap']:+z.3f}", _margin(row["payoff_gap_ci"], "{:.3f}")
+    return f"{round(row['lead']):+}", _margin(row["lead_ci"], "{:.0f}")
+
+
+def shows_lead(result: Json) -> bool:
+    """Return whether a bot's payoff alone would not say how it did against its opponents."""
+    return not result.get("zero_sum", True)
 
 
 def group_tables(result: Json) -> Iterator[tuple[Json, Table]]:
@@ -112,16 +126,20 @@ def tournament_table(result: Json) -> Table:
 def match_table(result: Json) -> Table:
     seats = zip(result["win_rate_by_seat"], result["win_rate_by_seat_ci"], strict=True)
     per_round = result["mean_payoff_per_round"], result["mean_payoff_per_round_ci"]
+    note = ""
     rows = [
         ["Win rate", *rate_cells(result["win_rate"], result["win_rate_ci"])],
         *([f"  in seat {seat}", *rate_cells(*figures)] for seat, figures in enumerate(seats)),
         ["Payoff a game", *payoff_cells(result)],
         ["Payoff a round", f"{per_round[0]:+z.3f}", span(per_round[1], "{:+z.3f}")],
     ]
+    if result["elo"] is not None and shows_lead(result):
+        rows.insert(-1, ["Lead a game", *payoff_cells(result, "payoff_lead")])
+        note = "The lead is the bot's payoff less the mean of the seats that it plays against."
     if result["elo"] is not None:
         rows.append(["Elo", f"{round(result['elo']):+}", span(result["elo_ci"], "{:+z.0f}")])
     title = f"{result['bots'][0]}: {result['games']:,} games"
-    return Table(title, ["", "Figure", "95%"], rows, "", name_column=0)
+    return Table(title, ["", "Figure", "95%"], rows, note, name_column=0)
 
 
 def sprt_lines(sprt: Json) -> list[str]:
@@ -164,13 +182,14 @@ def rate_cells(rate: float, interval: Sequence[float]) -> tuple[str, str]:
     return f"{rate:.1%}", span([100 * end for end in interval], "{:.1f}")
 
 
-def payoff_cells(row: Json) -> tuple[str, str]:
-    return f"{row['mean_payoff']:+z.3f}", span(row["mean_payoff_ci"], "{:+z.3f}")
+def payoff_cells(row: Json, key: str = "mean_payoff") -> tuple[str, str]:
+    return f"{row[key]:+z.3f}", span(row[f"{key}_ci"], "{:+z.3f}")
 
 
 def span(interval: Sequence[float | None], form: str) -> str:
     return " to ".join("?" if end is None else form.format(end) for end in interval)
 
 
-def _margin(interval: Sequence[float], form: str) -> str:
-    return form.format((interval[1] - interval[0]) / 2)
+def _margin(interval: Sequence[float | None], form: str) -> str:
+    low, high = interval
+    return "?" if low is None or high is None else form.format((high - low) / 2)

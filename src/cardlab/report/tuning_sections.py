@@ -10,7 +10,7 @@ from cardlab.report.solving import measure_of
 from cardlab.report.studio_sections import balance_sections, champion_sections
 from cardlab.report.tables import Json, Section, Table
 from cardlab.report.training import train_sections
-from cardlab.report.tuning_tables import TABLES, gate_rows
+from cardlab.report.tuning_tables import TABLES, gate_rows, zoo_key
 from cardlab.tuning.objective import Objective
 
 
@@ -23,11 +23,10 @@ def sections_of(kind: str, result: Json) -> list[Section]:
 
 
 def _zoo(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
-    key = "win_rate" if goal.name == "wins" else "mean_payoff"
+    key = zoo_key(result)
+    axis = "Lead in payoff a game" if key == "payoff_lead" else charts.axis_of(goal)
     rows = [row for family in result["families"] for row in family["opponents"]]
-    chart = charts.error_bars(
-        [charts.point(goal, row["bot"], row, key) for row in rows], charts.axis_of(goal)
-    )
+    chart = charts.error_bars([charts.point(goal, row["bot"], row, key) for row in rows], axis)
     return [
         Section("families", tables[1].title, table=tables[1]),
         Section("opponents", tables[0].title, [chart], tables[0]),

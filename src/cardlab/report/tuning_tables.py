@@ -8,13 +8,23 @@ from cardlab.arena.contest import FEWEST_MATCHES
 from cardlab.core.options import show
 from cardlab.report.solving import solve_tables
 from cardlab.report.studio_tables import balance_tables, champion_tables
-from cardlab.report.tables import Json, Table, payoff_cells, rate_cells, span
+from cardlab.report.tables import Json, Table, payoff_cells, rate_cells, shows_lead, span
 from cardlab.tuning.objective import Objective
+
+
+def zoo_key(result: Json) -> str:
+    """Return the figure that the verdict on each opponent follows."""
+    if result["objective"] == "wins":
+        return "win_rate"
+    return "payoff_lead" if shows_lead(result) else "mean_payoff"
 
 
 def zoo_tables(result: Json) -> list[Table]:
     by_wins, by_contest = result["objective"] == "wins", result.get("by_contest")
     columns = ["Opponent", "Win rate" if by_wins else "Payoff", "95%", "Verdict"]
+    key = zoo_key(result)
+    if key == "payoff_lead":
+        columns[1] = "Lead"
     if by_contest:
         unit = result["families"][0]["opponents"][0]["contest"]["unit"]
         columns = ["Opponent", unit.capitalize(), "95%", "Verdict", "Won", "Chopped", "Lost"]
@@ -23,11 +33,13 @@ def zoo_tables(result: Json) -> list[Table]:
         opponents.append([family["name"]] + [""] * (len(columns) - 1))
         for row in family["opponents"]:
             cells = (
-                rate_cells(row["win_rate"], row["win_rate_ci"]) if by_wins else payoff_cells(row)
+                rate_cells(row["win_rate"], row["win_rate_ci"])
+                if by_wins
+                else payoff_cells(row, key)
             )
             opponents.append([f"  {row['bot']}", *cells, row["verdict"]])
             if by_contest:
-                opponents[-1] += [f"{row['contest'][key]:,}" for key in ("wins", "chops", "losses")]
+                opponents[-1] += [f"{row['contest'][end]:,}" for end in ("wins", "chops", "losses")]
     families = [
         [
             family["name"],
@@ -43,7 +55,7 @@ def zoo_tables(result: Json) -> list[Table]:
     elif by_contest:
         ends, note = "95%", "A score is mean match points: 1 for a win and 0.5 for a chop."
         if result["families"][0]["opponents"][0]["contest"]["matches"] < FEWEST_MATCHES:
-            note += " With so few matches, each verdict goes by the judge's formula."
+            note += " With so few matches, each verdict takes the deals as independent."
     else:
         ends = "Range"
         note = (
@@ -59,15 +71,25 @@ def zoo_tables(result: Json) -> list[Table]:
 def gate_tables(result: Json) -> list[Table]:
     goal = Objective(result["objective"])
     rows = [
-        [name, goal.score_text(row["new"]), goal.score_text(row["old"]), *_gain(goal, row)]
+        [
+            name,
+            goal.score_text(row["new"]),
+            goal.score_text(row["old"]),
+            *_gain(goal, row),
+            *_support(row, "payoff_gain"),
+        ]
         for name, row in gate_rows(result)
     ]
     note = (
         "To be kept, the interval of the training gain must lie above 0, and the held-out gain"
         f" must be {goal.gain_text(-result['tolerance'])} or better."
     )
+    columns = ["Opponents", "New", "Old", "Gain", "95%"]
+    if goal.name == "points":
+        columns += ["Payoff gain", "95%"]
+        note += " If the training points do not fall, a clear gain in payoff a game will also do."
     title = f"{goal.title} on the same deals: {result['games']:,} games"
-    return [Table(title, ["Opponents", "New", "Old", "Gain", "95%"], rows, note, 0)]
+    return [Table(title, columns, rows, note, 0)]
 
 
 def gate_rows(result: Json) -> list[tuple[str, Json]]:
@@ -81,11 +103,18 @@ def gate_rows(result: Json) -> list[tuple[str, Json]]:
 def ablate_tables(result: Json) -> list[Table]:
     goal = Objective(result["objective"])
     rows = [
-        [part["name"], *_gain(goal, part, "worth"), *_score(goal, part)] for part in result["parts"]
+        [
+            part["name"],
+            *_gain(goal, part, "worth"),
+            *_score(goal, part),
+            *_support(part, "payoff_worth"),
+        ]
+        for part in result["parts"]
     ]
     score, interval = _score(goal, result)
     baseline = "With none of these parts" if result["alone"] else "With every part"
     columns = ["Part", "Worth", "95%", "With it alone" if result["alone"] else "Without it", "95%"]
+    columns += ["Worth in payoff", "95%"] * (goal.name == "points")
     note = f"{baseline} it scores {score} (95%: {interval}). {_against(result)}"
     return [Table(f"{goal.title}: {result['games']:,} games", columns, rows, note, 0)]
 
@@ -105,6 +134,8 @@ def tune_tables(result: Json) -> list[Table]:
         ["Start", *_score(goal, check, "old")],
         ["Gain", *_gain(goal, check)],
     ]
+    if support := _support(check, "payoff_gain"):
+        measured.append(["Gain in payoff a game", *support])
     title = f"Measured again: {result['check_games']:,} fresh games each"
     tables = [
         Table(
@@ -164,6 +195,11 @@ TABLES: dict[str, Callable[[Json], list[Table]]] = {
     "champion": champion_tables,
     "balance": balance_tables,
 }
+
+
+def _support(row: Json, key: str) -> list[str]:
+    """Return the cells of the payoff that goes with a figure in a contest's points."""
+    return [] if row.get(key) is None else [*payoff_cells(row, key)]
 
 
 def _against(result: Json) -> str:

@@ -14,15 +14,18 @@ ELO_PER_LOGIT: Final = 400 / math.log(10)
 
 # With three, n observations that all agree leave a margin close to the rule of three's.
 _PSEUDO_OBSERVATIONS: Final = 3
+# So many extreme results may have fallen to other seats, and none to this one, by luck alone.
+_MOST_MISSED: Final = 4
 
 
 class Moments:
-    """The count, mean and variance of a stream of numbers, in constant memory."""
+    """The count, mean, variance and range of a stream of numbers, in constant memory."""
 
     def __init__(self) -> None:
         self.count = 0
         self.mean = 0.0
         self._squares = 0.0
+        self.least, self.most = math.inf, -math.inf
 
     @classmethod
     def of(cls, count: int, mean: float, variance: float) -> "Moments":
@@ -39,10 +42,21 @@ class Moments:
         if not math.isfinite(mean):
             raise ValueError("observations must be finite")
         self._merge(batch.size, mean, float(np.square(batch - mean).sum()))
+        self.allow(float(batch.min()), float(batch.max()))
 
     def merge(self, other: "Moments") -> None:
         """Take in all that `other` has."""
         self._merge(other.count, other.mean, other._squares)
+        self.allow(other.least, other.most)
+
+    def allow(self, least: float, most: float) -> None:
+        """Widen the range, to values that are known to be possible."""
+        self.least, self.most = min(self.least, least), max(self.most, most)
+
+    @property
+    def reach(self) -> float:
+        """How far from the mean a value can be, as far as is known."""
+        return max(self.most - self.mean, self.mean - self.least, 0.0)
 
     def _merge(self, count: int, mean: float, squares: float) -> None:
         # Merging centred sums avoids the cancellation in a running sum of squares.
@@ -70,7 +84,29 @@ def pooled(parts: Sequence[tuple[float, Moments]]) -> Moments:
         for share, m in shares
     )
     count = round(1 / math.fsum(share**2 / m.count for share, m in shares))  # Kish's
-    return Moments.of(count, mean, error * count)
+    whole = Moments.of(count, mean, error * count)
+    # The reach is that which moves the mean as far as the most telling single observation would.
+    reach = count * max(share * m.reach / m.count for share, m in shares)
+    whole.allow(mean - reach, mean + reach)
+    return whole
+
+
+def cautious(m: Moments, rivals: Moments | None = None) -> Moments:
+    """Return `m` with a variance that allows for results that have yet to occur.
+
+    One more observation at the far end of the range is allowed for, so that a few that agree prove
+    nothing. `rivals` holds the same figure for the table's other seats. Between equal bots it
+    varies as much, so where it varies more, some rare results have so far missed this bot.
+    """
+    own = Moments.of(m.count, m.mean, m.variance)
+    own.allow(m.least, m.most)
+    if rivals is not None:
+        own.allow(rivals.least, rivals.most)
+    unseen = own.reach**2 / max(m.count - 1, 1)
+    missed = (
+        0.0 if rivals is None else _clamp(rivals.variance - m.variance, 0, _MOST_MISSED * unseen)
+    )
+    return Moments.of(m.count, m.mean, m.variance + unseen + missed)
 
 
 def critical_value(freedom: float = math.inf) -> float:
@@ -108,6 +144,14 @@ def rate_change_interval(m: Moments) -> Interval:
     One more whole game's difference is allowed for, so that a few that agree prove nothing.
     """
     return mean_interval(Moments.of(m.count, m.mean, m.variance + 1 / max(m.count, 1)), -1, 1)
+
+
+def verdict_of(interval: Interval, level: float = 0.0) -> str:
+    """Return "stronger" or "weaker" if an interval has a width and excludes level play."""
+    low, high = interval
+    if low < high and not low <= level <= high:
+        return "stronger" if low > level else "weaker"
+    return "unclear"
 
 
 def elo_of(rate: float, games: float, seats: int = 2) -> float:

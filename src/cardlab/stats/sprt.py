@@ -8,7 +8,7 @@ from typing import Final, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cardlab.stats.intervals import ELO_PER_LOGIT, Moments, rate_of
+from cardlab.stats.intervals import ELO_PER_LOGIT, Moments, cautious, rate_of
 
 MIN_OBSERVATIONS: Final = 20
 
@@ -104,12 +104,16 @@ class Sprt:
         self.elo0, self.elo1, self.seats = elo0, elo1, seats
         self.model = "logistic" if objective == "wins" else "normalized"
         self.bounds = math.log(beta / (1 - alpha)), math.log((1 - beta) / alpha)
+        self.clear()
+
+    def clear(self) -> None:
+        """Forget every observation."""
         self.llr = 0.0
-        self._moments = Moments()
+        self._moments, self._rivals = Moments(), Moments()
         self._counts: Counter[float] = Counter()
 
-    def add(self, values: ArrayLike) -> None:
-        """Take in one block's observations."""
+    def add(self, values: ArrayLike, rivals: ArrayLike = ()) -> None:
+        """Take in one block's observations and, for payoffs, those of the other seats."""
         block = np.asarray(values, dtype=np.float64).ravel().round(_DECIMALS)
         if self.model == "logistic":
             if not ((block >= 0) & (block <= 1)).all():
@@ -119,7 +123,9 @@ class Sprt:
             self.llr = llr_logistic(self._counts, self.elo0, self.elo1, self.seats)
         else:
             self._moments.add(block)
-            self.llr = llr_normalized(self._moments, 0.0, self.elo0, self.elo1, self.seats)
+            self._rivals.add(np.asarray(rivals, dtype=np.float64).round(_DECIMALS))
+            seen = cautious(self._moments, self._rivals) if self._rivals.count else self._moments
+            self.llr = llr_normalized(seen, 0.0, self.elo0, self.elo1, self.seats)
 
     @property
     def verdict(self) -> Literal["H0", "H1"] | None:

@@ -186,7 +186,7 @@ def _by_strength(runner: Runner, game: Game, seed: str, keep_all: bool) -> list[
 
 def _summary(goal: Objective, rows: list[Row]) -> str:
     first = rows[0]
-    what = "wins" if goal.name == "wins" else "makes"
+    what = "wins" if goal.name == "wins" else "leads by" if first.skill_is_lead else "makes"
     span = goal.span(first.skill_ci, signed=False)
     text = (
         f"With {first.name}, the stronger bot {what} {goal.score_text(first.skill)} (95%: {span})."

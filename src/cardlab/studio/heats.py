@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cardlab.arena.match import VERBS
 from cardlab.core.game import Game
+from cardlab.stats.intervals import verdict_of
 from cardlab.studio.workshop import Candidate, Json, Workshop
 from cardlab.tuning.objective import Objective
 
@@ -22,31 +25,39 @@ class Meeting:
     score: float
     low: float
     high: float
+    is_lead: bool
 
     @classmethod
     def of(cls, game: Game, ladder: Json, bot: str, rival: str) -> Meeting:
         pair = next(p for p in ladder["pairs"] if {p["first"], p["second"]} == {bot, rival})
-        # A ladder keeps one bot's payoff, which tells the other's only if they add up to nothing.
-        by_payoff = game.objective == "payoff" and game.zero_sum and game.seats % 2 == 0
-        key = "mean_payoff" if by_payoff and None not in pair["mean_payoff_ci"] else "win_rate"
+        # One bot's payoff tells the other's only if they add up to nothing.
+        mirrored = game.zero_sum and game.seats % 2 == 0
+        key = "mean_payoff" if mirrored else "payoff_lead"
+        if game.objective == "wins" or key not in pair:  # an older stored ladder has no leads
+            key = "win_rate"
         score, (low, high) = pair[key], pair[f"{key}_ci"]
+        low, high = -math.inf if low is None else low, math.inf if high is None else high
         if pair["first"] != bot:
             whole = float(key == "win_rate")
             score, low, high = whole - score, whole - high, whole - low
         goal = Objective("wins" if key == "win_rate" else "payoff")
-        return cls(goal, pair["wins"] + pair["losses"] + pair["draws"], score, low, high)
+        games = pair["wins"] + pair["losses"] + pair["draws"]
+        return cls(goal, games, score, low, high, key == "payoff_lead")
 
     @property
     def level(self) -> float:
         return 0.5 if self.goal.name == "wins" else 0.0
 
+    @property
+    def verdict(self) -> str:
+        return verdict_of((self.low, self.high), self.level)
+
     def words(self, rival: str) -> str:
-        goal, level = self.goal, self.level
-        verb = "beats" if self.low > level else "loses to" if self.high < level else None
+        goal = self.goal
         over = "of" if goal.name == "wins" else "a game over"
         figure = f"{goal.score_text(self.score)} {over} {self.games:,} games"
         span = goal.span((self.low, self.high), signed=False)
-        return f"{verb or 'cannot be told from'} {rival}: {figure} (95%: {span})"
+        return f"{VERBS[self.verdict]} {rival}: {'a lead of ' * self.is_lead}{figure} (95%: {span})"
 
 
 def screened(shop: Workshop, quick: list[Candidate]) -> list[Candidate]:
@@ -92,7 +103,7 @@ def play_off(
     if equilibrium is not None:
         heat([winner, equilibrium], _DUEL)
         duel = Meeting.of(shop.game, heats[-1], winner.name, equilibrium.name)
-        winner = winner if duel.low > duel.level else equilibrium
+        winner = winner if duel.verdict == "stronger" else equilibrium
     if heats:
         shop.say("heats", f"{winner.name} wins, after {sum(h['games'] for h in heats):,} games")
     return winner, heats

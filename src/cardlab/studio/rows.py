@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cardlab.arena.ladder import Rating, first_bots_score, play_ladder
+from cardlab.arena.ladder import Rating, play_ladder
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RoundRobin
-from cardlab.arena.tally import Array, Games, Record, Totals, in_spans, observations
+from cardlab.arena.scoring import in_spans
+from cardlab.arena.tally import Array, Record, Totals, difference, observations
 from cardlab.core.game import Game
 from cardlab.core.options import Value
 from cardlab.stats.intervals import Interval, Moments, mean_interval, rate_interval
@@ -52,8 +53,10 @@ class Row(Record):
     shared_win_rate_ci: Interval
     actions: list[ActionUse]
     skill: float
-    """The stronger bot's win rate or, if that is the objective, its lead, over all pairs."""
+    """The stronger bot's win rate or, if that is the objective, its payoff, over all pairs."""
     skill_ci: Interval
+    skill_is_lead: bool
+    """Whether it is the lead in payoff instead, as the game is not zero-sum."""
     skill_change: float | None
     """From the first row, on the same deals."""
     skill_change_ci: Interval | None
@@ -81,7 +84,7 @@ class Measurer:
         pairs = Pairs(game, self._seed, tuple(self._order), wanted, f"{name}: pairs")
         ladder = play_ladder(runner, pairs)
         edges = self._edges(pairs)
-        change = None if self._first is None else _moments(edges - self._first)
+        change = None if self._first is None else _signed(difference(edges, self._first))
         self._first = edges if self._first is None else self._first
 
         seats, limits = range(game.seats), game.payoff_range()
@@ -110,32 +113,42 @@ class Measurer:
             shared_win_rate_ci=rate_interval(figures["shared"]),
             actions=sorted(uses, key=lambda use: (-use.per_game, use.kind)),
             skill=float(edges.mean()),
-            skill_ci=goal.interval(_moments(edges)),
+            skill_ci=goal.interval(_moments(edges) if goal.name == "wins" else _signed(edges)),
+            skill_is_lead=goal.name != "wins" and not game.zero_sum,
             skill_change=None if change is None else change.mean,
             skill_change_ci=None if change is None else goal.gain_interval(change),
             ratings=ladder.ratings,
         )
 
     def _edges(self, pairs: Pairs) -> Array:
-        """Return the stronger bot's score in each observation, as the mean over the pairs."""
+        """Return the stronger bot's score as a row of observations, over all the pairs."""
         by_wins, by_block = pairs.game.objective == "wins", self._runner.has_learner()
-        parts = []
-        for _, blocks in itertools.groupby(in_spans(self._runner, pairs), lambda b: b[0].number):
+        parts, scorer = [], in_spans(self._runner, pairs)
+        for _, blocks in itertools.groupby(scorer.results(), lambda b: b[0].number):
             scores = []
             for block, played in blocks:
                 self.totals.add(block, played)
-                games = Games(block, played)
-                lead = (games.of(0, games.payoffs) - games.of(1, games.payoffs)) / 2
-                score = first_bots_score(games) if by_wins else lead
+                games = scorer.games(block, played)
+                if by_wins:
+                    score = games.share_won(0)
+                else:  # in a zero-sum game, what one side wins is half of its lead
+                    score = games.leads()[0] / (2 if pairs.game.zero_sum else 1)
                 first, second = map(self._order.index, block.lineup)
                 scores.append(score if first < second else by_wins - score)
             parts.append(observations(np.vstack(scores), by_block))
-        return np.concatenate(parts)
+        return np.concatenate(parts)[np.newaxis]
 
 
 def _moments(values: Array) -> Moments:
     moments = Moments()
     moments.add(values)
+    return moments
+
+
+def _signed(differences: Array) -> Moments:
+    """Between equals, each difference could as well have gone the other way."""
+    moments = _moments(differences)
+    moments.allow(-moments.most, -moments.least)
     return moments
 
 

@@ -13,7 +13,7 @@ from cardlab.core.game import Game
 from cardlab.core.options import Value, find_option, normal_name, show
 from cardlab.core.specs import BotSpec
 from cardlab.stats.intervals import Interval
-from cardlab.tuning.board import Board
+from cardlab.tuning.board import Board, payoff_text
 from cardlab.tuning.objective import Objective
 
 Parts = Mapping[str, Mapping[str, Value]]
@@ -31,6 +31,9 @@ class PartWorth(Record):
     """The bot that was played for this row."""
     score: float
     score_ci: Interval
+    payoff_worth: float | None
+    """Where the worth is in a contest's points, the worth in payoff a game."""
+    payoff_worth_ci: Interval | None
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,10 @@ def variants(game: Game, spec: BotSpec, parts: Parts, alone: bool) -> list[BotSp
     return versions
 
 
+def _worth(gain: float, interval: Interval, alone: bool) -> tuple[float, Interval]:
+    return (gain, interval) if alone else (0.0 - gain, (-interval[1], -interval[0]))
+
+
 def play_ablation(
     runner: Runner,
     gauntlet: Gauntlet,
@@ -112,14 +119,16 @@ def play_ablation(
     parts = []
     for name, spec in rows.items():
         row = board.compare(spec, weights)
-        low, high = row.gain_ci
-        worth, interval = (row.gain, (low, high)) if alone else (0.0 - row.gain, (-high, -low))
-        parts.append(PartWorth(name, worth, interval, spec, row.new, row.new_ci))
-    parts.sort(key=lambda part: -part.worth)
+        worth, support = _worth(row.gain, row.gain_ci, alone), None
+        if row.payoff_gain is not None and row.payoff_gain_ci is not None:
+            support = _worth(row.payoff_gain, row.payoff_gain_ci, alone)
+        parts.append(PartWorth(name, *worth, spec, row.new, row.new_ci, *support or (None, None)))
+    parts.sort(key=lambda part: (-part.worth, -(part.payoff_worth or 0)))
     baseline, top = board.score(gauntlet.bots[0], weights), parts[0]
     summary = (
         f"the part of {bot} that is worth most{' alone' if alone else ''} is {top.name}:"
         f" {objective.gain_text(top.worth, top.worth_ci)}"
+        f"{payoff_text(top.payoff_worth, top.payoff_worth_ci)}"
     )
     common = common_fields(runner, gauntlet, board.totals)
     common["objective"] = objective.name

@@ -10,9 +10,12 @@ from dataclasses import dataclass
 
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Gauntlet
-from cardlab.arena.tally import Estimate, Games, Record, Totals
+from cardlab.arena.scoring import Scorer
+from cardlab.arena.tally import Array, Estimate, Games, Record, Totals, difference
 from cardlab.stats.intervals import Interval, Moments, pooled
 from cardlab.tuning.objective import Objective
+
+PAYOFF = Objective("payoff")
 
 
 @dataclass(frozen=True)
@@ -25,13 +28,22 @@ class Comparison(Record):
     old_ci: Interval
     gain: float
     gain_ci: Interval
+    payoff_gain: float | None
+    """Where the scores are a contest's points, the gain in payoff a game."""
+    payoff_gain_ci: Interval | None
+
+
+def payoff_text(gain: float | None, interval: Interval | None) -> str:
+    """Return the words that follow a gain in points, if it is one."""
+    return "" if gain is None else f", with a payoff of {PAYOFF.gain_text(gain, interval)}"
 
 
 def meetings(
     runner: Runner, gauntlet: Gauntlet, totals: Totals
 ) -> Generator[tuple[str, list[Games]]]:
     """Yield an opponent and each bot's games on one block of its deals, in turn."""
-    results = runner.results(gauntlet)
+    scorer = Scorer(runner, gauntlet)
+    results = scorer.results()
     try:
         for opponent in itertools.cycle(gauntlet.opponents):
             blocks = list(itertools.islice(results, len(gauntlet.bots)))
@@ -39,7 +51,7 @@ def meetings(
                 return
             for block, played in blocks:
                 totals.add(block, played)
-            yield opponent, [Games(block, played) for block, played in blocks]
+            yield opponent, [scorer.games(block, played) for block, played in blocks]
     finally:
         results.close()
 
@@ -52,17 +64,26 @@ class Board:
         self._objective, self._first = objective, gauntlet.bots[0]
         self._scores: dict[tuple[str, str], Estimate] = defaultdict(lambda: Estimate(by_block))
         self._gains: dict[tuple[str, str], Estimate] = defaultdict(lambda: Estimate(by_block))
+        self._payoffs: dict[tuple[str, str], Estimate] = defaultdict(lambda: Estimate(by_block))
         self._by_deal: dict[str, Estimate] = defaultdict(lambda: Estimate(by_block=False))
         self.totals = Totals()
+        by_points, longest = objective.name == "points", 0
         for opponent, games in meetings(runner, gauntlet, self.totals):
+            if by_points:
+                payoffs = [PAYOFF.values(own) for own in games]
+                for bot, own in zip(gauntlet.bots, payoffs, strict=True):
+                    _add_gain(self._payoffs[bot, opponent], own, payoffs[0])
+                longest = max(longest, payoffs[0].size)
+                if payoffs[0].size < longest:  # what is left over after whole matches is none
+                    continue
             scores = [objective.values(own) for own in games]
             self._by_deal[opponent].add(scores[0])
             for bot, own in zip(gauntlet.bots, scores, strict=True):
                 self._scores[bot, opponent].add(own)
-                self._gains[bot, opponent].add(own - scores[0])
+                _add_gain(self._gains[bot, opponent], own, scores[0])
 
     def score(self, bot: str, weights: Mapping[str, float]) -> Moments:
-        return pooled([(w, self._scores[bot, rival].moments()) for rival, w in weights.items()])
+        return _weighted(self._scores, bot, weights)
 
     def spread(self, weights: Mapping[str, float]) -> float:
         """Return the standard deviation of the first bot's score on a deal."""
@@ -72,7 +93,8 @@ class Board:
     def compare(self, bot: str, weights: Mapping[str, float]) -> Comparison:
         """Return how `bot` does beside the first bot, against some of the opponents."""
         new, old = self.score(bot, weights), self.score(self._first, weights)
-        gain = pooled([(w, self._gains[bot, rival].moments()) for rival, w in weights.items()])
+        gain = _weighted(self._gains, bot, weights)
+        payoff = _weighted(self._payoffs, bot, weights) if self._payoffs else None
         return Comparison(
             new.mean,
             self._objective.interval(new),
@@ -80,4 +102,17 @@ class Board:
             self._objective.interval(old),
             gain.mean,
             self._objective.gain_interval(gain),
+            None if payoff is None else payoff.mean,
+            None if payoff is None else PAYOFF.gain_interval(payoff),
         )
+
+
+def _add_gain(gains: Estimate, new: Array, old: Array) -> None:
+    gain = difference(new, old)
+    gains.add(gain, [-gain])
+
+
+def _weighted(
+    estimates: Mapping[tuple[str, str], Estimate], bot: str, weights: Mapping[str, float]
+) -> Moments:
+    return pooled([(w, estimates[bot, rival].moments()) for rival, w in weights.items()])

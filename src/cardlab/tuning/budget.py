@@ -12,6 +12,8 @@ _CHECK_SHARE = 0.1
 _LONGEST_CHECK = 300.0  # seconds
 _LARGEST_CHECK = 200_000  # games for each of the winner and the start
 _USUAL_CHECK = 2000
+# The least that a search by a contest's points needs: candidates, or else minutes.
+_FEWEST_BY_POINTS, _SHORTEST_BY_POINTS = 50, 10
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,11 @@ class Budget:
         if self.minutes is None:
             return math.inf
         return 60 * self.minutes - min(_CHECK_SHARE * 60 * self.minutes, _LONGEST_CHECK)
+
+    def affords(self, games_each: int) -> bool:
+        """Return whether it is enough for a search in which each candidate plays whole matches."""
+        long_enough = self.minutes is None or self.minutes >= _SHORTEST_BY_POINTS
+        return long_enough and self.search_games >= _FEWEST_BY_POINTS * games_each
 
     def check(self, played: int) -> int:
         """Return the games for each of the winner and the start, after a search of `played`."""

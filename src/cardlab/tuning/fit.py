@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Gauntlet
+from cardlab.arena.store import Store
 from cardlab.arena.tally import Record, Result, common_fields
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.options import Value
 from cardlab.core.specs import BotSpec
-from cardlab.stats.intervals import Interval
-from cardlab.tuning.board import Board, Comparison
+from cardlab.stats.intervals import Interval, verdict_of
+from cardlab.tuning.board import Board, Comparison, payoff_text
 from cardlab.tuning.budget import Budget
 from cardlab.tuning.effects import Effect, Level, Trial, levels_of
 from cardlab.tuning.field import Opponent, weights_of
@@ -81,10 +82,21 @@ class Job:
     seed: str
 
 
+def kept_objective(store: Store, game: Game, objective: Objective) -> Objective:
+    """Return the objective of a run in a contest: that of its stored generations, if it has any."""
+    if game.contest is None or objective.name not in ("points", game.objective):
+        return objective
+    if store.read("generation 0"):
+        return Objective("points" if store.read("by points") else game.objective)
+    store.write(**{"by points": objective.name == "points"})
+    return objective
+
+
 def fit(runner: Runner, job: Job, save: Save) -> TuneResult:
     game, method, objective, budget = job.game, job.method, job.objective, job.budget
     weights = weights_of(job.opponents)
-    race = Race(game, weights, objective, method.spared, runner.has_learner())
+    by_block = runner.has_learner() or objective.name == "points"
+    race = Race(game, weights, objective, method.spared, by_block)
     tuner = Tuner(runner, job.start, job.opponents, method, race, budget, job.seed)
     history: list[Step] = []
     trials: list[Trial] = []
@@ -103,7 +115,8 @@ def fit(runner: Runner, job: Job, save: Save) -> TuneResult:
     if not history:
         raise UserError(
             "the time ran out before one generation had finished;"
-            " raise --minutes, or lower --games-each"
+            " raise --minutes, or "
+            + ("use --objective payoff" if objective.name == "points" else "lower --games-each")
         )
 
     wanted = budget.check(tuner.totals.games)
@@ -127,14 +140,13 @@ def fit(runner: Runner, job: Job, save: Save) -> TuneResult:
         Effect(name, job.start.params[name], winner.params[name], own)
         for name, own in zip(method.best, levels, strict=True)
     ]
-    low, high = check.gain_ci
-    verb = (
-        "does better than" if low > 0 else "does worse than" if high < 0 else "cannot be told from"
-    )
+    verbs = {"stronger": "does better than", "weaker": "does worse than"}
+    verb = verbs.get(verdict_of(check.gain_ci), "cannot be told from")
     summary = (
         f"on fresh deals the winner {verb} {job.start.name}:"
         f" {objective.score_text(check.new)} beside {objective.score_text(check.old)},"
         f" {objective.gain_text(check.gain, check.gain_ci)}"
+        f"{payoff_text(check.payoff_gain, check.payoff_gain_ci)}"
     )
     common = common_fields(runner, gauntlet, tuner.totals, [job.start.name])
     common.update(objective=objective.name, seed=job.seed)

@@ -9,7 +9,7 @@ from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Gauntlet
 from cardlab.arena.tally import Result, common_fields
 from cardlab.core.errors import UserError
-from cardlab.tuning.board import Board, Comparison
+from cardlab.tuning.board import Board, Comparison, payoff_text
 from cardlab.tuning.field import Opponent, families_of, weights_of
 from cardlab.tuning.objective import Objective
 
@@ -43,9 +43,13 @@ class GateResult(Result):
 
 def usual_tolerance(objective: Objective, board: Board, held_out: Mapping[str, float]) -> float:
     """Return how much may be lost on the held-out families."""
-    return (
-        _WIN_TOLERANCE if objective.name == "wins" else _PAYOFF_TOLERANCE * board.spread(held_out)
-    )
+    return _WIN_TOLERANCE if objective.is_rate else _PAYOFF_TOLERANCE * board.spread(held_out)
+
+
+def _is_gain(change: Comparison) -> bool:
+    """Points cannot rise once every match is won, so where they hold, the payoff may decide."""
+    support = change.payoff_gain_ci
+    return change.gain_ci[0] > 0 or (support is not None and change.gain >= 0 and support[0] > 0)
 
 
 def play_gate(
@@ -71,7 +75,7 @@ def play_gate(
     held_out = board.compare(new, unseen)
     if tolerance is None:
         tolerance = usual_tolerance(objective, board, unseen)
-    if training.gain_ci[0] <= 0:
+    if not _is_gain(training):
         verdict = "no gain"
     else:
         verdict = "keep" if held_out.gain >= -tolerance else "overfit"
@@ -83,7 +87,8 @@ def play_gate(
     ]
     summary = (
         f"{verdict}: beside {old}, {new} is {objective.gain_text(training.gain, training.gain_ci)}"
-        f" on training, and {objective.gain_text(held_out.gain, held_out.gain_ci)} on held-out,"
+        f" on training{payoff_text(training.payoff_gain, training.payoff_gain_ci)},"
+        f" and {objective.gain_text(held_out.gain, held_out.gain_ci)} on held-out,"
         f" where the tolerance is {objective.gain_text(-tolerance)}"
     )
     sure = verdict == "no gain" or not held_out.gain_ci[0] < -tolerance < held_out.gain_ci[1]

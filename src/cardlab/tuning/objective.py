@@ -6,35 +6,58 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from cardlab.arena.contest import points_of, smoothed_points_of
 from cardlab.arena.tally import Array, Games
-from cardlab.core.errors import unknown
+from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import Game
 from cardlab.stats.intervals import (
     Interval,
     Moments,
+    cautious,
     mean_interval,
     rate_change_interval,
     rate_interval,
 )
 
-_NAMES = ("wins", "payoff", "round")
+# For each objective: its title, and the unit of a gain.
+_WORDS = {
+    "wins": ("Win rate", "points of win rate"),
+    "payoff": ("Payoff a game", "a game"),
+    "round": ("Payoff a round", "a round"),
+    "points": ("Points a match", "points a match"),
+}
 
 
 @dataclass(frozen=True)
 class Objective:
     name: str
-    """"wins" is the win rate; "payoff" and "round" are the mean payoff a game and a round."""
+    """The win rate ("wins"), the mean "payoff" a game or a "round", or a contest's "points"."""
 
     @classmethod
     def of(cls, game: Game, name: str | None = None) -> Objective:
         if name is None:
             return cls(game.objective if game.seats > 1 else "payoff")
-        if name.strip().lower() not in _NAMES:
-            raise unknown("objective", name, _NAMES)
+        if name.strip().lower() not in _WORDS:
+            raise unknown("objective", name, _WORDS)
+        if name.strip().lower() == "points" and game.contest is None:
+            raise UserError(f"points are paid for a contest's matches, and {game.name} has none")
         return cls(name.strip().lower())
 
-    def values(self, games: Games) -> Array:
-        """Return the first bot's scores by seating and deal."""
+    @classmethod
+    def against_field(cls, game: Game, name: str | None = None) -> Objective:
+        """A contest pays for each opponent beaten, and nothing for the margin."""
+        return cls("points") if name is None and game.contest else cls.of(game, name)
+
+    @property
+    def is_rate(self) -> bool:
+        return self.name in ("wins", "points")
+
+    def values(self, games: Games, smoothed: bool = False) -> Array:
+        """Return the first bot's scores by seating and deal. A match's points are one score."""
+        if self.name == "points":
+            return np.array([[smoothed_points_of(games) if smoothed else points_of(games)]])
         if self.name == "wins":
             return games.of(0, games.wins)
         payoffs = games.of(0, games.payoffs)
@@ -46,16 +69,17 @@ class Objective:
         return values
 
     def interval(self, scores: Moments) -> Interval:
-        by_wins = self.name == "wins"
-        return rate_interval(scores) if by_wins else mean_interval(scores, -math.inf, math.inf)
+        if self.is_rate:
+            return rate_interval(scores)
+        return mean_interval(cautious(scores), -math.inf, math.inf)
 
     def gain_interval(self, gains: Moments) -> Interval:
         """Return the interval of paired differences between two bots' scores."""
-        return rate_change_interval(gains) if self.name == "wins" else self.interval(gains)
+        return rate_change_interval(gains) if self.is_rate else self.interval(gains)
 
     @property
     def title(self) -> str:
-        return {"wins": "Win rate", "payoff": "Payoff a game", "round": "Payoff a round"}[self.name]
+        return _WORDS[self.name][0]
 
     @property
     def scale(self) -> int:
@@ -67,7 +91,7 @@ class Objective:
             return "?"
         if self.name == "wins":
             return f"{100 * value:+z.1f}" if signed else f"{100 * value:.1f}"
-        return f"{value:+z.3f}"
+        return f"{value:.3f}" if self.is_rate and not signed else f"{value:+z.3f}"
 
     def span(self, interval: Sequence[float | None], signed: bool = True) -> str:
         return " to ".join(self.figure(end, signed) for end in interval)
@@ -76,6 +100,5 @@ class Objective:
         return self.figure(score, signed=False) + ("%" if self.name == "wins" else "")
 
     def gain_text(self, gain: float, interval: Interval | None = None) -> str:
-        unit = {"wins": "points of win rate", "payoff": "a game", "round": "a round"}[self.name]
-        text = f"{self.figure(gain)} {unit}"
+        text = f"{self.figure(gain)} {_WORDS[self.name][1]}"
         return text if interval is None else f"{text} (95%: {self.span(interval)})"

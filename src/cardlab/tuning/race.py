@@ -12,9 +12,9 @@ import numpy as np
 
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Gauntlet
-from cardlab.arena.tally import Array, Totals, observations
+from cardlab.arena.tally import Array, Totals, difference, observations
 from cardlab.core.game import Game
-from cardlab.stats.intervals import Moments, pooled
+from cardlab.stats.intervals import Moments, pooled, verdict_of
 from cardlab.tuning.board import meetings
 from cardlab.tuning.objective import Objective
 
@@ -39,7 +39,7 @@ class Race:
     spared: float
     """A candidate is dropped when it clearly trails the last of this top share."""
     by_block: bool
-    """Whether a bot learns. It then plays whole blocks, to live as long as it will in a match."""
+    """Whether to play whole blocks: for points, or to let a learner live as in a match."""
 
     @property
     def unit(self) -> int:
@@ -74,7 +74,7 @@ class Race:
             with contextlib.closing(meetings(runner, gauntlet, totals)) as met:
                 for opponent, played in met:
                     for bot, own in zip(running, played, strict=True):
-                        values = self.objective.values(own)
+                        values = self.objective.values(own, smoothed=True)
                         seen[bot][opponent].append(observations(values, self.by_block))
         scores = {bot: self._gain(seen[bot], None) for bot in running}
         for bot, (_, gain) in behind.items():
@@ -91,9 +91,13 @@ class Race:
         return [
             bot
             for bot in rest
-            if bot != running[0]
-            and self.objective.gain_interval(self._gain(seen[bot], seen[pace]))[1] < 0
+            if bot != running[0] and self._is_loss(self._gain(seen[bot], seen[pace]))
         ]
+
+    def _is_loss(self, gain: Moments) -> bool:
+        # A wrong drop costs one candidate, so no allowance is made for results not yet seen.
+        plain = Moments.of(gain.count, gain.mean, gain.variance)
+        return verdict_of(self.objective.gain_interval(plain)) == "weaker"
 
     def _gain(
         self, own: Mapping[str, list[Array]], other: Mapping[str, list[Array]] | None
@@ -101,8 +105,8 @@ class Race:
         parts = []
         for opponent, weight in self.weights.items():
             moments = Moments()
-            less = 0.0 if other is None else np.concatenate(other[opponent])
-            moments.add(np.concatenate(own[opponent]) - less)
+            values = np.hstack(own[opponent])[np.newaxis]
+            moments.add(values if other is None else difference(values, np.hstack(other[opponent])))
             parts.append((weight, moments))
         return pooled(parts)
 

@@ -90,11 +90,7 @@ class Tuner:
                     if number and 2 * deals < planned:
                         break
                     if not deals and self._race.by_block:
-                        raise UserError(
-                            "a bot here learns, so a generation takes whole blocks:"
-                            f" {(len(points) + 1) * self._race.games(unit):,} games. Raise --games"
-                            " or, if it keeps nothing between games, give it LEARNS = False"
-                        )
+                        raise self._too_few((len(points) + 1) * self._race.games(unit))
                 generation = self._generation(number, points, max(deals, 1))
                 self._method.tell(generation.points, generation.outcome)
                 self.totals.merge(generation.totals)
@@ -110,6 +106,17 @@ class Tuner:
             self._store.write(seconds=self._seconds())
         finally:
             self._runner.progress = self._progress
+
+    def _too_few(self, games: int) -> UserError:
+        if not self._runner.has_learner():
+            return UserError(
+                f"points take whole matches, so a generation is {games:,} games."
+                " Raise --games, or use --objective payoff"
+            )
+        return UserError(
+            f"a bot here learns, so a generation takes whole blocks: {games:,} games."
+            " Raise --games or, if it keeps nothing between games, give it LEARNS = False"
+        )
 
     def seat(self, values: Sequence[Values]) -> list[str]:
         """Make the runner ready to play these candidates, and return their names."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from cardlab.arena.contest import ContestResult, Matches
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Gauntlet
-from cardlab.arena.tally import Estimate, Record, Result, Totals, common_fields, verdict_of
+from cardlab.arena.tally import Record, Result, Showing, Totals, common_fields
 from cardlab.arena.winnings import Share, Winnings
 from cardlab.stats.intervals import Interval, pooled, rate_interval
 from cardlab.tuning.board import meetings
@@ -26,6 +26,8 @@ class Meeting(Record):
     win_rate_ci: Interval
     mean_payoff: float
     mean_payoff_ci: Interval
+    payoff_lead: float
+    payoff_lead_ci: Interval
     verdict: str
     contest: ContestResult | None
 
@@ -55,37 +57,34 @@ class ZooResult(Result):
 
 def play_zoo(runner: Runner, gauntlet: Gauntlet, field: Sequence[Opponent]) -> ZooResult:
     game, by_block, totals = gauntlet.game, runner.has_learner(), Totals()
-    estimates: dict[str, list[Estimate]] = defaultdict(
-        lambda: [Estimate(by_block) for _ in range(3)]
-    )
+    showings: dict[str, Showing] = defaultdict(lambda: Showing(game, by_block))
     matches = {name: Matches(game.contest, 0) for name in gauntlet.opponents if game.contest}
     winnings = Winnings(game, by_block)
     for opponent, (games,) in meetings(runner, gauntlet, totals):
         winnings.add((games, 0))
         if matches:
             matches[opponent].add(games)
-        measures = games.of(0, games.wins), games.of(0, games.payoffs), games.lead()
-        for estimate, values in zip(estimates[opponent], measures, strict=True):
-            estimate.add(values)
+        showings[opponent].add(games)
     met = {
         name: Meeting(
             name,
-            wins.mean,
-            wins.rate_interval(),
-            payoff.mean,
-            payoff.mean_interval(*game.payoff_range()),
-            matches[name].verdict(verdict) if matches else verdict,
+            own.wins.mean,
+            own.wins.rate_interval(),
+            own.payoff.mean,
+            own.payoff.mean_interval(*game.payoff_range()),
+            own.lead.mean,
+            own.lead.mean_interval(),
+            matches[name].verdict(own.verdict()) if matches else own.verdict(),
             matches[name].result() if matches else None,
         )
-        for name, (wins, payoff, lead) in estimates.items()
-        for verdict in [verdict_of(game, wins, lead)]
+        for name, own in showings.items()
     }
 
     def score(opponents: Sequence[Opponent]) -> tuple[float, Interval]:
         weights = weights_of(opponents)
         if game.objective == "payoff" and not matches:
             return _verdict_score(weights, met)
-        scores = {n: matches[n].points if matches else estimates[n][0].moments() for n in weights}
+        scores = {n: matches[n].points if matches else showings[n].wins.moments() for n in weights}
         rate = pooled([(weight, scores[name]) for name, weight in weights.items()])
         return min(max(rate.mean, 0.0), 1.0), rate_interval(rate)
 
