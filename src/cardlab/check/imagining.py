@@ -31,6 +31,8 @@ def check_worlds(view: View, rng: Rng) -> None:
         ]
         if sorted(cards) != list(layout.pack):
             raise Fault("imagine", "an imagined deal does not use each card exactly once")
+        if not world.is_possible():
+            raise Fault("imagine", f"seat {view.seat} imagines a deal that is_possible refuses")
         found = world.view(view.seat).to_dict()
         if found != expected:
             where = difference(expected, found)

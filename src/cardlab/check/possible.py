@@ -65,9 +65,7 @@ class Rewinder:
         if len(view.table.notes) == MOST_NOTES:  # the table may have dropped what the rules told it
             return
         for _ in range(_WORLDS if steps else 0):
-            world = now.game.imagine(view, self._rng)
-            if world.is_possible():  # else the rules know, but no better deal could be found
-                self._judge(now, seat, world, steps)
+            self._judge(now, seat, now.game.imagine(view, self._rng), steps)
 
     def _judge(self, now: State, seat: int, world: State, steps: list[_Step]) -> None:
         to_allow, to_tell = _ways(steps[0].before, now, seat)

@@ -17,6 +17,7 @@ from cardlab.check.leaks import check_leaks
 from cardlab.check.outside import Shared, check_chance, check_isolation
 from cardlab.check.passes import PassWatch
 from cardlab.check.possible import Rewinder
+from cardlab.check.rarity import RarityWatch
 from cardlab.check.trace import Fault, Trace
 from cardlab.check.watchdog import Stuck, watchdog
 from cardlab.core.bot import Bot
@@ -111,7 +112,7 @@ def check_game(
                 break
             if any(failure.check == "ends" for failure in result.failures):
                 break
-    result.warnings += filter(None, [checker.rewinder.warning])
+    result.warnings += filter(None, [checker.rewinder.warning, checker.rarity.warning])
     return result
 
 
@@ -131,6 +132,7 @@ class _Checker:
         self._passes = PassWatch()
         self._shared = Shared(game)
         self.rewinder = Rewinder(Rng((seed, "rewinder")))
+        self.rarity = RarityWatch(Rng((seed, "rarity")))
         self._uniformity_tests: Counter[bool] = Counter()
 
     def examine(self, trace: Trace) -> None:
@@ -186,14 +188,16 @@ class _Checker:
                 self._passes.observe(observers)
             if not self._failed("possible"):  # to be sure of such a fault takes long
                 with self._checking(trace, "possible"):
+                    self.rarity.check(state)
                     self.rewinder.check(state, move if move in stops else 1)
             if move in stops:
                 with self._checking(trace, "actions"):
                     mechanics.check_actions(trace, state, rng)
                 with self._checking(trace, "copy"):
                     mechanics.check_copies(trace, state, lenders)
-                with self._checking(trace, "imagine"):
-                    self._check_imagine(state.view(rng.below(seats)))
+                if not self.rarity.failed:  # else each deal would take long to find
+                    with self._checking(trace, "imagine"):
+                        self._check_imagine(state.view(rng.below(seats)))
             if move == last:
                 break
             lenders[state.to_move()].view()

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from cardlab.core.cells import Cells
 from cardlab.core.clues import note_bit
-from cardlab.core.errors import RulesError
+from cardlab.core.errors import Unplayable
 from cardlab.core.hands import clues_of
 from cardlab.core.layout import (
     CODE,
@@ -127,7 +127,7 @@ class Dealer:
                     self._bound.append((card, allowed))
         self._bound = sorted(self._bound, key=_fewest_groups_first)
         if self._chance([len(group) for group in self._groups], 0) == 0.0:
-            raise RulesError("no deal fits what this seat knows")
+            raise Unplayable("no deal fits what this seat knows")
 
     def _chance(self, room: list[int], dealt: i64) -> float:
         """Return the chance that the bound cards from `dealt` on, dealt blindly, all land well."""
@@ -138,7 +138,7 @@ class Dealer:
         if known is not None:
             return known
         if len(self._chances) > _MOST_COUNTED:
-            raise RulesError("this seat's notes overlap in too many ways to imagine a deal")
+            raise Unplayable("this seat's notes overlap in too many ways to imagine a deal")
         total = 0.0
         for group in self._bound[dealt][1]:
             total += self._weight(room, dealt, group)

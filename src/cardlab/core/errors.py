@@ -22,7 +22,7 @@ class RulesError(Exception):
 
 
 class Unplayable(RulesError):  # noqa: N818
-    """A game cannot go on, or does not end. A bot that finds this out is not to blame."""
+    """A game cannot go on, end or be imagined. A bot that finds this out is not to blame."""
 
 
 def no_legal_action(seat: int) -> Unplayable:

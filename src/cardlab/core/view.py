@@ -14,6 +14,7 @@ from cardlab.core.fields import own_fields, public_text
 from cardlab.core.hashing import fold
 from cardlab.core.layout import NOTES
 from cardlab.core.masking import mask_changes
+from cardlab.core.repair import find_possible
 from cardlab.core.rng import Rng
 from cardlab.core.table import Table
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from cardlab.core.state import State
 
 MOST_DRAWS: Final = 1000
-"""If the rules call so many imagined deals in a row impossible, the last is used all the same."""
+"""If the rules call so many imagined deals in a row impossible, a longer search takes over."""
 
 
 @final
@@ -137,23 +138,33 @@ class View:
     def imagine(self, rng: Rng) -> State:
         """Return a full state drawn at random from those that this view could be of."""
         state = self.known._blank()
-        for _ in range(MOST_DRAWS):
+        if not self._draw(state, rng, MOST_DRAWS):
+            find_possible(self, state, rng)
+        return state
+
+    def _draw(self, state: State, rng: Rng, draws: i64) -> bool:
+        """Imagine deals into `state` until one is possible. Return False if none of `draws` is."""
+        for _ in range(draws):
             self._complete(state, self._sketch(state, rng), rng)
             if state.is_possible():
-                break
-        return state
+                return True
+        return False
 
     def _sketch(self, state: State, rng: Rng) -> Dealer:
         """Start to imagine, into a state that may be a used one. Its cards may still be swapped."""
         dealer = self.dealer
         if dealer is None:
             dealer = self.dealer = Dealer(self.table, self.seat)
+        self._outline(state)
+        dealer.deal(state.table, self.table, rng)
+        return dealer
+
+    def _outline(self, state: State) -> None:
+        """Give `state` all that this view holds but its cards."""
         state._history.size = 0
         state.copy_secrets(self.known)  # a view's are those of a new state
         state._copy_outline(self.known)
-        dealer.deal(state.table, self.table, rng)
         state.table.events.copy_from(self.table.events)
-        return dealer
 
     def _complete(self, state: State, dealer: Dealer, rng: Rng) -> None:
         dealer.settle(state.table, self.table)

@@ -8,7 +8,7 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from cardlab.core.errors import RulesError, quote
+from cardlab.core.errors import RulesError, Unplayable, quote
 from cardlab.core.guide import Guide
 from cardlab.core.state import State, as_action
 from cardlab.core.userfile import explain
@@ -34,6 +34,8 @@ class Advice:
                 action = as_action(listed)
                 if action not in actions:
                     actions.append(action)
+        except Unplayable:
+            raise
         except Exception as error:
             raise self._fault("shortlist", f"failed: {explain(error)}") from error
         legal = view.legal_actions()

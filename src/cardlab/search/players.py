@@ -7,7 +7,7 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from cardlab.core.bot import Bot, RandomBot
-from cardlab.core.errors import no_legal_action
+from cardlab.core.errors import Unplayable, no_legal_action
 from cardlab.core.rng import Rng
 from cardlab.core.state import State, as_action
 from cardlab.core.userfile import explain
@@ -54,6 +54,8 @@ class Players:
                 action = as_action(guest.act(view))
             else:
                 action = self._bots[view.seat].act(view)
+        except Unplayable:
+            raise
         except (Exception, SystemExit) as error:
             raise self.fault(f"failed: {explain(error)}") from error
         return action

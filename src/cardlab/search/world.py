@@ -10,6 +10,7 @@ from mypy_extensions import i64
 from cardlab.core.dealer import Dealer
 from cardlab.core.errors import RulesError, Unplayable
 from cardlab.core.events import NONE
+from cardlab.core.repair import find_possible
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
 from cardlab.core.view import MOST_DRAWS, Lender, View
@@ -53,6 +54,8 @@ class World:
             self._root._complete(state, dealer, rng)
             if state.is_possible():
                 break
+        else:
+            find_possible(self._root, state, rng)
         self._begin(number)
 
     def copy_deal(self, other: World, number: i64) -> None:
