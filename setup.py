@@ -12,7 +12,7 @@ from setuptools.command.build_ext import build_ext
 # The modules to compile. "*" stands for all of a package but its `__init__`.
 HOT = {
     "core": "bot cells clues dealer events features fields guide hands hashing layout masking"
-    " rng state table view",
+    " rng state table transit view",
     "nn": "defaults encoder judge",
     "search": "advice bots budget evaluator players scorecard spread tree world",
     "arena": "loop referee",

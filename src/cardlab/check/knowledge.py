@@ -6,7 +6,7 @@ from collections import Counter
 
 from cardlab.check.trace import Fault
 from cardlab.core.describe import event_text
-from cardlab.core.events import Event
+from cardlab.core.events import Event, witnesses_of
 from cardlab.core.layout import HIDDEN
 from cardlab.core.state import State
 from cardlab.core.view import View
@@ -40,6 +40,13 @@ class Observer:
         name = state.game.card_name
         for card in (known - self._known).keys() - told - in_sight:
             raise Fault("seen", f"seat {self.seat} sees {name(card)}, but no event showed it")
+        for card in _passing(view, events) - in_sight - self._known.keys():
+            raise Fault(
+                "seen",
+                f"seat {self.seat} sees {name(card)}, which only passed through its zone in one"
+                " move; pass whole zones with table.rotate_zones, and single cards straight to"
+                " where they end up, or show the card if the seat is meant to see it",
+            )
         hiding = [at for at, event in enumerate(events) if _hides(state, event)]
         for event in events[hiding[-1] + 1 if hiding else 0 :]:
             if event.card is not None and event.card >= 0 and event.card not in known:
@@ -64,6 +71,36 @@ class Observer:
                     raise Fault("seen", f"{name} is declared open to seat {self.seat}, but is not")
                 in_sight.update(card for card in true if card >= 0)
         return known, in_sight
+
+
+def _passing(view: View, news: list[Event]) -> set[int]:
+    """Return the cards that `news` names only because they came into the seat's own zones."""
+    layout, log = view.table.layout, view.table.events.log
+    arrived: set[int] = set()
+    shown: set[int] = set()
+    exchanged: set[int] = set()
+    handed: set[tuple[int, int]] = set()
+    for event, packed in zip(news, log.to_list()[log.size - len(news) :], strict=True):
+        if event.kind == "zones_exchanged":
+            exchanged |= {
+                layout.zone_of[end] for end in (event.source, event.target) if end is not None
+            }
+            handed.clear()
+        elif event.kind != "shown":
+            exchanged.clear()
+        if event.card is None or event.card < 0 or event.source is None:
+            continue
+        zone = layout.zone_of[event.source if event.target is None else event.target]
+        if witnesses_of(packed) == layout.everyone:
+            shown.add(event.card)
+        elif event.kind == "shown":
+            # An exchange shows each card of its zones once. Any other showing is the rules' own.
+            by_exchange = zone in exchanged and (event.card, event.source) not in handed
+            (arrived if by_exchange else shown).add(event.card)
+            handed.add((event.card, event.source))
+        elif event.kind == "moved" and layout.audience[zone] >> view.seat & 1:
+            arrived.add(event.card)
+    return arrived - shown
 
 
 def _hides(state: State, event: Event) -> bool:

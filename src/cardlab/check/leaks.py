@@ -62,6 +62,11 @@ def _compare(trace: Trace, seat: int, round_: int, until: int, deck: list[int]) 
 
 def _explained(seat: int, change: str) -> str:
     what = f"seat {seat}'s view changes when cards that it never saw change places"
+    if ".seen_by" in change:
+        return (
+            f"{what}: {change}. If a move brings a card into a hand and then picks one to leave"
+            " face down, let the owner look first, with table.show_zone(hand, seat)"
+        )
     if not change.startswith("public."):
         return f"{what}: {change}; if the rules mean to tell it, announce it"
     return (

@@ -23,6 +23,8 @@ class Cells:
         self.cells: Final = vec[i64]([0] * len(layout.zone_of))
         self.sizes: Final = vec[i64]([0] * layout.zones)
         self.counts: Final = vec[i64]([0] * layout.zones)
+        # The seats that see a card arrive in each zone. It leaves out owners who are not looking.
+        self.audience = layout.audience
 
         # On the true table: every seat's clues, and the last few places that changed.
         self.clues: Clues | None = None
@@ -124,6 +126,9 @@ class Cells:
                 self.cells[place] = other.cells[place]
             self.sizes[zone] = other.sizes[zone]
             self.counts[zone] = other.counts[zone]
-        clues = other.clues
-        self.clues = None if clues is None else clues.copy()
+        clues, own = other.clues, self.clues
+        if clues is not None and own is not None:
+            own.copy_from(clues)
+        else:
+            self.clues = None if clues is None else clues.copy()
         self.touch_all()

@@ -61,6 +61,12 @@ class Clues:
         twin.notes = self.notes.copy()
         return twin
 
+    def copy_from(self, other: Clues) -> None:
+        words, others = self.words, other.words
+        for index in range(len(words)):
+            words[index] = others[index]
+        self.notes = other.notes.copy()
+
     def word(self, cell: i64, seat: i64) -> i64:
         """Return the notes of `seat` that cover a card, and who else it knows to have seen it."""
         return self.words[(cell >> ID_SHIFT) * self._layout.seats + seat]
@@ -107,6 +113,20 @@ class Clues:
             shared |= self._add_note(seat, Note(bytes(sorted(known)), False))
         for place in range(start, end):
             self.set_word(cells[place], seat, shared)
+
+    def mix_unseen(self, cells: vec[i64], start: i64, end: i64, seat: i64) -> None:
+        """`seat` can no longer tell apart those of these cells that it has not seen."""
+        mark = 1 << (MARK_SHIFT + seat)
+        bars = self._bars(seat)
+        on_any: i64 = 0
+        on_all: i64 = bars | MARKS
+        for place in range(start, end):
+            if cells[place] & mark == 0:
+                on_any |= self.word(cells[place], seat)
+                on_all &= self.word(cells[place], seat)
+        for place in range(start, end):
+            if cells[place] & mark == 0:
+                self.set_word(cells[place], seat, on_all | on_any & NOTES & ~bars)
 
     def rule_out(self, cell: i64, seat: i64, cards: bytes) -> None:
         """`seat` learns that a card which it has not seen is none of `cards`."""

@@ -81,6 +81,10 @@ def card_of(event: i64) -> i64:
     return (event & 255) - FIRST_CODE
 
 
+def witnesses_of(event: i64) -> i64:
+    return (event >> _WITNESS_SHIFT) & 0xFFF
+
+
 def source_of(event: i64) -> i64:
     return ((event >> _BODY_SHIFT) & 0xFFFF) - 1
 

@@ -80,7 +80,7 @@ def point_out(table: Cells, zone: i64, place: i64, seats: i64) -> None:
 def record_showing(table: Cells, zone: i64, place: i64, seats: i64, witnesses: i64) -> None:
     """Let `witnesses` remember that `seats` have seen the card at `place`."""
     layout = table.layout
-    if seats | layout.audience[zone] == layout.everyone:
+    if seats | table.audience[zone] == layout.everyone:
         table.cells[place] |= OPEN
         return
     clues = clues_of(table)
@@ -142,9 +142,20 @@ def lose_track(table: Cells, zone: i64, seats: i64) -> None:
     table.touch_all()
 
 
+def mix_unseen(table: Cells, zone: i64) -> None:
+    """A zone's owner is not looking, and cannot tell which of the new cards in it is which."""
+    clues = table.clues
+    start = table.layout.start[zone]
+    for seat in range(table.layout.seats):
+        if clues is not None and table.layout.audience[zone] >> seat & 1:
+            clues.mix_unseen(table.cells, start, start + table.sizes[zone], seat)
+
+
 def prepare_to_leave(table: Cells, zone: i64, place: i64, seats: i64) -> None:
     """The card at `place` is about to leave, and only `seats` will see which it is."""
     layout = table.layout
+    if table.audience[zone] != layout.audience[zone]:
+        mix_unseen(table, zone)
     point_out(table, zone, place, seats)
     blind = layout.everyone & ~(seats | layout.audience[zone])
     if blind and not (table.sizes[zone] == 1 and table.cells[place] & OPEN):

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Final, final
+from typing import TYPE_CHECKING, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from cardlab.core.cards import Card, Zone
 from cardlab.core.errors import RulesError
+
+if TYPE_CHECKING:
+    from cardlab.core.transit import Transit
 
 MOST_SEATS: Final = 12
 MOST_CARDS: Final = 250
@@ -66,10 +69,13 @@ class Layout:
         room = [zone.places or len(pack) for zone in declared]
         self.zones: Final[i64] = len(declared)
         self.audience: Final = vec[i64](audience)
+        self.owned: Final = vec[bool]([zone.seen_by == "owner" for zone in declared])
         self.ordered: Final = vec[bool]([zone.ordered for zone in declared])
         self.holes: Final = vec[bool]([zone.holes and zone.ordered for zone in declared])
         self.start: Final = vec[i64]([sum(room[:number]) for number in range(len(room) + 1)])
         self.zone_of: Final = vec[i64]([z for z, size in enumerate(room) for _ in range(size)])
+        # Logs that no table is using. States are made afresh for each game, and a log is large.
+        self.spare_logs: Final[list[Transit]] = []
         if sum(room) >= 0xFFFF:
             raise RulesError("the zones need over 65,000 places; give some of them `places`")
 

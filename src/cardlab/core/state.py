@@ -123,7 +123,7 @@ class State:
         """Make up the `SECRET` attributes, in a state that `seat` has imagined."""
 
     def is_possible(self) -> object:
-        """Return whether the cards fit the play so far. If not, an imagined deal is redrawn."""
+        """Return whether the cards fit the play so far. No imagined deal fails this test."""
         return True
 
     def copy_public(self, source: State) -> None:
@@ -257,7 +257,9 @@ class State:
             else:
                 events.tell_value(ACTED, self.turn, action)
         if self._plain:
+            self.table.begin_move()
             loose.play(action)
+            self.table.end_move()
         else:
             self.play(action)
 
@@ -323,7 +325,12 @@ class State:
         self._history.size = 0
         self._move_start = self.table.events.log.size
         self.setup()
-        self._open_round()
+        if self._plain:
+            self.table.begin_move()
+            self._open_round()
+            self.table.end_move()
+        else:
+            self._open_round()
 
     @final
     def _become(self, source: State) -> None:
@@ -364,6 +371,7 @@ class State:
     @final
     def _open_round(self) -> None:
         table = self.table
+        table.hide_passed_cards()
         self._shuffle_for_round()
         table.events.start_round(self.round, self._move_start)
         self._move_start = 0

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable
-from typing import Final, final
+from typing import Final, cast, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
-from cardlab.core import hands
+from cardlab.core import hands, transit
 from cardlab.core.cells import Cells
 from cardlab.core.clues import Clues
 from cardlab.core.errors import RulesError
-from cardlab.core.events import MOVED, NONE, SHOWN, SHUFFLED, ZONES_EXCHANGED, Events
+from cardlab.core.events import MOVED, NONE, SHOWN, SHUFFLED, ZONES_EXCHANGED, Events, kind_of
 from cardlab.core.layout import (
     CODE,
     EMPTY,
@@ -24,13 +26,17 @@ from cardlab.core.layout import (
     Layout,
 )
 from cardlab.core.rng import Rng
+from cardlab.core.transit import Transit
 
 DECK: Final = 0
 
 
 @final
 class Table(Cells):
-    """A card that arrives in a zone is seen by the zone's audience, and stays known as it moves."""
+    """A card that arrives in a zone is seen by the zone's audience, and stays known as it moves.
+
+    A card that only passes through a seat's own zone within one move is not seen by that seat.
+    """
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
@@ -39,6 +45,9 @@ class Table(Cells):
         self.narrates_moves = False
         self.narrates_shows = False
         self.unwatched = False  # no view of it will be taken, so inferences need not be kept
+        self._in_move = False
+        self._logging = False
+        self._transit: Transit | None = None
 
     # Moving
 
@@ -50,7 +59,15 @@ class Table(Cells):
             layout.zone_of[place] != zone or layout.holes[zone]
         ):
             raise RulesError(f"{layout.names[zone]} is full")
-        cell = self._lift(place, layout.everyone if face_up else layout.audience[zone])
+        if self._in_move:
+            self._start_log(layout.zone_of[place], zone)
+        cell = self._lift(place, layout.everyone if face_up else self.audience[zone])
+        if self._logging:
+            log = self._log(transit.MOVE_FACE_UP if face_up else transit.MOVE, place, zone)
+            if face_up:
+                log.release(cell)
+            else:
+                log.follow(cell, layout.zone_of[place], zone)
         target = starts[zone] + sizes[zone]
         sizes[zone] += 1
         self.counts[zone] += 1
@@ -77,46 +94,61 @@ class Table(Cells):
         zone = self.layout.zone_of[hole]
         if self.cells[hole] != 0 or hole >= self.layout.start[zone] + self.sizes[zone]:
             raise RulesError(f"{self.layout.place_name(hole)} is not a hole")
-        self._write(hole, self._lift(place, self.layout.audience[zone]))
+        if self._in_move:
+            self._start_log(self.layout.zone_of[place], zone)
+        cell = self._lift(place, self.audience[zone])
+        if self._logging:
+            self._log(transit.FILL, place, hole).follow(cell, self.layout.zone_of[place], zone)
+        self._write(hole, cell)
         self.counts[zone] += 1
         if self.narrates_moves:
             self._narrate_move(place, hole)
 
     def exchange(self, first: i64, second: i64) -> None:
         """Let the cards at two places of ordered zones change places."""
-        layout = self.layout
         first_zone = self._ordered_zone_of(first)
         second_zone = self._ordered_zone_of(second)
         cell = self._occupied(first)
-        self._write(first, self._seen(self._occupied(second), layout.audience[first_zone]))
-        self._write(second, self._seen(cell, layout.audience[second_zone]))
+        other = self._occupied(second)
+        if self._in_move:
+            self._start_log(first_zone, second_zone)
+            self._start_log(second_zone, first_zone)
+            if self._logging:
+                log = self._log(transit.EXCHANGE, first, second)
+                log.follow(cell, first_zone, second_zone)
+                log.follow(other, second_zone, first_zone)
+        self._write(first, self._seen(other, self.audience[first_zone]))
+        self._write(second, self._seen(cell, self.audience[second_zone]))
         if self.narrates_moves:
             self._narrate_move(first, second)
             self._narrate_move(second, first)
 
     def exchange_zones(self, first: i64, second: i64) -> None:
         """Let two zones of the same kind change contents, holes and all."""
-        layout = self.layout
-        here = layout.start[first]
-        there = layout.start[second]
-        if (
-            layout.start[first + 1] - here != layout.start[second + 1] - there
-            or layout.ordered[first] != layout.ordered[second]
-            or layout.holes[first] != layout.holes[second]
-        ):
-            raise RulesError(f"{layout.names[first]} and {layout.names[second]} are not alike")
-        cells = self.cells
-        for index in range(max(self.sizes[first], self.sizes[second])):
-            cells[here + index], cells[there + index] = cells[there + index], cells[here + index]
-        self.sizes[first], self.sizes[second] = self.sizes[second], self.sizes[first]
-        self.counts[first], self.counts[second] = self.counts[second], self.counts[first]
-        self.touch_all()
-        if self.narrates_moves:
-            self.events.tell(ZONES_EXCHANGED, NONE, EMPTY, 0, here, there)
-        watchers = layout.audience[first] | layout.audience[second]
-        if watchers:
-            self._show_zone(first, watchers)
-            self._show_zone(second, watchers)
+        self._refuse_unlike(first, second)
+        if self._in_move:
+            self._start_log(first, second)
+            self._start_log(second, first)
+        self._swap_zones(first, second)
+        self._hand_over(second, first)
+        self._hand_over(first, second)
+
+    def rotate_zones(self, zones: Iterable[int]) -> None:
+        """Pass the contents of each of some like zones to the next, and the last's to the first."""
+        ring = [operator.index(zone) for zone in zones]
+        for zone in ring:
+            self._refuse_unlike(ring[0], zone)
+            if ring.count(zone) > 1:
+                raise RulesError(f"{self.layout.names[zone]} is among the zones to rotate twice")
+        if len(ring) < 2:
+            return
+        if self._in_move:
+            for index, zone in enumerate(ring):
+                self._start_log(ring[index - 1], zone)
+        for zone in ring[1:]:
+            self._swap_zones(ring[0], zone)
+        for index, zone in enumerate(ring):
+            self._hand_over(ring[index - 1], zone)
 
     def shuffle(self, zone: i64) -> None:
         """Shuffle an ordered zone. A seat keeps knowing which cards are in it, but not where."""
@@ -124,9 +156,11 @@ class Table(Cells):
         start = layout.start[zone]
         if self.counts[zone] != self.sizes[zone]:
             raise RulesError(f"{layout.names[zone]} has holes, so it cannot be shuffled")
-        hands.lose_track(
-            self, self._ordered_zone_of(start), layout.everyone & ~layout.audience[zone]
-        )
+        hands.lose_track(self, self._ordered_zone_of(start), layout.everyone & ~self.audience[zone])
+        if self._logging:
+            stream = Rng()
+            stream.copy_from(self.rng)
+            self._log(transit.SHUFFLE, zone, self._current().keep(stream))
         for place in range(start, start + self.sizes[zone]):
             self.cells[place] &= ~TAGS
         self._permute(start, self.sizes[zone])
@@ -137,15 +171,22 @@ class Table(Cells):
 
     def show(self, place: i64, seat: i64) -> None:
         """Let one seat see the card at a place."""
-        self._show(place, self._seat_bit(seat))
+        self._show_on_purpose(place, self._seat_bit(seat))
 
     def show_all(self, place: i64) -> None:
         """Let every seat see the card at a place."""
-        self._show(place, self.layout.everyone)
+        self._show_on_purpose(place, self.layout.everyone)
 
     def show_zone(self, zone: i64, seat: i64 = NONE) -> None:
         """Let one seat, or else every seat, see all the cards of a zone."""
-        self._show_zone(zone, self.layout.everyone if seat == NONE else self._seat_bit(seat))
+        seats = self.layout.everyone if seat == NONE else self._seat_bit(seat)
+        if self._logging:
+            log = self._log(transit.SHOW_ZONE, zone, seats)
+            start = self.layout.start[zone]
+            for place in range(start, start + self.sizes[zone]):
+                if self.cells[place] and seats & self.audience[zone]:
+                    log.release(self.cells[place])
+        self._show_zone(zone, seats)
 
     def rule_out(self, zone: i64, cards: Iterable[int]) -> None:
         """Tell every seat that a zone holds none of `cards`, as when a seat cannot follow suit."""
@@ -157,6 +198,8 @@ class Table(Cells):
         for card in self.cards(zone):
             if card >= 0 and card in barred:
                 raise RulesError(f"{layout.names[zone]} holds {layout.card_name(card)}, ruled out")
+        if self._logging:
+            self._log(transit.RULE_OUT, zone, self._current().keep(barred))
         for place in range(start, start + self.sizes[zone]):
             for seat in range(layout.seats):
                 if self.cells[place] and not self.has_seen(seat, place):
@@ -167,8 +210,28 @@ class Table(Cells):
         """Give a card in an ordered zone a public label from 0 to 7, which follows it."""
         self._ordered_zone_of(place)
         self._write(place, self._occupied(place) & ~TAGS | (tag & 7) << TAG_SHIFT)
+        if self._logging:
+            self._log(transit.SET_TAG, place, tag)
 
     # For the engine
+
+    def begin_move(self) -> None:
+        """Watch for cards that only pass through a seat's own zone, until `end_move`."""
+        self._in_move = not self.unwatched
+        self._logging = False
+
+    def end_move(self) -> None:
+        self.hide_passed_cards()
+        self._in_move = False
+
+    def hide_passed_cards(self) -> None:
+        """Take back what seats saw of cards that came into their own zones and have gone on."""
+        if self._logging:
+            log = self._current()
+            self._logging, self._transit = False, None
+            if log.passed:
+                self._repeat_unseen(log)
+            self.layout.spare_logs.append(log)
 
     def gather(self) -> None:
         """Put every card in the deck, unseen and shuffled."""
@@ -219,6 +282,137 @@ class Table(Cells):
         self.rng.copy_from(other.rng)
         self.events.copy_from(other.events)
 
+    def _refuse_unlike(self, first: i64, second: i64) -> None:
+        layout = self.layout
+        starts = layout.start
+        if (
+            starts[first + 1] - starts[first] != starts[second + 1] - starts[second]
+            or layout.ordered[first] != layout.ordered[second]
+            or layout.holes[first] != layout.holes[second]
+        ):
+            raise RulesError(f"{layout.names[first]} and {layout.names[second]} are not alike")
+
+    def _swap_zones(self, first: i64, second: i64) -> None:
+        """Swap what two zones hold, and show nobody. `_hand_over` must follow for each."""
+        if self._logging:
+            self._log(transit.SWAP_ZONES, first, second)
+        here = self.layout.start[first]
+        there = self.layout.start[second]
+        cells = self.cells
+        for index in range(max(self.sizes[first], self.sizes[second])):
+            cells[here + index], cells[there + index] = cells[there + index], cells[here + index]
+        self.sizes[first], self.sizes[second] = self.sizes[second], self.sizes[first]
+        self.counts[first], self.counts[second] = self.counts[second], self.counts[first]
+        self.touch_all()
+        if self.narrates_moves:
+            self.events.tell(ZONES_EXCHANGED, NONE, EMPTY, 0, here, there)
+
+    def _hand_over(self, source: i64, target: i64) -> None:
+        """Show the cards that have come from `source` to `target` to the audiences of both."""
+        layout = self.layout
+        start = layout.start[target]
+        if self._logging:
+            log = self._log(transit.HAND_OVER, source, target)
+            for place in range(start, start + self.sizes[target]):
+                if self.cells[place]:
+                    log.follow(self.cells[place], source, target)
+        giver = layout.audience[source]
+        if giver | layout.audience[target] == 0:
+            return
+        if giver != self.audience[source] and not self._has_seen_all(giver, target):
+            giver = 0
+        self._show_zone(target, giver | self.audience[target])
+
+    def _has_seen_all(self, seats: i64, zone: i64) -> bool:
+        start = self.layout.start[zone]
+        for place in range(start, start + self.sizes[zone]):
+            if self.cells[place] and self.seen_by(place) & seats != seats:
+                return False
+        return True
+
+    def _current(self) -> Transit:
+        log = self._transit
+        if log is None:
+            try:  # another thread may take the last
+                log = self.layout.spare_logs.pop()
+            except IndexError:
+                log = Transit(self.layout)
+            self._transit = log
+        return log
+
+    def _start_log(self, source: i64, target: i64) -> None:
+        """Start the log, if a card that goes this way may be new to the owner of `target`."""
+        layout = self.layout
+        if self._logging or not layout.owned[target]:
+            return
+        if layout.audience[source] & layout.audience[target] == 0:
+            self._current().start(self, self.events.log.size)
+            self._logging = True
+
+    def _log(self, kind: i64, first: i64, second: i64) -> Transit:
+        log = self._current()
+        log.add(kind, first, second, self.events.log.size, self.narrates_moves)
+        return log
+
+    def _repeat_unseen(self, log: Transit) -> None:
+        """Make the logged calls again, while the seats that cards passed through do not look."""
+        layout = self.layout
+        averted = [
+            layout.owned[z] and layout.audience[z] & log.passed != 0 for z in range(layout.zones)
+        ]
+        in_move, narrates, told = self._in_move, self.narrates_moves, self.events.log.to_list()
+        stream = Rng()
+        stream.copy_from(self.rng)
+        self.copy_cells(log.before)
+        self.events.log.size = heard = log.first_event
+        self._in_move = False
+        self.audience = vec[i64]([0] * layout.zones)
+        for zone in range(layout.zones):
+            if not averted[zone]:
+                self.audience[zone] = layout.audience[zone]
+        calls = log.calls.items
+        for at in range(0, log.calls.size, transit.CALL_SIZE):
+            self._retell(told[heard : calls[at + 3]])
+            heard = calls[at + 3]
+            self.narrates_moves = calls[at + 4] != 0
+            self._call(log, calls[at], calls[at + 1], calls[at + 2])
+        self._retell(told[heard:])
+        self.audience = layout.audience
+        self._in_move, self.narrates_moves = in_move, narrates
+        self.rng.copy_from(stream)
+        for zone in range(layout.zones):
+            if averted[zone] and not self._has_seen_all(layout.audience[zone], zone):
+                self._show_zone(zone, layout.audience[zone])
+
+    def _retell(self, events: list[int]) -> None:
+        """Tell again those of `events` that came from the rules, and not from the table."""
+        for event in events:
+            if not MOVED <= kind_of(event) <= ZONES_EXCHANGED:
+                self.events.log.add(event)
+
+    def _call(self, log: Transit, kind: i64, first: i64, second: i64) -> None:
+        if kind in (transit.MOVE, transit.MOVE_FACE_UP):
+            self.move(first, second, kind == transit.MOVE_FACE_UP)
+        elif kind == transit.FILL:
+            self.fill(first, second)
+        elif kind == transit.EXCHANGE:
+            self.exchange(first, second)
+        elif kind == transit.SWAP_ZONES:
+            self._swap_zones(first, second)
+        elif kind == transit.HAND_OVER:
+            self._hand_over(first, second)
+        elif kind == transit.SHUFFLE:
+            self.rng.copy_from(cast(Rng, log.objects[second]))
+            self.shuffle(first)
+        elif kind == transit.SHOW:
+            self._show(first, second)
+        elif kind == transit.SHOW_ZONE:
+            self._show_zone(first, second)
+        elif kind == transit.RULE_OUT:
+            self.rule_out(first, cast(bytes, log.objects[second]))
+        else:
+            self.set_tag(first, second)
+
     def _permute(self, start: i64, size: i64) -> None:
         cells = self.cells
         while size > 1:
@@ -252,6 +446,14 @@ class Table(Cells):
         self.touch(place)
         return cell
 
+    def _show_on_purpose(self, place: i64, seats: i64) -> None:
+        if self._logging:
+            self._occupied(place)  # a call that is refused must stay out of the log
+            self._log(transit.SHOW, place, seats)
+        self._show(place, seats)
+        if self._logging and seats & self.audience[self.layout.zone_of[place]]:
+            self._current().release(self.cells[place])
+
     def _show(self, place: i64, seats: i64) -> None:
         zone = self.layout.zone_of[place]
         cell = self._occupied(place)
@@ -259,9 +461,9 @@ class Table(Cells):
             self._write(place, self._seen(cell, seats))
         else:
             hands.point_out(self, zone, place, seats)
-            hands.record_showing(self, zone, place, seats, seats | self.layout.audience[zone])
+            hands.record_showing(self, zone, place, seats, seats | self.audience[zone])
             self.touch(place)
-            seats |= self.layout.audience[zone]
+            seats |= self.audience[zone]
         if self.narrates_shows:
             self.events.tell(SHOWN, NONE, self.card(place), seats, self._public(place), NONE)
 
@@ -276,7 +478,7 @@ class Table(Cells):
             return
         hands.lay_open(self, zone, seats)
         if self.narrates_shows:
-            witnesses = seats | layout.audience[zone]
+            witnesses = seats | self.audience[zone]
             for place in range(start, end):
                 self.events.tell(SHOWN, NONE, self.card(place), witnesses, start, NONE)
 
