@@ -127,3 +127,54 @@ def test_the_benchmarks_files_hold_the_rows_that_it_claims(here):
         games = cardlab.rate(form).games
         assert games >= 50 * 100 if form.startswith("pairs") else games == 50
     assert measure(["rate", form])["megabytes"] > 1
+
+
+def written(header, rows):
+    Path("games.csv").write_text(header + "\n" + "".join(f"{row}\n" * n for row, n in rows.items()))
+    return "games.csv"
+
+
+def test_draws_narrow_the_interval(here):
+    low, high = cardlab.rate(saved([("a", "b", 30, 10, 960)])).ratings[0].lead_ci
+    # A game's score has a variance of 0.0099, and near 50% a point of it is 6.95 Elo.
+    assert (high - low) / 2 == pytest.approx(1.96 * 695 * math.sqrt(0.0099 / 1000), abs=0.06)
+    low, high = cardlab.rate(saved([("a", "b", 0, 0, 10)])).ratings[0].lead_ci
+    assert low < -90 < 90 < high
+
+
+def test_the_first_seats_edge_is_shown_and_taken_out_of_the_ratings(here):
+    rows = {"a,b,1-0": 560, "a,b,0-1": 240, "b,a,1-0": 140, "b,a,0-1": 60}
+    file = written("white,black,result", rows)
+    result = json.loads(run("rate", file, "--json").stdout)
+    assert result["ratings"][0]["lead"] == pytest.approx(0, abs=1)
+    assert result["seat_edges"][0]["elo"] == pytest.approx(400 * math.log10(7 / 3), abs=1)
+    line = "The first seat (white) is worth +147 Elo"
+    assert line in run("rate", file, "--out", "out").stdout
+    assert any(line in text for text in Page("out/report.html").texts)
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("first,second,winner", {"a,b,a": 30, "b,a,b": 10}),
+        ("first,second,winner", {"b,a,a": 30, "a,b,b": 10}),
+        ("p1,p2,p3,winner", {"a,b,c,a": 30, "b,a,c,b": 10}),
+        ("first,second,wins,losses", {"a,b,24,2": 1, "b,a,8,6": 1}),
+        ("bot,opponent,result", {"a,b,win": 24, "a,b,loss": 2, "b,a,win": 8, "b,a,loss": 6}),
+        ("first,second,winner", {"a,b,a": 30, "a,b,b": 10}),
+    ],
+    ids=["winner first", "winner last", "winner of three", "summary", "opponents", "sorted"],
+)
+def test_an_order_of_writing_is_not_mistaken_for_seats(here, header, rows):
+    result = cardlab.rate(written(header, {row: 10 * n for row, n in rows.items()}))
+    assert result.seat_edges == []
+    assert result.ratings[0].lead == pytest.approx(400 * math.log10(3), abs=2)
+
+
+def test_a_game_of_three_is_one_game_with_one_win(here):
+    rows = {"a,b,c,a": 6, "a,b,c,b": 3, "a,b,c,draw": 3, "x,y,,x": 1}
+    file = written("p1,p2,p3,winner", rows)
+    result = cardlab.rate(file)
+    assert (result.games, result.group_games, result.most_players) == (13, [12, 1], 3)
+    assert [r.win_rate for r in result.ratings[:3]] == pytest.approx([7 / 12, 4 / 12, 1 / 12])
+    assert "Group 1: 12 games" in run("rate", file).stdout

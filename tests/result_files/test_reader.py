@@ -8,35 +8,15 @@ from collections import Counter
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from result_records import records
 
 import cardlab
-from cardlab.result_files import win_counts
-from cardlab.result_files.reader import read_results
+from cardlab.result_files import names
 from cardlab.result_files.rows import RowReader
 
 CLEAN = "first,second,wins,losses,draws\nApex,Zoë,1200,700,100\nZoë,Duel,1000,1000,0\n"
 RECORDS = {("Apex", "Zoë"): (1200, 700, 100), ("Duel", "Zoë"): (1000, 1000, 0)}
 SQUARE = "bot,Apex,Zoë,Duel\nApex,,60,\nZoë,35,,50\nDuel,,50,\n"
-
-
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    path = tmp_path_factory.mktemp("results") / "results.txt"
-
-    def read_text(text, games=None):
-        path.write_bytes(text.encode() if isinstance(text, str) else text)
-        return read_results(path, games)
-
-    return read_text
-
-
-def records(results):
-    return {
-        (first, second): (results.won[i, j], results.won[j, i], results.drawn[i, j])
-        for i, first in enumerate(results.names)
-        for j, second in enumerate(results.names)
-        if i < j and results.won[i, j] + results.won[j, i] + results.drawn[i, j]
-    }
 
 
 def reversed_columns(text):
@@ -51,7 +31,7 @@ def as_markdown(text):
 SAVED = {
     "as it is": lambda text: text,
     "with a byte-order mark": lambda text: text.encode("utf-8-sig"),
-    "in UTF-16, with tabs": lambda text: text.replace(",", "\t").encode("utf-16"),
+    "with tabs": lambda text: text.replace(",", "\t"),
     "on Windows": lambda text: text.replace("\n", "\r\n"),
     "on an old Mac": lambda text: text.replace("\n", "\r"),
     "with semicolons": lambda text: "sep=;\n" + text.replace(",", ";"),
@@ -59,7 +39,7 @@ SAVED = {
     "with an empty last column": lambda text: text.replace("\n", ",\n"),
     "with empty rows": lambda text: text.replace("\n", "\n\n ,,\n"),
     "under a title": lambda text: 'Our "league", autumn\n\n' + text,
-    "in a fence": lambda text: f"```csv\n{text}# more to come\n```\n",
+    "above a comment": lambda text: f"{text}# more to come\n",
     "with a header in capitals": lambda text: text[:12].upper() + text[12:],
     "with a loose accent": lambda text: text.replace("ë", "e\u0308", 1),
     "with one more column": lambda text: text.replace("\n", ",remark\n"),
@@ -139,11 +119,20 @@ def test_whatever_is_passed_over_or_merged_is_owned_up_to(read, text, note):
     assert [found for found in results.notes if note in found] == results.notes != []
 
 
-def test_a_table_that_lists_each_pair_twice_is_remarked_on(read):
+def test_a_table_that_lists_every_pair_from_both_sides_counts_its_games_once(read):
+    rows = "a,b,6,4\nb,a,4,6\na,c,7,3\nc,a,3,7\nb,c,5,5\nc,b,5,5\n"
+    expected = {("a", "b"): (6, 4, 0), ("a", "c"): (7, 3, 0), ("b", "c"): (5, 5, 0)}
+    assert records(read("bot,opponent,wins,losses\n" + rows)) == expected
+    assert records(read("white,black,wins,losses\n" + rows))["a", "b"] == (12, 8, 0)
+
+
+def test_a_table_that_lists_one_pair_twice_is_remarked_on(read):
     assert "both sides" in read("first,second,wins,losses\na,b,6,4\nb,a,4,6\n").notes[0]
     assert read("first,second,wins,losses\na,b,6,4\nb,a,5,5\n").notes == []
 
 
+WIDE = "id,p1,p2,p3,score1,score2,score3,winner\n1,a,b,c,3,2,1,a\n2,c,a,,0,4,,a\n"
+BY_PLAYER = "game,seat,bot,place,result\n1,0,a,1,win\n1,1,b,2,loss\n2,0,b,1,draw\n2,1,a,1,draw\n"
 GAMES = "first,second,winner\na,b,a\n\n"
 OBJECT = '{"first": "a", "second": "b", "winner": "a"}\n'
 
@@ -166,7 +155,8 @@ OBJECT = '{"first": "a", "second": "b", "winner": "a"}\n'
         (CLEAN + '"a,b,1,1\nc",d,1,1\n', "line 4: .* runs over several lines"),
         (CLEAN + "a" * 301 + ",b,1,1\n", "line 4: a name may have at most 300"),
         (CLEAN + "," * 1_000_001, "line 4: a line may have at most"),
-        (CLEAN.encode("cp1252"), "line 2: .* save the file as UTF-8"),
+        (CLEAN.encode("cp1252"), "is not UTF-8 text; save it as UTF-8"),
+        (CLEAN.encode("utf-16"), "is not UTF-8 text; save it as UTF-8"),
         ("a,b,1,1,0\n" + CLEAN, "line 1: this result stands above the header"),
         (CLEAN.replace("draws", "won"), "line 1: two columns stand for wins"),
         (CLEAN.replace("losses", "loses"), "line 1: the header has no losses"),
@@ -183,7 +173,7 @@ OBJECT = '{"first": "a", "second": "b", "winner": "a"}\n'
         (OBJECT + OBJECT.replace('"b"', "[]"), "line 2: second must be text or a number"),
         (OBJECT + OBJECT.replace('"a"}', "true}"), "line 2: winner must be text or a number"),
         (SQUARE, "add --games N"),
-        (b"PK\3\4\24\0\0\0", "not a text file"),
+        (b"PK\3\4\24\0\0\0", "is not UTF-8 text"),
         ("\n\n", "is empty"),
         ("first,second,wins,losses\na,b,0,0\n", "holds no games"),
     ],
@@ -218,11 +208,11 @@ LONG = {
 
 @pytest.mark.parametrize("header", LONG)
 def test_a_long_file_is_read_in_batches_to_the_same_counts(read, header, monkeypatch):
-    singly, one_row = [], RowReader.read
-    monkeypatch.setattr(RowReader, "read", lambda *given: singly.append(one_row(*given)))
+    batches, add = [], RowReader.add
+    monkeypatch.setattr(RowReader, "add", lambda *given: batches.append(add(*given)))
     drawn = 9000 if "draw" in LONG[header] else 0
     assert records(read(header + LONG[header] * 9000)) == {("a", "b"): (27_000, 9000, drawn)}
-    assert len(singly) < 9000
+    assert len(batches) < 200
 
 
 @pytest.mark.parametrize(
@@ -235,7 +225,7 @@ def test_a_long_file_is_read_in_batches_to_the_same_counts(read, header, monkeyp
         (next(iter(LONG)), "a,b,9999999999,1"),
         *(("first,second,winner\n", row) for row in ("a,b,c", "a,b,", "a,a,a", "a,b,1")),
         ("", OBJECT.replace('"a"}', "[]}").strip()),
-        ("", OBJECT.replace("winner", "loser").strip()),
+        ("", OBJECT.replace("winner", "remark").strip()),
     ],
 )
 def test_a_bad_row_deep_in_a_long_file_is_not_lost_in_its_batch(read, header, bad):
@@ -245,7 +235,7 @@ def test_a_bad_row_deep_in_a_long_file_is_not_lost_in_its_batch(read, header, ba
 
 
 def test_one_bot_too_many_is_refused_where_it_appears(read):
-    most = win_counts.MOST_BOTS
+    most = names.MOST_BOTS
     rows = "".join(f"{bot},0,1-0\n" for bot in range(1, most + 1))
     with pytest.raises(cardlab.UserError, match=f"line {most + 1}: .* limit of {most:,}"):
         read("first,second,result\n" + rows)
@@ -279,7 +269,7 @@ def test_every_form_counts_each_game_once(read, played, separator):
 
 @settings(max_examples=200)
 @given(
-    st.sampled_from([CLEAN, SQUARE, GAMES, OBJECT * 2]),
+    st.sampled_from([CLEAN, SQUARE, GAMES, OBJECT * 2, WIDE, BY_PLAYER]),
     st.integers(0, 90),
     st.integers(0, 9),
     st.text(',;\t|"\n\r {}[]:#-.0a\0\ufeff²', max_size=4),

@@ -24,10 +24,12 @@ from cardlab.arena.tally import Record
 from cardlab.core.errors import UserError
 from cardlab.core.files import expanded, is_folder, replace_file
 from cardlab.core.game import RANDOM
+from cardlab.result_files.cells import folded
 from cardlab.result_files.reader import read_results
-from cardlab.result_files.win_counts import Results, folded
+from cardlab.result_files.win_counts import Results
+from cardlab.stats.comparisons import Array, Integers
 from cardlab.stats.intervals import Interval, Moments, rate_interval
-from cardlab.stats.ratings import fit_ratings, groups
+from cardlab.stats.ratings import Ratings, fit_games, groups
 
 _log = logging.getLogger("cardlab")
 
@@ -69,13 +71,28 @@ class Pair(Record):
 
 
 @dataclass(frozen=True)
+class SeatEdge(Record):
+    """The Elo that the first seat is worth in a group, which its ratings leave out."""
+
+    group: int
+    seat: str
+    """What the file calls that seat."""
+    elo: float
+    ci: Interval
+
+
+@dataclass(frozen=True)
 class Rated(Record):
     games: int
     anchor: str | None
     """The bot that is rated 1000. In any other group, the mean is."""
     groups: list[list[str]]
     """The bots that games link, the largest group first."""
+    group_games: list[int]
+    most_players: int
+    """In any one game."""
     ratings: list[Rating]
+    seat_edges: list[SeatEdge]
     pairs: list[Pair]
 
     def to_dict(self) -> dict[str, Any]:
@@ -86,7 +103,7 @@ class Rated(Record):
 def rate(
     file: str | os.PathLike[str], *, games: int | None = None, out: Folder = None, csv: File = None
 ) -> Rated:
-    """Rate the bots in a file of results. `games` is each pair's, for a table of percentages.
+    """Rate the bots in a file of results. `games` is each pair's, for a square table.
 
     `out` is a folder for a report, and `csv` a file for the ratings.
     """
@@ -96,6 +113,10 @@ def rate(
     sheet = None if csv is None else _apart_from(path, expanded(csv))
     results = read_results(path, count)
     rated = _rated(results)
+    if results.seat_is_certain and not rated.seat_edges:
+        results.notes.append(
+            "the bots never change seats, so the ratings include any edge that a seat gives"
+        )
     described = replace(rated, pairs=[]).to_dict()
     if sheet is not None:
         _write(sheet, _as_csv(described["ratings"]))
@@ -115,25 +136,33 @@ def _rated(results: Results) -> Rated:
     names = results.names
     anchor = next((name for name in names if folded(name) == RANDOM.name), None)
     linked = sorted(groups(results.won + results.drawn), key=len, reverse=True)
-    ladders = [_ladder(results, number, bots, anchor) for number, bots in enumerate(linked, 1)]
+    scores = _scores(results)
+    ladders, games, edges = [], [], []
+    for group, bots in enumerate(linked, 1):
+        numbers = np.full(len(names), -1, np.int16)
+        numbers[bots] = range(len(bots))
+        pairs = results.pairs.among(numbers)
+        finishes = [part.among(numbers) for part in results.finishes]
+        members = [names[bot] for bot in bots]
+        origin = members.index(anchor) if anchor in members else None
+        fit = fit_games(len(bots), pairs, finishes, origin)
+        ladders.append(_ladder(fit, group, members, [scores[bot] for bot in bots]))
+        counts = pairs.wins, pairs.losses, pairs.draws, *(part.counts for part in finishes)
+        games.append(int(sum(part.sum() for part in counts)))
+        if fit.seat_edge:
+            edges.append(SeatEdge(group, results.seat, *fit.seat_edge))
     ranked = [[rating.bot for rating in ladder] for ladder in ladders]
     ratings = list(itertools.chain(*ladders))
-    pairs = list(_pairs(results, [rating.bot for rating in ratings]))
-    return Rated(sum(rating.games for rating in ratings) // 2, anchor, ranked, ratings, pairs)
+    most = max((part.bots.shape[1] for part in results.finishes), default=2)
+    met = list(_pairs(results, [rating.bot for rating in ratings]))
+    return Rated(sum(games), anchor, ranked, games, most, ratings, edges, met)
 
 
-def _ladder(results: Results, group: int, bots: list[int], anchor: str | None) -> list[Rating]:
-    names, among = [results.names[bot] for bot in bots], np.ix_(bots, bots)
-    fit = fit_ratings(
-        results.won[among] + results.drawn[among] / 2,
-        names.index(anchor) if anchor in names else None,
-    )
-    order = sorted(range(len(bots)), key=lambda at: -round(fit.elo[at], 6))
+def _ladder(fit: Ratings, group: int, names: list[str], scores: list[Moments]) -> list[Rating]:
+    order = sorted(range(len(names)), key=lambda at: -round(fit.elo[at], 6))
     ratings = []
     for at, below in itertools.zip_longest(order, order[1:]):
-        bot = bots[at]
-        counts = results.won[bot], results.won[:, bot], results.drawn[bot]
-        score = _score(*(int(part.sum()) for part in counts))
+        score = scores[at]
         lead, lead_ci = (None, None) if below is None else fit.gap(at, below)
         ratings.append(
             Rating(
@@ -149,6 +178,30 @@ def _ladder(results: Results, group: int, bots: list[int], anchor: str | None) -
             )
         )
     return ratings
+
+
+def _scores(results: Results) -> list[Moments]:
+    """Return each bot's share of the win in its games. Those who tie for first place share it."""
+    sums = np.zeros((3, len(results.names)))
+
+    def add(bots: Integers, games: Array, share: float | Array) -> None:
+        for power, total in enumerate(sums):
+            total += np.bincount(bots, games * share**power, len(total))
+
+    pairs = results.pairs
+    for counts, share in ((pairs.wins, 1.0), (pairs.losses, 0.0), (pairs.draws, 0.5)):
+        add(pairs.first, counts, share)
+        add(pairs.second, counts, 1 - share)
+    for part in results.finishes:
+        winners = (part.places == 0).sum(axis=1)
+        for bots, places in zip(part.bots.T, part.places.T, strict=True):
+            add(bots, part.counts, (places == 0) / winners)
+    scores = []
+    for games, total, squares in sums.T.tolist():
+        mean = total / max(games, 1)
+        variance = max(squares - total * mean, 0) / max(games - 1, 1)
+        scores.append(Moments.of(int(games), mean, variance))
+    return scores
 
 
 def _score(wins: int, losses: int, draws: int) -> Moments:

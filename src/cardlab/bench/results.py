@@ -11,7 +11,7 @@ import numpy as np
 
 from cardlab.bench.commands import measure
 from cardlab.core.progress import Progress
-from cardlab.result_files.win_counts import MOST_BOTS
+from cardlab.result_files.names import MOST_BOTS
 
 ROWS = 1_000_000
 _USUAL_BOTS = 100

@@ -12,7 +12,7 @@ from typer import Argument, Option
 import cardlab
 from cardlab.cli import shared
 from cardlab.cli.output import log_lines, print_table, say, warn
-from cardlab.report import tables
+from cardlab.report import rated_tables
 
 if TYPE_CHECKING:
     from cardlab.api.rate import Rated
@@ -22,10 +22,11 @@ _PAIRS_AT_ONCE = 10_000
 
 def rate(
     file: Annotated[
-        str, Argument(metavar="FILE", help="Results by pair, by game or as a square table.")
+        str,
+        Argument(metavar="FILE", help="Results by game, by player, by pair or as a square table."),
     ],
     games: Annotated[
-        int | None, Option(help="For a table of percentages: the games that each pair played.")
+        int | None, Option(help="For a square table: the games that each pair played.")
     ] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="Write a report here.")] = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write the ratings as CSV.")] = None,
@@ -37,7 +38,7 @@ def rate(
     with log_lines():
         rated = cardlab.rate(file, games=games, out=out, csv=csv)
     result = replace(rated, pairs=[]).to_dict()
-    apart = tables.apart_line(result)
+    apart = rated_tables.apart_line(result)
     if as_json:
         if apart:
             warn(f"note: {apart}")
@@ -46,11 +47,14 @@ def rate(
     if apart:
         say(apart)
     explained = set()
-    for _, table in tables.group_tables(result):
+    for group, table in rated_tables.group_tables(result):
         if apart:
             say()
         print_table(replace(table, note="") if table.note in explained else table)
         explained.add(table.note)
+        if group["seat_edge"]:
+            say()
+            say(group["seat_edge"])
     if out or csv:
         say()
     if csv:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from markupsafe import Markup
 
-from cardlab.report import tables
+from cardlab.report import rated_tables
 from cardlab.report.page import ladder_figures, template
 from cardlab.report.tables import Json
 
@@ -25,21 +25,22 @@ def render(
     notes: Sequence[str],
 ) -> str:
     groups = []
-    for number, (group, table) in enumerate(tables.group_tables(result)):
+    for number, (group, table) in enumerate(rated_tables.group_tables(result)):
         shown: Json = {"charts": [], "heatmap": [], "cut": False}
         if number < _GROUPS_DRAWN and group["games"]:
             best = group["ratings"][:_BOTS_DRAWN]
             pairs = pairs_among([row["bot"] for row in best])
             shown = ladder_figures(group | {"ratings": best, "pairs": pairs})
             shown["cut"] = len(best) < len(group["ratings"])
-        groups.append(shown | {"table": table})
+        groups.append(shown | {"table": table, "seat_edge": group["seat_edge"]})
     return template("rated.html.j2").render(
         mark=Markup(MARK),
         name=name,
         command=command,
         bots=len(result["ratings"]),
         games=result["games"],
-        apart=tables.apart_line(result),
+        apart=rated_tables.apart_line(result),
         groups=groups,
+        many_players=result["most_players"] > 2,
         notes=notes,
     )

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 Json = dict[str, Any]
@@ -76,28 +75,6 @@ def _gap_cells(row: Json, by_payoff: bool) -> tuple[str, str]:
 def shows_lead(result: Json) -> bool:
     """Return whether a bot's payoff alone would not say how it did against its opponents."""
     return not result.get("zero_sum", True)
-
-
-def group_tables(result: Json) -> Iterator[tuple[Json, Table]]:
-    """Yield each group of a file's ratings as a ladder of its own, and its table."""
-    several = len(result["groups"]) > 1
-    for number, found in itertools.groupby(result["ratings"], lambda row: row["group"]):
-        rows = list(found)
-        games = sum(row["games"] for row in rows) // 2
-        anchor = next((row["bot"] for row in rows if row["bot"] == result["anchor"]), None)
-        group = {"objective": "wins", "anchor": anchor, "games": games, "ratings": rows}
-        name = f"Group {number}" if several else "Ratings"
-        title = f"{name}: {games:,} game{'' if games == 1 else 's'}"
-        if games:
-            yield group, replace(ladder_table(group), title=title)
-        else:
-            yield group, Table(title, ["Bot", "Elo"], [[rows[0]["bot"], "unknown"]], "", 0)
-
-
-def apart_line(result: Json) -> str:
-    count = len(result["groups"])
-    line = f"The bots fall into {count:,} groups that never met. Compare ratings only within one."
-    return line if count > 1 else ""
 
 
 def tournament_table(result: Json) -> Table:

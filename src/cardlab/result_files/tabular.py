@@ -24,14 +24,10 @@ MOST_COLUMNS = 5_000
 HEAD_LINES = 100
 """A header is looked for in this many lines."""
 
-_BLOCK = 16_000  # characters, and then the rest of the line
+_BLOCK = 32_000  # characters, and then the rest of the line
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 _LINES_NAMED = 8
-_REMARK = re.compile(r"\s*(#|//|```|~~~)")
-
-
-class CellError(Exception):
-    """What is wrong with a row, for a caller that knows the line."""
+_REMARK = re.compile(r"\s*(#|//)")
 
 
 class Sheet:
@@ -64,7 +60,7 @@ class Sheet:
 
     def notes(self) -> list[str]:
         """Return what the user should know of how the file was read."""
-        lines = ", ".join(map(str, self._skipped))
+        lines = ", ".join(map(str, sorted(self._skipped)))
         if self._skips > _LINES_NAMED:
             lines += f" and {self._skips - _LINES_NAMED:,} more"
         skipped = f"skipped line{'s' if self._skips > 1 else ''} {lines}, with no result to read"
@@ -116,7 +112,7 @@ class Sheet:
 
     def _objects_singly(self, lines: list[str], first: int) -> Iterator[Object]:
         for number, line in enumerate(lines, first):
-            text = line.strip().strip(",\ufeff")
+            text = line.strip().strip(",")
             if text in ("", "[", "]"):
                 continue
             if type(found := _decoded(text)) is dict:
@@ -148,12 +144,18 @@ def _decoded(text: str) -> Any:
 @contextlib.contextmanager
 def open_sheet(path: Path) -> Iterator[Sheet]:
     try:
-        with path.open("rb") as raw:
-            encoding = json.detect_encoding(raw.peek(4)[:4])
-            # A byte that is not text matters only in a cell that is read, which is then refused.
-            yield Sheet(path, io.TextIOWrapper(raw, encoding, errors="replace"))
+        with path.open(encoding="utf-8-sig") as file:
+            yield Sheet(path, file)
+    except UnicodeDecodeError:
+        raise not_text(path) from None
     except OSError as error:
         raise UserError(f"cannot read {quote(str(path))}: {error.strerror or error}") from None
+
+
+def not_text(path: Path) -> UserError:
+    return UserError(
+        f"{path} is not UTF-8 text; save it as UTF-8 (in a spreadsheet, choose CSV UTF-8)"
+    )
 
 
 def is_empty(cells: Iterable[str]) -> bool:
@@ -161,7 +163,7 @@ def is_empty(cells: Iterable[str]) -> bool:
 
 
 def is_remark(text: str) -> bool:
-    """Return whether a line is a comment, or the fence of a block of code."""
+    """Return whether a line is a comment."""
     return _REMARK.match(text) is not None
 
 
@@ -170,15 +172,3 @@ def is_trimming(cells: Sequence[str]) -> bool:
     if is_remark(cells[0]) and is_empty(cells[1:]):
         return True
     return re.fullmatch(r"[\s:]*-{3}[-\s:]*", "".join(cells)) is not None
-
-
-def text_of(cell: object, column: str) -> str:
-    """Return a cell without the spaces around it. In JSON, null is an empty cell."""
-    if cell is None:
-        return ""
-    if not isinstance(cell, str):
-        kind = json.dumps(cell) if isinstance(cell, bool) else "a list or an object"
-        raise CellError(f"{column} must be text or a number, not {kind}")
-    if re.search("[\ufffd\ud800-\udfff]", cell):
-        raise CellError(f"{quote(cell)} is not UTF-8 text; save the file as UTF-8")
-    return cell.lstrip("\ufeff").strip()

@@ -1,24 +1,25 @@
-"""Bradley-Terry ratings, with intervals that allow for deals shared between games."""
+"""Bradley-Terry ratings, with intervals that allow for shared deals, draws and larger tables."""
 
 import functools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Final
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.linalg import lapack
 from scipy.optimize import minimize
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, log_expit
 
+from cardlab.stats.comparisons import Array, Comparisons, Finishes, PairCounts, compare
 from cardlab.stats.intervals import ELO_PER_LOGIT, Interval, critical_value
-
-Array = NDArray[np.float64]
 
 ANCHOR_ELO: Final = 1000.0
 
 _PSEUDO_OBSERVATIONS: Final = 2
+# As in the rule of three, games that all agree leave room for this many that do not.
+_UNSEEN_GAMES: Final = 3
 _FEW_BOTS: Final = 40
 # Keeps the information invertible when a bot is far from all of its opponents.
 _MIN_GAME_VARIANCE: Final = 1e-12
@@ -34,7 +35,18 @@ class Ratings:
         information: Array,
         anchor: int | None,
         freedom: float = math.inf,
+        seated: bool = False,
     ) -> None:
+        """If `seated`, the last of the strengths is not a bot's, but the first seat's edge."""
+        self._scale = ELO_PER_LOGIT * critical_value(freedom)
+        self.seat_edge: tuple[float, Interval] | None = None
+        """The Elo that the first seat is worth, and its interval, if that was fitted."""
+        if seated:
+            edge = ELO_PER_LOGIT * float(strengths[-1])
+            margin = self._scale * math.sqrt(covariance[-1, -1])
+            self.seat_edge = edge, (edge - margin, edge + margin)
+            strengths, covariance = strengths[:-1], covariance[:-1, :-1]
+            information = information[:-1, :-1]
         self.weights: Array = information.diagonal() / information.trace()
         """Each bot's share in the field's centre: the more close games it has, the larger."""
         origin = strengths.mean() if anchor is None else strengths[anchor]
@@ -43,7 +55,6 @@ class Ratings:
         self._anchor = anchor
         self._means = np.full(len(strengths), 1 / len(strengths))
         self._with_mean, self._with_centre = covariance @ self._means, covariance @ self.weights
-        self._scale = ELO_PER_LOGIT * critical_value(freedom)
 
     def interval(self, i: int) -> Interval:
         """The interval of bot i's rating on the anchored scale. The anchor's has no width."""
@@ -97,11 +108,9 @@ def fit_ratings(
     if len(table) == 1:
         return Ratings(np.zeros(1), np.zeros((1, 1)), np.ones((1, 1)), anchor)
 
-    strengths = _fit(table)
-    games = table + table.T
-    information = _information(games, strengths)
-    draws = _virtual_draws(information, _invert(information)[0])
-    information = _information(games + draws, strengths)
+    pairs = Comparisons.of_table(table)
+    strengths, variances, draws = _fit(pairs)
+    information = pairs.outer(variances * (pairs.games + draws))
     inverse, _ = _invert(information)
     if observations is None:
         return Ratings(strengths, inverse, information, anchor)
@@ -109,10 +118,49 @@ def fit_ratings(
     measured, freedom = _covariance_of_totals(observations, table)
     # A 100-0 link shows no variance at all. Its virtual half loss is a rare event, whose variance
     # is its count, and that restores the width that the link would have without observations.
-    measured += _laplacian(draws / 2)
+    measured += pairs.outer(draws / 2)
     trust = freedom / (freedom + _PSEUDO_OBSERVATIONS)
     covariance = inverse @ (trust * measured + (1 - trust) * information) @ inverse
     return Ratings(strengths, covariance, information, anchor, freedom + _PSEUDO_OBSERVATIONS)
+
+
+def fit_games(
+    bots: int, pairs: PairCounts, finishes: Sequence[Finishes], anchor: int | None
+) -> Ratings:
+    """Rate one linked group of bots from independent games, of two players or of more.
+
+    The first seat's edge is fitted too, if the games can tell it from the bots' strength. The
+    intervals are a sandwich estimate, in which each game counts once and a draw adds little.
+    """
+    if bots == 1:
+        return Ratings(np.zeros(1), np.zeros((1, 1)), np.ones((1, 1)), anchor)
+    compared = compare(bots, pairs, finishes)
+    strengths, variances, draws = _fit(compared)
+    information = compared.outer(variances * (compared.games + draws))
+    inverse, _ = _invert(information)
+
+    # Games of two come first. Their variance is the model's, less the share that draws take away.
+    count = len(pairs.first)
+    varied = np.zeros(len(draws))
+    varied[:count] = _decisive(pairs, expit(compared.gaps(strengths)[:count]))
+    most = compared.games + draws
+    varied = np.maximum(varied + draws, np.minimum(most, _UNSEEN_GAMES * draws))
+    measured = compared.outer(variances * varied)
+    for games in finishes:
+        measured += games.squared_residuals(strengths, compared.seated is not None)
+    covariance = inverse @ measured @ inverse
+    return Ratings(strengths, covariance, information, anchor, seated=compared.seated is not None)
+
+
+def _decisive(pairs: PairCounts, chances: Array) -> Array:
+    """The number of games without draws that would vary as much as each pair's games do."""
+    squares = pairs.wins * (1 - chances) ** 2 + pairs.losses * chances**2
+    squares += pairs.draws * (0.5 - chances) ** 2
+    # A draw's squared error is a quarter less than the mean of a win's and a loss's.
+    share = np.divide(
+        squares, squares + pairs.draws / 4, out=np.ones(len(squares)), where=pairs.draws > 0
+    )
+    return share * (pairs.wins + pairs.losses + pairs.draws)
 
 
 def _table(wins: ArrayLike) -> Array:
@@ -124,37 +172,40 @@ def _table(wins: ArrayLike) -> Array:
     return table - np.diag(table.diagonal()) if table.diagonal().any() else table
 
 
-def _fit(wins: Array) -> Array:
+def _fit(pairs: Comparisons) -> tuple[Array, Array, Array]:
     """Strengths in logits, the first at 0, by maximum likelihood with Firth's penalty.
+
+    With them come the variance of one game of each pair, and the virtual draws that the penalty
+    adds to it: its leverage, one draw in all for each free parameter. They fall on the close pairs
+    that hold a ladder together, so they do not compress it.
 
     choix has no such penalty, and its solver fails to converge on some sparse, one-sided tables.
     """
-    games = wins + wins.T
 
     # The loss and its curvature are asked for at the same point, and share their dearest step.
     @functools.lru_cache(maxsize=1)
-    def penalty(point: bytes) -> tuple[Array, Array, float]:
-        strengths = np.append(0.0, np.frombuffer(point))
-        information = _information(games, strengths)
-        inverse, log_determinant = _invert(information)
-        return strengths, _virtual_draws(information, inverse), log_determinant / 2
+    def penalty(point: bytes) -> tuple[Array, Array, Array, float]:
+        gaps = pairs.gaps(np.append(0.0, np.frombuffer(point)))
+        variances = np.maximum(expit(gaps) * expit(-gaps), _MIN_GAME_VARIANCE)
+        inverse, log_determinant = _invert(pairs.outer(variances * pairs.games))
+        draws = variances * pairs.games * pairs.gap_variances(inverse)
+        return gaps, variances, draws, log_determinant / 2
 
     def loss(free: Array) -> tuple[float, Array]:
-        strengths, draws, value = penalty(free.tobytes())
-        value += float(wins[winners, losers] @ log_expit(strengths[winners] - strengths[losers]))
-        upsets = (wins + draws / 2) * _chances(-strengths)
-        return -value, (upsets.sum(axis=0) - upsets.sum(axis=1))[1:]
+        gaps, _, draws, value = penalty(free.tobytes())
+        value += float(pairs.won @ log_expit(gaps) + pairs.lost @ log_expit(-gaps))
+        upsets = (pairs.lost + draws / 2) * expit(gaps) - (pairs.won + draws / 2) * expit(-gaps)
+        return -value, pairs.totals(upsets)[1:]
 
     def curvature(free: Array) -> Array:
-        strengths, draws, _ = penalty(free.tobytes())
-        return _information(games + draws, strengths)[1:, 1:]
+        _, variances, draws, _ = penalty(free.tobytes())
+        return pairs.outer(variances * (pairs.games + draws))[1:, 1:]
 
-    winners, losers = wins.nonzero()
     # A step moves every bot, so among many it must be longer to move each as far.
-    reach = max(len(wins) / _FEW_BOTS, 1.0)
+    reach = max(pairs.bots / _FEW_BOTS, 1.0)
     result = minimize(
         loss,
-        np.zeros(len(wins) - 1),
+        np.zeros(pairs.parameters - 1),
         jac=True,
         hess=curvature,
         method="trust-exact",
@@ -164,40 +215,9 @@ def _fit(wins: Array) -> Array:
             "max_trust_radius": 8 * reach,
         },
     )
-    return np.append(0.0, result.x)
-
-
-def _chances(strengths: Array) -> Array:
-    gaps = np.subtract.outer(strengths, strengths)
-    chances: Array = expit(gaps, out=gaps)
-    return chances
-
-
-def _information(games: Array, strengths: Array) -> Array:
-    """Fisher's information, which is also the covariance of total wins in independent games."""
-    variances = _chances(strengths)
-    variances *= variances.T
-    np.maximum(variances, _MIN_GAME_VARIANCE, out=variances)
-    variances *= games
-    return _laplacian(variances)
-
-
-def _virtual_draws(information: Array, inverse: Array) -> Array:
-    """The draws that Firth's penalty adds to each pair: its leverage, `bots - 1` in all.
-
-    They fall on the close pairs that hold a ladder together, so they do not compress it.
-    """
-    draws: Array = 2 * inverse  # in place, as a table of 2,000 bots takes 32 MB
-    draws -= inverse.diagonal()
-    draws -= inverse.diagonal()[:, np.newaxis]
-    draws *= information
-    return draws
-
-
-def _laplacian(weights: Array) -> Array:
-    matrix: Array = np.diag(weights.sum(axis=1))
-    matrix -= weights
-    return matrix
+    _, variances, draws, _ = penalty(result.x.tobytes())
+    penalty.cache_clear()  # SciPy's objects keep it alive until the next garbage collection
+    return np.append(0.0, result.x), variances, draws
 
 
 def _invert(information: Array) -> tuple[Array, float]:
