@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import time
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -110,6 +111,8 @@ _NAMES_IN = {
     "studio.balance": "balance",
     "studio.champion": "champion",
 }
+
+_IMPORTED_AT = time.time()
 
 if not TYPE_CHECKING:
 

@@ -78,16 +78,42 @@ def test_games_bots_models_and_what_they_read_travel_with_the_work(cluster, here
     bots = ["bots/mine.py", "model.safetensors:simulations=4"]
     bots.append("fallback:first=random,then=bots/other.toml")
 
-    def burn(*_):
-        shutil.rmtree(home / "bots", ignore_errors=True)
-        for name in ("guessing.py", "model.safetensors"):
-            (home / name).unlink(missing_ok=True)
-
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(home)
+        result = cardlab.ladder(game, bots, games=20, cluster=cluster.address)
         expected = cardlab.ladder(game, bots, games=20, workers=1)
-        result = cardlab.ladder(game, bots, games=20, cluster=cluster.address, progress=burn)
     assert (timeless(result), result.errors) == (timeless(expected), [0, 0, 0])
+
+
+def test_what_is_read_in_play_travels_and_is_recorded_and_nothing_else_does(cluster, here):
+    Path("data").mkdir()
+    for name in ("data/a.txt", "bold", "secret.txt"):
+        Path(name).write_text("1")
+    act = (
+        "'secret.txt'; assert os.getcwd() != {!r} and __file__.startswith(os.getcwd())\n"
+        "        assert 'secret.txt' not in os.popen('ls').read() and os.path.exists('bold')\n"
+        "        return max(int(open(f'data/{{name}}').read()) for name in os.listdir('data'))"
+    )
+    Path("mine.py").write_text(BOT.format(act.format(str(here))))
+
+    def match():
+        return cardlab.match("kuhn", "mine.py", games=4, cluster=cluster.address, out="run")
+
+    assert match().forfeits == []
+    Path("data/a.txt").write_text("0")
+    with pytest.raises(cardlab.UserError, match=r"a\.txt has changed since"):
+        match()
+
+
+def test_a_worker_whose_cardlab_is_replaced_while_it_runs_is_refused(here):
+    source = planted(here, "arena/schedules.py", '"table"', '"table"')
+    with loopback() as cluster:
+        add_worker(cluster, source)
+        cardlab.match("kuhn", "random", games=2, cluster=cluster.address)
+        with (source / "cardlab/core/dealer.py").open("a") as file:
+            file.write("\nEDITED = True\n")
+        with pytest.raises(cardlab.UserError, match=r"is refused: .*(dealer|another build)"):
+            cardlab.match("kuhn", "random", games=2, cluster=cluster.address)
 
 
 def test_a_scripts_own_bot_and_the_module_that_it_imports_travel(cluster, here):

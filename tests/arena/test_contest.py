@@ -89,7 +89,7 @@ def test_a_seed_of_its_own_starts_a_bots_stream_again_in_each_half():
 
     seeded = cardlab.core.specs.parse_spec(SHORT, Dicer).changed(SHORT, {"seed": 1})
     match(seeded, "random", games=80)
-    assert draws == [cardlab.Rng(1).word()] * 5
+    assert draws == [cardlab.Rng(1).word()] * 6  # two are made before the four halves
     draws.clear()
     match(Dicer, "random", games=80)
     assert len(set(draws)) == 5

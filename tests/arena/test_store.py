@@ -70,7 +70,7 @@ def test_a_bot_whose_file_has_changed_is_not_mixed_with_its_old_games(here):
     Path("mine.py").write_text(BOT.format(0))
     cardlab.match("kuhn", "mine.py:Mine", "random", games=10, workers=1, out="run")
     Path("mine.py").write_text(BOT.format(1))
-    with pytest.raises(cardlab.UserError, match=r"mine.py:Mine has changed"):
+    with pytest.raises(cardlab.UserError, match=r"mine.py has changed"):
         cardlab.match("kuhn", "mine.py:Mine", "random", games=10, workers=1, out="run")
 
 
@@ -84,7 +84,7 @@ def test_nor_is_one_whose_helper_has_changed(here):
     Path("unused.py").write_text("ACTION = 1")
     match(20)
     Path("own_helper.py").write_text("ACTION = 1")
-    with pytest.raises(cardlab.UserError, match=r"mine.py:Mine has changed"):
+    with pytest.raises(cardlab.UserError, match=r"own_helper.py has changed"):
         match(30)
 
 
@@ -108,19 +108,8 @@ def test_a_run_from_a_newer_version_is_refused(here):
         ladder()
 
 
-def test_a_stored_run_of_format_1_opens_and_extends(here):
-    shutil.copytree(ROOT / "tests/stored/run-format-1", "run")
-    stored = run_json("report", "run")
-    assert (stored["games"], stored["tournament"]["games"]) == (60, 8)
-    words = ["ladder", "gabo", "--bots", "random,beginner,apex", "--tournament", 8]
-    words += ["--set", "max_rounds=2"]
-    assert run_json(*words, "--games", 20, "--out", "run")["cpu_seconds"] == stored["cpu_seconds"]
-    extended = run_json(*words, "--games", 40, "--out", "run")
-    assert timeless(extended) == timeless(run_json(*words, "--games", 40))
-
-
-def test_a_stored_run_of_format_2_opens_exports_and_extends(here):
-    shutil.copytree(ROOT / "tests/stored/run-format-2", "run")
+def test_a_stored_contest_opens_exports_and_extends(here):
+    shutil.copytree(ROOT / "tests/stored/contest-format-3", "run")
     stored = read_run(Path("run"))[1]
     assert (stored["contest"]["matches"], stored["errors"]) == (2, [0, 10])
     assert cardlab.export("run", workers=1).decisions == stored["decisions"]
@@ -161,13 +150,11 @@ def held_run(workers):
     """Start a match whose bot stalls, until a file appears, once its process has played a while."""
     Path("held.py").write_text(
         "import os, time, cardlab\n"
-        "made = 0\n"
         "class Held(cardlab.Bot):\n"
         "    def __init__(self):\n"
-        "        global made\n"
-        "        made += 1\n"
-        "        open(f'pid-{os.getpid()}', 'w').close()\n"
-        "        while made > 3 and not os.path.exists('go'):\n"
+        "        with open(f'pid-{os.getpid()}', 'a') as file:\n"
+        "            made = file.tell() + file.write('x')\n"
+        "        while made > 4 and not os.path.exists('go'):\n"
         "            time.sleep(0.02)\n"
         "    def act(self, view):\n"
         "        return self.rng.choice(view.legal_actions())\n"

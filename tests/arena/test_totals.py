@@ -10,8 +10,8 @@ from cardlab.report.totals import totals_of
 
 
 def test_a_folder_of_runs_is_totalled_by_kind_at_any_depth(here):
-    stored = {"a": "run-format-1", "a/inner": "run-format-2", "b/c/d": "tune-format-1"}
-    stored |= {"e": "solve-format-1", "f": "train-format-1", "parent": "run-format-2"}
+    stored = {"a": "run-format-3", "a/inner": "contest-format-3", "b/c/d": "tune-format-1"}
+    stored |= {"e": "solve-format-1", "f": "train-format-1", "parent": "contest-format-3"}
     for place, name in stored.items():
         shutil.copytree(ROOT / "tests/stored" / name, Path("runs", place))
     with stored_run(Path("runs/parent")) as store:  # its result stands for the runs below it
@@ -27,22 +27,19 @@ def test_a_folder_of_runs_is_totalled_by_kind_at_any_depth(here):
         row["kind"]: (row["runs"], row["matches"], row["games"]) for row in totals["kinds"]
     } == {
         "champion": (1, 0, 0),
-        "ladder": (1, 0, 68),
+        "ladder": (1, 0, 250),
         "match": (1, 2, 80),
         "solve": (1, 0, 0),
         "train": (1, 0, results["f"]["games"]),
         "tune": (1, 0, results["b/c/d"]["games"]),
     }
-    counted = [
-        *(results[place] for place in stored if place != "parent"),
-        results["a"]["tournament"],
-    ]
+    counted = [results[place] for place in stored if place != "parent"]
     assert totals["cpu_seconds"] == pytest.approx(sum(part["cpu_seconds"] for part in counted))
     assert ["broken" in reason for reason in totals["skipped"]] == [True]
     assert run("report", "runs").stdout.splitlines()[-2].split()[:4] == ["all", "6", "0", "2"]
 
 
-@pytest.mark.parametrize("name", ["run-format-1", "run-format-2", "tune-format-1"])
+@pytest.mark.parametrize("name", ["run-format-3", "contest-format-3", "tune-format-1"])
 def test_an_unfinished_run_counts_for_what_it_has_stored(here, name):
     shutil.copytree(ROOT / "tests/stored" / name, "runs/one")
     finished = totals_of(Path("runs"))

@@ -19,12 +19,13 @@ def python(script, **variables):
     return subprocess.run(command, capture_output=True, text=True, env=environment() | variables)
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_two_versions_of_a_bot_each_import_their_own_helper(here, workers):
+@pytest.mark.parametrize(("workers", "late"), [(1, False), (2, False), (1, True)])
+def test_two_versions_of_a_bot_each_import_their_own_helper(here, workers, late):
+    parts = ("os", "__import__('helper').ACTION") if late else ("helper", "helper.ACTION")
     for folder, action in (("old", 0), ("new", 1)):
         Path(folder).mkdir()
         Path(folder, "helper.py").write_text(f"ACTION = {action}")
-        Path(folder, "bot.py").write_text(BOT.format("helper", "helper.ACTION"))
+        Path(folder, "bot.py").write_text(BOT.format(*parts))
     result = run_json("match", "kuhn", "new/bot.py", "old/bot.py", "--workers", workers)
     assert result["mean_payoff"] == 1  # the new one always bets, and the old one always folds
 
@@ -36,7 +37,7 @@ def test_a_script_needs_no_guard_and_may_grow_its_run_but_not_change_its_bot(her
 
     assert script(0, 2000).stdout == "2000\n"
     assert script(0, 4000).stdout == "4000\n"
-    assert "Mine has changed since" in script(1, 4000).stderr
+    assert "Mine.act, which Mine uses, has changed since" in script(1, 4000).stderr
 
 
 def test_a_scripts_bot_that_cannot_reach_a_worker_is_explained(here):

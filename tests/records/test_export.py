@@ -79,10 +79,10 @@ def test_a_run_that_was_not_recorded_is_played_again(here):
     assert set(rows()[0]["slots[1]"].split()) == {"??"}
 
 
-def test_a_run_of_format_1_exports_without_being_changed(here):
-    shutil.copytree(ROOT / "tests/stored/run-format-1", "run")
+def test_a_run_of_an_older_format_exports_without_being_changed(here):
+    shutil.copytree(ROOT / "tests/stored/run-format-3", "run")
     before = Path("run/run.sqlite").read_bytes()
-    assert cardlab.export("run", workers=1).games == 68
+    assert cardlab.export("run", workers=1).games == 250
     assert Path("run/run.sqlite").read_bytes() == before
 
 

@@ -10,13 +10,13 @@ STORED = ROOT / "tests" / "stored"
 
 
 def test_a_stored_champion_opens_and_plays(here):
-    shutil.copytree(STORED / "champion-format-2", "run")
+    shutil.copytree(STORED / "champion-format-3", "run")
     assert "The champion is the solver's strategy" in run("report", "run").stdout
     assert cardlab.exploit("kuhn", "run/champion.toml").exploitability <= 0.001
 
 
 def test_a_stored_balance_resumes_without_playing(here, monkeypatch):
-    shutil.copytree(STORED / "balance-format-2", "run")
+    shutil.copytree(STORED / "balance-format-3", "run")
     stored = read_run(here / "run")[1]
     monkeypatch.setattr("cardlab.arena.runner.Runner.pool", lambda _: type("Idle", (), {"room": 1}))
     monkeypatch.setattr("cardlab.arena.runner.Runner._send", pytest.fail)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import json
 import math
@@ -12,7 +13,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,15 +22,20 @@ from cardlab.arena.cluster import connected
 from cardlab.arena.crew import POSIX
 from cardlab.arena.description import Description
 from cardlab.arena.guard import try_making
+from cardlab.arena.jobs import can_send
+from cardlab.arena.run_inputs import RunInputs
 from cardlab.arena.runner import Runner
-from cardlab.arena.store import DECISIONS_NAME, REPORT_NAME, Mismatch, open_run
+from cardlab.arena.store import DECISIONS_NAME, REPORT_NAME, Mismatch, first_free, open_run
 from cardlab.arena.tally import Record, on_clock
 from cardlab.arena.workers import Pool, core_count, executor
+from cardlab.core.bot import Bot
 from cardlab.core.contest import Outsider
 from cardlab.core.errors import UserError, quote
 from cardlab.core.fallback import rated
 from cardlab.core.files import expanded
 from cardlab.core.game import Game
+from cardlab.core.inputs import reported
+from cardlab.core.isolation import forget_baselines, needs_fixed_hashes, undisturbed
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
 from cardlab.core.specs import BotLike, BotSpec, load_bot, parse_spec, split_specs
@@ -53,15 +59,22 @@ class Run:
         game: Game,
         specs: Iterable[BotSpec],
         description: Description,
-        out: Folder,
+        out: Folder | DefaultFolder,
         record: bool = False,
         corrected: bool = False,
     ) -> None:
         if record and out is None:
             raise UserError("--record needs a folder to write in; add --out DIR")
         self._game, self._specs, self._description = game, list(specs), description
-        self._folder = None if out is None else expanded(out)
+        self._out = out
+        self._folder: Path | None = None
         self._extras = Extras(record, corrected, description["options"].get("move-time"))
+
+    @property
+    def folder(self) -> Path:
+        """Where the run is kept. It is known once the run is open."""
+        assert self._folder is not None
+        return self._folder
 
     @contextlib.contextmanager
     def open(
@@ -72,36 +85,52 @@ class Run:
         for spec in self._specs:
             if by_name.setdefault(spec.name, spec) != spec:
                 raise UserError(f"two different bots are called {spec.name}")
+        forget_baselines()
+        inputs = RunInputs(self._game, by_name.values())
         timed = [spec for spec in by_name.values() if self._extras.guards([spec])]
-        self._try_timed(timed)
+        self._try_timed(timed, inputs)
         for spec in (spec for spec in by_name.values() if spec not in timed):
-            with contextlib.redirect_stdout(sys.stderr), rated():
-                bot = load_bot(self._game, spec)  # refuse one that cannot be made, before play
+            bot = self._try(spec, inputs)
             if isinstance(bot, Outsider):
                 bot.look_for()
                 count = 1 if bot.exclusive() else count
+        if isinstance(self._out, DefaultFolder):
+            self._folder = first_free(self._out.path, inputs)
+        elif self._out is not None:
+            self._folder = expanded(self._out)
+        apart = needs_fixed_hashes(self._game, self._specs) and can_send(self._game, self._specs)
         with (
-            self._cluster(cluster, None if workers is None else count) as pool,
-            open_run(self._folder, self._description) as store,
+            self._cluster(cluster, None if workers is None else count, inputs) as pool,
+            open_run(self._folder, self._description, inputs) as store,
+            inputs.enclosing(),
             contextlib.closing(
-                Runner(store, by_name, count, progress, self._extras, pool)
+                Runner(store, by_name, count, progress, self._extras, pool, apart=apart)
             ) as runner,
         ):
             self._settle_recording(runner)
             yield runner
 
+    def _try(self, spec: BotSpec, inputs: RunInputs) -> Bot:
+        """Make a bot once, to refuse one that cannot be made and to see what it reads."""
+        with (
+            reported(functools.partial(inputs.started_with, spec.name)),
+            contextlib.redirect_stdout(sys.stderr),
+            rated(),
+            undisturbed(self._game, [spec]),
+        ):
+            return load_bot(self._game, spec)
+
     def _cluster(
-        self, address: str | None, most: int | None
+        self, address: str | None, most: int | None, inputs: RunInputs
     ) -> AbstractContextManager[Pool | None]:
         if address is None:
             return contextlib.nullcontext()
         for spec in self._specs:
             if spec.outside:
                 raise UserError(f"{spec.name} is a server, and cannot be sent to a cluster")
-        swept = self._description["options"].get("sweep", ())
-        return connected(address, self._game, self._specs, swept, most)
+        return connected(address, self._game, inputs, most)
 
-    def _try_timed(self, specs: list[BotSpec]) -> None:
+    def _try_timed(self, specs: list[BotSpec], inputs: RunInputs) -> None:
         """Make each bot once, in a process that can be stopped."""
         seconds, contest = self._extras.move_time, self._game.contest
         if seconds is None:
@@ -114,6 +143,7 @@ class Run:
             )
         with executor(1, apart=True) as pool:
             for spec in specs:
+                pool.on_read = functools.partial(inputs.started_with, spec.name)
                 pool.submit(try_making, self._game, spec, seconds).result()
 
     def _settle_recording(self, runner: Runner) -> None:
@@ -141,11 +171,18 @@ class Run:
         return result
 
 
-def default_folder(subject: str, description: Description) -> Path:
+@dataclass(frozen=True)
+class DefaultFolder:
+    """A folder that cardlab chose. If its run had other inputs, a new one is made beside it."""
+
+    path: Path
+
+
+def default_folder(subject: str, description: Description) -> DefaultFolder:
     """The same command finds the same folder, and so resumes."""
     digest = hashlib.sha256(json.dumps(description).encode()).hexdigest()[:8]
     name = f"{description['kind']}-{description['game']}-{subject}-{digest}"
-    return Path("runs", re.sub(r"[^\w+-]+", "-", name.lower()))
+    return DefaultFolder(Path("runs", re.sub(r"[^\w+-]+", "-", name.lower())))
 
 
 def worker_count(workers: int | None) -> int:

@@ -14,7 +14,7 @@ from cardlab.arena.description import command_line, describe
 from cardlab.arena.store import SOLVER_NAME, STRATEGY_NAME, Mismatch
 from cardlab.arena.tally import Record
 from cardlab.core.errors import UserError, unknown
-from cardlab.core.files import expanded, replace_file
+from cardlab.core.files import replace_file
 from cardlab.core.fitted import Origin, game_word
 from cardlab.core.game import Game
 from cardlab.core.modelfile import strategy_metadata
@@ -97,12 +97,12 @@ def solve(
 
     options = {"method": name, "buckets": size if name == "sampled" else None}
     essence = describe("solve", game, str(seed), [], {}, options)
-    folder = default_folder(name, essence) if out is None else expanded(out)
     description = essence | {
         "command": command_line("solve", game, str(seed), [], vars(target) | options)
     }
-    run = Run(game, [], description, folder)
+    run = Run(game, [], description, default_folder(name, essence) if out is None else out)
     with run.open(1, progress) as runner:
+        folder = run.folder
         kept, standing = session.load(folder / SOLVER_NAME)
         if standing.iterations > (target.iterations or _MOST_ITERATIONS):
             raise Mismatch(f"it has had {standing.iterations:,} iterations")

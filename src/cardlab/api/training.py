@@ -12,7 +12,6 @@ from pathlib import Path
 from cardlab.api.run import File, Folder, GameLike, Run, default_folder, positive, seated, whole
 from cardlab.arena.description import command_line, describe
 from cardlab.core.errors import RulesError, UserError
-from cardlab.core.files import expanded
 from cardlab.core.fitted import any_fit_will_do
 from cardlab.core.game import Game
 from cardlab.core.modelfile import Layout
@@ -94,7 +93,7 @@ def train(
     description["features"] = layout
     # More time for the same training goes on in the same folder.
     essence = description | {"counts": None, "command": None}
-    folder = default_folder(trainee.family, essence) if out is None else expanded(out)
+    folder = default_folder(trainee.family, essence) if out is None else out
 
     def command(count: int) -> str:
         return command_line(
@@ -103,7 +102,7 @@ def train(
 
     run = Run(game, [trainee, *(opponent.spec for opponent in held_out)], description, folder)
     with run.open(workers, progress, cluster) as runner, gpu_faults_explained():
-        return run.finish(runner, Training(runner, plan, layout, folder, command).run())
+        return run.finish(runner, Training(runner, plan, layout, run.folder, command).run())
 
 
 def _without_model(game: Game, bot: BotLike) -> BotSpec:

@@ -24,7 +24,6 @@ from cardlab.api.run import (
 from cardlab.arena.description import command_line, describe
 from cardlab.arena.store import PARAMETERS_NAME
 from cardlab.core.errors import UserError, unknown
-from cardlab.core.files import expanded
 from cardlab.core.fitted import Origin, any_fit_will_do
 from cardlab.core.game import Game
 from cardlab.core.paramfile import write_parameters
@@ -109,13 +108,17 @@ def tune(
     } | timing(move_time)
     rivals = [opponent.identity() for opponent in opponents]
     description = describe("tune", game, str(seed), [named], budget.flags(), options, rivals)
-    folder = default_folder(named.family, description) if out is None else expanded(out)
+    specs = [start, *(opponent.spec for opponent in opponents)]
+    run = Run(
+        game, specs, description, default_folder(named.family, description) if out is None else out
+    )
 
     def save(winner: BotSpec, reached: Budget) -> tuple[str | None, str]:
         flags = reached.flags() | options | ({"objective": goal.name} if game.contest else {})
         command = command_line("tune", game, str(seed), [named.name], flags)
         if winner.source is None:
             return None, command
+        folder = run.folder
         values = winner.declared | {
             name: seen_from(str(winner.params[name]), Path(), folder)
             for name in (*winner.inner, *winner.models)
@@ -124,7 +127,6 @@ def tune(
         write_parameters(path, source, values, Origin.of(game, command))
         return str(path), command
 
-    run = Run(game, [start, *(opponent.spec for opponent in opponents)], description, folder)
     with run.open(workers, progress, cluster) as runner:
         goal = kept_objective(runner.store, game, goal)
         job = Job(game, start, opponents, goal, search, axes, budget, str(seed))

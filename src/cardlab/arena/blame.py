@@ -6,7 +6,8 @@ import traceback
 from pathlib import Path
 from types import FrameType
 
-from cardlab.core.userfile import is_users, placed
+from cardlab.core.inputs import is_users
+from cardlab.core.userfile import placed
 
 
 def users_call(frame: FrameType | None) -> FrameType | None:

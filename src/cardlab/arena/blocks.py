@@ -7,7 +7,7 @@ import functools
 import math
 import sys
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,10 +15,12 @@ from cardlab.arena.guard import Guard, explained
 from cardlab.arena.luck import Corrector
 from cardlab.arena.seats import Follower, Seat, play_seating
 from cardlab.arena.tape import Tape
+from cardlab.core.bot import Bot
 from cardlab.core.contest import Outsider
 from cardlab.core.errors import UserError
 from cardlab.core.fallback import rated
 from cardlab.core.game import Game
+from cardlab.core.isolation import Isolation, isolated
 from cardlab.core.specs import BotSpec
 
 Seating = tuple[int, ...]
@@ -102,15 +104,24 @@ def play_blocks(
     blocks: Sequence[Block],
     extras: Extras = NO_EXTRAS,
 ) -> list[Played]:
+    """Play blocks of one lineup."""
+    lineup = [specs[name] for name in blocks[0].lineup]
+
+    def play(isolation: Isolation) -> list[Played]:
+        return [_play(game, seed, lineup, block, extras, isolation) for block in blocks]
+
+    def timed_make(spec: BotSpec, make: Callable[[], Bot]) -> Bot:
+        guard = Guard(game, extras.move_time or 0, extras.benched)
+        return guard.make(lineup.index(spec), spec, make)
+
     # Standard output belongs to the results, so what bots print goes to standard error.
     with contextlib.redirect_stdout(sys.stderr), rated():
-        return [
-            _play(game, seed, [specs[name] for name in block.lineup], block, extras)
-            for block in blocks
-        ]
+        return isolated(game, lineup, play, timed_make if extras.guards(lineup) else None)
 
 
-def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block, extras: Extras) -> Played:
+def _play(
+    game: Game, seed: str, lineup: list[BotSpec], block: Block, extras: Extras, isolation: Isolation
+) -> Played:
     tape = Tape() if extras.tape else None
     corrector = Corrector(game, seed) if extras.corrected else None
     followers: list[Follower] = [follower for follower in (tape, corrector) if follower]
@@ -124,6 +135,7 @@ def _play(game: Game, seed: str, lineup: list[BotSpec], block: Block, extras: Ex
     errors, forfeited, banks = [0] * len(lineup), [False] * len(lineup), [math.inf] * len(lineup)
     sittings, forfeits = [], []
     for seating in block.seatings:
+        isolation.reset(seed, block.number, seating)
         seats = []
         for number, at in enumerate(seating):
             spec, stream = lineup[at], (seed, *_stream(lineup, at))

@@ -10,16 +10,17 @@ import secrets
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, InvalidStateError
 from typing import Any, TypeVar
 
-from cardlab.arena import luggage, relay
-from cardlab.arena.jobs import Job, outcome
+from cardlab.arena import relay
+from cardlab.arena.jobs import Job, opened
+from cardlab.arena.run_inputs import RunInputs
+from cardlab.arena.user_files import UserFiles
 from cardlab.arena.workers import Pool
 from cardlab.core.errors import UserError, one_line, quote
 from cardlab.core.game import Game
-from cardlab.core.specs import BotSpec
 
 T = TypeVar("T")
 
@@ -31,17 +32,15 @@ _LOOK_SECONDS = 1.0
 
 
 @contextlib.contextmanager
-def connected(
-    address: str, game: Game, specs: Iterable[BotSpec], texts: Iterable[str], most: int | None
-) -> Iterator[Cluster]:
-    """Yield the workers of a scheduler, `most` at a time, with the files of a game and its bots."""
+def connected(address: str, game: Game, inputs: RunInputs, most: int | None) -> Iterator[Cluster]:
+    """Yield the workers of a scheduler, `most` at a time, with the files that a run reads."""
     if not isinstance(address, str) or not address.strip():
         raise UserError(f"--cluster takes an address such as tcp://host:8786, not {quote(address)}")
     if importlib.util.find_spec("distributed") is None:
         raise UserError(
             "--cluster needs Dask, the cluster extra: pip install '.[cluster]' in a clone"
         )
-    packed = luggage.pack(game, specs, texts)
+    files = UserFiles(inputs.files)
     from distributed import Client
 
     # Dask's own finaliser waits long, and in vain, for a client that has failed to connect.
@@ -52,7 +51,8 @@ def connected(
         except Exception as error:
             reason = one_line(error.__cause__ or error)
             raise UserError(f"cannot reach a scheduler at {address}: {reason}") from None
-        with Cluster(client, address, relay.edition_of(game), packed, most) as cluster:
+        with Cluster(client, address, relay.edition_of(game), files, most) as cluster:
+            cluster.on_read = inputs.add
             cluster.start()
             yield cluster
 
@@ -61,11 +61,11 @@ class Cluster(Pool):
     """Dask runs a dead worker's tasks again. A thread here admits new workers, and keeps watch."""
 
     def __init__(
-        self, client: Any, address: str, edition: object, packed: object, most: int | None
+        self, client: Any, address: str, edition: object, files: UserFiles, most: int | None
     ) -> None:
         self._client, self._address, self._most = client, address, most
         self._run = secrets.token_hex(8)
-        self._papers = self._run, edition, packed
+        self._edition, self._files = edition, files
         self._threads = 0
         self._sent: dict[Future[Any], Any] = {}  # for each of ours, Dask's
         self._bounced: queue.SimpleQueue[tuple[str, Job, Future[Any]]] = queue.SimpleQueue()
@@ -106,12 +106,14 @@ class Cluster(Pool):
     def _send(self, job: Job, future: Future[Any]) -> None:
         if self._failure is not None:
             raise self._failure
-        sent = self._client.submit(relay.play, self._run, job.call, (*job.parcels,), pure=False)
+        version = self._files.version
+        task = self._run, version, job.call, (*job.parcels,)
+        sent = self._client.submit(relay.play, *task, pure=False)
         if not future.done():
             self._sent[future] = sent
-            self._client.loop.add_callback(self._arrive, job, future, sent)
+            self._client.loop.add_callback(self._arrive, job, future, sent, version)
 
-    async def _arrive(self, job: Job, future: Future[Any], sent: Any) -> None:
+    async def _arrive(self, job: Job, future: Future[Any], sent: Any, version: int) -> None:
         """It runs on Dask's own thread, where many replies can be fetched at once."""
         with contextlib.suppress(
             InvalidStateError
@@ -122,7 +124,11 @@ class Cluster(Pool):
                 if isinstance(reply, str):
                     self._bounced.put((reply, job, future))
                     return
-                value = outcome(reply)
+                answer = opened(reply)
+                if self._files.lacked(answer.read, version):
+                    self._bounced.put(("", job, future))
+                    return
+                value = answer.result(self.on_read)
             except Exception as error:
                 future.set_exception(error)
             else:
@@ -145,7 +151,7 @@ class Cluster(Pool):
                     future.set_exception(error)
 
     def _send_again(self) -> None:
-        """Admit the workers that are new or lack a model, and send out the jobs they returned."""
+        """Admit the workers that are new or lack a file, and send out the jobs they returned."""
         try:
             bounced = [self._bounced.get(timeout=_LOOK_SECONDS)]
         except queue.Empty:
@@ -153,7 +159,8 @@ class Cluster(Pool):
         bounced += [self._bounced.get() for _ in range(self._bounced.qsize())]
         parcels = {digest: data for _, job, _ in bounced for digest, data in job.parcels.items()}
         alive = self._client.nthreads(callback_timeout=PATIENCE_SECONDS).keys()
-        self._admit(sorted({worker for worker, _, _ in bounced} & alive), parcels)
+        if workers := sorted({worker for worker, _, _ in bounced} & alive):
+            self._admit(workers, parcels)
         for _, job, future in bounced:
             if not future.done():
                 self._send(job, future)
@@ -173,7 +180,8 @@ class Cluster(Pool):
         )
 
     def _admit(self, workers: list[str] | None, parcels: dict[str, bytes]) -> None:
-        replies = self._everywhere(relay.admit, *self._papers, parcels, workers=workers)
+        papers = self._run, self._files.version, self._edition, self._files.packed()
+        replies = self._everywhere(relay.admit, *papers, parcels, workers=workers)
         for worker, reply in sorted(replies.items()):
             # One that cannot be reached has died, which is Dask's to deal with.
             if reply is not None and not isinstance(reply, OSError | TimeoutError):

@@ -58,6 +58,8 @@ class _Process:
         self._culprit = ""
         self.worker = processes.start(
             [sys.executable, "-P", "-c", _WORKER, json.dumps([list(map(str, sys.path)), handles])],
+            # The order of a set of strings is then the same in every worker.
+            env=os.environ | {"PYTHONHASHSEED": "0"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             pass_fds=handles,

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cardlab.arena.luggage import imports_digest
 from cardlab.core.fitted import game_word, setting_words
 from cardlab.core.game import Game
 from cardlab.core.options import show
@@ -38,8 +38,7 @@ def describe(
         "block_deals": game.block_deals,
         "settings": game.settings,
         "seed": seed,
-        "bots": [{"name": bot.name, **bot.identity(), **_imports(bot.kind)} for bot in bots],
-        **_imports(type(game), game.state),
+        "bots": [{"name": bot.name, **bot.identity()} for bot in bots],
         "opponents": opponents,
         "counts": dict(counts),
         "options": dict(options),
@@ -52,16 +51,11 @@ def describe(
     return stored
 
 
-def _imports(*kinds: type) -> dict[str, str]:
-    digest = imports_digest(*kinds)
-    return {} if digest is None else {"imports": digest}
-
-
 def objection(old: Description, new: Description) -> str | None:
     """Return how `old` differs, if `new` neither repeats nor extends it."""
     if (old["kind"], old["game"]) != (new["kind"], new["game"]):
         return f"it is a {old['kind']} of {old['game']}"
-    if not all(old[key] == new.get(key) for key in ("game_file", "imports") if key in old):
+    if old["game_file"] != new["game_file"]:
         return "the game's code has changed since"
     if old.get("features") != new.get("features"):
         return "the game's features have changed since"
@@ -73,15 +67,18 @@ def objection(old: Description, new: Description) -> str | None:
         for name in ("rules_version", "block_deals", "seed") if group is None else before:
             if name in after and before[name] != after[name]:
                 return f"it has {name}={_shown(before[name])}, not {_shown(after[name])}"
-    if old["kind"] not in _OPEN_TO_ALL and _names(old) != _names(new):
-        return f"its bots are {', '.join(_names(old))}"
+    if old["kind"] not in _OPEN_TO_ALL and bot_names(old) != bot_names(new):
+        return f"its bots are {', '.join(bot_names(old))}"
     for bot in old["bots"]:
-        if bot["name"] not in _names(new):
+        if bot["name"] not in bot_names(new):
             return f"it includes {bot['name']}"
-        if not unchanged(bot, new["bots"][_names(new).index(bot["name"])]):
+        was = {key: bot[key] for key in ("params", "file")}
+        if not unchanged(was, new["bots"][bot_names(new).index(bot["name"])]):
             return f"{bot['name']} has changed since"
-    if not unchanged(old.get("opponents", []), new["opponents"]):
-        return "its opponents have changed since"
+    for was, now in itertools.zip_longest(old["opponents"], new["opponents"]):
+        if not unchanged(was, now):
+            same = was and now and was["name"] == now["name"]
+            return "its opponents have changed since" + (f": see {was['name']}" if same else "")
     for name, count in old["counts"].items():
         if new["counts"].get(name, count if old["kind"] in _BUDGETED else 0) < count:
             return f"it has --{name} {show(count)}, which may grow but not shrink"
@@ -103,7 +100,7 @@ def _shown(value: object) -> str:
     return "none" if value is None else show(value)
 
 
-def _names(description: Description) -> list[str]:
+def bot_names(description: Description) -> list[str]:
     return [bot["name"] for bot in description["bots"]]
 
 

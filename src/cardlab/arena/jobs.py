@@ -17,8 +17,9 @@ from cardlab.arena import exits, journal
 from cardlab.arena.stalls import StallWatch
 from cardlab.core import processes
 from cardlab.core.errors import UserError
+from cardlab.core.inputs import Record, confirmed, recording
 from cardlab.core.modelfile import ModelFile
-from cardlab.core.userfile import explain
+from cardlab.core.userfile import as_at_home, explain
 
 EXITING = "exiting: "
 """Starts the line in which a worker names what is ending it."""
@@ -64,12 +65,37 @@ def _model(rest: dict[str, Any]) -> ModelFile:
     return ModelFile(**rest, data=_parcels[rest["digest"]])
 
 
+@dataclass(frozen=True)
+class Answer:
+    value: Any
+    """What the job returned or, if it `failed`, what it raised."""
+    failed: bool
+    read: Record
+    """The users' files that it read."""
+
+    def result(self, on_read: Callable[[Record], None] | None = None) -> Any:
+        if self.read and on_read is not None:
+            on_read(self.read)
+        if self.failed:
+            raise self.value
+        return self.value
+
+
+def opened(reply: bytes) -> Answer:
+    return Answer(*pickle.loads(reply))  # noqa: S301
+
+
 def outcome(reply: bytes) -> Any:
     """Return what a job returned, or raise what it raised."""
-    returned, value = pickle.loads(reply)  # noqa: S301
-    if returned:
-        return value
-    raise value
+    return opened(reply).result()
+
+
+def can_send(*values: object) -> bool:
+    try:
+        Job.of(print, *values)
+    except UserError:
+        return False
+    return True
 
 
 def serve(requests: int, replies: int, *handles: int) -> None:
@@ -109,13 +135,17 @@ def serve(requests: int, replies: int, *handles: int) -> None:
 
 
 def _answer(call: bytes) -> bytes:
-    try:
-        function, args, kwargs = _unpacked(call)
-        return bytes(cloudpickle.dumps((True, function(*args, **kwargs))))
-    except Exception as error:
-        if not isinstance(error, UserError):
-            error.add_note("In a worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
-        return bytes(cloudpickle.dumps((False, error)))
+    with recording() as read:
+        try:
+            with confirmed():
+                function, args, kwargs = _unpacked(call)
+                value = function(*args, **kwargs)
+            return bytes(cloudpickle.dumps((value, False, as_at_home(read))))
+        except Exception as error:
+            if not isinstance(error, UserError):
+                trace = "".join(traceback.format_tb(error.__traceback__))
+                error.add_note(f"In a worker:\n{trace}")
+            return bytes(cloudpickle.dumps((error, True, as_at_home(read))))
 
 
 def _unpacked(call: bytes) -> Any:

@@ -6,7 +6,6 @@ heartbeat, and one run's modules and current folder would be left to the next.
 
 from __future__ import annotations
 
-import functools
 import hashlib
 import importlib
 import shutil
@@ -18,11 +17,13 @@ from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import Any
 
-from cardlab.arena import luggage
+from cardlab.arena import user_files
 from cardlab.arena.crew import Crew
 from cardlab.arena.jobs import Job
+from cardlab.core.errors import UserError
 from cardlab.core.game import Game
-from cardlab.core.userfile import is_users
+from cardlab.core.inputs import is_users
+from cardlab.core.own_code import own_digests
 
 IDLE_SECONDS = 30.0
 """A run that is silent for so long may have been killed. If it was not, it is taken in again."""
@@ -34,9 +35,13 @@ _stays: dict[str, _Stay] = {}
 class _Stay:
     """What a worker holds for one run."""
 
-    def __init__(self, folder: str, packed: dict[str, Any]) -> None:
-        self._root = Path(tempfile.mkdtemp(prefix="cardlab-", dir=folder)).resolve()
-        self.crew = Crew(Job.of(luggage.move_in, *luggage.unpack(self._root, **packed)))
+    def __init__(
+        self, worker: Any, version: int, edition: dict[str, Any], packed: dict[str, Any]
+    ) -> None:
+        self.version = version
+        self._root = Path(tempfile.mkdtemp(prefix="cardlab-", dir=worker.local_directory)).resolve()
+        places = user_files.unpack(self._root, **packed)
+        self.crew = Crew(Job.of(_set_up, str(worker.address), edition, places))
         self.parcels: dict[str, tuple[bytes, float]] = {}
         self.used = time.monotonic()
 
@@ -45,13 +50,15 @@ class _Stay:
         shutil.rmtree(self._root, ignore_errors=True)
 
 
-@functools.cache
+def _set_up(address: str, edition: dict[str, Any], places: tuple[str, ...]) -> None:
+    """A new process loads whatever is installed by now, which may not be what the worker has."""
+    if objection := _objection(**edition):
+        raise UserError(f"the worker {address} is refused: {objection}")
+    user_files.move_in(*places)
+
+
 def _code_digest() -> str:
-    """Return a hash of cardlab's source. Two commits may have one version, and play differently."""
-    root, digest = Path(__file__).parents[1], hashlib.sha256()
-    for path in sorted([*root.rglob("*.py"), *root.rglob("*.toml")]):
-        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:8]
+    return hashlib.sha256(repr(own_digests()).encode()).hexdigest()[:8]
 
 
 def edition_of(game: Game) -> dict[str, object]:
@@ -74,13 +81,16 @@ def _objection(version: str, code: str, rules: tuple[str, str, int] | None) -> s
         game = getattr(importlib.import_module(rules[0]), rules[1])
         if game.rules_version != rules[2]:
             return f"it has rules version {game.rules_version} of {game.name}, not {rules[2]}"
-    if _code_digest() != code:
-        return f"its cardlab {version} is another build ({_code_digest()}, not {code})"
-    return None
+    try:
+        own = _code_digest()
+    except UserError as error:
+        return str(error)
+    return None if own == code else f"its cardlab {version} is another build ({own}, not {code})"
 
 
 def admit(
     run: str,
+    version: int,
     edition: dict[str, Any],
     packed: dict[str, Any],
     parcels: dict[str, bytes],
@@ -90,18 +100,21 @@ def admit(
     if objection := _objection(**edition):
         return objection
     with _lock:
-        if run not in _stays:
+        if (old := _stays.get(run)) is None or old.version < version:
             try:
-                _stays[run] = _Stay(dask_worker.local_directory, packed)
+                _stays[run] = _Stay(dask_worker, version, edition, packed)
             except OSError as error:
                 return f"it cannot write in {dask_worker.local_directory}: {error.strerror}"
+            if old is not None:  # its processes may remember that a file was missing
+                old.close()
+                _stays[run].parcels = old.parcels
             threading.Thread(target=_tidy, args=(run, _stays[run]), daemon=True).start()
         now = _stays[run].used = time.monotonic()
         _stays[run].parcels |= {digest: (data, now) for digest, data in parcels.items()}
     return None
 
 
-def play(run: str, call: bytes, digests: tuple[str, ...]) -> bytes | str:
+def play(run: str, version: int, call: bytes, digests: tuple[str, ...]) -> bytes | str:
     """Return a job's reply, or this worker's address if it must first be admitted."""
     from distributed import get_worker
 
@@ -109,7 +122,11 @@ def play(run: str, call: bytes, digests: tuple[str, ...]) -> bytes | str:
     task = worker.state.tasks.get(worker.get_current_task())
     with _lock:
         stay = _stays.get(run)
-        if stay is None or not all(digest in stay.parcels for digest in digests):
+        if (
+            stay is None
+            or stay.version < version
+            or not all(digest in stay.parcels for digest in digests)
+        ):
             return str(worker.address)
         stay.used = time.monotonic()
         parcels = {digest: stay.parcels[digest][0] for digest in digests}
@@ -139,5 +156,5 @@ def _tidy(run: str, stay: _Stay) -> None:
         since = time.monotonic() - IDLE_SECONDS
         with _lock:
             stay.parcels = {key: held for key, held in stay.parcels.items() if held[1] > since}
-        if stay.used < since:
+        if stay.used < since and _stays.get(run) is stay:
             dismiss(run)

@@ -9,7 +9,7 @@ import math
 import operator
 import queue
 import time
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -18,10 +18,11 @@ from cardlab.arena.blocks import NO_EXTRAS, Block, Extras, Played, play_blocks
 from cardlab.arena.probation import Probation
 from cardlab.arena.schedules import Schedule
 from cardlab.arena.spans import packed
-from cardlab.arena.store import Row, Store, row_of
+from cardlab.arena.store import Mismatch, Row, Store, row_of
 from cardlab.arena.workers import Pool, executor
 from cardlab.core.contest import Outsider
 from cardlab.core.game import Game
+from cardlab.core.isolation import game_classes
 from cardlab.core.progress import Progress
 from cardlab.core.specs import BotSpec
 
@@ -43,6 +44,8 @@ class Runner:
     """It takes the place of local workers, and is not the runner's to close."""
     task_seconds: float | None = None
     """By default, what suits the number of workers."""
+    apart: bool = False
+    """Whether even one worker must be a process of its own."""
     _seconds_a_game: dict[str, float] = field(default_factory=dict)
     _pool: Pool | None = None
     _pool_size: int = 0
@@ -69,6 +72,8 @@ class Runner:
 
     def results(self, schedule: Schedule) -> Generator[tuple[Block, Played]]:
         """Yield a schedule's blocks in order, however they finish. Close it to stop early."""
+        if self.store.suspect is not None:
+            self._confirm_stored(schedule, self.store.suspect)
         # Probation takes a bot's first block against each opponent before any second.
         arrivals = self._play_missing(replace(schedule, span=1) if self._timed() else schedule)
         try:
@@ -78,6 +83,21 @@ class Runner:
                 yield block, played
         finally:
             arrivals.close()
+
+    def _confirm_stored(self, schedule: Schedule, suspect: Callable[[], str | None]) -> None:
+        """Play each lineup's first block again, and refuse the run if a file has changed it."""
+        self.store.suspect, lineups = None, {*schedule.lineups(0)}
+        for block in itertools.islice(replace(schedule, span=1), len(lineups)):
+            specs = [self.specs[name] for name in block.lineup]
+            stored = self.store.find(block)
+            users = game_classes(schedule.game) or any(spec.has_users_code for spec in specs)
+            if stored is None or not users or any(stored.errors):
+                continue
+            specs_by_name = dict(zip(block.lineup, specs, strict=True))
+            task = schedule.game, schedule.seed, specs_by_name, [block], self.extras
+            (again,) = self._at_least(1).submit(play_blocks, *task).result()
+            if again.payoffs != stored.payoffs and (changed := suspect()):
+                raise Mismatch(f"{changed} has changed since")
 
     def _play_missing(self, schedule: Schedule) -> Generator[None]:
         """Yield each time that more blocks have been stored."""
@@ -122,8 +142,10 @@ class Runner:
             return self.cluster
         if self._pool is None or self._pool_size < workers:
             self._stop_workers()
-            pool = executor(workers, apart=self.extras.move_time is not None)
-            self._pool, self._pool_size = self._pool_owner.enter_context(pool), workers
+            apart = self.apart or self.extras.move_time is not None
+            self._pool = self._pool_owner.enter_context(executor(workers, apart))
+            self._pool.on_read = self.store.inputs.add if self.store.inputs else None
+            self._pool_size = workers
         return self._pool
 
     def _timed(self) -> set[str]:

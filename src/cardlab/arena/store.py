@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from cardlab.arena.blocks import Block, Played
-from cardlab.arena.description import Description, objection
+from cardlab.arena.description import Description, bot_names, objection
 from cardlab.arena.folder_lock import claimed
+from cardlab.arena.run_inputs import RunInputs
 from cardlab.arena.spans import PART_BYTES, cut, joined
 from cardlab.core.errors import UserError
 
@@ -25,7 +27,7 @@ LEARNER_NAME = "learner.safetensors"
 STRATEGY_NAME = "strategy.safetensors"
 SOLVER_NAME = "solver.safetensors"
 DECISIONS_NAME = "decisions.parquet"
-FORMAT = 3
+FORMAT = 4
 
 Row = tuple[Any, ...]
 """A block, or a span, as it is stored."""
@@ -39,7 +41,7 @@ _APPLICATION_ID = int.from_bytes(b"card", "big")
 _SCHEMA = f"""
     BEGIN;
     PRAGMA application_id = {_APPLICATION_ID};
-    PRAGMA user_version = 1;
+    PRAGMA user_version = {FORMAT};
     CREATE TABLE run (name TEXT PRIMARY KEY, json TEXT NOT NULL);
     CREATE TABLE blocks (
         stage TEXT NOT NULL,
@@ -54,31 +56,30 @@ _SCHEMA = f"""
         cpu_seconds REAL NOT NULL,
         errors TEXT NOT NULL,
         forfeits TEXT NOT NULL,
+        conduct TEXT,
+        classes BLOB,
+        corrected BLOB,
+        tape BLOB,
+        parts BLOB,
         PRIMARY KEY (stage, lineup, number)
     );
     COMMIT;
 """
-# A new store starts at format 1 as well, so that there is one way to reach each format.
-_ADDED = {  # each column's type, and the format that brought it
-    "conduct": ("TEXT", 2),
-    "classes": ("BLOB", 2),
-    "corrected": ("BLOB", 2),
-    "tape": ("BLOB", 2),
-    "parts": ("BLOB", 3),
-}
+_OLDEST_FORMAT = 3
+_COUNT = f"coalesce(length(parts) / {PART_BYTES}, 1)"  # of the blocks in a row
 _MOST_FRESH = 50_000
 _SMALL_BYTES = 500  # of payoffs; for such a block, the query is most of the cost of reading it
 _IS_BLOCK = "stage = ? AND lineup = ? AND number = ? AND first_deal = ? AND deals = ?"
-_NEAR = """
-    SELECT number, first_deal, deals, {count} FROM blocks
+_NEAR = f"""
+    SELECT number, first_deal, deals, {_COUNT} FROM blocks
     WHERE stage = :stage AND lineup = :lineup AND number < :stop AND number >= (
         SELECT coalesce(max(number), 0) FROM blocks
         WHERE stage = :stage AND lineup = :lineup AND number <= :start
     ) ORDER BY number
 """
-_SINGLY = """
+_SINGLY = f"""
     WITH RECURSIVE singly (stage, number, lineup, first_deal, deals, count) AS (
-        SELECT stage, number, lineup, first_deal, deals / {count}, {count} FROM blocks
+        SELECT stage, number, lineup, first_deal, deals / {_COUNT}, {_COUNT} FROM blocks
         UNION ALL SELECT stage, number + 1, lineup, first_deal + deals, deals, count - 1
         FROM singly WHERE count > 1
     ) SELECT stage, number, lineup, first_deal, deals FROM singly ORDER BY stage, number, lineup
@@ -93,18 +94,15 @@ class Store:
     def __init__(self, connection: sqlite3.Connection, version: int) -> None:
         self._connection, self._version = connection, version
         self._fresh: dict[Row, Row] = {}  # small blocks that are stored and not yet read, by key
+        self.inputs: RunInputs | None = None
+        """They are saved with whatever is written, so that no result is stored without them."""
+        self.suspect: Callable[[], str | None] | None = None
+        """If the blocks may have had other inputs, it returns the file that may have changed."""
 
     def upgrade(self) -> None:
-        """Make the store ready for new blocks. To be read, it needs no change."""
+        """Make the store ready for new blocks. Format 3 only lacks the row `inputs`."""
         if self._version < FORMAT:
-            steps = [
-                f"ALTER TABLE blocks ADD COLUMN {name} {kind};"
-                for name, (kind, since) in _ADDED.items()
-                if since > self._version
-            ]
-            self._connection.executescript(
-                f"BEGIN; {' '.join(steps)} PRAGMA user_version = {FORMAT}; COMMIT;"
-            )
+            self._connection.execute(f"PRAGMA user_version = {FORMAT}")
             self._version = FORMAT
 
     def read(self, name: str) -> Any:
@@ -112,9 +110,14 @@ class Store:
         return None if row is None else json.loads(row[0])
 
     def write(self, **values: object) -> None:
-        rows = [(name, json.dumps(value)) for name, value in values.items()]
         with self._connection:
-            self._connection.executemany("INSERT OR REPLACE INTO run VALUES (?, ?)", rows)
+            self._write(values)
+
+    def _write(self, values: dict[str, object]) -> None:
+        if self.inputs is not None and self.inputs.unsaved:
+            values["inputs"] = self.inputs.to_json()
+        rows = [(name, json.dumps(value)) for name, value in values.items()]
+        self._connection.executemany("INSERT OR REPLACE INTO run VALUES (?, ?)", rows)
 
     def gaps(self, wanted: Block) -> list[Block]:
         """Return what the store lacks of a block or span."""
@@ -124,7 +127,7 @@ class Store:
         """Return the rows that hold any of `wanted`, in order."""
         stage, lineup, start, *_ = _key(wanted)
         bounds = {"stage": stage, "lineup": lineup, "start": start, "stop": start + wanted.count}
-        rows = self._connection.execute(_NEAR.format(count=self._count), bounds)
+        rows = self._connection.execute(_NEAR, bounds)
         near = [Block(stage, wanted.lineup, row[0], wanted.seatings, *row[1:]) for row in rows]
         return [
             held
@@ -133,19 +136,13 @@ class Store:
             and held.within(wanted.numbers) == wanted.within(held.numbers)
         ]
 
-    @property
-    def _count(self) -> str:
-        """The blocks in a row, in SQL."""
-        return f"coalesce(length({_column('parts', self._version)}) / {PART_BYTES}, 1)"
-
     def last_number(self, stage: str) -> int:
-        query = f"SELECT coalesce(max(number + {self._count}), 0) FROM blocks WHERE stage = ?"
+        query = f"SELECT coalesce(max(number + {_COUNT}), 0) FROM blocks WHERE stage = ?"
         return int(self._connection.execute(query, (stage,)).fetchone()[0]) - 1
 
     def blocks(self) -> Iterator[Block]:
         """Yield every stored block in order, without its seatings."""
-        query = _SINGLY.format(count=self._count)
-        for stage, number, lineup, *deals in self._connection.execute(query):
+        for stage, number, lineup, *deals in self._connection.execute(_SINGLY):
             yield Block(stage, tuple(json.loads(lineup)), number, (), *deals)
 
     def get(self, block: Block, taped: bool = False) -> Played:
@@ -164,7 +161,7 @@ class Store:
 
     def _row(self, block: Block, taped: bool) -> Played | None:
         row = self._fresh.pop(key := _key(block), None)
-        row = row or self._connection.execute(_select(self._version, taped), key).fetchone()
+        row = row or self._connection.execute(_select(taped), key).fetchone()
         if row is None:
             return None
         payoffs, ranks, rounds, decisions, seconds, errors, forfeits, conduct = row[:8]
@@ -194,7 +191,7 @@ class Store:
 
     def has_conduct(self) -> bool:
         """Return whether the blocks are a contest's."""
-        query = f"SELECT {_column('conduct', self._version)} IS NOT NULL FROM blocks LIMIT 1"
+        query = "SELECT conduct IS NOT NULL FROM blocks LIMIT 1"
         return bool(self._connection.execute(query).fetchone() == (1,))
 
     def discard(self, stages: Iterable[str]) -> None:
@@ -210,6 +207,7 @@ class Store:
         spans = [(*row[:3], row[2] + len(row[-1]) // PART_BYTES) for row in rows if row[-1]]
         insert = f"INSERT OR REPLACE INTO blocks VALUES ({', '.join('?' * 17)})"
         with self._connection:
+            self._write({})
             self._connection.executemany(covered, spans)
             self._connection.executemany(insert, rows)
         if len(self._fresh) < _MOST_FRESH:
@@ -241,7 +239,9 @@ def _gaps(wanted: Block, holding: list[Block]) -> list[Block]:
 
 
 @contextlib.contextmanager
-def open_run(folder: Path | None, description: Description) -> Iterator[Store]:
+def open_run(
+    folder: Path | None, description: Description, inputs: RunInputs | None = None
+) -> Iterator[Store]:
     """Open a new run, or one that `description` continues. With no folder, nothing is kept."""
     with contextlib.ExitStack() as stack:
         if folder is not None:
@@ -250,19 +250,60 @@ def open_run(folder: Path | None, description: Description) -> Iterator[Store]:
                 if (folder / name).exists() and not (folder / STORE_NAME).exists():
                     raise UserError(f"{folder} holds a {name} but no run; choose another --out")
         store = stack.enter_context(_connected(folder and folder / STORE_NAME, create=True))
-        old, result = store.read("description"), store.read("result")
-        reason = old and objection(old, description)
+        before = {name: store.read(name) for name in ("description", "result", "inputs")}
+        inputs = inputs or RunInputs()
+        reason = _objection(before["description"], before["inputs"], description, inputs)
         if not reason:
+            if before["inputs"]:
+                if flag := inputs.flipped(before["inputs"]):
+                    store.suspect = lambda: flag
+                inputs.resume(before["inputs"])
+            elif folder is not None and before["description"]:
+                store.write(stored_at=(time := _stored_at(store, folder)))
+                store.suspect = functools.partial(inputs.edited_since, time)
             store.upgrade()
-            if old != description:
+            if before["description"] != description:
                 store.write(description=description, result=None)
+            store.inputs = inputs
             try:
                 yield store
             except Mismatch as mismatch:
-                store.write(description=old, result=result)
+                store.inputs = None
+                store.write(**before)
                 reason = str(mismatch)
         if reason:
             raise UserError(f"{folder} holds a different run ({reason}); choose another --out")
+
+
+def _objection(
+    old: Description | None, read: Any, new: Description, inputs: RunInputs
+) -> str | None:
+    if old is None:
+        return None
+    if read and (old["kind"], old["game"]) == (new["kind"], new["game"]):
+        added = {*bot_names(new)} - {*bot_names(old)}
+        kept = {*bot_names(old)} <= {*bot_names(new)}
+        if difference := kept and inputs.difference(read, added):
+            return difference  # which names the file
+    return objection(old, new)
+
+
+def first_free(folder: Path, inputs: RunInputs) -> Path:
+    """Return a folder or, if its run had other inputs, the next by number whose run did not."""
+    for number in itertools.count(1):
+        candidate = folder.with_name(f"{folder.name}-{number}") if number > 1 else folder
+        if not (candidate / STORE_NAME).is_file():
+            break
+        with _connected(candidate / STORE_NAME, create=True) as store:
+            read, stored_at = store.read("inputs"), _stored_at(store, candidate)
+        changed = read and (inputs.difference(read) or inputs.flipped(read))
+        if not (changed if read else inputs.edited_since(stored_at)):
+            break
+    return candidate
+
+
+def _stored_at(store: Store, folder: Path) -> float:
+    return float(store.read("stored_at") or (folder / STORE_NAME).stat().st_mtime)
 
 
 def read_run(folder: Path) -> tuple[Description, dict[str, Any] | None]:
@@ -294,12 +335,15 @@ def _connected(path: Path | None, create: bool) -> Iterator[Store]:
             ).fetchone()
             if create and not tables:
                 connection.executescript(_SCHEMA)
+                version = FORMAT
             elif owner != _APPLICATION_ID:
                 raise UserError(f"{path} is not a cardlab run")
             elif version > FORMAT:
                 raise UserError(
                     f"{path} has format {version}; a newer cardlab is needed to read it"
                 )
+            elif version < _OLDEST_FORMAT:
+                raise UserError(f"{path} has format {version}, which no release of cardlab wrote")
             yield Store(connection, version)
     except (sqlite3.Error, zlib.error) as error:
         name = path or "a temporary file"
@@ -320,11 +364,7 @@ _counts = functools.lru_cache(256)(json.loads)
 
 
 @functools.cache
-def _select(version: int, taped: bool) -> str:
-    columns = "payoffs, ranks, rounds, decisions, cpu_seconds, errors, forfeits"
-    later = [_column(name, version) if taped or name != "tape" else "NULL" for name in _ADDED]
-    return f"SELECT {columns}, {', '.join(later)} FROM blocks WHERE {_IS_BLOCK}"
-
-
-def _column(name: str, version: int) -> str:
-    return name if _ADDED[name][1] <= version else "NULL"
+def _select(taped: bool) -> str:
+    columns = "payoffs, ranks, rounds, decisions, cpu_seconds, errors, forfeits, conduct, classes"
+    tape = "tape" if taped else "NULL"
+    return f"SELECT {columns}, corrected, {tape}, parts FROM blocks WHERE {_IS_BLOCK}"

@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 
 from cardlab.arena import exits, stalls
 from cardlab.arena.crew import Crew
-from cardlab.arena.jobs import Job, outcome
+from cardlab.arena.jobs import Job, opened
+from cardlab.core.inputs import Record, reported
 
 T = TypeVar("T")
 
@@ -39,6 +40,9 @@ def core_count(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
 
 
 class Pool(Executor):
+    on_read: Callable[[Record], None] | None = None
+    """It is told of the users' files that a task has read, before the task's result is known."""
+
     @property
     def size(self) -> int:
         """How many tasks run at once."""
@@ -62,7 +66,7 @@ class _Inline(Pool):
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         future: Future[T] = Future()
-        with exits.before_exit(exits.fail), self._watch.watching():
+        with exits.before_exit(exits.fail), self._watch.watching(), reported(self.on_read):
             future.set_result(fn(*args, **kwargs))
         return future
 
@@ -83,7 +87,7 @@ class _Local(Pool):
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         job = Job.of(fn, *args, **kwargs)
-        return self._threads.submit(lambda: outcome(self._crew.run(job)))
+        return self._threads.submit(lambda: opened(self._crew.run(job)).result(self.on_read))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._crew.close()

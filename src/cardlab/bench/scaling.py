@@ -18,6 +18,7 @@ from cardlab.arena.cluster import connected
 from cardlab.arena.description import describe
 from cardlab.arena.ladder import RoundRobinTally
 from cardlab.arena.loopback import loopback
+from cardlab.arena.run_inputs import RunInputs
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RoundRobin
 from cardlab.arena.store import open_run
@@ -54,7 +55,7 @@ def bench_workers(game: Game, progress: Progress | None = None) -> dict[str, Any
     if importlib.util.find_spec("distributed") is not None:
         with loopback() as cluster:
             cluster.add_worker(threads=2)
-            with connected(cluster.address, game, [], [], None) as pool:
+            with connected(cluster.address, game, RunInputs(), None) as pool:
                 figures["cluster"] = _feeding(game, _LONGER * games, pool, progress)
     return figures
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import hashlib
-import importlib.util
 import inspect
 import os
 import re
@@ -16,54 +14,37 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from cardlab.core import neighbours
+from cardlab.core import inputs, user_modules
 from cardlab.core.errors import UserError, one_line, quote
-
-_PREFIX = "cardlab_user_"
-# Where frames that are no user's come from. Compiled frames name their source as it was built.
-_NOT_USERS = (
-    f"{Path(__file__).resolve().parents[1]}{os.sep}",
-    f"{Path(traceback.__file__).parent}{os.sep}",
-    "src/cardlab/",
-    "<frozen",
-)
+from cardlab.core.inputs import is_users
 
 _root: Path | None = None
+_arrived: dict[str, ModuleType] = {}  # by the name that each has in the process that sent it
 
 
 def load_file(path: str | Path) -> ModuleType:
-    """Run a file as a module, once for each content that it has."""
+    """Run a file as a module, once for each content that it and the files it reads have."""
     try:
         file = Path(path).expanduser().resolve()
-        source = file.read_bytes()
+        with inputs.unobserved():
+            source = file.read_bytes()
     except (OSError, ValueError) as error:
+        inputs.note_file(path)
         reason = getattr(error, "strerror", None) or error
         raise UserError(f"cannot read {quote(str(path))}: {reason}") from None
-    name = _PREFIX + hashlib.sha256(bytes(file) + source).hexdigest()[:16]
-    if name in sys.modules:
-        return sys.modules[name]
-    module = sys.modules[name] = ModuleType(name)
-    module.__file__ = str(file)
-    vars(module)["__given_path__"] = str(path)
-    # Line endings and a byte-order mark do not make it another program.
     try:
-        text = importlib.util.decode_source(source)
-        vars(module)["__digest__"] = hashlib.sha256(text.encode()).hexdigest()[:16]
-        # Standard output is for results.
-        with neighbours.preferring(file.parent), contextlib.redirect_stdout(sys.stderr):
-            exec(compile(text, file, "exec", dont_inherit=True), vars(module))  # noqa: S102
+        module = user_modules.run_file(file, source)
     except (Exception, SystemExit) as error:
-        del sys.modules[name]
-        raise UserError(f"cannot load {file.name}: {explain(error)}") from error
-    except BaseException:
-        del sys.modules[name]  # or the next call would return half a module
-        raise
+        reason = error if isinstance(error, UserError) else explain(error)
+        raise UserError(f"cannot load {file.name}: {reason}") from error
+    vars(module).setdefault("__given_path__", str(path))
     return module
 
 
 def digest(kind: type) -> str | None:
     """Return a hash of the file that defines a class, if `load_file` loaded it."""
-    return getattr(sys.modules.get(kind.__module__), "__digest__", None)
+    module = sys.modules.get(kind.__module__)
+    return vars(module)["__digest__"] if module and file_of(kind) else None
 
 
 def fingerprint(*kinds: type) -> str | None:
@@ -125,11 +106,6 @@ def placed_at(message: str, definition: Any) -> str:
         return message
 
 
-def is_users(file: str) -> bool:
-    """Return whether a file is neither cardlab's, nor Python's, nor an installed package's."""
-    return not file.startswith(_NOT_USERS) and "-packages" + os.sep not in file
-
-
 @dataclass(frozen=True)
 class _FileClass:
     """Stands in for a class on its way to another process, which loads the file itself."""
@@ -137,9 +113,10 @@ class _FileClass:
     path: str
     name: str
     digest: str
+    module: str
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _class_in_file, (self.path, self.name, self.digest)
+        return _class_in_file, (self.path, self.name, self.digest, self.module)
 
     def __call__(self, /, **arguments: object) -> object:
         return dereference(self)(**arguments)
@@ -156,16 +133,24 @@ def below(root: Path, path: str) -> Path:
     return root.joinpath(*Path(path).parts[1:])
 
 
-def _class_in_file(path: str, name: str, expected: str) -> object:
+def as_at_home(record: inputs.Record) -> inputs.Record:
+    """Return a record with its paths as the machine that sent the files here has them."""
+    if _root is None:
+        return record
+    root = str(_root)
+    return {
+        path.removeprefix(root) if path.startswith(root + os.sep) else inputs.ON_WORKER + path: seen
+        for path, seen in record.items()
+    }
+
+
+def _class_in_file(path: str, name: str, expected: str, module_name: str) -> object:
     if _root is not None and not Path(path).is_relative_to(_root):
         path = str(below(_root, path))
-    for module in list(sys.modules.values()):
-        found = vars(module) if isinstance(module, ModuleType) else {}
-        if found.get("__digest__") == expected and found.get("__file__") == path:
-            return found[name]
-    module = load_file(path)
+    module = sys.modules.get(module_name) or _arrived.get(module_name) or load_file(path)
     if module.__digest__ != expected:
         raise UserError(f"{Path(path).name} changed while it was in use")
+    user_modules.use(_arrived.setdefault(module_name, module))
     return getattr(module, name)
 
 
@@ -175,11 +160,11 @@ def reference(kind: type) -> object:
     module = sys.modules.get(kind.__module__)
     if found is None or getattr(module, kind.__name__, None) is not kind:
         return kind
-    return _FileClass(str(getattr(module, "__file__", "")), kind.__name__, found)
+    return _FileClass(str(getattr(module, "__file__", "")), kind.__name__, found, kind.__module__)
 
 
 def dereference(kind: object) -> Any:
     """Undo `reference`. Unpickling does so itself, but `copy.copy` does not."""
     if isinstance(kind, _FileClass):
-        return _class_in_file(kind.path, kind.name, kind.digest)
+        return _class_in_file(kind.path, kind.name, kind.digest, kind.module)
     return kind

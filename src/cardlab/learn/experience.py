@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
+from cardlab.core.isolation import Isolation, isolated
 from cardlab.core.modelfile import ModelFile
 from cardlab.core.specs import BotSpec
 from cardlab.core.userfile import explain
@@ -45,11 +46,17 @@ def play(
 ) -> Experience:
     """Play `model` against itself; before there is one, the playout bot of `bot`."""
     started = time.process_time()
+
+    def self_play(isolation: Isolation) -> SelfPlay:
+        isolation.reset(seed)
+        searcher: Any = bot.make(game, seed)
+        games = SelfPlay(game, searcher.make_guide(), searcher.params | {"model": model}, seed)
+        games.play(positions)
+        return games
+
     try:
         with contextlib.redirect_stdout(sys.stderr):
-            searcher: Any = bot.make(game, seed)
-            games = SelfPlay(game, searcher.make_guide(), searcher.params | {"model": model}, seed)
-            games.play(positions)
+            games = isolated(game, [bot], self_play)
     except UserError:
         raise
     except (Exception, SystemExit) as error:

@@ -10,6 +10,7 @@ from typing import Any
 
 from cardlab.arena.blocks import Block, Extras, Played, play_blocks
 from cardlab.arena.description import Description, unchanged
+from cardlab.arena.run_inputs import RunInputs
 from cardlab.arena.schedules import RandomTables, RoundRobin, Schedule
 from cardlab.arena.store import Store
 from cardlab.arena.tally import Games
@@ -89,9 +90,16 @@ class StoredGames:
         if self._run["kind"] in ("tune", "train", "solve", "balance"):
             raise UserError(f"{self._run['kind']} keeps no games; use a match of its bot")
         self.game = game or _game_of(self._run)
+        if game is None and (read := store.read("inputs")):
+            self._refuse_edited_rules(read)
         self._result: dict[str, Any] | None = store.read("result")
         self.move_time: float | None = self._run["options"].get("move-time")
         self.count = sum(block.games for _, block in self._blocks())
+
+    def _refuse_edited_rules(self, read: Mapping[str, Any]) -> None:
+        """Bots that have changed are found out when they play again, if they need to."""
+        if edited := RunInputs(self.game).edited_among(read):
+            raise UserError(f"{edited} has changed since the run, so its moves cannot be replayed")
 
     def __iter__(self) -> Iterator[Part]:
         first = 0

@@ -28,8 +28,8 @@ from cardlab.arena.runner import Runner
 from cardlab.arena.tally import Record, on_clock
 from cardlab.check.suite import first_fault_in_play
 from cardlab.core.errors import UserError
-from cardlab.core.files import expanded
 from cardlab.core.game import RANDOM, Game
+from cardlab.core.isolation import undisturbed
 from cardlab.core.options import Value, find_option, show
 from cardlab.core.progress import Progress
 from cardlab.core.registry import load_game
@@ -87,7 +87,8 @@ def balance(
     named = bots_in(bots)
     specs = _bots(game, named)
     for variant, spec in itertools.product(variants.values(), specs):
-        with contextlib.redirect_stdout(sys.stderr):  # to warn of the stale, and refuse the unfit
+        # This warns of a bot that is stale under the variant, and refuses one that is unfit.
+        with contextlib.redirect_stdout(sys.stderr), undisturbed(variant, [spec]):
             load_bot(variant, parse_spec(variant, spec.stem) if spec.unfitted else spec)
     # A search would play a game that never ends up to its move limit, at every move.
     for name, variant in ({game.name: game} | variants).items():
@@ -102,7 +103,7 @@ def balance(
     identities = [{"name": spec.name, **spec.identity()} for spec in specs]
     description = describe("balance", game, str(seed), [], {"games": games}, options, identities)
     essence = description | {"counts": None, "command": None}
-    folder = default_folder("-".join(grid) or "rules", essence) if out is None else expanded(out)
+    folder = default_folder("-".join(grid) or "rules", essence) if out is None else out
     run = Run(game, specs, description, folder)
     with run.open(workers, progress, cluster) as runner:
         order = _by_strength(runner, game, str(seed), keep_all=bool(named))
@@ -120,7 +121,7 @@ def balance(
             errors=[totals.errors[name] for name in order],
             forfeits=totals.forfeits,
             on_clock=on_clock(game, specs),
-            folder=str(folder),
+            folder=str(run.folder),
             summary=_summary(Objective.of(game), rows),
         )
         return run.finish(runner, result)

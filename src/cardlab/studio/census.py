@@ -19,6 +19,7 @@ from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
 from cardlab.core.fallback import rated
 from cardlab.core.game import Game
+from cardlab.core.isolation import Isolation, isolated
 from cardlab.core.specs import BotSpec
 from cardlab.core.state import State
 from cardlab.core.userfile import explain
@@ -61,11 +62,16 @@ class _Counter:
 
 def count_games(game: Game, seed: str, spec: BotSpec, first: int, deals: int) -> Summary:
     """Play a run of deals. For a bot that learns, the whole run is one observation."""
-    counter = _Counter(game)
-    with contextlib.redirect_stdout(sys.stderr), rated():
+
+    def play(isolation: Isolation) -> tuple[_Counter, list[Seat], Sitting]:
+        isolation.reset(seed, first)
+        counter = _Counter(game)
         makers = (functools.partial(spec.make, game, (seed, first, at)) for at in range(game.seats))
         seats = [Seat(game, spec, make, False) for make in makers]
-        sitting = play_seating(game, seed, seats, first, deals, [counter], None)
+        return counter, seats, play_seating(game, seed, seats, first, deals, [counter], None)
+
+    with contextlib.redirect_stdout(sys.stderr), rated():
+        counter, seats, sitting = isolated(game, [spec], play)
     faults = [fault[1::2] for fault in sitting.faults]
     faults += [fault[::2] for seat in seats if seat.referee for fault in seat.referee.faults]
     for deal, error in faults:  # a forfeit would pass for a short game, and a seat's bad luck

@@ -20,15 +20,17 @@ from cardlab.api.run import (
 )
 from cardlab.arena.cluster import connected
 from cardlab.arena.description import describe
+from cardlab.arena.run_inputs import RunInputs
 from cardlab.arena.store import read_run
 from cardlab.arena.tally import Record
 from cardlab.check.suite import check_game
 from cardlab.core.errors import UserError
-from cardlab.core.files import expanded, replace_file
+from cardlab.core.files import replace_file
 from cardlab.core.fitted import game_word
 from cardlab.core.game import RANDOM, Game
+from cardlab.core.isolation import undisturbed
 from cardlab.core.progress import Progress
-from cardlab.core.specs import BotLike, BotSpec, parse_spec
+from cardlab.core.specs import BotLike, BotSpec, parse_spec, quick_bots
 from cardlab.report.tables import forfeit_lines
 from cardlab.studio import methods
 from cardlab.studio.heats import Meeting, affordable, play_off, screened
@@ -104,17 +106,17 @@ def champion(
     }
     identities = [{"name": spec.name, **spec.identity()} for spec in own]
     description = describe("champion", game, str(seed), [], {}, options, identities)
-    folder = default_folder(f"{minutes:g}min", description) if out is None else expanded(out)
+    folder = default_folder(f"{minutes:g}min", description) if out is None else out
     count = worker_count(workers)
     if cluster is not None:
-        with connected(cluster, game, own, (), workers) as pool:
+        with connected(cluster, game, RunInputs(), workers) as pool:
             count = pool.size
     warnings = _check(game, str(seed))
     run = Run(game, own, description, folder)
     with run.open(1, progress) as runner:
         journal = Journal(runner.store, 60 * float(minutes), progress)
         where = {"workers": workers, "cluster": cluster}
-        shop = Workshop(game, str(seed), folder, journal, description["command"], count, where)
+        shop = Workshop(game, str(seed), run.folder, journal, description["command"], count, where)
         return run.finish(runner, _crown(shop, own, ms, warnings))
 
 
@@ -201,7 +203,8 @@ def _publish(shop: Workshop, winner: Candidate) -> str:
 def _check(game: Game, seed: str) -> list[str]:
     """Return the faults with which bots can still play. Any other is refused."""
     command = f"cardlab check {game_word(game)}"
-    failures = check_game(game, games=_CHECKED_GAMES, seed=seed).failures
+    with undisturbed(game, [parse_spec(game, name) for name in quick_bots(game)]):
+        failures = check_game(game, games=_CHECKED_GAMES, seed=seed).failures
     for failure in failures:
         if failure.check in _FATAL:
             raise UserError(f"{game.name} fails {command}: {failure.message}")

@@ -14,6 +14,7 @@ from cardlab.arena.store import Store
 from cardlab.core.errors import IllegalAction, UserError
 from cardlab.core.fallback import rated
 from cardlab.core.game import Game
+from cardlab.core.isolation import undisturbed
 from cardlab.core.progress import Progress
 from cardlab.core.specs import BotSpec, load_bot
 from cardlab.core.userfile import explain, placed_at
@@ -34,7 +35,7 @@ class Cost:
 
 def cost_of(game: Game, spec: BotSpec, seconds: float, like: Cost | None = None) -> Cost:
     """Time a bot in every seat. If it ends no game in time, a game is taken to be `like` that."""
-    with contextlib.redirect_stdout(sys.stderr), rated():
+    with contextlib.redirect_stdout(sys.stderr), rated(), undisturbed(game, [spec]):
         bots = [load_bot(game, spec, seat) for seat in range(game.seats)]
         try:
             first = game.start("pace")
