@@ -92,7 +92,6 @@ class Run:
         for spec in (spec for spec in by_name.values() if spec not in timed):
             bot = self._try(spec, inputs)
             if isinstance(bot, Outsider):
-                bot.look_for()
                 count = 1 if bot.exclusive() else count
         if isinstance(self._out, DefaultFolder):
             self._folder = first_free(self._out.path, inputs)
@@ -118,7 +117,10 @@ class Run:
             rated(),
             undisturbed(self._game, [spec]),
         ):
-            return load_bot(self._game, spec)
+            bot = load_bot(self._game, spec)
+            if isinstance(bot, Outsider):
+                bot.look_for()
+            return bot
 
     def _cluster(
         self, address: str | None, most: int | None, inputs: RunInputs

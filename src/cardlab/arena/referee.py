@@ -7,6 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from cardlab.core.bot import Bot
+from cardlab.core.errors import Unplayable
 from cardlab.core.state import State
 from cardlab.core.view import View
 
@@ -30,6 +31,8 @@ class Referee:
             self._move = state._history.size
             try:
                 action: i64 = bot.act(view)
+            except Unplayable:  # the rules are to blame
+                raise
             except (Exception, SystemExit) as error:
                 self.count(error)
             else:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from cardlab.arena.blame import at_line, name_of, users_call
 from cardlab.core import processes
-from cardlab.core.userfile import is_users
+from cardlab.core.inputs import is_users
 
 PATIENCE = 10.0
 """The seconds that one call to a user's code may take before it is reported."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 
 from cardlab.core.bot import Bot
-from cardlab.core.errors import UserError
+from cardlab.core.errors import Unplayable, UserError
 from cardlab.core.game import RosterBot
 from cardlab.core.options import Option
 from cardlab.core.specs import BotSpec, load_bot, parse_link
@@ -69,6 +69,10 @@ class Fallback(Bot):
                 if action in view.legal_actions():
                     return action
                 reason = f"it chose {self.game.action_label(action)}, which is not legal"
+            except Unplayable:
+                if _rated.get():  # the rules are to blame, and the run must stop
+                    raise
+                reason = "it found that the game cannot go on"
             except (Exception, SystemExit) as error:
                 reason = _reason(error)
             self._fall(position, reason)

@@ -209,15 +209,36 @@ def test_a_users_bot_is_packed_with_its_helpers_its_data_and_its_requirements(he
     assert said.stdout.decode().split() == ["False", str(here / "entry/cardlab/__init__.py")]
 
 
-def test_a_pack_that_lacks_a_file_is_refused_until_it_is_included(here):
+def test_a_pack_holds_the_files_that_its_bot_reads_and_no_others(here):
     Path("data").mkdir()
-    Path("data/line").write_text("1")
+    for name in ("data/line", "rare.txt"):
+        Path(name).write_text("1")
     Path("mine.py").write_text(
         "import cardlab, os\nclass Mine(cardlab.Bot):\n"
+        "    def never(self): return open('rare.txt')\n"
         "    def act(self, view): return int(open(os.path.join('data', 'line')).read())\n"
     )
     arguments = GAME, parse_spec(GAME, "mine.py"), Path("entry"), "127.0.0.1", "us"
-    with pytest.raises(cardlab.UserError, match=r"does not play .*FileNotFoundError.*--include"):
+    with pytest.warns(UserWarning, match=r"rare\.txt is not packed.*--include rare\.txt"):
         pack(*arguments)
+    assert [len(list(Path("entry").rglob(name))) for name in ("line", "rare.txt")] == [1, 0]
+    assert list(pack(*arguments, [Path("rare.txt")]).rglob("rare.txt"))
+
+
+@pytest.mark.parametrize(
+    ("read", "refusal"),
+    [
+        ("os.popen('cat line').read()", "does not play .*--include"),
+        ("open(os.path.dirname(__file__) + '/../line').read()", "reads .*line; move that"),
+    ],
+)
+def test_a_pack_that_would_lack_a_file_is_refused(here, read, refusal):
+    Path("bot").mkdir()
+    Path("line").write_text("1")
+    Path("bot/mine.py").write_text(
+        f"import cardlab, os\nLINE = int({read})\n"
+        "class Mine(cardlab.Bot):\n    def act(self, view): return LINE\n"
+    )
+    with pytest.raises(cardlab.UserError, match=refusal):
+        pack(GAME, parse_spec(GAME, "bot/mine.py"), Path("entry"), "127.0.0.1", "us")
     assert not Path("entry").exists()
-    assert (pack(*arguments, [Path("data")]) / "agent.py").exists()

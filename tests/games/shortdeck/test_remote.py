@@ -217,3 +217,13 @@ def test_an_edited_entry_is_not_mixed_with_its_old_games(here, name):
     Path("mine", name).write_text(ENTRY + "# better\n")
     with pytest.raises(cardlab.UserError, match="mine has changed since"):
         match()
+
+
+def test_any_file_that_an_entry_reads_is_part_of_the_run(here):
+    entry("one", ENTRY.replace('{"action": 1}', '{"action": int(open("table.csv").read())}'))
+    Path("one/table.csv").write_text("1")
+    for games in (40, 80):  # the file in which it lists its processes grows, and does not matter
+        cardlab.match(SHORT, "one", "station", games=games, workers=1, out="run")
+    Path("one/table.csv").write_text("0")
+    with pytest.raises(cardlab.UserError, match=r"table\.csv has changed since"):
+        cardlab.match(SHORT, "one", "station", games=80, workers=1, out="run")

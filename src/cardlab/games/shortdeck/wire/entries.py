@@ -13,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from cardlab.core import inputs
 from cardlab.core.files import expanded
 from cardlab.games.shortdeck.wire.client import Client
 
@@ -43,6 +44,10 @@ class Entry:
         own = [path for name in _OWN_PYTHONS if (path := folder / name).exists()]
         paths = os.pathsep.join(filter(None, [str(_LOOPBACK), os.environ.get("PYTHONPATH")]))
         told = {"PORT": str(port), "HOST": "127.0.0.1", "AGENT_TOKEN": self.token}
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self._opened = Path(self._scratch.name, "opened")
+        self._opened.touch()
+        told["CARDLAB_OPENED"] = str(self._opened)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._keeper = subprocess.Popen(
             [sys.executable, "-P", _KEEPER, own[0] if own else sys.executable, "agent.py"],
@@ -73,10 +78,18 @@ class Entry:
         said = self._log.read().decode(errors="replace").strip().splitlines()
         raise StartError(f"agent.py {what}" + (f": {said[-1]}" if said else ""))
 
+    def note_reads(self) -> None:
+        """Add the files that it has read, and never written, to the inputs of the run."""
+        with inputs.unobserved():
+            lines = {*map(os.fsdecode, self._opened.read_bytes().splitlines())}
+        for path in sorted(line[1:] for line in lines if f"w{line[1:]}" not in lines):
+            inputs.note_file(path)
+
     def stop(self) -> None:
         _running.remove(self)
         self._keeper.communicate()  # the end of its input is its signal
         self._log.close()
+        self._scratch.cleanup()
 
 
 def borrow(address: str) -> Entry:
@@ -97,6 +110,7 @@ def borrow(address: str) -> Entry:
 
 
 def give_back(entry: Entry, sound: bool) -> None:
+    entry.note_reads()
     if not sound:
         entry.stop()
         return

@@ -6,6 +6,7 @@ import ast
 import contextlib
 import importlib.metadata
 import json
+import os
 import re
 import shutil
 import sys
@@ -20,10 +21,13 @@ from cardlab.core.contest import Stall
 from cardlab.core.errors import UserError
 from cardlab.core.files import expanded, is_folder
 from cardlab.core.game import Game
+from cardlab.core.inputs import Record, recording
+from cardlab.core.isolation import bot_classes, undisturbed
 from cardlab.core.options import show
 from cardlab.core.rng import Rng
 from cardlab.core.specs import BotSpec, load_bot
 from cardlab.core.tomlfile import toml_text
+from cardlab.core.user_modules import record_of
 from cardlab.core.userfile import file_of
 from cardlab.games.shortdeck.wire.client import ReplyError
 from cardlab.games.shortdeck.wire.entries import StartError
@@ -61,6 +65,7 @@ _PACKAGES = ("core", "nn", "search", "solver", "games/shortdeck")
 _REQUIRED = ("librt", "mypy-extensions", "numba", "numpy", "safetensors")
 _BUILT = "__pycache__", "*.so", "*.pyd"
 _SOURCES, _ENGINE = shutil.ignore_patterns(*_BUILT), shutil.ignore_patterns(*_BUILT, "web")
+_HANDS_OBSERVED = 2000
 _TRIAL_HANDS, _TRIAL_SECONDS = 20, 10.0
 
 
@@ -70,9 +75,11 @@ def pack(
     """Write the pack into a folder, which may hold other files. A refused pack writes nothing."""
     if spec.outside:
         raise UserError(f"{spec.name} is a server already")
-    load_bot(game, spec)
-    with contextlib.redirect_stdout(sys.stderr):
-        rehearse(game, spec)
+    with contextlib.redirect_stdout(sys.stderr), recording() as read, undisturbed(game, [spec]):
+        load_bot(game, spec)
+        rehearse(game, spec, _HANDS_OBSERVED)
+    for kind in bot_classes([spec]):
+        read |= record_of(sys.modules.get(kind.__module__))
     folder = expanded(out).resolve()
     if folder.exists() and not is_folder(folder):
         raise UserError(f"{out} is a file; --out takes a folder")
@@ -82,6 +89,7 @@ def pack(
             _copy_engine(built / "cardlab")
             packer = _Packer(built / "bot")
             given = {"spec": f"bot/{packer.add(spec)}", "settings": game.changed_settings()}
+            packer.copy_inputs(read)
             for path in include:
                 packer.include(path, folder)
             given["home"] = (
@@ -92,6 +100,7 @@ def pack(
             (built / "requirements.txt").write_text(_requirements(packer.imported), "utf-8")
             if packer.homes:
                 _try_out(game, built)
+                packer.warn_of_unread_files()
                 _warn_of_idle_kernels([home for home, _ in packer.homes])
             install(built, expanded(out))
     except OSError as error:
@@ -153,6 +162,7 @@ class _Packer:
         self._folder = folder
         self._count = 0
         self.imported: set[str] = set()
+        self._named: dict[Path, Path] = {}  # the files that the code names, and their places
         self.homes: list[tuple[Path, Path]] = []
         """The folder of each file of a user's code, and its copy."""
         folder.mkdir(parents=True)
@@ -178,6 +188,26 @@ class _Packer:
         )
         return f"{stem}.toml"
 
+    def copy_inputs(self, read: Record) -> None:
+        """Copy the files that the bot was seen to read or to look for."""
+        for name, seen in read.items():
+            path = Path(name)
+            if not path.is_file() or (seen.written and not seen.has_contents):
+                continue
+            homes = [(home, copy) for home, copy in self.homes if home in path.parents]
+            for home, copy in homes:
+                self._copy_code(path, home, copy)
+            if self.homes and not homes and seen.has_contents:
+                raise UserError(f"the bot reads {path}; move that into the folder of its own file")
+
+    def warn_of_unread_files(self) -> None:
+        for path in sorted(path for path, copy in self._named.items() if not copy.exists()):
+            warnings.warn(
+                f"{path.name} is not packed, as the bot did not read it in trial hands;"
+                f" if it may need the file, add --include {os.path.relpath(path)}",
+                stacklevel=2,
+            )
+
     def include(self, given: Path, out: Path) -> None:
         """Copy a file or folder, to lie beside the bot's code as it does now."""
         path = expanded(given).resolve()
@@ -194,20 +224,21 @@ class _Packer:
             shutil.copyfile(path, target)
 
     def _copy_code(self, file: Path, root: Path, target: Path) -> None:
-        """Copy a file, the modules beside it that it imports, and the data files that it names."""
+        """Copy a file, and the modules beside it that it imports on any branch."""
         copy = target / file.relative_to(root)
         if copy.exists():
             return
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
         for node in ast.walk(ast.parse(file.read_bytes())) if file.suffix == ".py" else ():
-            for found in self._files_of(node, root):
+            for found in self._files_of(node, root, target):
                 self._copy_code(found, root, target)
 
-    def _files_of(self, node: ast.AST, root: Path) -> list[Path]:
+    def _files_of(self, node: ast.AST, root: Path, target: Path) -> list[Path]:
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             named = re.fullmatch(r"([\w-]{1,99}/){0,5}[\w-]{1,99}\.\w{1,20}", node.value)
-            return [root / node.value] if named and (root / node.value).is_file() else []
+            if named and (root / node.value).is_file():
+                self._named[root / node.value] = target / node.value
         modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
         if isinstance(node, ast.ImportFrom) and node.module and not node.level:
             modules = [node.module]
