@@ -44,7 +44,7 @@ def games_of(payoffs, **conduct):
 def showings(blocks, by_block=False):
     seats = blocks[0].payoffs.shape[2]
     found = {
-        name: Showing(SimpleNamespace(objective=name, seats=seats), by_block)
+        name: Showing(SimpleNamespace(objective=name, seats=seats, zero_sum=False), by_block)
         for name in ("wins", "payoff")
     }
     for showing in found.values():
@@ -133,6 +133,15 @@ def test_intervals_are_little_wider_than_students_at_ordinary_sizes(deals, most,
         ratios.append((high - low) / (plain.high - plain.low))
     print(f"\nwidth, {seats} seats, {deals} deals: {np.mean(ratios):.3f}", end=" ")
     assert 1 < np.mean(ratios) < most
+
+
+def test_a_bot_that_is_clearly_ahead_does_not_take_on_its_rivals_variance():
+    payoffs = np.random.default_rng(6).normal(0, 6, (4, 500, 4))
+    payoffs[range(4), :, range(4)] = 8
+    games = games_of(payoffs)
+    low, high = showings([games])["payoff"].lead.mean_interval()
+    plain = stats.ttest_1samp(games.leads()[0][0], 0).confidence_interval()
+    assert (high - low) / (plain.high - plain.low) < 1.03
 
 
 @pytest.mark.parametrize("scale", [1e-12, 1, 1e12])

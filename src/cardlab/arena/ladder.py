@@ -105,7 +105,7 @@ class RoundRobinTally:
         self.scores = [Estimate(by_block) for _ in self.names]
         self.payoffs = [Estimate(by_block) for _ in self.names]
         game = schedule.game
-        self.limits = game.payoff_range()
+        self.limits, self._zero_sum = game.payoff_range(), game.zero_sum
         self.pair_payoffs: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
         self.pair_leads: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
         self.winnings = [Winnings(game, by_block) for _ in self.names]
@@ -131,9 +131,8 @@ class RoundRobinTally:
             for position, bot in enumerate((first, second)):
                 wins[bot] += len(block.seatings) - score if position else score
                 payoffs[bot] += own[position].sum(axis=0)
-                self.pair_payoffs[bot, first + second - bot].add(
-                    own[position], [own[1 - position]], swing
-                )
+                rivals = [own[1 - position]] if self._zero_sum else []
+                self.pair_payoffs[bot, first + second - bot].add(own[position], rivals, swing)
                 if broken_down:
                     met[bot].append((games, position))
                 if self.matches:

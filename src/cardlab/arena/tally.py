@@ -173,7 +173,7 @@ class Estimate:
         self.games = 0
 
     def add(self, values: Array, rivals: Iterable[Array] = (), swing: float = 0.0) -> None:
-        """Take a block's values by seating and deal, and those of the bots that it plays against.
+        """Take a block's values by seating and deal, and those of `rivals`, as for `cautious`.
 
         If every deal comes out the same, only the `swing` of single games says how one might not.
         """
@@ -210,9 +210,8 @@ class Estimate:
     def moments(self) -> Moments:
         # A short last block would otherwise weigh as much as a whole one.
         moments = Moments.of(self._observations.count, self.mean, self._observations.variance)
-        for seen in (self._observations, self._rivals):
-            moments.allow(seen.least, seen.most)
-        if moments.reach <= _ROUNDING * max(self._swing, abs(self.mean)):
+        moments.allow(self._observations.least, self._observations.most)
+        if max(moments.reach, self._rivals.reach) <= _ROUNDING * max(self._swing, abs(self.mean)):
             moments.allow(self.mean - self._swing, self.mean + self._swing)
         return moments
 
@@ -227,7 +226,7 @@ class Showing:
     def add(self, games: Games) -> None:
         self.wins.add(games.of(0, games.wins))
         own, *others = (games.of(at, games.payoffs) for at in range(self._game.seats))
-        self.payoff.add(own, others, games.swing)
+        self.payoff.add(own, others if self._game.zero_sum else (), games.swing)
         own, *others = games.leads()
         self.lead.add(own, others, games.swing)
 

@@ -63,13 +63,17 @@ def _match(result: Json) -> dict[str, Any]:
     seats = zip(result["win_rate_by_seat"], result["win_rate_by_seat_ci"], strict=True)
     points = [_percent("all seats", result["win_rate"], result["win_rate_ci"])]
     points += [_percent(f"seat {seat}", *figures) for seat, figures in enumerate(seats)]
-    drawn = [charts.error_bars(points, "Win rate (%)")]
     if result["objective"] == "payoff" and result.get("payoff_lead") is not None:
         key, axis = "mean_payoff", "Payoff a game"
         if tables.shows_lead(result):
-            key, axis = "payoff_lead", "Lead over the opponents, in payoff a game"
-        point = result["bots"][0], result[key], result[f"{key}_ci"]
-        drawn.insert(0, charts.error_bars([point], axis, level=0))
+            key, axis = "payoff_lead", "Lead in payoff a game"
+        point = "all seats", result[key], result[f"{key}_ci"]
+        drawn = [
+            charts.error_bars([point], axis, 4.9, level=0),
+            charts.error_bars(points, "Win rate (%)", 4.9),
+        ]
+    else:
+        drawn = [charts.error_bars(points, "Win rate (%)")]
     return {"table": tables.match_table(result), "sprt": sprt, "charts": drawn}
 
 

@@ -53,6 +53,12 @@ class Moments:
         """Widen the range, to values that are known to be possible."""
         self.least, self.most = min(self.least, least), max(self.most, most)
 
+    def mirrored(self) -> "Moments":
+        """Return a copy for differences, each of which could as well have gone the other way."""
+        copy = Moments.of(self.count, self.mean, self.variance)
+        copy.allow(min(self.least, -self.most), max(self.most, -self.least))
+        return copy
+
     @property
     def reach(self) -> float:
         """How far from the mean a value can be, as far as is known."""
@@ -95,18 +101,20 @@ def cautious(m: Moments, rivals: Moments | None = None) -> Moments:
     """Return `m` with a variance that allows for results that have yet to occur.
 
     One more observation at the far end of the range is allowed for, so that a few that agree prove
-    nothing. `rivals` holds the same figure for the table's other seats. Between equal bots it
-    varies as much, so where it varies more, some rare results have so far missed this bot.
+    nothing. `rivals` holds the same figure for the other seats, where 0 is level play. A bot that
+    is their equal could have had their results, and its own vary as much as theirs.
     """
-    own = Moments.of(m.count, m.mean, m.variance)
-    own.allow(m.least, m.most)
-    if rivals is not None:
-        own.allow(rivals.least, rivals.most)
-    unseen = own.reach**2 / max(m.count - 1, 1)
-    missed = (
-        0.0 if rivals is None else _clamp(rivals.variance - m.variance, 0, _MOST_MISSED * unseen)
-    )
-    return Moments.of(m.count, m.mean, m.variance + unseen + missed)
+    freedom = max(m.count - 1, 1)
+    variance = m.variance + m.reach**2 / freedom
+    if rivals is not None and rivals.count:
+        unseen = max(m.reach, rivals.most - m.mean, m.mean - rivals.least) ** 2 / freedom
+        missed = _clamp(rivals.variance - m.variance, 0, _MOST_MISSED * unseen)
+        if_equal = m.variance + unseen + missed
+        # Once even that variance rules out level play, the rivals say ever less about this bot.
+        margin = critical_value(freedom) * math.sqrt(if_equal / m.count)
+        weight = 1.0 if abs(m.mean) <= margin else (margin / m.mean) ** 2
+        variance += weight * (if_equal - variance)
+    return Moments.of(m.count, m.mean, variance)
 
 
 def critical_value(freedom: float = math.inf) -> float:

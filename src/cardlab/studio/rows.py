@@ -84,7 +84,9 @@ class Measurer:
         pairs = Pairs(game, self._seed, tuple(self._order), wanted, f"{name}: pairs")
         ladder = play_ladder(runner, pairs)
         edges = self._edges(pairs)
-        change = None if self._first is None else _signed(difference(edges, self._first))
+        change = (
+            None if self._first is None else _moments(difference(edges, self._first)).mirrored()
+        )
         self._first = edges if self._first is None else self._first
 
         seats, limits = range(game.seats), game.payoff_range()
@@ -113,7 +115,9 @@ class Measurer:
             shared_win_rate_ci=rate_interval(figures["shared"]),
             actions=sorted(uses, key=lambda use: (-use.per_game, use.kind)),
             skill=float(edges.mean()),
-            skill_ci=goal.interval(_moments(edges) if goal.name == "wins" else _signed(edges)),
+            skill_ci=goal.interval(
+                _moments(edges) if goal.name == "wins" else _moments(edges).mirrored()
+            ),
             skill_is_lead=goal.name != "wins" and not game.zero_sum,
             skill_change=None if change is None else change.mean,
             skill_change_ci=None if change is None else goal.gain_interval(change),
@@ -142,13 +146,6 @@ class Measurer:
 def _moments(values: Array) -> Moments:
     moments = Moments()
     moments.add(values)
-    return moments
-
-
-def _signed(differences: Array) -> Moments:
-    """Between equals, each difference could as well have gone the other way."""
-    moments = _moments(differences)
-    moments.allow(-moments.most, -moments.least)
     return moments
 
 

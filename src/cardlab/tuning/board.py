@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Gauntlet
 from cardlab.arena.scoring import Scorer
-from cardlab.arena.tally import Array, Estimate, Games, Record, Totals, difference
+from cardlab.arena.tally import Estimate, Games, Record, Totals, difference
 from cardlab.stats.intervals import Interval, Moments, pooled
 from cardlab.tuning.objective import Objective
 
@@ -72,7 +72,7 @@ class Board:
             if by_points:
                 payoffs = [PAYOFF.values(own) for own in games]
                 for bot, own in zip(gauntlet.bots, payoffs, strict=True):
-                    _add_gain(self._payoffs[bot, opponent], own, payoffs[0])
+                    self._payoffs[bot, opponent].add(difference(own, payoffs[0]))
                 longest = max(longest, payoffs[0].size)
                 if payoffs[0].size < longest:  # what is left over after whole matches is none
                     continue
@@ -80,7 +80,7 @@ class Board:
             self._by_deal[opponent].add(scores[0])
             for bot, own in zip(gauntlet.bots, scores, strict=True):
                 self._scores[bot, opponent].add(own)
-                _add_gain(self._gains[bot, opponent], own, scores[0])
+                self._gains[bot, opponent].add(difference(own, scores[0]))
 
     def score(self, bot: str, weights: Mapping[str, float]) -> Moments:
         return _weighted(self._scores, bot, weights)
@@ -93,8 +93,8 @@ class Board:
     def compare(self, bot: str, weights: Mapping[str, float]) -> Comparison:
         """Return how `bot` does beside the first bot, against some of the opponents."""
         new, old = self.score(bot, weights), self.score(self._first, weights)
-        gain = _weighted(self._gains, bot, weights)
-        payoff = _weighted(self._payoffs, bot, weights) if self._payoffs else None
+        gain = _weighted(self._gains, bot, weights, mirrored=True)
+        payoff = _weighted(self._payoffs, bot, weights, mirrored=True) if self._payoffs else None
         return Comparison(
             new.mean,
             self._objective.interval(new),
@@ -107,12 +107,11 @@ class Board:
         )
 
 
-def _add_gain(gains: Estimate, new: Array, old: Array) -> None:
-    gain = difference(new, old)
-    gains.add(gain, [-gain])
-
-
 def _weighted(
-    estimates: Mapping[tuple[str, str], Estimate], bot: str, weights: Mapping[str, float]
+    estimates: Mapping[tuple[str, str], Estimate],
+    bot: str,
+    weights: Mapping[str, float],
+    mirrored: bool = False,
 ) -> Moments:
-    return pooled([(w, estimates[bot, rival].moments()) for rival, w in weights.items()])
+    parts = [(w, estimates[bot, rival].moments()) for rival, w in weights.items()]
+    return pooled([(w, part.mirrored() if mirrored else part) for w, part in parts])
