@@ -105,7 +105,7 @@ class RoundRobinTally:
         self.scores = [Estimate(by_block) for _ in self.names]
         self.payoffs = [Estimate(by_block) for _ in self.names]
         game = schedule.game
-        self.limits, self._zero_sum = game.payoff_range(), game.zero_sum
+        self.limits = game.payoff_range()
         self.pair_payoffs: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
         self.pair_leads: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
         self.winnings = [Winnings(game, by_block) for _ in self.names]
@@ -125,14 +125,13 @@ class RoundRobinTally:
             games = self._scorer.games(block, played)
             first, second = map(self.names.index, block.lineup)
             score = self._add_pair(first, second, games.share_won(0))
-            own = [games.of(position, games.payoffs) for position in (0, 1)]
-            (lead, other_lead), swing = games.leads(), games.swing
-            self.pair_leads[first, second].add(lead, [other_lead], swing)
+            lead, other_lead = games.leads()
+            self.pair_leads[first, second].add(lead, [other_lead], games.swing)
             for position, bot in enumerate((first, second)):
                 wins[bot] += len(block.seatings) - score if position else score
-                payoffs[bot] += own[position].sum(axis=0)
-                rivals = [own[1 - position]] if self._zero_sum else []
-                self.pair_payoffs[bot, first + second - bot].add(own[position], rivals, swing)
+                own = games.of(position, games.payoffs)
+                payoffs[bot] += own.sum(axis=0)
+                self.pair_payoffs[bot, first + second - bot].add(own)
                 if broken_down:
                     met[bot].append((games, position))
                 if self.matches:

@@ -30,19 +30,19 @@ class Meeting:
     @classmethod
     def of(cls, game: Game, ladder: Json, bot: str, rival: str) -> Meeting:
         pair = next(p for p in ladder["pairs"] if {p["first"], p["second"]} == {bot, rival})
-        # One bot's payoff tells the other's only if they add up to nothing.
-        mirrored = game.zero_sum and game.seats % 2 == 0
-        key = "mean_payoff" if mirrored else "payoff_lead"
-        if game.objective == "wins" or key not in pair:  # an older stored ladder has no leads
-            key = "win_rate"
+        # A ladder that was stored by an older release has no leads.
+        key = "payoff_lead" if game.objective == "payoff" and "payoff_lead" in pair else "win_rate"
         score, (low, high) = pair[key], pair[f"{key}_ci"]
         low, high = -math.inf if low is None else low, math.inf if high is None else high
+        is_lead = key == "payoff_lead"
+        if is_lead and game.zero_sum and game.seats % 2 == 0:  # half the lead is then the payoff
+            score, low, high, is_lead = score / 2, low / 2, high / 2, False
         if pair["first"] != bot:
             whole = float(key == "win_rate")
             score, low, high = whole - score, whole - high, whole - low
         goal = Objective("wins" if key == "win_rate" else "payoff")
         games = pair["wins"] + pair["losses"] + pair["draws"]
-        return cls(goal, games, score, low, high, key == "payoff_lead")
+        return cls(goal, games, score, low, high, is_lead)
 
     @property
     def level(self) -> float:
