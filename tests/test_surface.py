@@ -1,10 +1,15 @@
-"""What was released stays: no line of `stored/surface.txt` may go, and nothing joins unnoticed."""
+"""What the manual shows stays: no line of `stored/surface.txt` may go, and none joins unnoticed."""
 
+import dataclasses
 import inspect
+import json
 import os
+import re
+import typing
 from pathlib import Path
 
 import typer
+from typer.testing import CliRunner
 
 import cardlab
 import cardlab.interop
@@ -12,6 +17,25 @@ from cardlab.cli.main import COMMANDS, app_for
 from cardlab.core.shipped import game_commands
 
 KEPT = Path(__file__).parent / "stored" / "surface.txt"
+MANUAL = "\n".join(page.read_text() for page in (Path(__file__).parents[1] / "docs").rglob("*.md"))
+
+MEMBERS = {
+    "Game": "about action_count action_kind action_name bots caption card card_name cards fallbacks"
+    " features field guide imagine move_limit name objective options payoff_range roster rulebook"
+    " rules_version seats settings start state trainee validate with_settings zero_sum zones",
+    "State": "SECRET actions announce apply chance copy deal_number finish game imagine_secrets"
+    " is_over is_possible is_secret legal_actions moves next_round payoffs play ranks refusal round"
+    " seats setup start_round table to_move turn view",
+    "View": "cards closing_events copy events imagine key legal_actions seat table to_dict to_json"
+    " unseen unseen_count",
+    "Table": "card cards count deal exchange exchange_zones fill find has_seen move place play"
+    " rotate_zones rule_out set_tag show show_all show_zone shuffle size top zone",
+    "Bot": "LEARNS PARAMETERS act game notes on_end params policy rng",
+    "Rng": "below choice random shuffle",
+    "Guide": "shortlist stop weight",
+    "Features": "actions declare declare_action defaults describe describe_action settled",
+}
+LISTINGS = "games", "bots kuhn", "rules gabo"
 
 
 def names():
@@ -25,6 +49,16 @@ def names():
                     yield f"{full}({given.name}{where})"
 
 
+def members():
+    game = cardlab.load_game("kuhn")
+    state = game.start()
+    examples = {"Game": game, "State": state, "View": state.view(0), "Table": state.table}
+    examples |= {"Bot": cardlab.load_bot(game, "random"), "Features": game.features(game)}
+    for kind, listed in MEMBERS.items():
+        example = examples.get(kind) or getattr(cardlab, kind)
+        yield from (f"{kind}.{name}" for name in listed.split() if hasattr(example, name))
+
+
 def flags():
     for name in (command.__name__ for command in (*COMMANDS, *game_commands())):
         command = typer.main.get_command(app_for([name])).commands[name]
@@ -33,8 +67,35 @@ def flags():
             yield from (f"cardlab {name} {flag}" for flag in parameter.opts if flag[0] == "-")
 
 
-def test_the_public_names_and_flags_are_those_that_are_kept():
-    found, kept = {*names(), *flags()}, set(KEPT.read_text().splitlines())
+def json_keys():
+    for name in cardlab.__all__:
+        if inspect.isfunction(found := getattr(cardlab, name)) and name != "french_cards":
+            returned = eval(found.__annotations__["return"], vars(inspect.getmodule(found)))
+            yield from (f"{name} JSON {key}" for key in keys_of_type(returned))
+    for words in map(str.split, LISTINGS):
+        printed = CliRunner().invoke(app_for(words), [*words, "--json"]).stdout
+        yield from (f"{words[0]} JSON {key}" for key in keys_of_value(json.loads(printed)))
+
+
+def keys_of_type(kind):
+    if dataclasses.is_dataclass(kind):
+        hints = typing.get_type_hints(kind)
+        for name in (field.name for field in dataclasses.fields(kind)):
+            yield name
+            yield from (f"{name}.{key}" for key in keys_of_type(hints[name]))
+    for argument in typing.get_args(kind):
+        yield from keys_of_type(argument)
+
+
+def keys_of_value(value):
+    for name, item in value.items() if isinstance(value, dict) else ():
+        yield name
+        if isinstance(item, list) and item:
+            yield from (f"{name}.{key}" for key in keys_of_value(item[0]))
+
+
+def test_the_public_names_flags_and_keys_are_those_that_are_kept():
+    found, kept = {*names(), *members(), *flags(), *json_keys()}, set(KEPT.read_text().splitlines())
     assert kept - found == set(), "programs written against a release would break"
     if os.environ.get("CARDLAB_REWRITE"):
         KEPT.write_text("".join(f"{line}\n" for line in sorted(found)))
@@ -43,6 +104,6 @@ def test_the_public_names_and_flags_are_those_that_are_kept():
 
 
 def test_every_public_name_is_in_the_manual():
-    manual = (Path(__file__).parents[1] / "docs" / "python.md").read_text()
-    missing = [n for n in cardlab.__all__ if f"`{n}`" not in manual and f"`{n}(" not in manual]
-    assert missing == []
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", MANUAL, re.S))
+    public = {*cardlab.__all__, *" ".join(MEMBERS.values()).split()}
+    assert public - {*re.findall(r"\w+", code)} == set()
