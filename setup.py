@@ -11,23 +11,27 @@ from setuptools.command.build_ext import build_ext
 
 # The modules to compile. "*" stands for all of a package but its `__init__`.
 HOT = {
-    "core": "bot cells clues dealer events features fields guide hands hashing layout masking"
-    " rng state table transit view",
-    "nn": "defaults encoder judge",
-    "search": "advice bots budget evaluator players scorecard spread tree world",
-    "arena": "loop referee",
+    "core": "attributes bot card_constraints deal_sampler events features guide"
+    " hashing layout masking passing_cards rng state table table_storage"
+    " unordered_zones view",
+    "nn": "default_features encoder inference",
+    "search": "bots budget checked_guide model_evaluator move_stats playout"
+    " playout_bots running_variance tree",
+    "arena": "game_loop referee",
     "learn": "selfplay",
     "games": "margins",
-    "games/gabo": "belief guide legality personalities pieces race reading rules searcher",
-    "games/gabo/monsoon": "bot calling cards evidence hand lookahead position totals"
-    " weights window",
+    "games/gabo": "belief claim_order constants guide legality rules searcher"
+    " slot_estimates weak_bots",
+    "games/gabo/monsoon": "bot calling cards evidence hand lookahead position totals weights"
+    " window",
     "games/gabo/typhoon": "bot features hands moves",
-    "games/gambit": "actions bids greedy guide legality normal pieces prospect rules scorer sets",
-    "games/gambit/learnt": "features outlook survey",
+    "games/gambit": "actions constants exhibit_value greedy guide legality normal rules"
+    " scored_actions scorer sets",
+    "games/gambit/features": "encoding exhibit_features position",
     "games/kuhn": "rules",
     "games/leduc": "rules",
-    "games/shortdeck": "pieces rules showdown",
-    "games/shortdeck/bots": "base generated salz spot",
+    "games/shortdeck": "constants rules showdown",
+    "games/shortdeck/bots": "base generated salz situation",
 }
 ENGINE = "cardlab._engine"
 
@@ -64,7 +68,7 @@ def builds(preamble: str = "", flags: tuple[str, ...] = ()) -> bool:
 
 
 class ProfiledBuild(build_ext):
-    """With GCC, build the engine twice: the second time guided by a profile of the first.
+    """With GCC and CARDLAB_TUNED set, build the engine twice, guided by a profile of the first.
 
     mypyc checks every index and every call, and a compiler that knows that none of them fails makes
     the engine about a third faster.
@@ -82,7 +86,7 @@ class ProfiledBuild(build_ext):
             if builds(ONLY_GCC, ALL_CORES):
                 engine.extra_compile_args = [*engine.extra_compile_args, *ALL_CORES]
                 engine.extra_link_args = [*engine.extra_link_args, *ALL_CORES, *C_FLAGS]
-            if builds(ONLY_GCC, ("-fprofile-generate",)):
+            if os.environ.get("CARDLAB_TUNED") and builds(ONLY_GCC, ("-fprofile-generate",)):
                 self.profile(engine, library)
         super().build_extensions()
         finished.touch()

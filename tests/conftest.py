@@ -1,6 +1,7 @@
 import os
 import shutil
 import signal
+import sys
 
 import pytest
 from harness import NO_DATA
@@ -40,3 +41,18 @@ def browser():
     chromium = shutil.which("chromium") or pytest.skip("there is no chromium on PATH")
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Return a function that writes a user's file in an empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+
+    def write_file(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return name
+
+    return write_file

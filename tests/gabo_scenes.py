@@ -6,7 +6,7 @@ import functools
 from typing import Any
 
 import cardlab
-from cardlab.games.gabo.pieces import END_OF_ACTIONS
+from cardlab.games.gabo.constants import END_OF_ACTIONS
 
 
 @functools.cache

@@ -4,8 +4,8 @@ import numpy as np
 import safetensors.numpy
 
 import cardlab
-from cardlab.core.fitted import Origin
-from cardlab.core.modelfile import metadata
+from cardlab.formats.model_file import metadata
+from cardlab.formats.provenance import Provenance
 from cardlab.nn.encoder import Batch, Encoder
 from cardlab.nn.network import layer_shapes
 
@@ -23,7 +23,7 @@ def tensors_for(game, widths=(8, 4, 4, 4), seed=None):
 
 def write_model(path, game, tensors=None, bot="search", params=None, layout=None):
     tensors = tensors_for(game, seed=0) if tensors is None else tensors
-    origin = Origin.of(game, f"cardlab train {game.name} --generations 1")
+    origin = Provenance.of(game, f"cardlab train {game.name} --generations 1")
     about = metadata(origin, bot, params or {}, layout or Encoder(game).layout, 1.0)
     safetensors.numpy.save_file(tensors, path, about)
     return path

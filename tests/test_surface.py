@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 import cardlab
 import cardlab.interop
 from cardlab.cli.main import COMMANDS, app_for
-from cardlab.core.shipped import game_commands
+from cardlab.loading.shipped_games import game_commands
 
 KEPT = Path(__file__).parent / "stored" / "surface.txt"
 MANUAL = "\n".join(page.read_text() for page in (Path(__file__).parents[1] / "docs").rglob("*.md"))

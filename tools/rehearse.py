@@ -10,17 +10,17 @@ import sys
 
 import cardlab
 import cardlab.games
-from cardlab.arena.loop import Sitting
+from cardlab.arena.game_loop import GameLoop
 from cardlab.arena.referee import Referee
-from cardlab.core.benchmarks import Benchmark
-from cardlab.core.specs import parse_spec
+from cardlab.extensions.benchmarks import Benchmark
 from cardlab.learn.selfplay import SelfPlay
-from cardlab.studio.starter import TEMPLATE
+from cardlab.loading.bot_specs import parse_spec
+from cardlab.studio.new_game import TEMPLATE
 
 
 def play(game: cardlab.Game, names: list[str], decisions: int) -> None:
     bots = [cardlab.load_bot(game, names[seat % len(names)], seat) for seat in range(game.seats)]
-    sitting = Sitting(game, "rehearsal", bots, [])
+    sitting = GameLoop(game, "rehearsal", bots, [])
     if game.contest:
         sitting.referees = [Referee(game.contest.most_errors) for _ in bots]
     while sitting.decisions < decisions:

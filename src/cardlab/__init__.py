@@ -8,11 +8,11 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from cardlab.api.evaluation import ablate, gate, zoo
     from cardlab.api.exploiting import exploit
     from cardlab.api.exporting import export
-    from cardlab.api.judging import ablate, gate, zoo
+    from cardlab.api.matches import ladder, match, tournament
     from cardlab.api.rate import rate
-    from cardlab.api.rating import ladder, match, tournament
     from cardlab.api.solving import solve
     from cardlab.api.training import train
     from cardlab.api.tuning import tune
@@ -22,16 +22,16 @@ if TYPE_CHECKING:
     from cardlab.core.errors import IllegalAction, RulesError, UserError
     from cardlab.core.events import Event
     from cardlab.core.features import Features
-    from cardlab.core.fitted import StaleWarning
     from cardlab.core.game import Family, Game, RosterBot, Rule
     from cardlab.core.guide import Guide
     from cardlab.core.layout import EMPTY, HIDDEN
     from cardlab.core.options import Option
-    from cardlab.core.registry import load_game
     from cardlab.core.rng import Rng
-    from cardlab.core.specs import load_bot
     from cardlab.core.state import State
     from cardlab.core.view import View
+    from cardlab.formats.provenance import StaleWarning
+    from cardlab.loading.bot_specs import load_bot
+    from cardlab.loading.games import load_game
     from cardlab.studio.balance import balance
     from cardlab.studio.champion import champion
 
@@ -86,8 +86,8 @@ __all__ = [
 _NAMES_IN = {
     "api.exploiting": "exploit",
     "api.exporting": "export",
-    "api.judging": "ablate gate zoo",
-    "api.rating": "ladder match tournament",
+    "api.evaluation": "ablate gate zoo",
+    "api.matches": "ladder match tournament",
     "api.rate": "rate",
     "api.solving": "solve",
     "api.training": "train",
@@ -98,14 +98,14 @@ _NAMES_IN = {
     "core.errors": "IllegalAction RulesError UserError",
     "core.events": "Event",
     "core.features": "Features",
-    "core.fitted": "StaleWarning",
+    "formats.provenance": "StaleWarning",
     "core.game": "Family Game RosterBot Rule",
     "core.guide": "Guide",
     "core.layout": "EMPTY HIDDEN",
     "core.options": "Option",
-    "core.registry": "load_game",
+    "loading.games": "load_game",
     "core.rng": "Rng",
-    "core.specs": "load_bot",
+    "loading.bot_specs": "load_bot",
     "core.state": "State",
     "core.view": "View",
     "studio.balance": "balance",

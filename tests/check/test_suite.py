@@ -5,7 +5,7 @@ import pytest
 from harness import planted, run_json
 
 import cardlab
-from cardlab.core.registry import game_names
+from cardlab.loading.games import game_names
 
 DECK, PLAYED, HAND = 0, 1, 2
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from harness import COMMAND, environment, run, run_json, timeless
 
-from cardlab.arena.store import read_run
+from cardlab.runs.store import read_run
 
 CHATTY = """import cardlab
 print("loading")

@@ -17,9 +17,9 @@ from hypothesis import strategies as st
 from toy_games import Auction
 
 import cardlab
-from cardlab.cli.menu import Menu
+from cardlab.cli.move_menu import MoveMenu
 from cardlab.cli.playing import play, replay
-from cardlab.core import drawing
+from cardlab.core import view_text
 
 ONE_ROUND = {
     "gabo": ("apex", ["max_rounds=1", "players=3"]),
@@ -130,25 +130,25 @@ def test_a_seats_replay_prints_no_card_that_it_had_not_seen(runs, capsys):
 
 
 def test_a_drawing_of_the_true_state_would_be_caught(runs, monkeypatch, capsys):
-    honest = drawing.Watcher.look
+    honest = view_text.EventReader.look
 
     def careless(watcher):
         """The events are the seat's, and so is the view that it moves from; the rest is not."""
         view, news = honest(watcher)
-        return drawing.view_from(watcher._state, None) if view.is_over() else view, news
+        return view_text.view_from(watcher._state, None) if view.is_over() else view, news
 
-    monkeypatch.setattr(drawing.Watcher, "look", careless)
+    monkeypatch.setattr(view_text.EventReader, "look", careless)
     assert unseen_cards_printed_in_play("shortdeck", 0, monkeypatch, capsys)
     assert unseen_cards_printed_in_replay(runs / "recorded", capsys)
 
 
 def test_a_secret_bid_is_told_to_its_seat_alone_and_no_round_goes_untold():
     state = Auction(players=2).start(1)
-    watcher, lines = drawing.Watcher(state, 0), []
+    watcher, lines = view_text.EventReader(state, 0), []
     watcher.look()
     for bid in (1, 2):
         state.apply(bid)
-        lines += drawing.event_lines(*watcher.look())
+        lines += view_text.event_lines(*watcher.look())
     assert lines == [
         "seat 0: acted in secret; chose action 1",
         "seat 1: acted in secret; announced 1",
@@ -159,7 +159,7 @@ def test_a_secret_bid_is_told_to_its_seat_alone_and_no_round_goes_untold():
 def test_a_table_is_drawn_from_its_zones():
     game = cardlab.load_game("gabo")
     top = [game.card(name) for name in [*(rank + "s" for rank in "A2345678"), "9h"]]
-    assert drawing.table_lines(game.start(decks={0: top}).view(1), ["apex", "you"])[:4] == [
+    assert view_text.table_lines(game.start(decks={0: top}).view(1), ["apex", "you"])[:4] == [
         "deck           (45 hidden)",
         "pile           9h",
         "seat 0 (apex)  slots 0:?? 1:?? 2:?? 3:??",
@@ -171,11 +171,13 @@ def test_under_the_zones_stands_the_games_caption_or_else_its_attributes():
     game = cardlab.load_game("gabo")
     state = game.start()
     state.apply(next(a for a in state.legal_actions() if game.action_name(a) == "call gabo"))
-    assert drawing.table_lines(state.view(1))[-1] == "Round 1; scores 0, 0. Seat 0 has called Gabo."
-    assert drawing.table_lines(cardlab.load_game("gambit", gambits=2).start().view(0))[-1] == (
+    assert (
+        view_text.table_lines(state.view(1))[-1] == "Round 1; scores 0, 0. Seat 0 has called Gabo."
+    )
+    assert view_text.table_lines(cardlab.load_game("gambit", gambits=2).start().view(0))[-1] == (
         "Round 1 of 3; scores 0, 0; battles won 0, 0; Gambits left 2, 2."
     )
-    assert "pot 3" in drawing.table_lines(cardlab.load_game("shortdeck").start().view(0))[-1]
+    assert "pot 3" in view_text.table_lines(cardlab.load_game("shortdeck").start().view(0))[-1]
 
 
 @pytest.mark.parametrize(
@@ -198,12 +200,12 @@ def test_under_the_zones_stands_the_games_caption_or_else_its_attributes():
     ],
 )
 def test_a_move_is_picked_by_number_or_by_words_of_its_name(names, typed, fitting):
-    assert Menu(names).fitting(typed) == fitting
+    assert MoveMenu(names).fitting(typed) == fitting
 
 
 @given(st.lists(st.text("ab1 ,_", min_size=1).map(str.strip).filter(bool), min_size=1, max_size=40))
 def test_every_move_can_be_picked_by_its_name_and_by_its_number(names):
-    menu = Menu(names)
+    menu = MoveMenu(names)
     assert menu.lines(80)
     for at, name in enumerate(names):
         assert menu.fitting(f"#{at + 1}") == [at]

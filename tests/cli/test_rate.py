@@ -9,7 +9,7 @@ from harness import NO_DATA, ROOT, run
 
 import cardlab
 from cardlab.bench.commands import measure
-from cardlab.bench.results import _FORMS, _lines
+from cardlab.bench.result_files import _FORMS, _lines
 
 PUBLISHED = ROOT.parent / "shared" / "data" / "gabo-published.csv"
 HOSTILE = [

@@ -8,7 +8,7 @@ import pytest
 from toy_games import Sandbox, allows, deal_of, meddle, meddled
 
 from cardlab import COMPILED, Rng
-from cardlab.core.view import Lender
+from cardlab.core.view import ViewCache
 
 SCRIPTS = range(120 if COMPILED else 12)
 
@@ -64,7 +64,7 @@ def test_a_lent_view_equals_a_fresh_one_however_seldom_it_is_asked_for(game):
     for script in SCRIPTS:
         lenders = []
         for step, state in enumerate(meddled(game, script, script, 40)):
-            lenders = lenders or [Lender(state, seat) for seat in range(game.seats)]
+            lenders = lenders or [ViewCache(state, seat) for seat in range(game.seats)]
             if step == 30:
                 state.next_round()
             for seat, lender in enumerate(lenders):

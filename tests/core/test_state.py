@@ -11,8 +11,8 @@ from toy_games import Auction, AuctionState, Sandbox, deal_of
 
 from cardlab import IllegalAction, Rng, RulesError, State, UserError, load_game
 from cardlab.core.rng import seed_words
-from cardlab.core.snapshot import snapshot
-from cardlab.core.view import Lender
+from cardlab.core.state_pickling import snapshot
+from cardlab.core.view import ViewCache
 
 duplicates = pytest.mark.parametrize(
     "duplicate",
@@ -137,7 +137,7 @@ def test_a_view_never_changes_afterwards(game):
 @games
 def test_a_lent_view_keeps_up_with_a_game_and_its_copy_does_not(game):
     state = game.start()
-    lender = Lender(state, 1)
+    lender = ViewCache(state, 1)
     kept, first = lender.view().copy(), state.view(1).to_json()
     while not state.is_over():
         state.apply(state.legal_actions()[-1])
@@ -187,7 +187,7 @@ class Referee:
 @pytest.mark.parametrize("lent", [False, True])
 def test_a_view_holds_no_path_to_the_true_state_or_its_seed(game, lent):
     state = played(game, 1, seed="a secret", deal=77, decks={0: [1]})
-    view = Lender(state, 1).view() if lent else state.view(1)
+    view = ViewCache(state, 1).view() if lent else state.view(1)
     found = reachable(view)
     assert [item for item in found.values() if isinstance(item, State)] == [view.known]
     private = (state.table, state.table.rng, state.table.events, state.chance, state._stacked)

@@ -4,8 +4,8 @@ import pytest
 from toy_games import Scene
 
 from cardlab import HIDDEN, Card, RulesError, Zone
-from cardlab.core.describe import event_text
 from cardlab.core.layout import Layout
+from cardlab.core.view_json import event_text
 
 
 def test_a_hand_is_sorted_for_its_owner_and_a_count_for_others():

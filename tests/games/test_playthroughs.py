@@ -8,7 +8,7 @@ import pytest
 
 import cardlab
 from cardlab.check.playthrough import playthrough
-from cardlab.core.registry import game_names
+from cardlab.loading.games import game_names
 
 FOLDER = Path(__file__).parent / "playthroughs"
 PLAYS = {

@@ -9,10 +9,10 @@ from harness import ROOT
 from toy_games import Auction
 
 import cardlab
-from cardlab.core.drawing import view_from
-from cardlab.core.registry import game_names
+from cardlab.core.view_text import view_from
 from cardlab.interop import open_spiel_game, pettingzoo_env
-from cardlab.interop._observing import Sight
+from cardlab.interop._observing import Observations
+from cardlab.loading.games import game_names
 
 pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel is not installed")
 checks = pytest.importorskip("pettingzoo.test", reason="PettingZoo is not installed")
@@ -157,7 +157,7 @@ def test_an_information_state_recalls_a_round_that_the_view_has_dropped():
 
 def test_the_vector_tells_which_slot_holds_a_card():
     game = cardlab.load_game("gabo", peeks=4)
-    sight = Sight(game)
+    sight = Observations(game)
     views = [game.start(0, 1, decks={0: top}).view(0) for top in ([0, 4, 8, 12], [0, 8, 4, 12])]
     assert not np.array_equal(*map(sight.vector, views))
 

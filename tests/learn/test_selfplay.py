@@ -4,11 +4,11 @@ from guessing import CARDS, HIGHER, Guessing, OwnCard
 from models import rows_of, tensors_for, views_of, write_model
 
 import cardlab
-from cardlab.core.modelfile import ModelFile
-from cardlab.core.specs import parse_spec
+from cardlab.formats.model_file import ModelFile
 from cardlab.learn import experience
+from cardlab.loading.bot_specs import parse_spec
 from cardlab.nn.encoder import Encoder
-from cardlab.nn.judge import Judge
+from cardlab.nn.inference import Inference
 
 
 class Plain(Guessing):
@@ -49,7 +49,7 @@ def test_the_trained_network_and_the_one_that_plays_are_the_same(here):
     torch.manual_seed(0)
     net = Net(encoder.view_size, encoder.action_size, 24)
     tensors = {name: t.numpy() for name, t in scaled(net.state_dict(), 3, 20, 50).items()}
-    judge = Judge(game, ModelFile.read(write_model(here / "m.safetensors", game, tensors)))
+    judge = Inference(game, ModelFile.read(write_model(here / "m.safetensors", game, tensors)))
     for view in views_of(game, 100):
         first, *others = rows_of(encoder, view)
         rows = (csr_array(np.array(part, np.float32)) for part in ([first], others))

@@ -13,9 +13,9 @@ from guessing import HIGHER, LOWER, holding
 from harness import COMMAND, ROOT, environment, needs_compiled, run, run_json, timeless
 
 import cardlab
-from cardlab.arena.store import Store
-from cardlab.core.modelfile import ModelFile
-from cardlab.nn.judge import Judge
+from cardlab.formats.model_file import ModelFile
+from cardlab.nn.inference import Inference
+from cardlab.runs.store import RunStore
 
 TINY = {"width": 16, "positions": 2000, "gate_games": 200, "workers": 1}
 FLAGS = ("--width", 16, "--positions", 2000, "--gate-games", 200)
@@ -62,7 +62,7 @@ def test_a_tiny_model_of_gallery_gambit_comes_to_beat_normal(here):
     fresh = cardlab.match("gambit", result.spec, "normal", games=400, seed="fresh", workers=1)
     assert fresh.verdict == "stronger"
     game = cardlab.load_game("gambit")
-    judge = Judge(game, ModelFile.read(Path(result.spec)))
+    judge = Inference(game, ModelFile.read(Path(result.spec)))
     bots = [cardlab.load_bot(game, name) for name in ("normal", "random")]
     values = [], []
     for deal in range(20):
@@ -120,7 +120,7 @@ def test_killing_a_run_never_damages_its_model_and_it_resumes_to_the_same_result
     assert products("run") == products("whole")
 
 
-@pytest.mark.parametrize("victim", ["os.fsync", "cardlab.arena.store.Store.write"])
+@pytest.mark.parametrize("victim", ["os.fsync", "cardlab.runs.store.RunStore.write"])
 def test_a_crash_in_the_middle_of_a_promotion_loses_nothing(here, monkeypatch, victim):
     options = {"game": "leduc", "gate_games": 2000, "generations": 4}
     whole = train(**options, out="whole")
@@ -137,7 +137,7 @@ def test_a_crash_in_the_middle_of_a_promotion_loses_nothing(here, monkeypatch, v
         return maybe
 
     with monkeypatch.context() as patch:
-        patch.setattr(victim, crash(os.fsync if victim == "os.fsync" else Store.write))
+        patch.setattr(victim, crash(os.fsync if victim == "os.fsync" else RunStore.write))
         with pytest.raises(KeyboardInterrupt):
             train(**options)
     kept = ModelFile.read(Path("run/model.safetensors"))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from models import rows_of, views_of
 
 import cardlab
-from cardlab.core.features import Row
+from cardlab.core.features import FeatureRow
 from cardlab.nn.encoder import Encoder
 
 TABLES = [
@@ -116,7 +116,7 @@ def test_features_may_be_given_as_numpy_numbers():
 
 @given(st.floats(-3, 9))
 def test_a_spread_keeps_its_whole_value_and_its_mean_is_the_position(position):
-    row = Row()
+    row = FeatureRow()
     row.spread(10, 6, position, 2.0)
     parts = [(row.indices[at] - 10, row.values[at]) for at in range(row.size)]
     assert sum(value for _, value in parts) == pytest.approx(2)

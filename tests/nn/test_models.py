@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from models import rows_of, tensors_for, views_of, write_model
 
 import cardlab
-from cardlab.core.modelfile import ModelFile
-from cardlab.core.registry import game_names
+from cardlab.formats.model_file import ModelFile
+from cardlab.loading.games import game_names
 from cardlab.nn.encoder import Encoder
-from cardlab.nn.judge import Judge
+from cardlab.nn.inference import Inference
 from cardlab.nn.network import load_network
 
 LEDUC = cardlab.load_game("leduc")
@@ -55,7 +55,7 @@ class TestAShippedModel:
                 inputs, weights[f"{name}.weight"], weights[f"{name}.bias"]
             )
 
-        judge = Judge(game, file)
+        judge = Inference(game, file)
         for view in views_of(game, 150):
             first, *others = (torch.tensor(r).float() for r in rows_of(judge.encoder, view))
             read = layer("reader", first).relu()
@@ -69,7 +69,7 @@ class TestAShippedModel:
 def test_a_batch_gives_each_view_the_value_that_it_has_alone(here):
     game = cardlab.load_game("gambit")
     path = write_model("m.safetensors", game, tensors_for(game, (37, 5, 3, 2), seed=1))
-    judge, views = Judge(game, ModelFile.read(Path(path))), list(views_of(game, 200))
+    judge, views = Inference(game, ModelFile.read(Path(path))), list(views_of(game, 200))
     alone = [judge.appraise(view, [])[0] for view in views]
     assert [judge.queue(view) for view in views] == list(range(200))
     assert judge.values() == alone

@@ -10,7 +10,7 @@ import pytest
 from harness import COMMAND, ROOT, environment, run_json
 
 import cardlab
-from cardlab.solver.tree import Tree
+from cardlab.solver.tree import GameTree
 
 LEDUC = cardlab.load_game("leduc")
 
@@ -154,7 +154,7 @@ def test_a_policy_that_does_not_sum_to_1_is_refused():
 
 
 def test_a_users_game_is_solved_with_each_hand_dealt_once(here):
-    assert Tree(Duel()).endings == 10 * 3 * 4
+    assert GameTree(Duel()).endings == 10 * 3 * 4
     assert cardlab.solve(Duel()).value == pytest.approx(0, abs=0.002)  # the highest card wins
 
 
@@ -189,7 +189,7 @@ def test_rules_that_peek_into_the_deck_are_caught():
         "Longer", (type(peeking),), {"cards": lambda _: cardlab.french_cards("234567", "s")}
     )
     with pytest.raises(cardlab.UserError, match="never dealt or shown"):
-        Tree(longer())
+        GameTree(longer())
 
 
 def test_a_stored_strategy_and_solver_of_format_1_play_and_go_on(here):

@@ -6,7 +6,7 @@ import pytest
 from harness import needs_compiled
 
 import cardlab
-from cardlab.core.fitted import any_fit_will_do
+from cardlab.formats.provenance import no_stale_warnings
 from cardlab.solver.abstraction import FOLDED, SHOWDOWN, Abstraction, BettingTree
 from cardlab.solver.sampled import GRAIN, SampledSolver, unpack_policy
 
@@ -67,7 +67,7 @@ def test_a_small_short_deck_is_solved_resumed_and_played(here):
             game.with_settings(time_bank=1), bot, "station", games=10_000, workers=1
         )
         assert (played.errors, played.verdict) == ([0, 0], "stronger")
-    with any_fit_will_do(), pytest.raises(cardlab.UserError, match="for another tree"):
+    with no_stale_warnings(), pytest.raises(cardlab.UserError, match="for another tree"):
         cardlab.load_bot("shortdeck", result.spec)
 
 

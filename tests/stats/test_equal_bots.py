@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from cardlab.arena.blocks import Block, Played
-from cardlab.arena.contest import Matches
-from cardlab.arena.tally import Games, Showing, observations
+from cardlab.arena.blocks import Block, BlockResult
 from cardlab.core.contest import Contest
+from cardlab.results.contest_scoring import ContestTally
+from cardlab.results.tally import GameArrays, Showing, observations
 from cardlab.stats.sprt import Sprt
 
 TRIALS = int(os.environ.get("CARDLAB_TRIALS", 150))
@@ -37,8 +37,8 @@ def games_of(payoffs, **conduct):
     ranks = 1 + (payoffs[..., np.newaxis, :] > payoffs[..., np.newaxis]).sum(axis=3)
     arrays = payoffs.astype("<f8"), ranks.astype("u1"), np.ones((seats, deals), "<i4")
     errors = conduct.pop("errors", [0] * seats)
-    played = Played(*(array.tobytes() for array in arrays), 0, 0.0, errors, [], conduct)
-    return Games(Block("match", ("bot",) * seats, 0, seatings, 0, deals), played)
+    played = BlockResult(*(array.tobytes() for array in arrays), 0, 0.0, errors, [], conduct)
+    return GameArrays(Block("match", ("bot",) * seats, 0, seatings, 0, deals), played)
 
 
 def showings(blocks, by_block=False):
@@ -73,7 +73,7 @@ def test_equal_bots_seldom_get_a_verdict(shape, seats):
 
 
 def test_the_check_fails_an_interval_that_knows_only_the_bots_own_results(monkeypatch):
-    monkeypatch.setattr("cardlab.arena.tally.cautious", lambda own, rivals: own)
+    monkeypatch.setattr("cardlab.results.tally.cautious", lambda own, rivals: own)
     with pytest.raises(AssertionError, match="a verdict in"):
         test_equal_bots_seldom_get_a_verdict("rare disaster", 6)
 
@@ -99,7 +99,7 @@ def test_equal_learners_seldom_get_a_verdict(blocks, seats):
 def test_equal_bots_seldom_get_a_verdict_in_a_contest(matches, deals, errors_a_half):
     rng, verdicts = np.random.default_rng(3), []
     for _ in range(TRIALS):
-        tally, blocks = Matches(Contest(5, 1, 0, None, "chips", 1)), []
+        tally, blocks = ContestTally(Contest(5, 1, 0, None, "chips", 1)), []
         for _ in range(matches):
             pots = rng.choice([-20, -2, -1, 1, 2, 20], (2, deals, 1)) * [1, -1]
             errors = rng.poisson(errors_a_half, (2, 2))

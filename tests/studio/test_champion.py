@@ -8,8 +8,8 @@ from aim import Aim
 from harness import ROOT, needs_compiled, run, run_json
 
 import cardlab
-from cardlab.studio import methods
-from cardlab.studio.starter import write_game
+from cardlab.studio import candidates
+from cardlab.studio.new_game import write_game
 
 pytestmark = needs_compiled
 
@@ -101,10 +101,10 @@ def test_self_play_joins_in_when_there_is_time(here, monkeypatch):
     pytest.importorskip("torch", reason="PyTorch, the train extra, is not installed")
     small = {"minutes": None, "generations": 1, "positions": 20_000, "width": 16}
     monkeypatch.setattr(
-        methods, "train", lambda *given, **more: cardlab.train(*given, **more | small)
+        candidates, "train", lambda *given, **more: cardlab.train(*given, **more | small)
     )
-    monkeypatch.setattr(methods, "_LEAST_TRAINING_SECONDS", 0)
-    monkeypatch.setattr(methods, "_GATE_GAMES", 0)
+    monkeypatch.setattr(candidates, "_LEAST_TRAINING_SECONDS", 0)
+    monkeypatch.setattr(candidates, "_GATE_GAMES", 0)
     monkeypatch.setattr(Aim, "trainee", "search:breadth=1")
     result = cardlab.champion(Aim(), minutes=0.02, ms=0.5, workers=1)
     learnt = next(candidate for candidate in result.candidates if candidate.name == "learnt")
@@ -131,7 +131,7 @@ def test_a_bot_that_returns_nothing_is_refused_with_its_line(here):
 
 
 def test_random_play_is_not_crowned_for_want_of_time(here, monkeypatch):
-    monkeypatch.setattr(methods, "_FEWEST_GAMES_TO_RATE", 10**9)
+    monkeypatch.setattr(candidates, "_FEWEST_GAMES_TO_RATE", 10**9)
     result = cardlab.champion(write_game("whist"), minutes=0.02, workers=1)
     assert result.champion in ("search", "ismcts")
     assert outcomes(result.to_dict())["tune"] == "left out, as random has no number to fit"

@@ -4,7 +4,7 @@ import pytest
 from harness import run, run_json
 
 import cardlab
-from cardlab.studio.starter import write_game
+from cardlab.studio.new_game import write_game
 
 
 def test_the_first_file_is_short_and_plays_on_workers(here):

@@ -4,7 +4,7 @@ import pytest
 from harness import ROOT, run
 
 import cardlab
-from cardlab.arena.store import read_run
+from cardlab.runs.store import read_run
 
 STORED = ROOT / "tests" / "stored"
 
@@ -18,8 +18,8 @@ def test_a_stored_champion_opens_and_plays(here):
 def test_a_stored_balance_resumes_without_playing(here, monkeypatch):
     shutil.copytree(STORED / "balance-format-3", "run")
     stored = read_run(here / "run")[1]
-    monkeypatch.setattr("cardlab.arena.runner.Runner.pool", lambda _: type("Idle", (), {"room": 1}))
-    monkeypatch.setattr("cardlab.arena.runner.Runner._send", pytest.fail)
+    monkeypatch.setattr("cardlab.runs.runner.Runner.pool", lambda _: type("Idle", (), {"room": 1}))
+    monkeypatch.setattr("cardlab.runs.runner.Runner._send", pytest.fail)
     game = cardlab.load_game("gabo", max_rounds=1)
     again = cardlab.balance(game, "hand=4,3", bots="apex,belief", games=20, workers=1, out="run")
     for row, old in zip(again.rows, stored["rows"], strict=True):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import cardlab
 from cardlab import Option
-from cardlab.core.specs import parse_spec
+from cardlab.loading.bot_specs import parse_spec
 from cardlab.tuning.space import Axis, axes_of, grid_of
 
 GABO = cardlab.load_game("gabo")

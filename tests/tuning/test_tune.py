@@ -17,7 +17,7 @@ from harness import COMMAND, ROOT, environment, needs_compiled, run, run_json, t
 
 import cardlab
 from cardlab import Bot, Family, Option
-from cardlab.arena.store import read_run
+from cardlab.runs.store import read_run
 
 
 def tune(bot="archer", game="aim.py", **options):

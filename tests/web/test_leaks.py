@@ -111,7 +111,7 @@ def test_a_replay_shows_no_more_than_the_game_did(server):
     ("module", "old", "new", "expected"),
     [
         (
-            "web/sitting.py",
+            "web/game_session.py",
             '"zones": table.zones(view),',
             '"zones": table.zones(view), "next": table.face(self.state.table.cards(0)[-1]),',
             "a card",

@@ -6,7 +6,7 @@ import pytest
 from web.hosting import Player, Server, actions, room_for_two
 
 import cardlab
-from cardlab.games.gabo import pieces
+from cardlab.games.gabo import constants
 from cardlab.web import daily
 
 CARDS = """
@@ -204,20 +204,20 @@ def test_a_rematch_is_one_new_table_with_the_same_seats_and_other_cards(server):
 
 def test_in_the_match_window_people_answer_at_once_and_in_secret(server):
     ann, bo = room_for_two(server, "gabo")
-    assert "not begun" in ann.refusal("move", step=0, action=pieces.DRAW)
+    assert "not begun" in ann.refusal("move", step=0, action=constants.DRAW)
     bo.ready()
     ann.wait()
-    ann.move(pieces.TAKE)
+    ann.move(constants.TAKE)
     bo.until(lambda frame: "window" in frame)
     assert actions(bo.frame) == actions(ann.frame)
     heard = len(ann.traffic)
-    bo.move(pieces.CLAIM + 1, ms=1e9)  # before the seat that the rules ask first
-    assert "already answered" in bo.refusal("move", step=1, action=pieces.PASS)
+    bo.move(constants.CLAIM + 1, ms=1e9)  # before the seat that the rules ask first
+    assert "already answered" in bo.refusal("move", step=1, action=constants.PASS)
 
     ann.until(lambda frame: frame["step"] > 1)  # it shuts by itself, and Ann has passed
     assert len(ann.traffic) == heard + 1
     _, passed, (claim, reaction_ms) = server.stored(ann.table)[1]
-    assert (passed, claim) == ((pieces.PASS, None), pieces.CLAIM + 1)
+    assert (passed, claim) == ((constants.PASS, None), constants.CLAIM + 1)
     assert 0 <= reaction_ms <= 2800
     assert (
         f"Your reaction: {reaction_ms / 1000:.2f} s." in bo.until(lambda f: f["step"] > 1)["lines"]
@@ -226,8 +226,8 @@ def test_in_the_match_window_people_answer_at_once_and_in_secret(server):
 
 def test_a_lesson_offers_only_the_move_that_it_asks_for(server):
     seat = Player(server).open("gabo", "lesson")
-    assert actions(seat.wait()) == [pieces.DRAW]
-    assert "coach" in seat.refusal("move", step=0, action=pieces.CALL)
+    assert actions(seat.wait()) == [constants.DRAW]
+    assert "coach" in seat.refusal("move", step=0, action=constants.CALL)
     while not seat.until(lambda frame: frame["moves"] or frame["summary"])["summary"]:
         assert seat.frame["coach"]
         [action] = actions(seat.frame)

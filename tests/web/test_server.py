@@ -12,8 +12,9 @@ from harness import ROOT, environment, run
 from watching import running, wait_until
 from web.hosting import Player, Server, actions, room_for_two
 
-from cardlab.games.gabo import pieces
-from cardlab.web import limits, load
+from cardlab.bench import web_load
+from cardlab.games.gabo import constants
+from cardlab.web import limits
 
 STORED = ROOT / "tests/stored/table-format-1"
 STORED_TOKEN = "a" * 43
@@ -71,11 +72,11 @@ def test_a_claim_that_was_acknowledged_outlives_a_kill(tmp_path):
         ann, bo = room_for_two(server, "gabo")
         bo.ready()
         ann.wait()
-        ann.move(pieces.TAKE)
-        ann.move(pieces.CLAIM + 3)
+        ann.move(constants.TAKE)
+        ann.move(constants.CLAIM + 3)
     with server:
         ann.player.visit(ann.table).until(lambda frame: frame["step"] > 1)
-        assert server.stored(ann.table)[1][1][0] == pieces.CLAIM + 3
+        assert server.stored(ann.table)[1][1][0] == constants.CLAIM + 3
 
 
 def test_a_stored_file_of_format_1_goes_on_and_its_idle_tables_expire(tmp_path):
@@ -162,7 +163,7 @@ def test_the_help_does_not_load_the_server():
 
 
 def test_the_load_benchmark_plays_at_every_table():
-    result = load.measure(tables=4, seconds=1, pause=0.05, games=["gabo", "gambit"])
+    result = web_load.measure(tables=4, seconds=1, pause=0.05, games=["gabo", "gambit"])
     assert 1 <= result["live_tables"] <= 4
     assert result["moves"] >= result["acknowledged"] >= result["live_tables"]
     assert 0 < result["median_ms"] <= result["p99_ms"] <= result["max_ms"]

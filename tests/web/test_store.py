@@ -3,9 +3,9 @@ import shutil
 import sqlite3
 
 from cardlab.web import store
-from cardlab.web.store import Played, Record
+from cardlab.web.store import StoredMove, StoredTable
 
-RECORD = Record("one", "kuhn", "solo", "", {}, 1, "seed", "random", [None, None], started=True)
+RECORD = StoredTable("one", "kuhn", "solo", "", {}, 1, "seed", "random", [None, None], started=True)
 
 
 def test_one_connection_writes_and_flushing_syncs_a_log_that_has_every_move(tmp_path, monkeypatch):
@@ -25,16 +25,16 @@ def test_one_connection_writes_and_flushing_syncs_a_log_that_has_every_move(tmp_
     with store.opened(tmp_path / "live") as kept:
         shutil.copy(tmp_path / "live/table.sqlite", tmp_path / "cut")
         kept.save(RECORD)
-        kept.add_moves("one", 0, [Played(1), Played(0)], None)
+        kept.add_moves("one", 0, [StoredMove(1), StoredMove(0)], None)
         kept.flush()
     assert len(connections) == 1
     with store.opened(tmp_path / "cut") as recovered:
-        assert recovered.moves("one") == [Played(1), Played(0)]
+        assert recovered.moves("one") == [StoredMove(1), StoredMove(0)]
 
 
 def test_the_log_does_not_grow_for_ever(tmp_path):
     with store.opened(tmp_path) as kept:
         kept.save(RECORD)
         for step in range(15_000):  # each writes two pages of 4 kB, or more
-            kept.add_moves("one", step, [Played(0)], None)
+            kept.add_moves("one", step, [StoredMove(0)], None)
         assert (tmp_path / "table.sqlite-wal").stat().st_size < 45e6

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from toy_games import Auction
 
 import cardlab
-from cardlab.games.gabo import pieces
-from cardlab.web.menu import Offer, _ratings
-from cardlab.web.plain import table_for
-from cardlab.web.sitting import Sitting
-from cardlab.web.store import Person, Played, Record
-from cardlab.web.window import Window
+from cardlab.games.gabo import constants
+from cardlab.web.catalog import OfferedGame, _ratings
+from cardlab.web.claim_race import ClaimRace
+from cardlab.web.default_table import table_for
+from cardlab.web.game_session import GameSession
+from cardlab.web.store import Person, StoredMove, StoredTable
 
 GAMES = [
     *(cardlab.load_game("gabo", players=seats, max_rounds=2, max_turns=4) for seats in (1, 2, 5)),
@@ -29,8 +29,8 @@ GAMES = [
 
 def sitting_at(game, seed, mode="solo", games=1):
     people = [Person(str(seat), "Ann") for seat in range(game.seats)]
-    record = Record("id", game.name, mode, "1", {}, games, str(seed), "random", people, True)
-    return Sitting(table_for(game), record)
+    record = StoredTable("id", game.name, mode, "1", {}, games, str(seed), "random", people, True)
+    return GameSession(table_for(game), record)
 
 
 def at_random(sitting, seed):
@@ -39,7 +39,7 @@ def at_random(sitting, seed):
     while not sitting.over:
         sitting.deal_on()
         yield
-        sitting.play(Played(rng.choice(sitting.state.legal_actions())))
+        sitting.play(StoredMove(rng.choice(sitting.state.legal_actions())))
         if sitting.witnesses[0].summary:
             yield
 
@@ -103,7 +103,7 @@ def test_the_five_cards_shown_at_a_showdown_are_the_hand_that_plays(seed, varian
     game = cardlab.load_game("shortdeck", variant=variant)
     sitting = sitting_at(game, seed)
     while not sitting.over:
-        sitting.play(Played(1))
+        sitting.play(StoredMove(1))
     view = sitting.state.view(0)
     for seat, shown in enumerate(sitting.witnesses[0].summary["hands"]):
         hand, five = view.cards("hand", seat), [game.card(name) for name in shown["cards"]]
@@ -118,11 +118,11 @@ def test_a_lesson_plays_through_and_coaches_each_of_the_learners_moves(name, see
     sitting = sitting_at(cardlab.load_game(name), seed, "lesson")
     while (action := sitting.scripted()) is not None:
         assert sitting.state.to_move() == 1 or sitting.coaching(False)
-        sitting.play(Played(action))
+        sitting.play(StoredMove(action))
     assert sitting.step == len(sitting.lesson.script)
     bot = cardlab.load_bot(name, sitting.lesson.bot, seed)
     while not sitting.witnesses[0].summary:
-        sitting.play(Played(bot.act(sitting.state.view(sitting.state.to_move()))))
+        sitting.play(StoredMove(bot.act(sitting.state.view(sitting.state.to_move()))))
     assert name == "gambit" or sitting.witnesses[0].marks == "▲"
 
 
@@ -132,9 +132,9 @@ def race_for_a_five(seed):
     top = [game.card(name) for name in ["5c", "2c", "3c", "4c", "5d", "2d", "3d", "4d", "9h", "5h"]]
     sitting = sitting_at(game, seed)
     sitting.state = game.start(seed, decks={0: top})
-    sitting.state.apply(pieces.DRAW)
-    sitting.state.apply(pieces.DISCARD)
-    return sitting, Window.opening(sitting)
+    sitting.state.apply(constants.DRAW)
+    sitting.state.apply(constants.DISCARD)
+    return sitting, ClaimRace.opening(sitting)
 
 
 def winner(sitting, window):
@@ -148,11 +148,11 @@ def test_the_window_shuts_when_the_bots_claim_can_no_longer_be_beaten():
     ties = set()
     for seed in range(40):
         sitting, window = race_for_a_five(seed)
-        window.answers[1] = pieces.CLAIM + pieces.ROW, None
+        window.answers[1] = constants.CLAIM + constants.ROW, None
         shuts = sitting.table.race(sitting.state, window.answers).settled_ms
         assert 580 <= shuts <= 880
         for early, allowed in ((-1, {1}), (80, {0, 1}), (161, {0})):
-            window.answers[0] = pieces.CLAIM, round(shuts - early)
+            window.answers[0] = constants.CLAIM, round(shuts - early)
             assert winner(sitting, window) in allowed
             ties |= {winner(sitting, window)} if early == 80 else set()
     assert ties == {0, 1}
@@ -162,13 +162,13 @@ def test_the_window_shuts_when_the_bots_claim_can_no_longer_be_beaten():
 def test_a_browser_cannot_claim_to_have_been_much_faster_than_it_was(claimed):
     _, window = race_for_a_five(0)
     window._opened -= 1
-    _, ms = window.vet(0, pieces.CLAIM, claimed)
+    _, ms = window.vet(0, constants.CLAIM, claimed)
     assert 700 <= ms <= window.elapsed_ms + 1
 
 
 def test_the_plain_log_tells_a_secret_choice_to_its_own_seat_alone():
     sitting = sitting_at(Auction(), 0)
-    sitting.play(Played(2))
+    sitting.play(StoredMove(2))
     logs = [list(sitting.witnesses[seat].log) for seat in (0, 1)]
     assert logs == [["{@0} chose: action 2."], ["{@0} chose in secret."]]
 
@@ -176,14 +176,14 @@ def test_the_plain_log_tells_a_secret_choice_to_its_own_seat_alone():
 def test_gabos_log_keeps_no_note_of_a_card_that_was_peeked_at():
     sitting = sitting_at(cardlab.load_game("gabo"), 0, "lesson")
     while not any("looked at" in line for line in sitting.witnesses[0].log):
-        sitting.play(Played(sitting.scripted()))
+        sitting.play(StoredMove(sitting.scripted()))
     assert ("slots[0].2", "Qs") in sitting.witnesses[0].news.looks
     assert not re.search("Qs|Kh|2h", " ".join(sitting.witnesses[0].log))
 
 
 @pytest.mark.parametrize("name", ["gabo", "gambit", "shortdeck"])
 def test_a_shipped_games_own_bots_are_rated_and_its_champion_is_on_top(name):
-    offer = Offer(name, {})
+    offer = OfferedGame(name, {})
     rated = [bot for bot in offer.opponents.values() if bot.rating]
     assert set(offer.opponents) - {bot.name for bot in rated} == {"search", "ismcts"}
     assert rated[-1].name == offer.champion

@@ -7,18 +7,18 @@ import os
 from dataclasses import dataclass
 
 from cardlab.api.run import File, worker_count
-from cardlab.arena.store import DECISIONS_NAME, STORE_NAME, stored_run
-from cardlab.arena.tally import Record
-from cardlab.arena.workers import executor
 from cardlab.core.errors import UserError
-from cardlab.core.files import expanded, is_folder
 from cardlab.core.progress import Progress
-from cardlab.records.games import StoredGames
-from cardlab.records.writing import write_games
+from cardlab.exports.export_file import write_games
+from cardlab.exports.stored_games import StoredGames
+from cardlab.formats.files import expanded, is_folder
+from cardlab.results.tally import JsonRecord
+from cardlab.runs.store import DECISIONS_NAME, STORE_NAME, stored_run
+from cardlab.workers.executors import executor
 
 
 @dataclass(frozen=True)
-class Exported(Record):
+class ExportResult(JsonRecord):
     file: str
     format: str
     games: int
@@ -33,7 +33,7 @@ def export(
     out: File = None,
     workers: int | None = None,
     progress: Progress | None = None,
-) -> Exported:
+) -> ExportResult:
     """Write a stored run's decisions as Parquet, or its games in a format of the game's own.
 
     The format is `format`, or else the suffix of `out`. Games that were not recorded are played
@@ -57,4 +57,4 @@ def export(
         count = worker_count(workers) if games.count > games.game.block_deals * 8 else 1
         with executor(count, apart=games.move_time is not None) as pool:
             written = write_games(games, kind, path, pool, progress)
-    return Exported(str(path), kind, games.count, written if kind == "parquet" else None)
+    return ExportResult(str(path), kind, games.count, written if kind == "parquet" else None)

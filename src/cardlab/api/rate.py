@@ -19,14 +19,14 @@ from typing import Any
 import numpy as np
 
 from cardlab.api.run import File, Folder, whole
-from cardlab.arena.store import REPORT_NAME, STORE_NAME
-from cardlab.arena.tally import Record
 from cardlab.core.errors import UserError
-from cardlab.core.files import expanded, is_folder, replace_file
 from cardlab.core.game import RANDOM
+from cardlab.formats.files import expanded, is_folder, replace_file
 from cardlab.result_files.cells import folded
 from cardlab.result_files.reader import read_results
 from cardlab.result_files.win_counts import Results
+from cardlab.results.tally import JsonRecord
+from cardlab.runs.store import REPORT_NAME, STORE_NAME
 from cardlab.stats.comparisons import Array, Integers
 from cardlab.stats.intervals import Interval, Moments, rate_interval
 from cardlab.stats.ratings import Ratings, fit_games, groups
@@ -35,7 +35,7 @@ _log = logging.getLogger("cardlab")
 
 
 @dataclass(frozen=True)
-class Rating(Record):
+class FileRating(JsonRecord):
     bot: str
     group: int
     """Which of `groups` it is in, from 1."""
@@ -50,7 +50,7 @@ class Rating(Record):
 
 
 @dataclass(frozen=True)
-class Pair(Record):
+class FilePair(JsonRecord):
     """The figures are those of `first`, the higher rated."""
 
     first: str
@@ -71,7 +71,7 @@ class Pair(Record):
 
 
 @dataclass(frozen=True)
-class SeatEdge(Record):
+class SeatEdge(JsonRecord):
     """The Elo that the first seat is worth in a group, which its ratings leave out."""
 
     group: int
@@ -82,7 +82,7 @@ class SeatEdge(Record):
 
 
 @dataclass(frozen=True)
-class Rated(Record):
+class RateResult(JsonRecord):
     games: int
     anchor: str | None
     """The bot that is rated 1000. In any other group, the mean is."""
@@ -91,18 +91,18 @@ class Rated(Record):
     group_games: list[int]
     most_players: int
     """In any one game."""
-    ratings: list[Rating]
+    ratings: list[FileRating]
     seat_edges: list[SeatEdge]
-    pairs: list[Pair]
+    pairs: list[FilePair]
 
     def to_dict(self) -> dict[str, Any]:
-        rest = Record.to_dict(replace(self, pairs=[]))
+        rest = JsonRecord.to_dict(replace(self, pairs=[]))
         return rest | {"pairs": [pair.to_dict() for pair in self.pairs]}
 
 
 def rate(
     file: str | os.PathLike[str], *, games: int | None = None, out: Folder = None, csv: File = None
-) -> Rated:
+) -> RateResult:
     """Rate the bots in a file of results. `games` is each pair's, for a square table.
 
     `out` is a folder for a report, and `csv` a file for the ratings.
@@ -132,7 +132,7 @@ def rate(
     return rated
 
 
-def _rated(results: Results) -> Rated:
+def _rated(results: Results) -> RateResult:
     names = results.names
     anchor = next((name for name in names if folded(name) == RANDOM.name), None)
     linked = sorted(groups(results.won + results.drawn), key=len, reverse=True)
@@ -155,17 +155,17 @@ def _rated(results: Results) -> Rated:
     ratings = list(itertools.chain(*ladders))
     most = max((part.bots.shape[1] for part in results.finishes), default=2)
     met = list(_pairs(results, [rating.bot for rating in ratings]))
-    return Rated(sum(games), anchor, ranked, games, most, ratings, edges, met)
+    return RateResult(sum(games), anchor, ranked, games, most, ratings, edges, met)
 
 
-def _ladder(fit: Ratings, group: int, names: list[str], scores: list[Moments]) -> list[Rating]:
+def _ladder(fit: Ratings, group: int, names: list[str], scores: list[Moments]) -> list[FileRating]:
     order = sorted(range(len(names)), key=lambda at: -round(fit.elo[at], 6))
     ratings = []
     for at, below in itertools.zip_longest(order, order[1:]):
         score = scores[at]
         lead, lead_ci = (None, None) if below is None else fit.gap(at, below)
         ratings.append(
-            Rating(
+            FileRating(
                 bot=names[at],
                 group=group,
                 elo=fit.elo[at],
@@ -211,7 +211,7 @@ def _score(wins: int, losses: int, draws: int) -> Moments:
     return Moments.of(games, mean, squares / max(games - 1, 1))
 
 
-def _pairs(results: Results, names: list[str]) -> Iterator[Pair]:
+def _pairs(results: Results, names: list[str]) -> Iterator[FilePair]:
     """Yield the pairs among some bots that met, in their order."""
     numbers = {name: bot for bot, name in enumerate(results.names)}
     bots = np.array([numbers[name] for name in names])
@@ -224,7 +224,7 @@ def _pairs(results: Results, names: list[str]) -> Iterator[Pair]:
         for other, wins, losses, draws in zip(
             below[met].tolist(), *counts[:, met].tolist(), strict=True
         ):
-            yield Pair(names[at], results.names[other], wins, losses, draws)
+            yield FilePair(names[at], results.names[other], wins, losses, draws)
 
 
 def _pairs_among(results: Results, names: list[str]) -> list[dict[str, Any]]:

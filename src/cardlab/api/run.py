@@ -17,32 +17,38 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from cardlab.arena.blocks import Extras
-from cardlab.arena.cluster import connected
-from cardlab.arena.crew import POSIX
-from cardlab.arena.description import Description
-from cardlab.arena.guard import try_making
-from cardlab.arena.jobs import can_send
-from cardlab.arena.run_inputs import RunInputs
-from cardlab.arena.runner import Runner
-from cardlab.arena.store import DECISIONS_NAME, REPORT_NAME, Mismatch, first_free, open_run
-from cardlab.arena.tally import Record, on_clock
-from cardlab.arena.workers import Pool, core_count, executor
+from cardlab.arena.blocks import BlockOptions
+from cardlab.arena.move_timer import try_making
 from cardlab.core.bot import Bot
-from cardlab.core.contest import Outsider
+from cardlab.core.contest import ExternalBot
 from cardlab.core.errors import UserError, quote
-from cardlab.core.fallback import rated
-from cardlab.core.files import expanded
 from cardlab.core.game import Game
-from cardlab.core.inputs import reported
-from cardlab.core.isolation import forget_baselines, needs_fixed_hashes, undisturbed
 from cardlab.core.progress import Progress
-from cardlab.core.registry import load_game
-from cardlab.core.specs import BotLike, BotSpec, load_bot, parse_spec, split_specs
-from cardlab.records.games import StoredGames
-from cardlab.records.writing import write_games
+from cardlab.exports.export_file import write_games
+from cardlab.exports.stored_games import StoredGames
+from cardlab.formats.files import expanded
+from cardlab.loading.bot_specs import BotLike, BotSpec, load_bot, parse_spec, split_specs
+from cardlab.loading.fallback import rated
+from cardlab.loading.games import load_game
+from cardlab.loading.isolation import forget_baselines, needs_fixed_hashes, undisturbed
+from cardlab.results.tally import JsonRecord, on_clock
+from cardlab.runs.description import Description
+from cardlab.runs.inputs import RunInputs
+from cardlab.runs.runner import Runner
+from cardlab.runs.store import (
+    DECISIONS_NAME,
+    REPORT_NAME,
+    RunMismatch,
+    open_run,
+    unused_or_same_folder,
+)
+from cardlab.user_code.file_reads import reported
+from cardlab.workers.cluster import connected
+from cardlab.workers.executors import Pool, core_count, executor
+from cardlab.workers.jobs import can_send
+from cardlab.workers.process_pool import POSIX
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=JsonRecord)
 GameLike = str | os.PathLike[str] | Game
 File = str | os.PathLike[str] | None
 Folder = File
@@ -68,7 +74,7 @@ class Run:
         self._game, self._specs, self._description = game, list(specs), description
         self._out = out
         self._folder: Path | None = None
-        self._extras = Extras(record, corrected, description["options"].get("move-time"))
+        self._extras = BlockOptions(record, corrected, description["options"].get("move-time"))
 
     @property
     def folder(self) -> Path:
@@ -91,10 +97,10 @@ class Run:
         self._try_timed(timed, inputs)
         for spec in (spec for spec in by_name.values() if spec not in timed):
             bot = self._try(spec, inputs)
-            if isinstance(bot, Outsider):
+            if isinstance(bot, ExternalBot):
                 count = 1 if bot.exclusive() else count
         if isinstance(self._out, DefaultFolder):
-            self._folder = first_free(self._out.path, inputs)
+            self._folder = unused_or_same_folder(self._out.path, inputs)
         elif self._out is not None:
             self._folder = expanded(self._out)
         apart = needs_fixed_hashes(self._game, self._specs) and can_send(self._game, self._specs)
@@ -118,7 +124,7 @@ class Run:
             undisturbed(self._game, [spec]),
         ):
             bot = load_bot(self._game, spec)
-            if isinstance(bot, Outsider):
+            if isinstance(bot, ExternalBot):
                 bot.look_for()
             return bot
 
@@ -130,7 +136,7 @@ class Run:
         for spec in self._specs:
             if spec.outside:
                 raise UserError(f"{spec.name} is a server, and cannot be sent to a cluster")
-        return connected(address, self._game, inputs, most)
+        return connected(address, self._game, inputs.files, most)
 
     def _try_timed(self, specs: list[BotSpec], inputs: RunInputs) -> None:
         """Make each bot once, in a process that can be stopped."""
@@ -156,7 +162,7 @@ class Run:
         elif runner.extras.tape:
             once = on_clock(self._game, self._specs) or any(spec.outside for spec in self._specs)
             if once and any(store.blocks()):
-                raise Mismatch("it was not recorded, and its games cannot be played again")
+                raise RunMismatch("it was not recorded, and its games cannot be played again")
             store.write(recorded=True)
 
     def finish(self, runner: Runner, result: R) -> R:

@@ -10,23 +10,23 @@ from typing import Any
 import safetensors.numpy
 
 from cardlab.api.run import Folder, GameLike, Run, default_folder, positive, whole
-from cardlab.arena.description import command_line, describe
-from cardlab.arena.store import SOLVER_NAME, STRATEGY_NAME, Mismatch
-from cardlab.arena.tally import Record
 from cardlab.core.errors import UserError, unknown
-from cardlab.core.files import replace_file
-from cardlab.core.fitted import Origin, game_word
 from cardlab.core.game import Game
-from cardlab.core.modelfile import strategy_metadata
 from cardlab.core.progress import Progress
-from cardlab.core.registry import load_game
 from cardlab.core.rng import Rng
-from cardlab.core.userfile import explain
-from cardlab.solver import session
+from cardlab.formats.files import replace_file
+from cardlab.formats.model_file import strategy_metadata
+from cardlab.formats.provenance import Provenance, game_word
+from cardlab.loading.games import load_game
+from cardlab.results.tally import JsonRecord
+from cardlab.runs.description import command_line, describe
+from cardlab.runs.store import SOLVER_NAME, STRATEGY_NAME, RunMismatch
+from cardlab.solver import solve_loop
 from cardlab.solver.exact import ExactSolver
 from cardlab.solver.sampled import SampledSolver
 from cardlab.solver.size import TooLarge, require_two_seats
-from cardlab.solver.tree import Tree
+from cardlab.solver.tree import GameTree
+from cardlab.user_code.user_file import explain
 
 _EXACT_METHODS = ("dcfr", "cfr+")
 _UNTIL, _MINUTES, _BUCKETS = 0.001, 10.0, 224
@@ -34,7 +34,7 @@ _MOST_ITERATIONS = 10**12
 
 
 @dataclass(frozen=True)
-class SolveResult(Record):
+class SolveResult(JsonRecord):
     game: str
     settings: dict[str, Any]
     method: str
@@ -87,7 +87,7 @@ def solve(
         raise UserError("--buckets is for a game that is solved over an abstraction")
     if (until, iterations, minutes) == (None, None, None):
         until, minutes = (None if name == "sampled" else _UNTIL), _MINUTES
-    target = session.Target(
+    target = solve_loop.Target(
         None if iterations is None else whole("iterations", iterations, 1, _MOST_ITERATIONS),
         None if until is None else positive("until", until),
         None if minutes is None else positive("minutes", minutes),
@@ -103,9 +103,9 @@ def solve(
     run = Run(game, [], description, default_folder(name, essence) if out is None else out)
     with run.open(1, progress) as runner:
         folder = run.folder
-        kept, standing = session.load(folder / SOLVER_NAME)
+        kept, standing = solve_loop.load(folder / SOLVER_NAME)
         if standing.iterations > (target.iterations or _MOST_ITERATIONS):
-            raise Mismatch(f"it has had {standing.iterations:,} iterations")
+            raise RunMismatch(f"it has had {standing.iterations:,} iterations")
         solver: ExactSolver | SampledSolver
         if tree is not None:
             solver = ExactSolver(tree, discounted=name == "dcfr")
@@ -115,13 +115,13 @@ def solve(
                 key: array for key, array in kept.items() if key != SampledSolver.STATE
             } or abstraction.fit()
             solver, kept = SampledSolver(abstraction, fitted, Rng(seed).word()), kept | fitted
-        reached = session.Session(solver, folder / SOLVER_NAME, kept, standing).run(
+        reached = solve_loop.SolveLoop(solver, folder / SOLVER_NAME, kept, standing).run(
             target, progress
         )
         flags = {"iterations": standing.iterations} | options
         command = command_line("solve", game, str(seed), [], flags)
         bot, tensors = solver.strategy()
-        about = strategy_metadata(Origin.of(game, command), bot)
+        about = strategy_metadata(Provenance.of(game, command), bot)
         replace_file(folder / STRATEGY_NAME, safetensors.numpy.save(tensors, about))
         measure = "exploitability" if solver.exact else "mean regret"
         history = dict([*standing.history, (standing.iterations, reached)])
@@ -144,10 +144,10 @@ def solve(
         return run.finish(runner, result)
 
 
-def tree_of(game: Game, alternative: str) -> Tree:
+def tree_of(game: Game, alternative: str) -> GameTree:
     try:
         with contextlib.redirect_stdout(sys.stderr):
-            return Tree(game)
+            return GameTree(game)
     except TooLarge as error:
         raise UserError(f"{error}; {alternative}") from None
     except UserError:

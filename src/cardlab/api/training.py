@@ -10,16 +10,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from cardlab.api.run import File, Folder, GameLike, Run, default_folder, positive, seated, whole
-from cardlab.arena.description import command_line, describe
 from cardlab.core.errors import RulesError, UserError
-from cardlab.core.fitted import any_fit_will_do
 from cardlab.core.game import Game
-from cardlab.core.modelfile import Layout
 from cardlab.core.progress import Progress
-from cardlab.core.specs import BotLike, BotSpec, parse_spec
+from cardlab.formats.model_file import Layout
+from cardlab.formats.provenance import no_stale_warnings
 from cardlab.learn.plan import Plan
 from cardlab.learn.result import TrainResult
+from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec
 from cardlab.nn.encoder import Encoder
+from cardlab.runs.description import command_line, describe
 from cardlab.search.bots import SearchBot
 from cardlab.tuning.field import load_field
 
@@ -112,7 +112,7 @@ def _without_model(game: Game, bot: BotLike) -> BotSpec:
             "train starts from nothing, and takes no model; to train one further, repeat its"
             " command with a larger budget"
         )
-    with any_fit_will_do():
+    with no_stale_warnings():
         spec = parse_spec(game, bot, bare=True)
     if not issubclass(spec.kind, SearchBot):
         able = [name for name, entry in game.bots().items() if issubclass(entry.kind, SearchBot)]

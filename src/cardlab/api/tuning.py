@@ -21,17 +21,17 @@ from cardlab.api.run import (
     whole,
     words_in,
 )
-from cardlab.arena.description import command_line, describe
-from cardlab.arena.store import PARAMETERS_NAME
 from cardlab.core.errors import UserError, unknown
-from cardlab.core.fitted import Origin, any_fit_will_do
 from cardlab.core.game import Game
-from cardlab.core.paramfile import write_parameters
 from cardlab.core.progress import Progress
-from cardlab.core.specs import BotLike, BotSpec, parse_spec, seen_from
-from cardlab.tuning.budget import DEFAULT_GAMES, DEFAULT_MATCHES, Budget
-from cardlab.tuning.field import sparring
-from cardlab.tuning.fit import Job, TuneResult, fit, kept_objective
+from cardlab.formats.parameter_file import write_parameters
+from cardlab.formats.provenance import Provenance, no_stale_warnings
+from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec, seen_from
+from cardlab.runs.description import command_line, describe
+from cardlab.runs.store import PARAMETERS_NAME
+from cardlab.tuning.budget import DEFAULT_GAMES, DEFAULT_MATCHES, TuneBudget
+from cardlab.tuning.field import training_opponents
+from cardlab.tuning.fit import TuneJob, TuneResult, fit, kept_objective
 from cardlab.tuning.methods import METHODS, CmaEs, Method, Sweep
 from cardlab.tuning.objective import Objective
 from cardlab.tuning.space import Axis, axes_of, grid_of
@@ -68,15 +68,15 @@ def tune(
     `field` or of the game's own field. The run is kept in `out`, by default a folder under `runs`.
     """
     game = seated(game, seats)
-    with any_fit_will_do():  # refitting is what the warning asks for
+    with no_stale_warnings():  # refitting is what the warning asks for
         named = parse_spec(game, bot)
     start = _unfitted(game, named) if from_defaults else named
     gauntlet = bots_in(against)
-    opponents = sparring(game, gauntlet, field)
+    opponents = training_opponents(game, gauntlet, field)
     goal = Objective.against_field(game, objective)
     fitted, swept = words_in(params), [sweep] if isinstance(sweep, str) else list(sweep or ())
     search, axes = _method(start, method, fitted, swept, str(seed))
-    budget = Budget(
+    budget = TuneBudget(
         None if games is None else whole("games", games),
         None if minutes is None else positive("minutes", minutes),
         None if candidates is None else whole("candidates", candidates),
@@ -113,7 +113,7 @@ def tune(
         game, specs, description, default_folder(named.family, description) if out is None else out
     )
 
-    def save(winner: BotSpec, reached: Budget) -> tuple[str | None, str]:
+    def save(winner: BotSpec, reached: TuneBudget) -> tuple[str | None, str]:
         flags = reached.flags() | options | ({"objective": goal.name} if game.contest else {})
         command = command_line("tune", game, str(seed), [named.name], flags)
         if winner.source is None:
@@ -124,12 +124,12 @@ def tune(
             for name in (*winner.inner, *winner.models)
         }
         path, source = folder / PARAMETERS_NAME, seen_from(winner.source, Path(), folder)
-        write_parameters(path, source, values, Origin.of(game, command))
+        write_parameters(path, source, values, Provenance.of(game, command))
         return str(path), command
 
     with run.open(workers, progress, cluster) as runner:
         goal = kept_objective(runner.store, game, goal)
-        job = Job(game, start, opponents, goal, search, axes, budget, str(seed))
+        job = TuneJob(game, start, opponents, goal, search, axes, budget, str(seed))
         return run.finish(runner, fit(runner, job, save))
 
 

@@ -1,1 +1,1 @@
-"""Duplicate matches, ladders and tournaments, played on worker processes and stored."""
+"""Play a block of deals: seats, schedules, the game loop and its referees."""

@@ -11,17 +11,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from cardlab.arena.guard import Guard, explained
-from cardlab.arena.luck import Corrector
-from cardlab.arena.seats import Follower, Seat, play_seating
-from cardlab.arena.tape import Tape
+from cardlab.arena.decision_log import DecisionLog
+from cardlab.arena.move_timer import MoveTimer, explained
+from cardlab.arena.seats import GameObserver, Seat, play_seating
+from cardlab.arena.variance_reduction import VarianceReducer
 from cardlab.core.bot import Bot
-from cardlab.core.contest import Outsider
+from cardlab.core.contest import ExternalBot
 from cardlab.core.errors import UserError
-from cardlab.core.fallback import rated
 from cardlab.core.game import Game
-from cardlab.core.isolation import Isolation, isolated
-from cardlab.core.specs import BotSpec
+from cardlab.loading.bot_specs import BotSpec
+from cardlab.loading.fallback import rated
+from cardlab.loading.isolation import Isolation, isolated
 
 Seating = tuple[int, ...]
 """For each seat, the position in the lineup of the bot that sits there."""
@@ -59,7 +59,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Extras:
+class BlockOptions:
     """What is to be kept of each block, beyond its results, and how long a move may take."""
 
     tape: bool = False
@@ -73,11 +73,11 @@ class Extras:
         return self.move_time is not None and any(spec.has_users_code for spec in lineup)
 
 
-NO_EXTRAS = Extras()
+DEFAULT_OPTIONS = BlockOptions()
 
 
 @dataclass(slots=True)
-class Played:
+class BlockResult:
     """A block's results. The arrays run by seating, then deal, then (but for `rounds`) seat."""
 
     payoffs: bytes  # float64
@@ -102,16 +102,16 @@ def play_blocks(
     seed: str,
     specs: Mapping[str, BotSpec],
     blocks: Sequence[Block],
-    extras: Extras = NO_EXTRAS,
-) -> list[Played]:
+    extras: BlockOptions = DEFAULT_OPTIONS,
+) -> list[BlockResult]:
     """Play blocks of one lineup."""
     lineup = [specs[name] for name in blocks[0].lineup]
 
-    def play(isolation: Isolation) -> list[Played]:
+    def play(isolation: Isolation) -> list[BlockResult]:
         return [_play(game, seed, lineup, block, extras, isolation) for block in blocks]
 
     def timed_make(spec: BotSpec, make: Callable[[], Bot]) -> Bot:
-        guard = Guard(game, extras.move_time or 0, extras.benched)
+        guard = MoveTimer(game, extras.move_time or 0, extras.benched)
         return guard.make(lineup.index(spec), spec, make)
 
     # Standard output belongs to the results, so what bots print goes to standard error.
@@ -120,17 +120,22 @@ def play_blocks(
 
 
 def _play(
-    game: Game, seed: str, lineup: list[BotSpec], block: Block, extras: Extras, isolation: Isolation
-) -> Played:
-    tape = Tape() if extras.tape else None
-    corrector = Corrector(game, seed) if extras.corrected else None
-    followers: list[Follower] = [follower for follower in (tape, corrector) if follower]
+    game: Game,
+    seed: str,
+    lineup: list[BotSpec],
+    block: Block,
+    extras: BlockOptions,
+    isolation: Isolation,
+) -> BlockResult:
+    tape = DecisionLog() if extras.tape else None
+    corrector = VarianceReducer(game, seed) if extras.corrected else None
+    followers: list[GameObserver] = [follower for follower in (tape, corrector) if follower]
     guard = None
     if extras.move_time and extras.guards(lineup):
-        guard = Guard(game, extras.move_time, extras.benched)
+        guard = MoveTimer(game, extras.move_time, extras.benched)
     started = time.process_time()
     for spec in lineup:
-        if issubclass(spec.kind, Outsider) and spec.kind.exclusive() and lineup.count(spec) > 1:
+        if issubclass(spec.kind, ExternalBot) and spec.kind.exclusive() and lineup.count(spec) > 1:
             raise UserError(f"{spec.name} is one server, and cannot play against itself")
     errors, forfeited, banks = [0] * len(lineup), [False] * len(lineup), [math.inf] * len(lineup)
     sittings, forfeits = [], []
@@ -162,7 +167,7 @@ def _play(
     conduct = {}
     if game.contest is not None:
         conduct = {"forfeited": forfeited, "bank_left": banks if game.contest.bank else None}
-    return Played(
+    return BlockResult(
         payoffs=b"".join(bytes(sitting.payoffs) for sitting in sittings),
         ranks=b"".join(bytes(sitting.ranks) for sitting in sittings),
         rounds=b"".join(bytes(sitting.rounds) for sitting in sittings),

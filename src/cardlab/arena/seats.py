@@ -6,27 +6,27 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from cardlab.arena.clock import Timed
-from cardlab.arena.guard import Guard
-from cardlab.arena.loop import Broken, Guest, Sitting
+from cardlab.arena.game_loop import BrokenBot, GameLoop, PythonBotAdapter
+from cardlab.arena.move_timer import MoveTimer
 from cardlab.arena.referee import Referee
+from cardlab.arena.time_bank import ClockedBot
 from cardlab.core.bot import Bot
-from cardlab.core.contest import Outsider
+from cardlab.core.contest import ExternalBot
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
-from cardlab.core.luck import Responder, policy_of
-from cardlab.core.specs import BotSpec
 from cardlab.core.state import State
-from cardlab.core.userfile import explain
+from cardlab.extensions.move_values import Responder, policy_of
+from cardlab.loading.bot_specs import BotSpec
+from cardlab.user_code.user_file import explain
 
 
-class Follower(Protocol):
+class GameObserver(Protocol):
     """Looks on at a block's games."""
 
     def watch(self, player: Bot, bot: Bot) -> Bot:
         """Return what should play in place of `player`, which is `bot` or stands before it."""
 
-    def follow(self, sitting: Sitting) -> None: ...
+    def follow(self, sitting: GameLoop) -> None: ...
 
     def end_game(self, ended: State) -> None: ...
 
@@ -36,25 +36,25 @@ class Seat:
         """A bot that is `barred` has forfeited the match already."""
         self.spec, self.listens = spec, spec.listens
         self.referee = None if game.contest is None else Referee(game.contest.most_errors)
-        self.clock: Timed | None = None
+        self.clock: ClockedBot | None = None
         try:
             self.bot = self.player = make()
         except (Exception, SystemExit) as error:
-            self.bot = self.player = Broken(error)
+            self.bot = self.player = BrokenBot(error)
             if self.referee is not None and not barred:
                 self.referee.count(error)
                 barred = True
         if not spec.kind.__module__.startswith("cardlab."):
-            self.player = Guest(self.bot)
+            self.player = PythonBotAdapter(self.bot)
         if self.referee is None or game.contest is None:
             return
         if barred:
             self.referee.forfeit()
-        outsider = self.bot if isinstance(self.bot, Outsider) else None
+        outsider = self.bot if isinstance(self.bot, ExternalBot) else None
         if game.contest.bank is not None and outsider is None:
             game.warm_up()
         if game.contest.bank is not None or outsider is not None:
-            self.player = self.clock = Timed(self.player, outsider, game.contest, self.referee)
+            self.player = self.clock = ClockedBot(self.player, outsider, game.contest, self.referee)
 
 
 def play_seating(
@@ -63,9 +63,9 @@ def play_seating(
     seats: Sequence[Seat],
     first: int,
     deals: int,
-    followers: Sequence[Follower],
-    guard: Guard | None,
-) -> Sitting:
+    followers: Sequence[GameObserver],
+    guard: MoveTimer | None,
+) -> GameLoop:
     players = [seat.player for seat in seats]
     for follower in followers:
         players = [follower.watch(p, seat.bot) for p, seat in zip(players, seats, strict=True)]
@@ -77,7 +77,7 @@ def play_seating(
     clocks = [seat.clock for seat in seats if seat.clock is not None]
     sitting = None
     try:
-        sitting = Sitting(game, seed, players, [at for at, s in enumerate(seats) if s.listens])
+        sitting = GameLoop(game, seed, players, [at for at, s in enumerate(seats) if s.listens])
         sitting.referees = [seat.referee for seat in seats if seat.referee is not None]
         for follower in followers:
             follower.follow(sitting)
@@ -98,6 +98,6 @@ def play_seating(
     return sitting
 
 
-def _end_game(followers: Sequence[Follower], ended: State) -> None:
+def _end_game(followers: Sequence[GameObserver], ended: State) -> None:
     for follower in followers:
         follower.end_game(ended)

@@ -11,8 +11,8 @@ import time
 from collections.abc import Mapping, Sequence
 
 from cardlab.core.errors import UserError
-from cardlab.core.fitted import game_word
 from cardlab.core.game import Game
+from cardlab.formats.provenance import game_word
 
 _STARTS = 9
 _RECORDED_GAMES = 1_000_000

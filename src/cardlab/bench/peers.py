@@ -9,11 +9,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cardlab.bench.timers import Timer, repeated
-from cardlab.core.benchmarks import Benchmark
 from cardlab.core.errors import UserError, quote, unknown
 from cardlab.core.game import Game
 from cardlab.core.rng import Rng
-from cardlab.core.specs import parse_spec
+from cardlab.extensions.benchmarks import Benchmark
+from cardlab.loading.bot_specs import parse_spec
 
 _BATCH = 200  # games between two readings of the clock
 
@@ -80,6 +80,6 @@ def parse_command(text: str, known: list[str]) -> tuple[str, Timer]:
 
 
 def open_spiel_tricks(game: Game) -> Callable[[], float]:
-    from cardlab.bench.spiel_tricks import searcher
+    from cardlab.bench.open_spiel_tricks import searcher
 
     return searcher()

@@ -9,22 +9,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from cardlab.api.rating import match
+from cardlab.api.matches import match
 from cardlab.bench.peers import open_spiel, open_spiel_search, open_spiel_tricks, parse_command
 from cardlab.bench.timers import Timer, repeated
-from cardlab.core.benchmarks import Benchmark, Work
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.progress import Progress
-from cardlab.core.registry import load_game
-from cardlab.core.specs import load_bot, parse_spec
-from cardlab.studio.starter import TEMPLATE
+from cardlab.extensions.benchmarks import Benchmark, Workload
+from cardlab.loading.bot_specs import load_bot, parse_spec
+from cardlab.loading.games import load_game
+from cardlab.studio.new_game import TEMPLATE
 
 # Machines speed up and slow down by the second, so rivals take short turns, and a ratio is the
 # median of the turns' ratios.
 _TURNS = 7
 _SEARCH = Benchmark(("ismcts:simulations=1000",), unit="simulations")
-_THEIR_SEARCH = Work("OpenSpiel tricks in Python ISMCTS", "simulations", open_spiel_tricks)
+_THEIR_SEARCH = Workload("OpenSpiel tricks in Python ISMCTS", "simulations", open_spiel_tricks)
 
 
 def bench_rates(
@@ -88,12 +88,12 @@ def bench_rates(
     }
 
 
-def _work(game: Game, work: Work, seconds: float) -> Timer:
+def _work(game: Game, work: Workload, seconds: float) -> Timer:
     a_little = work.prepare(game)
     return Timer(work.name, repeated(lambda _: a_little(), seconds), work.unit)
 
 
-def _peer(game: Game, work: Work, seconds: float, skipped: list[str]) -> list[Timer]:
+def _peer(game: Game, work: Workload, seconds: float, skipped: list[str]) -> list[Timer]:
     try:
         return [_work(game, work, seconds)]
     except ImportError:

@@ -12,20 +12,19 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardlab.api.rating import PAIR_GAMES, ladder, match
+from cardlab.api.matches import PAIR_GAMES, ladder, match
 from cardlab.api.run import usual_games
-from cardlab.arena.cluster import connected
-from cardlab.arena.description import describe
-from cardlab.arena.ladder import RoundRobinTally
-from cardlab.arena.loopback import loopback
-from cardlab.arena.run_inputs import RunInputs
-from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import RoundRobin
-from cardlab.arena.store import open_run
-from cardlab.arena.workers import Pool, executor, task_seconds
+from cardlab.bench.local_cluster import local_cluster
 from cardlab.core.game import Game
 from cardlab.core.progress import Progress
-from cardlab.core.specs import parse_spec, quick_bots
+from cardlab.loading.bot_specs import parse_spec, quick_bots
+from cardlab.results.ladder import RoundRobinTally
+from cardlab.runs.description import describe
+from cardlab.runs.runner import Runner
+from cardlab.runs.store import open_run
+from cardlab.workers.cluster import connected
+from cardlab.workers.executors import Pool, executor, task_seconds
 
 _MANY = 1000  # workers
 _LONG_MATCH = 14_000  # matches of a contest
@@ -53,9 +52,9 @@ def bench_workers(game: Game, progress: Progress | None = None) -> dict[str, Any
         "cluster": None,
     }
     if importlib.util.find_spec("distributed") is not None:
-        with loopback() as cluster:
+        with local_cluster() as cluster:
             cluster.add_worker(threads=2)
-            with connected(cluster.address, game, RunInputs(), None) as pool:
+            with connected(cluster.address, game, {}, None) as pool:
                 figures["cluster"] = _feeding(game, _LONGER * games, pool, progress)
     return figures
 

@@ -11,7 +11,7 @@ from cardlab.bench.rates import bench_rates
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import Game
 from cardlab.core.progress import Progress
-from cardlab.core.registry import game_names, load_game
+from cardlab.loading.games import game_names, load_game
 
 USUAL = ("rates", "start")
 OF_A_GAME = ("ladder", "record", "workers", "scale")
@@ -49,11 +49,11 @@ def bench(
 
 def _general(name: str, games: Sequence[str], progress: Progress | None) -> dict[str, Any]:
     if name == "rate":
-        from cardlab.bench.results import bench_rate
+        from cardlab.bench.result_files import bench_rate
 
         return bench_rate(progress=progress)
     if name == "table":
-        from cardlab.web.load import measure
+        from cardlab.bench.web_load import measure
 
         return measure(games=games)
     return commands.bench_start()

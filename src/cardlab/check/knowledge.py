@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import Counter
 
 from cardlab.check.trace import Fault
-from cardlab.core.describe import event_text
 from cardlab.core.events import Event, witnesses_of
 from cardlab.core.layout import HIDDEN
 from cardlab.core.state import State
 from cardlab.core.view import View
+from cardlab.core.view_json import event_text
 
 
-class Observer:
+class KnowledgeCheck:
     """Follows one seat through a game. Its record comes from events and declarations alone."""
 
     def __init__(self, seat: int) -> None:

@@ -6,7 +6,7 @@ table's marks, so a wrong mark cannot excuse itself.
 
 from __future__ import annotations
 
-from cardlab.check.knowledge import Observer
+from cardlab.check.knowledge import KnowledgeCheck
 from cardlab.check.trace import Fault, Trace, difference
 from cardlab.core.errors import IllegalAction
 from cardlab.core.rng import Rng
@@ -14,7 +14,7 @@ from cardlab.core.state import State
 from cardlab.core.view import View
 
 
-def check_leaks(trace: Trace, observer: Observer, round_: int, until: int, rng: Rng) -> int:
+def check_leaks(trace: Trace, observer: KnowledgeCheck, round_: int, until: int, rng: Rng) -> int:
     """Exchange cards that the seat had not seen by move `until`. Return the views compared."""
     seen = observer.first_seen[round_]
     deck = trace.game.deck(trace.seed, trace.deal, round_)

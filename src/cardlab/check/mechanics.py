@@ -9,10 +9,10 @@ from cardlab.check.trace import Fault, Trace, difference, whole
 from cardlab.core.bot import Bot, RandomBot
 from cardlab.core.errors import IllegalAction, quote
 from cardlab.core.game import Game
-from cardlab.core.places import defined_at
 from cardlab.core.rng import Rng
 from cardlab.core.state import MOST_ACTIONS, State
-from cardlab.core.view import Lender
+from cardlab.core.view import ViewCache
+from cardlab.user_code.source_lines import defined_at
 
 _ACTIONS_TRIED = 12
 _MOVES_FOLLOWED = 30
@@ -25,7 +25,7 @@ def play_to_the_end(trace: Trace, bots: Sequence[Bot]) -> State:
     game = trace.game
     state = trace.start()
     # A fresh view copies the round's events, which in a game that never ends would take hours.
-    lenders = [Lender(state, seat) for seat in range(game.seats)]
+    lenders = [ViewCache(state, seat) for seat in range(game.seats)]
     declared = type(game).action_count is not Game.action_count
     count = game.action_count() if declared else MOST_ACTIONS
     while not state.is_over():
@@ -122,7 +122,7 @@ def check_actions(trace: Trace, state: State, rng: Rng) -> None:
         raise Fault("copy", "a view changed after it was taken")
 
 
-def check_copies(trace: Trace, original: State, lenders: Sequence[Lender]) -> None:
+def check_copies(trace: Trace, original: State, lenders: Sequence[ViewCache]) -> None:
     """Copies, pickles and the arena's reused views all agree with the original."""
     for seat, lender in enumerate(lenders):
         lent, fresh = lender.view().to_dict(), original.view(seat).to_dict()

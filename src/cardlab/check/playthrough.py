@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from cardlab.core.describe import event_text
-from cardlab.core.drawing import Watcher
 from cardlab.core.game import Game
 from cardlab.core.options import show
-from cardlab.core.specs import load_bot
+from cardlab.core.view_json import event_text
+from cardlab.core.view_text import EventReader
+from cardlab.loading.bot_specs import load_bot
 
 
 def playthrough(game: Game, bots: Sequence[str], seed: int | str = 0) -> str:
@@ -18,7 +18,7 @@ def playthrough(game: Game, bots: Sequence[str], seed: int | str = 0) -> str:
     lines.append(f"seed {seed}, bots {' '.join(bots)}")
     players = [load_bot(game, bot, seat) for seat, bot in enumerate(bots)]
     state = game.start(seed)
-    watchers = [Watcher(state, seat) for seat in range(game.seats)]
+    watchers = [EventReader(state, seat) for seat in range(game.seats)]
     lines += _what_seats_know(game, watchers)
     while not state.is_over():
         seat = state.to_move()
@@ -31,7 +31,7 @@ def playthrough(game: Game, bots: Sequence[str], seed: int | str = 0) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _what_seats_know(game: Game, watchers: list[Watcher]) -> Iterator[str]:
+def _what_seats_know(game: Game, watchers: list[EventReader]) -> Iterator[str]:
     for seat, watcher in enumerate(watchers):
         view, news = watcher.look()
         if news:

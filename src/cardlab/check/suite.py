@@ -11,26 +11,26 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from cardlab.check import imagining, mechanics
-from cardlab.check.knowledge import Observer
+from cardlab.check import imagined_deals, mechanics
+from cardlab.check.face_down_moves import FaceDownCheck
+from cardlab.check.global_state import SharedDataCheck, check_chance, check_isolation
+from cardlab.check.imagined_history import HistoryCheck
+from cardlab.check.knowledge import KnowledgeCheck
 from cardlab.check.leaks import check_leaks
-from cardlab.check.outside import Shared, check_chance, check_isolation
-from cardlab.check.passes import PassWatch
-from cardlab.check.possible import Rewinder
-from cardlab.check.rarity import RarityWatch
+from cardlab.check.rare_inferences import RareInferenceCheck
 from cardlab.check.trace import Fault, Trace
 from cardlab.check.watchdog import Stuck, watchdog
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
-from cardlab.core.fitted import any_fit_will_do
 from cardlab.core.game import Game
 from cardlab.core.progress import Progress
-from cardlab.core.registry import load_game
 from cardlab.core.rng import Rng
-from cardlab.core.specs import load_bot, quick_bots
 from cardlab.core.state import State
-from cardlab.core.userfile import explain
-from cardlab.core.view import Lender, View
+from cardlab.core.view import View, ViewCache
+from cardlab.formats.provenance import no_stale_warnings
+from cardlab.loading.bot_specs import load_bot, quick_bots
+from cardlab.loading.games import load_game
+from cardlab.user_code.user_file import explain
 
 CHECKS = {
     "ends": "games end",
@@ -129,10 +129,10 @@ class _Checker:
         self.result = CheckResult(game.name, game.settings)
         self.moves = 0
         self._rng = Rng((seed, "check"))
-        self._passes = PassWatch()
-        self._shared = Shared(game)
-        self.rewinder = Rewinder(Rng((seed, "rewinder")))
-        self.rarity = RarityWatch(Rng((seed, "rarity")))
+        self._passes = FaceDownCheck()
+        self._shared = SharedDataCheck(game)
+        self.rewinder = HistoryCheck(Rng((seed, "rewinder")))
+        self.rarity = RareInferenceCheck(Rng((seed, "rarity")))
         self._uniformity_tests: Counter[bool] = Counter()
 
     def examine(self, trace: Trace) -> None:
@@ -165,7 +165,7 @@ class _Checker:
         """Random play finds the odd corners, and the roster plays the long games."""
         game = trace.game
         choices = quick_bots(game) if trace.deal % 2 else ["random"]
-        with any_fit_will_do():
+        with no_stale_warnings():
             picks = [(self._rng.choice(choices), self._rng.word()) for _ in range(game.seats)]
             return [load_bot(game, name, seed) for name, seed in picks]
 
@@ -175,8 +175,8 @@ class _Checker:
         self.moves += last
         stops = {rng.below(last + 1) for _ in range(_POSITIONS_A_GAME)}
         state = trace.start()
-        observers = [Observer(seat) for seat in range(seats)]
-        lenders = [Lender(state, seat) for seat in range(seats)]
+        observers = [KnowledgeCheck(seat) for seat in range(seats)]
+        lenders = [ViewCache(state, seat) for seat in range(seats)]
         rounds = []
         self.rewinder.start()
         for move in itertools.count():
@@ -209,14 +209,14 @@ class _Checker:
                 self.result.tested["leak"] += compared
 
     def _check_imagine(self, view: View) -> None:
-        imagining.check_worlds(view, self._rng)
+        imagined_deals.check_worlds(view, self._rng)
         if type(view.known).is_possible is not State.is_possible:
             return  # it is meant to make some deals rare
         # Views with notes are rare and are dealt another way, so they have their own allowance.
         kind = bool(view.table.notes)
         if self._uniformity_tests[kind] < _UNIFORMITY_TESTS:
             self._uniformity_tests[kind] += 1
-            imagining.check_uniformity(view, self._rng)
+            imagined_deals.check_uniformity(view, self._rng)
 
     @contextlib.contextmanager
     def _checking(self, trace: Trace, *checks: str) -> Iterator[None]:

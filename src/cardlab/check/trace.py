@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from cardlab.core.fields import plain
+from cardlab.core.attributes import plain
 from cardlab.core.game import Game
-from cardlab.core.snapshot import snapshot
 from cardlab.core.state import State
+from cardlab.core.state_pickling import snapshot
 
 
 class Fault(Exception):  # noqa: N818

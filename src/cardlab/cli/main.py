@@ -13,39 +13,39 @@ from typing import Annotated, NoReturn
 import typer
 
 import cardlab
-from cardlab.arena import exits, stalls
 from cardlab.cli import (
-    about,
+    check_and_bench,
+    listing,
     playing,
-    rating,
+    rate,
     runs,
     serving,
     solving,
     studio,
-    tools,
     training,
     tuning,
 )
 from cardlab.cli.output import hold_stale_warnings, printable, release_warnings, spell_out_symbols
 from cardlab.core.errors import UserError, one_line
-from cardlab.core.shipped import game_commands
-from cardlab.core.userfile import explain
+from cardlab.loading.shipped_games import game_commands
+from cardlab.user_code.user_file import explain
+from cardlab.workers import exits, stalls
 
 # Imports make many objects and little garbage, and at the usual 700 spend long looking for it.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 COMMANDS: tuple[Callable[..., None], ...] = (
-    about.games,
-    about.bots,
-    about.rules,
+    listing.games,
+    listing.bots,
+    listing.rules,
     studio.new,
-    tools.check,
+    check_and_bench.check,
     studio.champion,
     studio.balance,
     runs.match,
     runs.ladder,
     runs.tournament,
-    rating.rate,
+    rate.rate,
     tuning.tune,
     tuning.zoo,
     tuning.gate,
@@ -58,7 +58,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     serving.serve,
     runs.report,
     runs.export,
-    tools.bench,
+    check_and_bench.bench,
 )
 
 

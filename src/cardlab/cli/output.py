@@ -17,7 +17,7 @@ import cardlab
 from cardlab.core.progress import Progress
 
 if TYPE_CHECKING:
-    from cardlab.report.tables import Table
+    from cardlab.report.tables import TextTable
 
 _STAGES = {"pairs": "round robin", "tables": "tournament"}
 _SECONDS_BETWEEN_LINES = 5.0
@@ -97,7 +97,7 @@ def print_json(value: object) -> None:
     print(json.dumps(value, allow_nan=False))
 
 
-def print_table(table: Table) -> None:
+def print_table(table: TextTable) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table as RichTable

@@ -11,36 +11,36 @@ from typing import Annotated
 from typer import Argument, Option
 
 import cardlab
-from cardlab.cli import shared
+from cardlab.cli import arguments
 from cardlab.cli.output import print_json, say
 from cardlab.core.errors import UserError
-from cardlab.core.files import expanded
+from cardlab.formats.files import expanded
 
 
 def play(
-    game: shared.GameName,
+    game: arguments.GameName,
     bots: Annotated[
         list[str] | None,
         Argument(metavar="[BOT...]", help="Opponents' specs. Default: the game's fallback chain."),
     ] = None,
     seat: Annotated[int, Option(help="Your seat, from 0.")] = 0,
     games: Annotated[int, Option(min=1, max=10**9, help="Games, or hands, in a row.")] = 1,
-    seats: shared.Seats = None,
-    settings: shared.Settings = None,
+    seats: arguments.Seats = None,
+    settings: arguments.Settings = None,
     seed: Annotated[str | None, Option(help="Any number or text. Default: a fresh one.")] = None,
 ) -> None:
     """Play a game against bots, in the terminal."""
-    from cardlab.cli.sitting import Sitting
-    from cardlab.core.fallback import FALLBACK
+    from cardlab.cli.human_seat import HumanSeat
+    from cardlab.loading.fallback import FALLBACK
 
-    loaded, specs = shared.game_from(game, settings), bots or []
-    asked = shared.seats_from(settings, seats)
+    loaded, specs = arguments.game_from(game, settings), bots or []
+    asked = arguments.seats_from(settings, seats)
     loaded = loaded.with_seats(max(loaded.seats, len(specs) + 1) if asked is None else asked)
     if len(specs) >= loaded.seats:
         raise UserError(f"a table of {loaded.seats} has no room for you and {len(specs)} more")
     _check_seat(loaded, seat)
     seed = secrets.token_hex(4) if seed is None else seed
-    sitting = Sitting(loaded, specs or [FALLBACK.name], seat, seed)
+    sitting = HumanSeat(loaded, specs or [FALLBACK.name], seat, seed)
     # The seed gives every card away, so it is told only at the end.
     again = f"--seed {shlex.quote(seed)} deals the same cards again."
     try:
@@ -60,14 +60,14 @@ def replay(
     seat: Annotated[
         int | None, Option(help="Show only what this seat saw. Default: every card.")
     ] = None,
-    as_json: shared.AsJson = False,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Step through a stored game, or print it whole into a pipe."""
-    from cardlab.arena.store import stored_run
-    from cardlab.cli import stepping
+    from cardlab.cli import replay
     from cardlab.cli.screen import Screen
-    from cardlab.records.games import StoredGames
-    from cardlab.records.replay import Replay
+    from cardlab.exports.replay import Replay
+    from cardlab.exports.stored_games import StoredGames
+    from cardlab.runs.store import stored_run
 
     with stored_run(expanded(run)) as store:
         games = StoredGames(store)
@@ -79,9 +79,9 @@ def replay(
         print_json(chosen.to_dict(seat))
         return
     screen = Screen()
-    stepping.introduce(screen, chosen, seat, games.count)
+    replay.introduce(screen, chosen, seat, games.count)
     on_terminal = sys.stdin.isatty() and sys.stdout.isatty()
-    (stepping.step_through if on_terminal else stepping.print_whole)(screen, chosen, seat)
+    (replay.step_through if on_terminal else replay.print_whole)(screen, chosen, seat)
 
 
 def _check_seat(game: cardlab.Game, seat: int) -> None:

@@ -44,8 +44,8 @@ def show_totals(folder: Path, as_json: bool) -> None:
 def show(
     kind: str, result: dict[str, Any], out: Path | None, as_json: bool, recorded: bool = False
 ) -> None:
-    from cardlab.arena.store import DECISIONS_NAME, REPORT_NAME
     from cardlab.report.tuning_tables import TABLES
+    from cardlab.runs.store import DECISIONS_NAME, REPORT_NAME
 
     for line in tables.forfeit_lines(result):
         warn(f"warning: {line}")

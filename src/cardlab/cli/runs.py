@@ -8,14 +8,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 import cardlab
-from cardlab.cli import shared
+from cardlab.cli import arguments
 from cardlab.cli.output import print_json, progress_bar, say
 from cardlab.cli.results import running, show, show_totals
 from cardlab.core.errors import UserError
 
 
 def match(
-    game: shared.GameName,
+    game: arguments.GameName,
     bots: Annotated[list[str], Argument(metavar="A B [C...]", help="Bot specs; A is measured.")],
     games: Annotated[
         int | None, Option(help="Games in all. Default: 2,000; with --sprt, at most 200,000.")
@@ -26,23 +26,23 @@ def match(
     reduce_variance: Annotated[
         bool, Option("--reduce-variance", help="Also give the payoff with less luck in it.")
     ] = False,
-    seats: shared.Seats = None,
-    settings: shared.Settings = None,
-    seed: shared.Seed = "0",
-    move_time: shared.MoveTime = None,
-    workers: shared.Workers = None,
-    cluster: shared.Cluster = None,
-    out: shared.Out = None,
-    clock: shared.Clock = False,
-    record: shared.Record = False,
-    as_json: shared.AsJson = False,
+    seats: arguments.Seats = None,
+    settings: arguments.Settings = None,
+    seed: arguments.Seed = "0",
+    move_time: arguments.MoveTime = None,
+    workers: arguments.Workers = None,
+    cluster: arguments.Cluster = None,
+    out: arguments.Out = None,
+    clock: arguments.Clock = False,
+    record: arguments.Record = False,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Play one bot against others, each deal from every seat."""
     with running(out) as progress:
         result = cardlab.match(
-            shared.game_from(game, settings, clock),
+            arguments.game_from(game, settings, clock),
             *bots,
-            seats=shared.seats_from(settings, seats),
+            seats=arguments.seats_from(settings, seats),
             games=games,
             sprt=sprt,
             elo0=elo0,
@@ -60,28 +60,28 @@ def match(
 
 
 def ladder(
-    game: shared.GameName,
-    bots: shared.Bots = None,
+    game: arguments.GameName,
+    bots: arguments.Bots = None,
     games: Annotated[
         int | None, Option(help="Games for each pair. Default: 800; in a contest, 5 matches.")
     ] = None,
     tournament: Annotated[int, Option(help="Also play this many games at random tables.")] = 0,
     tournament_seats: Annotated[int, Option(help="Seats at those tables.")] = 4,
-    settings: shared.Settings = None,
-    seed: shared.Seed = "0",
-    move_time: shared.MoveTime = None,
-    workers: shared.Workers = None,
-    cluster: shared.Cluster = None,
-    out: shared.Out = None,
-    clock: shared.Clock = False,
-    record: shared.Record = False,
-    as_json: shared.AsJson = False,
+    settings: arguments.Settings = None,
+    seed: arguments.Seed = "0",
+    move_time: arguments.MoveTime = None,
+    workers: arguments.Workers = None,
+    cluster: arguments.Cluster = None,
+    out: arguments.Out = None,
+    clock: arguments.Clock = False,
+    record: arguments.Record = False,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Rate bots by a round robin."""
     with running(out) as progress:
         result = cardlab.ladder(
-            shared.game_from(game, settings, clock),
-            shared.specs_in(bots),
+            arguments.game_from(game, settings, clock),
+            arguments.specs_in(bots),
             games=games,
             tournament=tournament,
             tournament_seats=tournament_seats,
@@ -97,28 +97,28 @@ def ladder(
 
 
 def tournament(
-    game: shared.GameName,
-    bots: shared.Bots = None,
+    game: arguments.GameName,
+    bots: arguments.Bots = None,
     games: Annotated[
         int | None, Option(help="Games in all. Default: 3,000; in a contest, 100 matches.")
     ] = None,
-    seats: shared.Seats = None,
-    settings: shared.Settings = None,
-    seed: shared.Seed = "0",
-    move_time: shared.MoveTime = None,
-    workers: shared.Workers = None,
-    cluster: shared.Cluster = None,
-    out: shared.Out = None,
-    clock: shared.Clock = False,
-    record: shared.Record = False,
-    as_json: shared.AsJson = False,
+    seats: arguments.Seats = None,
+    settings: arguments.Settings = None,
+    seed: arguments.Seed = "0",
+    move_time: arguments.MoveTime = None,
+    workers: arguments.Workers = None,
+    cluster: arguments.Cluster = None,
+    out: arguments.Out = None,
+    clock: arguments.Clock = False,
+    record: arguments.Record = False,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Rank bots by play at randomly drawn tables."""
     with running(out) as progress:
         result = cardlab.tournament(
-            shared.game_from(game, settings, clock),
-            shared.specs_in(bots),
-            seats=shared.seats_from(settings, seats),
+            arguments.game_from(game, settings, clock),
+            arguments.specs_in(bots),
+            seats=arguments.seats_from(settings, seats),
             games=games,
             seed=seed,
             move_time=move_time,
@@ -133,10 +133,10 @@ def tournament(
 
 def report(
     run: Annotated[Path, Argument(metavar="RUN", help="A run's folder, or a folder of runs.")],
-    as_json: shared.AsJson = False,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Show a stored run's result and write its report again, or total a folder of runs."""
-    from cardlab.arena.store import REPORT_NAME, STORE_NAME, read_run
+    from cardlab.runs.store import REPORT_NAME, STORE_NAME, read_run
 
     if not (run / STORE_NAME).exists():
         show_totals(run, as_json)
@@ -160,8 +160,8 @@ def export(
     out: Annotated[
         str | None, Option(metavar="FILE", help="Default: a file in the run's folder.")
     ] = None,
-    workers: shared.Workers = None,
-    as_json: shared.AsJson = False,
+    workers: arguments.Workers = None,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Write a stored run's decisions as Parquet, or its hands as PHH."""
     with progress_bar() as progress:

@@ -8,11 +8,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cardlab.cli import shared
+from cardlab.cli import arguments
 from cardlab.cli.output import log_lines, printable, release_warnings
 from cardlab.core.errors import UserError
-from cardlab.core.files import expanded
 from cardlab.core.options import given_settings
+from cardlab.formats.files import expanded
 
 
 def serve(
@@ -28,7 +28,7 @@ def serve(
     out: Annotated[
         Path, Option(metavar="DIR", help="Where the tables and the leaderboards are kept.")
     ] = Path("runs/table"),
-    settings: shared.Settings = None,
+    settings: arguments.Settings = None,
     bots: Annotated[
         list[str] | None,
         Option(metavar="A,B,...", help="Bot specs to offer beside the roster. May be repeated."),
@@ -43,12 +43,12 @@ def serve(
 ) -> None:
     """Run the web table: play the bots and your friends in a browser."""
     from cardlab.web import server
+    from cardlab.web.catalog import offers
     from cardlab.web.limits import Timing
-    from cardlab.web.menu import offers
 
     if math.isnan(think + away + pace):
         raise UserError("--think, --away and --pace take numbers")
-    offered = offers(games or (), given_settings(settings), shared.specs_in(bots) or ())
+    offered = offers(games or (), given_settings(settings), arguments.specs_in(bots) or ())
 
     def announce(address: str) -> None:
         release_warnings()

@@ -8,13 +8,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 import cardlab
-from cardlab.cli import shared
+from cardlab.cli import arguments
 from cardlab.cli.output import print_json, say
 from cardlab.cli.results import running, show
 
 
 def solve(
-    game: shared.GameName,
+    game: arguments.GameName,
     until: Annotated[
         float | None, Option(metavar="X", help="Stop at this exploitability. Default: 0.001.")
     ] = None,
@@ -26,16 +26,16 @@ def solve(
     buckets: Annotated[
         int | None, Option(help="For sampled, the size of the abstraction. Default: 224.")
     ] = None,
-    settings: shared.Settings = None,
-    seed: shared.Seed = "0",
+    settings: arguments.Settings = None,
+    seed: arguments.Seed = "0",
     workers: Annotated[int | None, Option(hidden=True)] = None,
-    out: shared.KeptOut = None,
-    as_json: shared.AsJson = False,
+    out: arguments.KeptOut = None,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Find an equilibrium by CFR, and write a file that is a bot spec."""
     with running(out or "its folder under runs") as progress:
         result = cardlab.solve(
-            shared.game_from(game, settings),
+            arguments.game_from(game, settings),
             method=method,
             until=until,
             iterations=iterations,
@@ -49,7 +49,7 @@ def solve(
 
 
 def exploit(
-    game: shared.GameName,
+    game: arguments.GameName,
     bot: Annotated[str, Argument(metavar="BOT", help="A bot spec.")],
     games: Annotated[
         int | None, Option(help="For a local best response, the games. Default: 10,000.")
@@ -60,17 +60,17 @@ def exploit(
     samples: Annotated[
         int | None, Option(help="In a small game, the times to ask a bot that has no policy.")
     ] = None,
-    settings: shared.Settings = None,
-    seed: shared.Seed = "0",
-    workers: shared.Workers = None,
-    cluster: shared.Cluster = None,
-    out: shared.Out = None,
-    as_json: shared.AsJson = False,
+    settings: arguments.Settings = None,
+    seed: arguments.Seed = "0",
+    workers: arguments.Workers = None,
+    cluster: arguments.Cluster = None,
+    out: arguments.Out = None,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Measure what a best response wins from a bot."""
     with running(out) as progress:
         result = cardlab.exploit(
-            shared.game_from(game, settings),
+            arguments.game_from(game, settings),
             bot,
             games=games,
             range=size,

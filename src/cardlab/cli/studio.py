@@ -9,17 +9,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 import cardlab
-from cardlab.cli import shared
+from cardlab.cli import arguments
 from cardlab.cli.output import log_lines, print_json, say, warn
 from cardlab.cli.results import running, show
 
 
 def new(
     name: Annotated[str, Argument(metavar="NAME", help="The game's name, and its file's.")],
-    as_json: shared.AsJson = False,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Write NAME.py, a small working game to make your own."""
-    from cardlab.studio.starter import write_game
+    from cardlab.studio.new_game import write_game
 
     path = write_game(name)
     if as_json:
@@ -35,7 +35,7 @@ def new(
 
 
 def champion(
-    game: shared.GameName,
+    game: arguments.GameName,
     minutes: Annotated[float, Option(help="About how long to take, by the clock.")] = 5.0,
     bots: Annotated[
         list[str] | None,
@@ -45,22 +45,22 @@ def champion(
         float | None,
         Option(help="A search's time for a move. Default: what leaves time to rate it."),
     ] = None,
-    seats: shared.Seats = None,
-    settings: shared.Settings = None,
-    seed: shared.Seed = "0",
-    workers: shared.Workers = None,
-    cluster: shared.Cluster = None,
-    out: shared.KeptOut = None,
-    as_json: shared.AsJson = False,
+    seats: arguments.Seats = None,
+    settings: arguments.Settings = None,
+    seed: arguments.Seed = "0",
+    workers: arguments.Workers = None,
+    cluster: arguments.Cluster = None,
+    out: arguments.KeptOut = None,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Make the best bot that the time allows, rate it, and write a file that is its spec."""
     with running(out or "its folder under runs") as progress, log_lines():
         result = cardlab.champion(
-            shared.game_from(game, settings),
+            arguments.game_from(game, settings),
             minutes=minutes,
-            bots=shared.specs_in(bots),
+            bots=arguments.specs_in(bots),
             ms=ms,
-            seats=shared.seats_from(settings, seats),
+            seats=arguments.seats_from(settings, seats),
             seed=seed,
             workers=workers,
             cluster=cluster,
@@ -73,7 +73,7 @@ def champion(
 
 
 def balance(
-    game: shared.GameName,
+    game: arguments.GameName,
     vary: Annotated[
         list[str] | None,
         Option(metavar="NAME=A,B,...", help="A setting and its values. May be repeated."),
@@ -85,22 +85,22 @@ def balance(
     games: Annotated[
         int | None, Option(help="Games of self-play, and for each pair. Default: 2,000.")
     ] = None,
-    seats: shared.Seats = None,
-    settings: shared.Settings = None,
-    seed: shared.Seed = "0",
-    workers: shared.Workers = None,
-    cluster: shared.Cluster = None,
-    out: shared.KeptOut = None,
-    as_json: shared.AsJson = False,
+    seats: arguments.Seats = None,
+    settings: arguments.Settings = None,
+    seed: arguments.Seed = "0",
+    workers: arguments.Workers = None,
+    cluster: arguments.Cluster = None,
+    out: arguments.KeptOut = None,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Measure what a rule does to the seats' chances, the length, the actions and skill."""
     with running(out or "its folder under runs") as progress:
         result = cardlab.balance(
-            shared.game_from(game, settings),
+            arguments.game_from(game, settings),
             vary or (),
-            bots=shared.specs_in(bots),
+            bots=arguments.specs_in(bots),
             games=games,
-            seats=shared.seats_from(settings, seats),
+            seats=arguments.seats_from(settings, seats),
             seed=seed,
             workers=workers,
             cluster=cluster,

@@ -8,14 +8,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 import cardlab
-from cardlab.cli import shared
+from cardlab.cli import arguments
 from cardlab.cli.output import log_lines
 from cardlab.cli.results import running, show
 from cardlab.core.errors import UserError, quote
 
 
 def train(
-    game: shared.GameName,
+    game: arguments.GameName,
     bot: Annotated[
         str | None, Argument(help="The searching bot that the model is for. Default: the game's.")
     ] = None,
@@ -28,17 +28,17 @@ def train(
     gate_games: Annotated[
         int | None, Option(help="The most games in a generation's test. Default: 2,000.")
     ] = None,
-    field: shared.Field = None,
-    seats: shared.Seats = None,
+    field: arguments.Field = None,
+    seats: arguments.Seats = None,
     also_seats: Annotated[
         str, Option(metavar="N,M,...", help="Give a quarter of self-play to these table sizes.")
     ] = "",
-    settings: shared.Settings = None,
-    seed: shared.Seed = "0",
-    workers: shared.Workers = None,
-    cluster: shared.Cluster = None,
-    out: shared.KeptOut = None,
-    as_json: shared.AsJson = False,
+    settings: arguments.Settings = None,
+    seed: arguments.Seed = "0",
+    workers: arguments.Workers = None,
+    cluster: arguments.Cluster = None,
+    out: arguments.KeptOut = None,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Train a model by self-play, and write a file that is a bot spec."""
     try:
@@ -47,7 +47,7 @@ def train(
         raise UserError(f"--also-seats takes numbers, as in 3,4; not {quote(also_seats)}") from None
     with running(out or "its folder under runs") as progress, log_lines():
         result = cardlab.train(
-            shared.game_from(game, settings),
+            arguments.game_from(game, settings),
             bot,
             minutes=minutes,
             generations=generations,
@@ -55,7 +55,7 @@ def train(
             positions=positions,
             gate_games=gate_games,
             field=field,
-            seats=shared.seats_from(settings, seats),
+            seats=arguments.seats_from(settings, seats),
             also_seats=sizes,
             seed=seed,
             workers=workers,

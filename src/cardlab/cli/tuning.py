@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import cardlab
-from cardlab.cli import shared
+from cardlab.cli import arguments
 from cardlab.cli.results import running, show
 
 Bot = Annotated[str, Argument(metavar="BOT", help="A bot spec.")]
@@ -30,7 +30,7 @@ GamesEach = Annotated[
 
 
 def tune(
-    game: shared.GameName,
+    game: arguments.GameName,
     bot: Bot,
     minutes: Annotated[float | None, Option(help="A budget in time.")] = None,
     games: Annotated[
@@ -54,7 +54,7 @@ def tune(
         bool, Option("--from-defaults", help="Start from the values before its parameter file.")
     ] = False,
     against: Against = None,
-    field: shared.Field = None,
+    field: arguments.Field = None,
     objective: Goal = None,
     games_each: Annotated[
         int | None,
@@ -63,21 +63,21 @@ def tune(
     check_games: Annotated[
         int | None, Option(help="Fresh games to measure the winner, and as many for the start.")
     ] = None,
-    seats: shared.Seats = None,
-    settings: shared.Settings = None,
-    seed: shared.Seed = "0",
-    move_time: shared.MoveTime = None,
-    workers: shared.Workers = None,
-    cluster: shared.Cluster = None,
-    out: shared.KeptOut = None,
-    as_json: shared.AsJson = False,
+    seats: arguments.Seats = None,
+    settings: arguments.Settings = None,
+    seed: arguments.Seed = "0",
+    move_time: arguments.MoveTime = None,
+    workers: arguments.Workers = None,
+    cluster: arguments.Cluster = None,
+    out: arguments.KeptOut = None,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Fit a bot's parameters, and write a file that is a bot spec."""
     with running(out or "its folder under runs") as progress:
         result = cardlab.tune(
-            shared.game_from(game, settings),
+            arguments.game_from(game, settings),
             bot,
-            against=shared.specs_in(against),
+            against=arguments.specs_in(against),
             field=field,
             objective=objective,
             method=method,
@@ -89,7 +89,7 @@ def tune(
             candidates=candidates,
             games_each=games_each,
             check_games=check_games,
-            seats=shared.seats_from(settings, seats),
+            seats=arguments.seats_from(settings, seats),
             seed=seed,
             move_time=move_time,
             workers=workers,
@@ -101,29 +101,29 @@ def tune(
 
 
 def zoo(
-    game: shared.GameName,
+    game: arguments.GameName,
     bot: Bot,
-    field: shared.Field = None,
+    field: arguments.Field = None,
     games: GamesEach = None,
-    seats: shared.Seats = None,
-    settings: shared.Settings = None,
-    seed: shared.Seed = "0",
-    move_time: shared.MoveTime = None,
-    workers: shared.Workers = None,
-    cluster: shared.Cluster = None,
-    out: shared.Out = None,
-    clock: shared.Clock = False,
-    record: shared.Record = False,
-    as_json: shared.AsJson = False,
+    seats: arguments.Seats = None,
+    settings: arguments.Settings = None,
+    seed: arguments.Seed = "0",
+    move_time: arguments.MoveTime = None,
+    workers: arguments.Workers = None,
+    cluster: arguments.Cluster = None,
+    out: arguments.Out = None,
+    clock: arguments.Clock = False,
+    record: arguments.Record = False,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Score a bot against every family of the field."""
     with running(out) as progress:
         result = cardlab.zoo(
-            shared.game_from(game, settings, clock),
+            arguments.game_from(game, settings, clock),
             bot,
             field=field,
             games=games,
-            seats=shared.seats_from(settings, seats),
+            seats=arguments.seats_from(settings, seats),
             seed=seed,
             move_time=move_time,
             workers=workers,
@@ -136,36 +136,36 @@ def zoo(
 
 
 def gate(
-    game: shared.GameName,
+    game: arguments.GameName,
     new: Annotated[str, Argument(metavar="NEW", help="The changed bot.")],
     old: Annotated[str, Argument(metavar="OLD", help="The bot that it would replace.")],
-    field: shared.Field = None,
+    field: arguments.Field = None,
     objective: Goal = None,
     tolerance: Annotated[
         float | None, Option(help="The loss allowed on held-out families. Default for wins: 0.01.")
     ] = None,
     games: GamesEach = None,
-    seats: shared.Seats = None,
-    settings: shared.Settings = None,
-    seed: shared.Seed = "0",
-    move_time: shared.MoveTime = None,
-    workers: shared.Workers = None,
-    cluster: shared.Cluster = None,
-    out: shared.Out = None,
-    clock: shared.Clock = False,
-    as_json: shared.AsJson = False,
+    seats: arguments.Seats = None,
+    settings: arguments.Settings = None,
+    seed: arguments.Seed = "0",
+    move_time: arguments.MoveTime = None,
+    workers: arguments.Workers = None,
+    cluster: arguments.Cluster = None,
+    out: arguments.Out = None,
+    clock: arguments.Clock = False,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Judge a change: keep, overfit or no gain."""
     with running(out) as progress:
         result = cardlab.gate(
-            shared.game_from(game, settings, clock),
+            arguments.game_from(game, settings, clock),
             new,
             old,
             field=field,
             objective=objective,
             tolerance=tolerance,
             games=games,
-            seats=shared.seats_from(settings, seats),
+            seats=arguments.seats_from(settings, seats),
             seed=seed,
             move_time=move_time,
             workers=workers,
@@ -177,7 +177,7 @@ def gate(
 
 
 def ablate(
-    game: shared.GameName,
+    game: arguments.GameName,
     bot: Bot,
     parts: Annotated[
         list[str] | None,
@@ -187,33 +187,33 @@ def ablate(
         bool, Option("--alone", help="Add each part to the bare bot, rather than take it away.")
     ] = False,
     against: Against = None,
-    field: shared.Field = None,
+    field: arguments.Field = None,
     objective: Goal = None,
     games: Annotated[
         int | None,
         Option(help="Games against each opponent. Default: 1,000; in a contest, 5 matches."),
     ] = None,
-    seats: shared.Seats = None,
-    settings: shared.Settings = None,
-    seed: shared.Seed = "0",
-    move_time: shared.MoveTime = None,
-    workers: shared.Workers = None,
-    cluster: shared.Cluster = None,
-    out: shared.Out = None,
-    as_json: shared.AsJson = False,
+    seats: arguments.Seats = None,
+    settings: arguments.Settings = None,
+    seed: arguments.Seed = "0",
+    move_time: arguments.MoveTime = None,
+    workers: arguments.Workers = None,
+    cluster: arguments.Cluster = None,
+    out: arguments.Out = None,
+    as_json: arguments.AsJson = False,
 ) -> None:
     """Measure what each part of a bot is worth."""
     with running(out) as progress:
         result = cardlab.ablate(
-            shared.game_from(game, settings),
+            arguments.game_from(game, settings),
             bot,
             parts=parts,
             alone=alone,
-            against=shared.specs_in(against),
+            against=arguments.specs_in(against),
             field=field,
             objective=objective,
             games=games,
-            seats=shared.seats_from(settings, seats),
+            seats=arguments.seats_from(settings, seats),
             seed=seed,
             move_time=move_time,
             workers=workers,

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from mypy_extensions import mypyc_attr
 
 from cardlab.core.rng import Rng
-from cardlab.core.userfile import dereference, reference
 from cardlab.core.view import View
+from cardlab.user_code.user_file import dereference, reference
 
 if TYPE_CHECKING:
     from cardlab.core.options import Option

@@ -27,11 +27,11 @@ class Contest:
     """A deal scores the sum of its payoffs over this, in `unit`."""
 
 
-class Stall(TimeoutError):  # noqa: N818
+class RequestTimeout(TimeoutError):  # noqa: N818
     """A request took all the time that it was allowed."""
 
 
-class Outsider(Bot):
+class ExternalBot(Bot):
     """Relays to a bot in another process. The arena times it, whether or not the clock is on.
 
     Its parameter `address` is the spec that it stands for.

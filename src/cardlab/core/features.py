@@ -15,7 +15,7 @@ _FIRST_ROOM: Final = 4096
 
 
 @final
-class Row:
+class FeatureRow:
     """Takes features as they are written. A feature that is never added is 0."""
 
     def __init__(self) -> None:
@@ -79,10 +79,10 @@ class Features:
         """Name `count` features of an action, and return the index of the first."""
         return _declare(self._of_actions, name, count)
 
-    def describe(self, view: View, row: Row) -> None:
+    def describe(self, view: View, row: FeatureRow) -> None:
         """Add the features of a view to `row`."""
 
-    def describe_action(self, view: View, action: i64, row: Row) -> None:
+    def describe_action(self, view: View, action: i64, row: FeatureRow) -> None:
         """Add the features of one of `actions` to `row`."""
 
     def actions(self, view: View) -> Any:

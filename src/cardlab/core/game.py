@@ -12,24 +12,24 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
-from cardlab.core.benchmarks import Benchmark, Work
 from cardlab.core.bot import Bot, RandomBot
 from cardlab.core.cards import Card, Zone
-from cardlab.core.contest import Contest, Outsider
-from cardlab.core.describe import main_fields
+from cardlab.core.contest import Contest, ExternalBot
 from cardlab.core.errors import RulesError, UserError, no_legal_action, quote
 from cardlab.core.events import COMMON_KINDS, MOST_KINDS, EventKind
-from cardlab.core.extremes import Extremes, search_extremes
 from cardlab.core.features import Features
 from cardlab.core.guide import Guide
 from cardlab.core.layout import MOST_SEATS, Layout
-from cardlab.core.luck import Valuer
-from cardlab.core.options import Fixed, Option, Value, resolve, show
-from cardlab.core.places import defined_at
+from cardlab.core.options import FrozenSettings, Option, Value, resolve, show
 from cardlab.core.rng import Rng, seed_words
 from cardlab.core.state import State
-from cardlab.core.userfile import reference
 from cardlab.core.view import View
+from cardlab.core.view_json import main_fields
+from cardlab.core.worst_payoff import WorstPayoff, search_worst_payoff
+from cardlab.extensions.benchmarks import Benchmark, Workload
+from cardlab.extensions.move_values import MoveValuer
+from cardlab.user_code.source_lines import defined_at
+from cardlab.user_code.user_file import reference
 
 Exporter = Callable[[State, Sequence[str], int], str]
 """Returns the text of a finished game, given its players by seat and its number in the file."""
@@ -123,7 +123,7 @@ class Game:
     events: ClassVar[Sequence[EventKind]] = ()
     """A game that lists its own events tells them itself. Otherwise the table narrates."""
     benchmarks: ClassVar[Sequence[Benchmark]] = ()
-    workloads: ClassVar[Sequence[Work]] = ()
+    workloads: ClassVar[Sequence[Workload]] = ()
     bench_suites: ClassVar[Sequence[str]] = ()
     """The long benchmarks that take this game when none is named."""
     breakdowns: ClassVar[Mapping[str, Sequence[str]]] = {}
@@ -155,7 +155,7 @@ class Game:
                 raise _fault(self.state, f"must define {name}")
         _refuse_other_arguments(self.state)
         _listed(type(self), "options", self.options, Option)
-        self.settings = Fixed(resolve(self.options, settings, f"{self.name} setting"))
+        self.settings = FrozenSettings(resolve(self.options, settings, f"{self.name} setting"))
         self.seats = int(self.settings.get("players", 2))
         if not 1 <= self.seats <= MOST_SEATS:
             raise UserError(f"a game has 1 to {MOST_SEATS} seats, not {self.seats}")
@@ -204,7 +204,7 @@ class Game:
         """Return the cards that a game's first round starts with, the top one first."""
         return []
 
-    def outsider(self, spec: str) -> tuple[type[Outsider], dict[str, Value]] | None:
+    def outsider(self, spec: str) -> tuple[type[ExternalBot], dict[str, Value]] | None:
         """Return the bot, and its parameters, that plays for a spec such as a URL."""
         return None
 
@@ -212,7 +212,7 @@ class Game:
         """Return the solver's `Abstraction`, if the game is too large to be solved whole."""
         return None
 
-    def valuer(self) -> Valuer | None:
+    def valuer(self) -> MoveValuer | None:
         """Return values for `--reduce-variance`, if the game is too large to be solved whole."""
         return None
 
@@ -276,9 +276,9 @@ class Game:
         return worst, -worst / (self.seats - 1) if shared else math.fsum(seen) / len(seen)
 
     @cached_property
-    def extremes(self) -> Extremes:
+    def extremes(self) -> WorstPayoff:
         """The worst results that a search finds. It takes a moment, so ask only after a forfeit."""
-        return search_extremes(self)
+        return search_worst_payoff(self)
 
     def card(self, name: str) -> int:
         """Return the card called `name`."""

@@ -12,7 +12,7 @@ from cardlab.core.cards import Card, Zone
 from cardlab.core.errors import RulesError
 
 if TYPE_CHECKING:
-    from cardlab.core.transit import Transit
+    from cardlab.core.passing_cards import PassingCards
 
 MOST_SEATS: Final = 12
 MOST_CARDS: Final = 250
@@ -75,7 +75,7 @@ class Layout:
         self.start: Final = vec[i64]([sum(room[:number]) for number in range(len(room) + 1)])
         self.zone_of: Final = vec[i64]([z for z, size in enumerate(room) for _ in range(size)])
         # Logs that no table is using. States are made afresh for each game, and a log is large.
-        self.spare_logs: Final[list[Transit]] = []
+        self.spare_logs: Final[list[PassingCards]] = []
         if sum(room) >= 0xFFFF:
             raise RulesError("the zones need over 65,000 places; give some of them `places`")
 

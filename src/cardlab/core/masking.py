@@ -6,23 +6,14 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from cardlab.core.cells import JOURNAL, NO_NOTES, Cells
-from cardlab.core.clues import Clues
-from cardlab.core.layout import (
-    CODE,
-    FIRST_CODE,
-    HIDDEN_CODE,
-    MARK_SHIFT,
-    MARKS,
-    NOTES,
-    OPEN,
-    TAGS,
-)
+from cardlab.core.card_constraints import CardConstraints
+from cardlab.core.layout import CODE, FIRST_CODE, HIDDEN_CODE, MARK_SHIFT, MARKS, NOTES, OPEN, TAGS
+from cardlab.core.table_storage import JOURNAL, NO_NOTES, TableStorage
 
 _ZONE_BITS: Final = 60
 
 
-def mask_all(masked: Cells, true: Cells, seat: i64) -> None:
+def mask_all(masked: TableStorage, true: TableStorage, seat: i64) -> None:
     """Make `masked` the whole of what `seat` knows of `true`."""
     layout = true.layout
     source, target, clues = true.cells, masked.cells, true.clues
@@ -53,7 +44,7 @@ def mask_all(masked: Cells, true: Cells, seat: i64) -> None:
     _copy_notes(masked, true, seat)
 
 
-def mask_changes(masked: Cells, true: Cells, seat: i64, since: i64) -> None:
+def mask_changes(masked: TableStorage, true: TableStorage, seat: i64, since: i64) -> None:
     """Bring up to date a `masked` that was right when `true.changes` was `since`."""
     if true.changes - since > JOURNAL:
         mask_all(masked, true, seat)
@@ -94,14 +85,14 @@ def mask_changes(masked: Cells, true: Cells, seat: i64, since: i64) -> None:
         _copy_notes(masked, true, seat)
 
 
-def recount(masked: Cells) -> None:
+def recount(masked: TableStorage) -> None:
     """Work out the unseen totals of a masked table from its cells."""
     _count_none_seen(masked)
     for cell in masked.cells:
         _count(masked, cell, -1)
 
 
-def _copy_notes(masked: Cells, true: Cells, seat: i64) -> None:
+def _copy_notes(masked: TableStorage, true: TableStorage, seat: i64) -> None:
     clues = true.clues
     if clues is not None:
         masked.notes = clues.notes[seat]
@@ -109,14 +100,14 @@ def _copy_notes(masked: Cells, true: Cells, seat: i64) -> None:
         masked.notes = NO_NOTES
 
 
-def _masked(cell: i64, own: i64, clues: Clues | None, seat: i64) -> i64:
+def _masked(cell: i64, own: i64, clues: CardConstraints | None, seat: i64) -> i64:
     if cell & own or cell == 0:
         return cell & (CODE | MARKS | TAGS)
     hidden = cell & (MARKS | TAGS) | HIDDEN_CODE
     return hidden if clues is None else hidden | clues.word(cell, seat) & NOTES
 
 
-def _mask_unordered(masked: Cells, true: Cells, zone: i64, seat: i64) -> None:
+def _mask_unordered(masked: TableStorage, true: TableStorage, zone: i64, seat: i64) -> None:
     """Write known cards, then hidden ones, in an order that depends on nothing hidden."""
     layout = true.layout
     start = layout.start[zone]
@@ -145,7 +136,7 @@ def _comes_before(first: i64, second: i64) -> bool:
     return (first - FIRST_CODE) & CODE < (second - FIRST_CODE) & CODE
 
 
-def _count_none_seen(masked: Cells) -> None:
+def _count_none_seen(masked: TableStorage) -> None:
     layout = masked.layout
     copies, unseen = layout.copies, masked.unseen_copies
     for card in range(len(copies)):
@@ -155,7 +146,7 @@ def _count_none_seen(masked: Cells) -> None:
     masked.unseen_squares = layout.square_sum
 
 
-def _count(masked: Cells, cell: i64, change: i64) -> None:
+def _count(masked: TableStorage, cell: i64, change: i64) -> None:
     card = (cell & CODE) - FIRST_CODE
     if card >= 0:
         value = masked.layout.values[card]

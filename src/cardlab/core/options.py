@@ -95,7 +95,7 @@ class Option:
         return int(number) if whole else number
 
 
-class Fixed(dict[str, Any]):
+class FrozenSettings(dict[str, Any]):
     """Values that cannot be changed. Bots share a game's settings with its rules."""
 
     def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
@@ -105,7 +105,7 @@ class Fixed(dict[str, Any]):
     clear = pop = popitem = setdefault = update = _refuse
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Fixed, (dict(self),)
+        return FrozenSettings, (dict(self),)
 
 
 def show(value: object) -> str:

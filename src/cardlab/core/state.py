@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Any, ClassVar, Final, SupportsIndex, cast, fin
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
+from cardlab.core.attributes import copy_fields, public_hash
 from cardlab.core.errors import IllegalAction, RulesError, quote
 from cardlab.core.events import ACTED, ACTED_IN_SECRET, ANNOUNCED, NONE, Log
-from cardlab.core.fields import copy_fields, public_hash
 from cardlab.core.layout import EMPTY, Layout
 from cardlab.core.masking import mask_all
-from cardlab.core.places import defined_at
 from cardlab.core.rng import Rng
-from cardlab.core.snapshot import restore_state, snapshot
+from cardlab.core.state_pickling import restore_state, snapshot
 from cardlab.core.table import Table
 from cardlab.core.view import View
+from cardlab.user_code.source_lines import defined_at
 
 if TYPE_CHECKING:
     from cardlab.core.game import Game

@@ -9,9 +9,8 @@ from typing import Final, cast, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from cardlab.core import hands, transit
-from cardlab.core.cells import Cells
-from cardlab.core.clues import Clues
+from cardlab.core import passing_cards, unordered_zones
+from cardlab.core.card_constraints import CardConstraints
 from cardlab.core.errors import RulesError
 from cardlab.core.events import MOVED, NONE, SHOWN, SHUFFLED, ZONES_EXCHANGED, Events, kind_of
 from cardlab.core.layout import (
@@ -25,14 +24,15 @@ from cardlab.core.layout import (
     TAGS,
     Layout,
 )
+from cardlab.core.passing_cards import PassingCards
 from cardlab.core.rng import Rng
-from cardlab.core.transit import Transit
+from cardlab.core.table_storage import TableStorage
 
 DECK: Final = 0
 
 
 @final
-class Table(Cells):
+class Table(TableStorage):
     """A card that arrives in a zone is seen by the zone's audience, and stays known as it moves.
 
     A card that only passes through a seat's own zone within one move is not seen by that seat.
@@ -47,7 +47,7 @@ class Table(Cells):
         self.unwatched = False  # no view of it will be taken, so inferences need not be kept
         self._in_move = False
         self._logging = False
-        self._transit: Transit | None = None
+        self._transit: PassingCards | None = None
 
     # Moving
 
@@ -63,7 +63,9 @@ class Table(Cells):
             self._start_log(layout.zone_of[place], zone)
         cell = self._lift(place, layout.everyone if face_up else self.audience[zone])
         if self._logging:
-            log = self._log(transit.MOVE_FACE_UP if face_up else transit.MOVE, place, zone)
+            log = self._log(
+                passing_cards.MOVE_FACE_UP if face_up else passing_cards.MOVE, place, zone
+            )
             if face_up:
                 log.release(cell)
             else:
@@ -74,7 +76,7 @@ class Table(Cells):
         if layout.ordered[zone]:
             self._write(target, cell)
         else:
-            target = hands.insert(self, zone, cell)
+            target = unordered_zones.insert(self, zone, cell)
         if self.narrates_moves:
             self._narrate_move(place, target)
         return target
@@ -98,7 +100,9 @@ class Table(Cells):
             self._start_log(self.layout.zone_of[place], zone)
         cell = self._lift(place, self.audience[zone])
         if self._logging:
-            self._log(transit.FILL, place, hole).follow(cell, self.layout.zone_of[place], zone)
+            self._log(passing_cards.FILL, place, hole).follow(
+                cell, self.layout.zone_of[place], zone
+            )
         self._write(hole, cell)
         self.counts[zone] += 1
         if self.narrates_moves:
@@ -114,7 +118,7 @@ class Table(Cells):
             self._start_log(first_zone, second_zone)
             self._start_log(second_zone, first_zone)
             if self._logging:
-                log = self._log(transit.EXCHANGE, first, second)
+                log = self._log(passing_cards.EXCHANGE, first, second)
                 log.follow(cell, first_zone, second_zone)
                 log.follow(other, second_zone, first_zone)
         self._write(first, self._seen(other, self.audience[first_zone]))
@@ -156,11 +160,13 @@ class Table(Cells):
         start = layout.start[zone]
         if self.counts[zone] != self.sizes[zone]:
             raise RulesError(f"{layout.names[zone]} has holes, so it cannot be shuffled")
-        hands.lose_track(self, self._ordered_zone_of(start), layout.everyone & ~self.audience[zone])
+        unordered_zones.lose_track(
+            self, self._ordered_zone_of(start), layout.everyone & ~self.audience[zone]
+        )
         if self._logging:
             stream = Rng()
             stream.copy_from(self.rng)
-            self._log(transit.SHUFFLE, zone, self._current().keep(stream))
+            self._log(passing_cards.SHUFFLE, zone, self._current().keep(stream))
         for place in range(start, start + self.sizes[zone]):
             self.cells[place] &= ~TAGS
         self._permute(start, self.sizes[zone])
@@ -181,7 +187,7 @@ class Table(Cells):
         """Let one seat, or else every seat, see all the cards of a zone."""
         seats = self.layout.everyone if seat == NONE else self._seat_bit(seat)
         if self._logging:
-            log = self._log(transit.SHOW_ZONE, zone, seats)
+            log = self._log(passing_cards.SHOW_ZONE, zone, seats)
             start = self.layout.start[zone]
             for place in range(start, start + self.sizes[zone]):
                 if self.cells[place] and seats & self.audience[zone]:
@@ -199,11 +205,11 @@ class Table(Cells):
             if card >= 0 and card in barred:
                 raise RulesError(f"{layout.names[zone]} holds {layout.card_name(card)}, ruled out")
         if self._logging:
-            self._log(transit.RULE_OUT, zone, self._current().keep(barred))
+            self._log(passing_cards.RULE_OUT, zone, self._current().keep(barred))
         for place in range(start, start + self.sizes[zone]):
             for seat in range(layout.seats):
                 if self.cells[place] and not self.has_seen(seat, place):
-                    hands.clues_of(self).rule_out(self.cells[place], seat, barred)
+                    unordered_zones.clues_of(self).rule_out(self.cells[place], seat, barred)
         self.touch_all()
 
     def set_tag(self, place: i64, tag: i64) -> None:
@@ -211,7 +217,7 @@ class Table(Cells):
         self._ordered_zone_of(place)
         self._write(place, self._occupied(place) & ~TAGS | (tag & 7) << TAG_SHIFT)
         if self._logging:
-            self._log(transit.SET_TAG, place, tag)
+            self._log(passing_cards.SET_TAG, place, tag)
 
     # For the engine
 
@@ -295,7 +301,7 @@ class Table(Cells):
     def _swap_zones(self, first: i64, second: i64) -> None:
         """Swap what two zones hold, and show nobody. `_hand_over` must follow for each."""
         if self._logging:
-            self._log(transit.SWAP_ZONES, first, second)
+            self._log(passing_cards.SWAP_ZONES, first, second)
         here = self.layout.start[first]
         there = self.layout.start[second]
         cells = self.cells
@@ -312,7 +318,7 @@ class Table(Cells):
         layout = self.layout
         start = layout.start[target]
         if self._logging:
-            log = self._log(transit.HAND_OVER, source, target)
+            log = self._log(passing_cards.HAND_OVER, source, target)
             for place in range(start, start + self.sizes[target]):
                 if self.cells[place]:
                     log.follow(self.cells[place], source, target)
@@ -330,13 +336,13 @@ class Table(Cells):
                 return False
         return True
 
-    def _current(self) -> Transit:
+    def _current(self) -> PassingCards:
         log = self._transit
         if log is None:
             try:  # another thread may take the last
                 log = self.layout.spare_logs.pop()
             except IndexError:
-                log = Transit(self.layout)
+                log = PassingCards(self.layout)
             self._transit = log
         return log
 
@@ -349,12 +355,12 @@ class Table(Cells):
             self._current().start(self, self.events.log.size)
             self._logging = True
 
-    def _log(self, kind: i64, first: i64, second: i64) -> Transit:
+    def _log(self, kind: i64, first: i64, second: i64) -> PassingCards:
         log = self._current()
         log.add(kind, first, second, self.events.log.size, self.narrates_moves)
         return log
 
-    def _repeat_unseen(self, log: Transit) -> None:
+    def _repeat_unseen(self, log: PassingCards) -> None:
         """Make the logged calls again, while the seats that cards passed through do not look."""
         layout = self.layout
         averted = [
@@ -371,7 +377,7 @@ class Table(Cells):
             if not averted[zone]:
                 self.audience[zone] = layout.audience[zone]
         calls = log.calls.items
-        for at in range(0, log.calls.size, transit.CALL_SIZE):
+        for at in range(0, log.calls.size, passing_cards.CALL_SIZE):
             self._retell(told[heard : calls[at + 3]])
             heard = calls[at + 3]
             self.narrates_moves = calls[at + 4] != 0
@@ -390,25 +396,25 @@ class Table(Cells):
             if not MOVED <= kind_of(event) <= ZONES_EXCHANGED:
                 self.events.log.add(event)
 
-    def _call(self, log: Transit, kind: i64, first: i64, second: i64) -> None:
-        if kind in (transit.MOVE, transit.MOVE_FACE_UP):
-            self.move(first, second, kind == transit.MOVE_FACE_UP)
-        elif kind == transit.FILL:
+    def _call(self, log: PassingCards, kind: i64, first: i64, second: i64) -> None:
+        if kind in (passing_cards.MOVE, passing_cards.MOVE_FACE_UP):
+            self.move(first, second, kind == passing_cards.MOVE_FACE_UP)
+        elif kind == passing_cards.FILL:
             self.fill(first, second)
-        elif kind == transit.EXCHANGE:
+        elif kind == passing_cards.EXCHANGE:
             self.exchange(first, second)
-        elif kind == transit.SWAP_ZONES:
+        elif kind == passing_cards.SWAP_ZONES:
             self._swap_zones(first, second)
-        elif kind == transit.HAND_OVER:
+        elif kind == passing_cards.HAND_OVER:
             self._hand_over(first, second)
-        elif kind == transit.SHUFFLE:
+        elif kind == passing_cards.SHUFFLE:
             self.rng.copy_from(cast(Rng, log.objects[second]))
             self.shuffle(first)
-        elif kind == transit.SHOW:
+        elif kind == passing_cards.SHOW:
             self._show(first, second)
-        elif kind == transit.SHOW_ZONE:
+        elif kind == passing_cards.SHOW_ZONE:
             self._show_zone(first, second)
-        elif kind == transit.RULE_OUT:
+        elif kind == passing_cards.RULE_OUT:
             self.rule_out(first, cast(bytes, log.objects[second]))
         else:
             self.set_tag(first, second)
@@ -431,7 +437,7 @@ class Table(Cells):
         if ordered:
             cell = self._seen(cell, watchers)
         else:
-            hands.prepare_to_leave(self, zone, place, watchers)
+            unordered_zones.prepare_to_leave(self, zone, place, watchers)
             cell = cells[place]
         self.counts[zone] -= 1
         if not layout.holes[zone]:
@@ -449,7 +455,7 @@ class Table(Cells):
     def _show_on_purpose(self, place: i64, seats: i64) -> None:
         if self._logging:
             self._occupied(place)  # a call that is refused must stay out of the log
-            self._log(transit.SHOW, place, seats)
+            self._log(passing_cards.SHOW, place, seats)
         self._show(place, seats)
         if self._logging and seats & self.audience[self.layout.zone_of[place]]:
             self._current().release(self.cells[place])
@@ -460,8 +466,8 @@ class Table(Cells):
         if self.layout.ordered[zone]:
             self._write(place, self._seen(cell, seats))
         else:
-            hands.point_out(self, zone, place, seats)
-            hands.record_showing(self, zone, place, seats, seats | self.audience[zone])
+            unordered_zones.point_out(self, zone, place, seats)
+            unordered_zones.record_showing(self, zone, place, seats, seats | self.audience[zone])
             self.touch(place)
             seats |= self.audience[zone]
         if self.narrates_shows:
@@ -476,7 +482,7 @@ class Table(Cells):
                 if self.cells[place]:
                     self._show(place, seats)
             return
-        hands.lay_open(self, zone, seats)
+        unordered_zones.lay_open(self, zone, seats)
         if self.narrates_shows:
             witnesses = seats | self.audience[zone]
             for place in range(start, end):
@@ -488,7 +494,7 @@ class Table(Cells):
             self._learn(self.clues, cell, seats)
         return cell | seats << MARK_SHIFT
 
-    def _learn(self, clues: Clues, cell: i64, seats: i64) -> None:
+    def _learn(self, clues: CardConstraints, cell: i64, seats: i64) -> None:
         for seat in range(self.layout.seats):
             if seats >> seat & 1:
                 clues.learn(cell, seat, clues.word(cell, seat))

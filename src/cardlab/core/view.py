@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
-from cardlab.core.dealer import Dealer
-from cardlab.core.describe import describe_view
+from cardlab.core.attributes import own_fields, public_text
+from cardlab.core.deal_repair import find_possible
+from cardlab.core.deal_sampler import DealSampler
 from cardlab.core.events import Event, unpack
-from cardlab.core.fields import own_fields, public_text
 from cardlab.core.hashing import fold
 from cardlab.core.layout import NOTES
 from cardlab.core.masking import mask_changes
-from cardlab.core.repair import find_possible
 from cardlab.core.rng import Rng
 from cardlab.core.table import Table
+from cardlab.core.view_json import describe_view
 
 if TYPE_CHECKING:
     from cardlab.core.state import State
@@ -33,7 +33,7 @@ class View:
         self.known: Final[State] = known
         self.table: Final[Table] = known.table
         self.seat: Final[i64] = known._viewer
-        self.dealer: Dealer | None = None
+        self.dealer: DealSampler | None = None
 
     def __getattr__(self, name: str) -> Any:
         if name in ("game", "seats", "round"):
@@ -150,11 +150,11 @@ class View:
                 return True
         return False
 
-    def _sketch(self, state: State, rng: Rng) -> Dealer:
+    def _sketch(self, state: State, rng: Rng) -> DealSampler:
         """Start to imagine, into a state that may be a used one. Its cards may still be swapped."""
         dealer = self.dealer
         if dealer is None:
-            dealer = self.dealer = Dealer(self.table, self.seat)
+            dealer = self.dealer = DealSampler(self.table, self.seat)
         self._outline(state)
         dealer.deal(state.table, self.table, rng)
         return dealer
@@ -166,7 +166,7 @@ class View:
         state._copy_outline(self.known)
         state.table.events.copy_from(self.table.events)
 
-    def _complete(self, state: State, dealer: Dealer, rng: Rng) -> None:
+    def _complete(self, state: State, dealer: DealSampler, rng: Rng) -> None:
         dealer.settle(state.table, self.table)
         state._seed_low = rng.word()
         state._seed_high = rng.word()
@@ -184,7 +184,7 @@ class View:
 
 
 @final
-class Lender:
+class ViewCache:
     """Keeps one reusable view of a state up to date, copying only what has changed."""
 
     def __init__(self, state: State, seat: i64) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
-from cardlab.core.registry import load_game
+from cardlab.loading.games import load_game
 
 __all__ = ["open_spiel_game", "pettingzoo_env"]
 

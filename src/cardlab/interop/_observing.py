@@ -5,25 +5,25 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.core.drawing import event_lines, table_lines
 from cardlab.core.errors import RulesError
-from cardlab.core.features import Features, Row
+from cardlab.core.features import FeatureRow, Features
 from cardlab.core.game import Game
 from cardlab.core.layout import EMPTY, HIDDEN
 from cardlab.core.view import View
-from cardlab.nn.defaults import Defaults
+from cardlab.core.view_text import event_lines, table_lines
+from cardlab.nn.default_features import DefaultFeatures
 from cardlab.nn.encoder import Batch, Encoder
 
 _MOST_PLACES = 24  # of a zone
 
 
-class Sight:
+class Observations:
     """A view as a vector: the default features, the cards by place, and the game's own features."""
 
     def __init__(self, game: Game) -> None:
         self.actions = game.action_count()
         layout, common = game.layout, Features(game)
-        self._defaults = Defaults(common)
+        self._defaults = DefaultFeatures(common)
         self._to_move = common.declare("to move", game.seats)
         # The default features pool a zone's cards, which is not enough where moves name places.
         self._faces = len(layout.cards) + 1
@@ -79,7 +79,7 @@ def text_of(view: View) -> str:
     return "\n".join([f"seat {view.seat}'s view; {turn}", *lines])
 
 
-def _add(vector: NDArray[np.float32], row: Row) -> None:
+def _add(vector: NDArray[np.float32], row: FeatureRow) -> None:
     """Add the features that fit. An encoder's default ones come last, and are there already."""
     indices = np.array([row.indices[at] for at in range(row.size)], dtype=np.intp)
     values = np.array([row.values[at] for at in range(row.size)])

@@ -11,12 +11,12 @@ from typing import Any, ClassVar
 import numpy as np
 import pyspiel
 
-from cardlab.core.drawing import table_lines, view_from
 from cardlab.core.errors import IllegalAction, RulesError
 from cardlab.core.game import Game
 from cardlab.core.state import State
-from cardlab.core.userfile import fingerprint
-from cardlab.interop._observing import Sight, text_of
+from cardlab.core.view_text import table_lines, view_from
+from cardlab.interop._observing import Observations, text_of
+from cardlab.user_code.user_file import fingerprint
 
 # OpenSpiel cannot serialize a game that samples for itself, so the seed is dealt a byte at a time.
 _SEED_BYTES = 4
@@ -45,7 +45,7 @@ def make_game(game: Game) -> Any:
         provides_observation_string=True,
         provides_observation_tensor=True,
     )
-    members = {"rules": game, "sight": Sight(game), "game_type": game_type}
+    members = {"rules": game, "sight": Observations(game), "game_type": game_type}
     kind = types.new_class(name, (SpielGame,), exec_body=lambda body: body.update(members))
     pyspiel.register_game(game_type, kind)
     return kind()
@@ -55,7 +55,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     """OpenSpiel makes a game from its name alone, so each has a subclass of its own."""
 
     rules: ClassVar[Game]
-    sight: ClassVar[Sight]
+    sight: ClassVar[Observations]
     game_type: ClassVar[Any]
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
@@ -152,7 +152,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def _legal_actions(self, player: int) -> list[int]:
         state = self.progress.state
-        sight: Sight = self.get_game().sight
+        sight: Observations = self.get_game().sight
         return [] if state is None else sight.legal(state.view(player))
 
     def _apply_action(self, action: int) -> None:
@@ -171,7 +171,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 class Observer:
-    def __init__(self, sight: Sight, recalls: bool) -> None:
+    def __init__(self, sight: Observations, recalls: bool) -> None:
         self._sight, self._recalls = sight, recalls
         self.tensor = None if recalls else np.zeros(sight.size, np.float32)
         self.dict = {} if recalls else {"observation": self.tensor}

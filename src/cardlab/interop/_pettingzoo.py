@@ -14,7 +14,7 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from cardlab.core.errors import unknown
 from cardlab.core.game import MOST_DEALS, Game
-from cardlab.interop._observing import Sight, text_of
+from cardlab.interop._observing import Observations, text_of
 
 _RENDER_MODES = ["ansi", "human"]
 
@@ -28,7 +28,7 @@ def make_env(game: Game, render_mode: str | None) -> Any:
 class Environment(AECEnv):  # type: ignore[misc]
     def __init__(self, game: Game, render_mode: str | None) -> None:
         super().__init__()
-        self._game, self._sight = game, Sight(game)
+        self._game, self._sight = game, Observations(game)
         self.metadata = {
             "name": f"cardlab_{game.name}_v{game.rules_version}",
             "render_modes": _RENDER_MODES,
@@ -93,7 +93,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         """It holds nothing that must be let go."""
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A `Sight` is compiled, and is made again."""
+        """A `Observations` is compiled, and is made again."""
         kept = {name: value for name, value in vars(self).items() if name != "_sight"}
         return Environment, (self._game, self.render_mode), kept
 

@@ -10,17 +10,17 @@ import safetensors.torch
 from safetensors import SafetensorError
 from torch import Tensor
 
-from cardlab.core.checkpoints import read_header
 from cardlab.core.errors import UserError
-from cardlab.core.files import replace_file
-from cardlab.core.modelfile import METADATA_KEY
-from cardlab.learn.learner import Course, Learner, gpu_faults_explained
+from cardlab.formats.checkpoint import read_header
+from cardlab.formats.files import replace_file
+from cardlab.formats.model_file import METADATA_KEY
+from cardlab.learn.learner import Learner, LearnerConfig, gpu_faults_explained
 
 FORMAT = 1
 
 
 @dataclass
-class Standing:
+class TrainingProgress:
     """Where a run stands."""
 
     generation: int = 1
@@ -33,22 +33,24 @@ class Standing:
     """This generation's, by step."""
 
 
-def save(path: Path, learner: Learner, player: dict[str, Tensor], standing: Standing) -> None:
+def save(
+    path: Path, learner: Learner, player: dict[str, Tensor], standing: TrainingProgress
+) -> None:
     """`player` holds the weights that play the next step, or nothing before there are any."""
     tensors = learner.state() | {f"player.{name}": tensor for name, tensor in player.items()}
     about = {"format": FORMAT, "course": asdict(learner.course), "standing": asdict(standing)}
     replace_file(path, safetensors.torch.save(tensors, {METADATA_KEY: json.dumps(about)}))
 
 
-def load(path: Path, learner: Learner) -> tuple[dict[str, Tensor], Standing]:
+def load(path: Path, learner: Learner) -> tuple[dict[str, Tensor], TrainingProgress]:
     if not path.exists():
-        return {}, Standing()
+        return {}, TrainingProgress()
     try:
         about = read_header(path, FORMAT)
         tensors = safetensors.torch.load(path.read_bytes())
         with gpu_faults_explained():
-            learner.restore(tensors, Course(**about["course"]))
-        standing = Standing(**about["standing"])
+            learner.restore(tensors, LearnerConfig(**about["course"]))
+        standing = TrainingProgress(**about["standing"])
     except (SafetensorError, OSError, ValueError, TypeError, LookupError, RuntimeError):
         raise UserError(
             f"{path} is damaged, or for other features, so training cannot go on from it;"

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
-from cardlab.core.isolation import Isolation, isolated
-from cardlab.core.modelfile import ModelFile
-from cardlab.core.specs import BotSpec
-from cardlab.core.userfile import explain
+from cardlab.formats.model_file import ModelFile
 from cardlab.learn.selfplay import SelfPlay
+from cardlab.loading.bot_specs import BotSpec
+from cardlab.loading.isolation import Isolation, isolated
+from cardlab.user_code.user_file import explain
 
 Floats = NDArray[np.float32]
 

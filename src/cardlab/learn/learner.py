@@ -14,8 +14,8 @@ from torch import Tensor
 
 from cardlab.core.errors import UserError
 from cardlab.core.rng import seed_words
+from cardlab.learn.batches import TrainingBatch, TrainingBatches
 from cardlab.learn.experience import Experience
-from cardlab.learn.lessons import Lesson, Lessons
 from cardlab.learn.net import Net, scaled
 
 _EPOCHS = 2
@@ -31,7 +31,7 @@ _MOMENTS = ("exp_avg", "exp_avg_sq")
 
 
 @dataclass
-class Course:
+class LearnerConfig:
     """How far a learner has come. `mean` and `scale` are those of the first step's results."""
 
     updates: int = 0
@@ -77,14 +77,14 @@ class Learner:
             self._net = Net(views, actions, width).to(device)
         self._average = copy.deepcopy(self._net).requires_grad_(False)
         self._optimiser = torch.optim.AdamW(self._net.parameters(), weight_decay=0.01, fused=True)
-        self.course = Course()
+        self.course = LearnerConfig()
 
     def fit(self, played: Experience) -> tuple[float, float]:
         """Learn from new experience. Return the value and policy losses on it, from beforehand.
 
         Each is the share of the variance that the network leaves unexplained.
         """
-        lessons = Lessons(played, *self._sizes, self._device)
+        lessons = TrainingBatches(played, *self._sizes, self._device)
         if not len(lessons):
             raise UserError("self-play met no position to learn from: no seat has a choice")
         if self.course.updates == 0:
@@ -118,7 +118,7 @@ class Learner:
             tensors |= {f"{key}.{name}": self._optimiser.state[weights][key] for key in _MOMENTS}
         return {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
 
-    def restore(self, tensors: Mapping[str, Tensor], course: Course) -> None:
+    def restore(self, tensors: Mapping[str, Tensor], course: LearnerConfig) -> None:
         self.course = course
         names = [name for name, _ in self._net.named_parameters()]
         self._net.load_state_dict({name: tensors[f"last.{name}"] for name in names})
@@ -130,7 +130,7 @@ class Learner:
         }
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})
 
-    def _update(self, lesson: Lesson) -> None:
+    def _update(self, lesson: TrainingBatch) -> None:
         self.course.updates += 1
         updates = self.course.updates
         rate = _FIRST_RATE / math.sqrt(1 + 3 * updates / _RATE_HALVED_AT)
@@ -146,11 +146,11 @@ class Learner:
             for mean, last in zip(self._average.parameters(), self._net.parameters(), strict=True):
                 mean.lerp_(last, share)
 
-    def _value_error(self, lesson: Lesson, values: Tensor, wanted: Tensor) -> Tensor:
+    def _value_error(self, lesson: TrainingBatch, values: Tensor, wanted: Tensor) -> Tensor:
         errors = values - (wanted - self.course.mean) / self.course.scale
         return (lesson.value_weights * errors.square()).sum()
 
-    def _score_error(self, lesson: Lesson, scores: Tensor) -> Tensor:
+    def _score_error(self, lesson: TrainingBatch, scores: Tensor) -> Tensor:
         """Only differences between a view's scores matter, so its mean error costs nothing."""
         errors = scores - lesson.scores / (self.course.scale * _SCORE_SCALE)
         weights, owners = lesson.score_weights, lesson.owners
@@ -161,7 +161,7 @@ class Learner:
         centred = errors - (totals / counts.clamp(min=1e-9)).index_select(0, owners)
         return (weights * centred.square()).sum()
 
-    def _measure(self, lessons: Lessons, chosen: np.ndarray) -> tuple[float, float]:
+    def _measure(self, lessons: TrainingBatches, chosen: np.ndarray) -> tuple[float, float]:
         sums = np.zeros(4)
         for part in np.array_split(chosen, -(-len(chosen) // _BATCHES[1])):
             lesson = lessons.take(part)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cardlab.core.game import Game
-from cardlab.core.specs import BotSpec
+from cardlab.loading.bot_specs import BotSpec
 from cardlab.tuning.field import Opponent
 
 # Early gains are large and come quickly, so the first generations are short and lightly tested.

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from cardlab.arena.tally import Result
-from cardlab.learn.trial import Trial
+from cardlab.learn.gate import GenerationGate
+from cardlab.results.tally import Result
 from cardlab.tuning.objective import Objective
 
 
 @dataclass(frozen=True)
-class Generation(Trial):
+class Generation(GenerationGate):
     number: int
     positions: int
     """All that the learner had been shown by its end."""

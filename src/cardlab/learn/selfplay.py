@@ -18,10 +18,10 @@ from cardlab.core.events import Log
 from cardlab.core.rng import Rng
 from cardlab.core.view import View
 from cardlab.nn.encoder import Batch, Encoder
-from cardlab.search.advice import Advice
-from cardlab.search.evaluator import Evaluator, best_first
-from cardlab.search.players import Players
-from cardlab.search.world import World
+from cardlab.search.checked_guide import CheckedGuide
+from cardlab.search.model_evaluator import ModelEvaluator, best_first
+from cardlab.search.playout import Playout
+from cardlab.search.playout_bots import PlayoutBots
 
 _LAMBDA: Final = 0.6
 _COMPARED_SHARE: Final = 0.2
@@ -41,19 +41,19 @@ class SelfPlay:
 
     def __init__(self, game: Any, guide: Any, params: dict[str, Any], seed: object) -> None:
         rng = Rng(seed)
-        evaluator = Evaluator(game, params | {"depth": 1}) if params["model"] else None
+        evaluator = ModelEvaluator(game, params | {"depth": 1}) if params["model"] else None
         judge = None if evaluator is None else evaluator.judge
-        advice, root = Advice(guide, params), game.start().view(0)
+        advice, root = CheckedGuide(guide, params), game.start().view(0)
         self._rng: Final = rng
         self._evaluator: Final = evaluator
         self._encoder: Final = Encoder(game) if judge is None else judge.encoder
         self._seen: Final = Batch() if judge is None else judge.decision.batch
         self._scale: Final = 1.0 if judge is None else judge.scale
-        players = Players(game, params["playout"], judge)
+        players = PlayoutBots(game, params["playout"], judge)
         self._players: Final = players
-        self._world: Final = World(root, advice, players, rng, False)
-        self._branch: Final = World(
-            root, advice, Players(game, params["playout"], judge), rng, False
+        self._world: Final = Playout(root, advice, players, rng, False)
+        self._branch: Final = Playout(
+            root, advice, PlayoutBots(game, params["playout"], judge), rng, False
         )
 
         self.batch: Final = Batch()

@@ -19,21 +19,21 @@ from typing import Any
 import safetensors.torch
 from torch import Tensor
 
-from cardlab.arena.runner import Runner
-from cardlab.arena.store import LEARNER_NAME, MODEL_NAME
-from cardlab.arena.tally import Totals, on_clock
 from cardlab.core.errors import UserError
-from cardlab.core.files import replace_file
-from cardlab.core.fitted import Origin
-from cardlab.core.modelfile import Layout, ModelFile, metadata
 from cardlab.core.options import Value
-from cardlab.core.specs import BotSpec, names_file
+from cardlab.formats.files import replace_file
+from cardlab.formats.model_file import Layout, ModelFile, metadata
+from cardlab.formats.provenance import Provenance
 from cardlab.learn import checkpoint, experience
 from cardlab.learn.experience import Experience
+from cardlab.learn.gate import GateRunner
 from cardlab.learn.learner import Learner, best_device, one_thread
 from cardlab.learn.plan import Plan
 from cardlab.learn.result import Generation, TrainResult
-from cardlab.learn.trial import Examiner
+from cardlab.loading.bot_specs import BotSpec, names_file
+from cardlab.results.tally import RunTotals, on_clock
+from cardlab.runs.runner import Runner
+from cardlab.runs.store import LEARNER_NAME, MODEL_NAME
 from cardlab.tuning.objective import Objective
 
 _log = logging.getLogger("cardlab")
@@ -58,7 +58,7 @@ class Training:
 
         stored = runner.store.read("training") or {"generations": [], "totals": {}, "seconds": [0]}
         self._history = [Generation.from_json(row) for row in stored["generations"]]
-        self._totals = Totals(**stored["totals"])
+        self._totals = RunTotals(**stored["totals"])
         self._totals.errors = Counter(self._totals.errors)
         self._seconds: list[float] = stored["seconds"]  # at the start, and after each generation
         if self._standing.generation < len(self._history) or (self._history and not self._player):
@@ -135,7 +135,7 @@ class Training:
             incumbent = self._wearing(ModelFile.read(path), self._promoted())
         players = (candidate, incumbent, self._baseline)
         self._runner.specs = self._opponents | {spec.name: spec for spec in players}
-        examiner = Examiner(self._runner, self._plan, number)
+        examiner = GateRunner(self._runner, self._plan, number)
         trial = examiner.examine(*(spec.name for spec in players))
         # If the run is killed between these two writes, the stored games give this verdict again.
         if trial.verdict == "promoted":
@@ -155,7 +155,7 @@ class Training:
         _log.info("%s", self._history[-1].line(Objective.of(self._game)))
 
     def _model(self, weights: dict[str, Tensor], number: int) -> ModelFile:
-        origin = Origin.of(self._game, self._command(number))
+        origin = Provenance.of(self._game, self._command(number))
         if len(self._plan.games) > 1:
             settings = {name: value for name, value in origin.settings.items() if name != "players"}
             origin = replace(origin, settings=settings)

@@ -8,11 +8,11 @@ from mypy_extensions import i64
 
 from cardlab.core.errors import RulesError
 from cardlab.core.events import Log
-from cardlab.core.features import Features, Row
+from cardlab.core.features import FeatureRow, Features
 from cardlab.core.state import as_action
-from cardlab.core.userfile import explain
 from cardlab.core.view import View
-from cardlab.nn.defaults import Defaults
+from cardlab.nn.default_features import DefaultFeatures
+from cardlab.user_code.user_file import explain
 
 
 @final
@@ -20,7 +20,7 @@ class Batch:
     """Rows, end to end. A row of an action belongs to the last row of a view before it."""
 
     def __init__(self) -> None:
-        self.row: Final = Row()
+        self.row: Final = FeatureRow()
         self.ends: Final = Log()  # twice where each row ends, and 1 more for an action's
 
     def clear(self) -> None:
@@ -48,7 +48,7 @@ class Encoder:
             own: Features = game.features(game)
             # A compiled class does not see a subclass's class attribute.
             wanted = own.defaults and getattr(game.features, "defaults", True) is not False
-            defaults = Defaults(own) if wanted else None
+            defaults = DefaultFeatures(own) if wanted else None
         except Exception as error:
             raise self._fault("__init__", f"failed: {explain(error)}") from error
         self._own: Final = own
@@ -106,7 +106,7 @@ class Encoder:
             self._defaults.describe_action(action, row)
         batch.close_row(True)
 
-    def _check(self, method: str, row: Row, start: i64, size: i64) -> None:
+    def _check(self, method: str, row: FeatureRow, start: i64, size: i64) -> None:
         for at in range(start, row.size):
             if not 0 <= row.indices[at] < size:
                 raise self._fault(method, f"added to feature {row.indices[at]}, never declared")

@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.core.jit import compiled
+from cardlab.kernels.jit import compiled
 
 Floats = NDArray[np.float32]
 Wholes = NDArray[np.int64]

@@ -12,7 +12,7 @@ import numpy as np
 import safetensors.numpy
 from safetensors import SafetensorError
 
-from cardlab.core.modelfile import Layout, ModelFile
+from cardlab.formats.model_file import Layout, ModelFile
 from cardlab.nn.kernel import Floats, forward
 
 LAYERS = ("reader", "trunk", "value", "context", "action", "head", "policy")

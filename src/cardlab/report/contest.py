@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import itertools
 
-from cardlab.report.tables import Json, Table, span
+from cardlab.report.tables import Json, TextTable, span
 
 
-def contest_table(result: Json) -> Table:
+def contest_table(result: Json) -> TextTable:
     """Return a match's first few verdicts."""
     contest = result["contest"]
     rows = [
@@ -28,11 +28,11 @@ def contest_table(result: Json) -> Table:
         left = (f"{n} {s:.3f} s" for n, s in zip(names, contest["bank_left"], strict=True))
         notes.append(f"The least left in the bank after a half: {', '.join(left)}.")
     columns = ["Match", "First half", "Second half", "Score", "95%", "Verdict"]
-    return Table(f"{result['bots'][0]}, by the judge", columns, rows, " ".join(notes), 5)
+    return TextTable(f"{result['bots'][0]}, by the judge", columns, rows, " ".join(notes), 5)
 
 
-def winnings_tables(shares: list[Json]) -> list[Table]:
-    tables: list[Table] = []
+def winnings_tables(shares: list[Json]) -> list[TextTable]:
+    tables: list[TextTable] = []
     for by, group in itertools.groupby(shares, lambda share: share["by"]):
         total = sum(share["games"] for share in shares if share["by"] == by)
         rows = [
@@ -49,11 +49,11 @@ def winnings_tables(shares: list[Json]) -> list[Table]:
         note = "The last figures are what these games add to the mean payoff."
         if shares[0]["payoff_ci"][0] is None:
             note += " A bot here learns, so their intervals take several matches: raise --games."
-        tables.append(Table(f"Winnings by {by}", columns, rows, "" if tables else note, 0))
+        tables.append(TextTable(f"Winnings by {by}", columns, rows, "" if tables else note, 0))
     return tables
 
 
-def ladder_winnings(result: Json) -> list[Table]:
+def ladder_winnings(result: Json) -> list[TextTable]:
     """Return tables with a row for each bot: its winnings by each short split, and by opponent."""
     ratings, tables = result["ratings"], []
     for by, group in itertools.groupby(ratings[0].get("winnings", ()), lambda share: share["by"]):
@@ -63,7 +63,9 @@ def ladder_winnings(result: Json) -> list[Table]:
             for row in ratings
         ]
         note = "What these games add to the bot's mean payoff."
-        tables += [Table(f"Winnings by {by}", ["Bot", *names], rows, note, 0)] * (len(names) < 7)
+        tables += [TextTable(f"Winnings by {by}", ["Bot", *names], rows, note, 0)] * (
+            len(names) < 7
+        )
     if tables:
         cells = {}
         for pair in result["pairs"]:
@@ -73,7 +75,7 @@ def ladder_winnings(result: Json) -> list[Table]:
         names = [row["bot"] for row in ratings]
         rows = [[name, *(cells.get((name, other), "·") for other in names)] for name in names]
         note = "The row's mean payoff against the column."
-        tables.append(Table("Winnings by opponent", ["Bot", *names], rows, note, 0))
+        tables.append(TextTable("Winnings by opponent", ["Bot", *names], rows, note, 0))
     return tables
 
 

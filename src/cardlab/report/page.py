@@ -8,8 +8,8 @@ from typing import Any
 
 import jinja2
 
-from cardlab.core.files import replace_file
 from cardlab.core.options import show
+from cardlab.formats.files import replace_file
 from cardlab.report import charts, contest, tables
 from cardlab.report.tables import Json, Section
 from cardlab.report.tuning_sections import sections_of

@@ -6,12 +6,12 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cardlab.report.tables import Json, Table, ladder_table, span
+from cardlab.report.tables import Json, TextTable, ladder_table, span
 
 _SHARED = " The win rate is the share of first places."
 
 
-def group_tables(result: Json) -> Iterator[tuple[Json, Table]]:
+def group_tables(result: Json) -> Iterator[tuple[Json, TextTable]]:
     """Yield each group of a file's ratings as a ladder of its own, and its table."""
     several = len(result["groups"]) > 1
     edges = {edge["group"]: _edge_line(edge) for edge in result["seat_edges"]}
@@ -28,7 +28,7 @@ def group_tables(result: Json) -> Iterator[tuple[Json, Table]]:
             note = table.note + (_SHARED if result["most_players"] > 2 else "")
             yield group, replace(table, title=title, note=note)
         else:
-            yield group, Table(title, ["Bot", "Elo"], [[rows[0]["bot"], "unknown"]], "", 0)
+            yield group, TextTable(title, ["Bot", "Elo"], [[rows[0]["bot"], "unknown"]], "", 0)
 
 
 def apart_line(result: Json) -> str:

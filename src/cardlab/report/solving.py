@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from cardlab.report.tables import Json, Table
+from cardlab.report.tables import Json, TextTable
 
 
-def solve_tables(result: Json) -> list[Table]:
+def solve_tables(result: Json) -> list[TextTable]:
     rows = [
         [measure_of(result), f"{result['exploitability']:.6f}"],
         ["Iterations", f"{result['iterations']:,}"],
@@ -17,7 +17,7 @@ def solve_tables(result: Json) -> list[Table]:
     if result["exact"]:
         rows.insert(1, ["Value for seat 0", f"{result['value']:+z.6f}"])
         note = "Exploitability is what a best response wins in a game, as the mean over the seats."
-    return [Table(f"{result['game']}, by {result['method']}", ["", "Figure"], rows, note, 0)]
+    return [TextTable(f"{result['game']}, by {result['method']}", ["", "Figure"], rows, note, 0)]
 
 
 def measure_of(result: Json) -> str:

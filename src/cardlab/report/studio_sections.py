@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from cardlab.report import charts
 from cardlab.report.studio_tables import action_kinds, steps_table, use_of
-from cardlab.report.tables import Json, Section, Table
+from cardlab.report.tables import Json, Section, TextTable
 from cardlab.tuning.objective import Objective
 
 _HALF, _THIRD = 4.9, 3.6
 _MOST_ACTION_CHARTS = 12
 
 
-def champion_sections(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
+def champion_sections(result: Json, goal: Objective, tables: list[TextTable]) -> list[Section]:
     candidates, *heats, final = tables
     steps = steps_table(result)
     return [
@@ -26,7 +26,7 @@ def champion_sections(result: Json, goal: Objective, tables: list[Table]) -> lis
     ]
 
 
-def balance_sections(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
+def balance_sections(result: Json, goal: Objective, tables: list[TextTable]) -> list[Section]:
     rows, (skill, seats, length, actions) = result["rows"], tables
     by_wins, wins = goal.name == "wins", Objective("wins")
     key = "win_rate_by_seat" if by_wins else "mean_payoff_by_seat"

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from cardlab.report.tables import Json, Table, ladder_table, rate_cells, span
+from cardlab.report.tables import Json, TextTable, ladder_table, rate_cells, span
 from cardlab.tuning.objective import Objective
 
 
-def champion_tables(result: Json) -> list[Table]:
+def champion_tables(result: Json) -> list[TextTable]:
     """Return the candidates, the first heat if there was one, and the final."""
     candidates = [
         [row["name"], row["about"] * (row["about"] != row["name"]), _fate(result, row["name"])]
@@ -19,18 +19,18 @@ def champion_tables(result: Json) -> list[Table]:
         for heat in result["heats"][:1]
     ]
     return [
-        Table("Candidates", ["Name", "What it is", "Result"], candidates, "", 0, left=(1, 2)),
+        TextTable("Candidates", ["Name", "What it is", "Result"], candidates, "", 0, left=(1, 2)),
         *heats,
         _retitled(result["final"], "The final", "These deals had no part in the choice."),
     ]
 
 
-def steps_table(result: Json) -> Table:
+def steps_table(result: Json) -> TextTable:
     rows = [[step["name"], step["outcome"], f"{step['seconds']:,.0f}"] for step in result["steps"]]
-    return Table("Where the time went", ["Step", "Outcome", "Seconds"], rows, "", 0, left=(1,))
+    return TextTable("Where the time went", ["Step", "Outcome", "Seconds"], rows, "", 0, left=(1,))
 
 
-def balance_tables(result: Json) -> list[Table]:
+def balance_tables(result: Json) -> list[TextTable]:
     """Return skill, seats, length and actions."""
     rows, goal = result["rows"], Objective(result["objective"])
     played = f"From {rows[0]['games']:,} games a row, with {result['bots'][0]} in every seat."
@@ -51,7 +51,7 @@ def use_of(row: Json, kind: str) -> Json:
     return next((use for use in row["actions"] if use["kind"] == kind), unused)
 
 
-def _retitled(ladder: Json, title: str, note: str) -> Table:
+def _retitled(ladder: Json, title: str, note: str) -> TextTable:
     table = ladder_table(ladder)
     return replace(table, title=f"{title}: {ladder['games']:,} games", note=f"{note} {table.note}")
 
@@ -63,7 +63,7 @@ def _fate(result: Json, name: str) -> str:
     return f"out in heat {heats[-1]}" if heats else "not needed"
 
 
-def _skill(rows: list[Json], goal: Objective, bots: list[str]) -> Table:
+def _skill(rows: list[Json], goal: Objective, bots: list[str]) -> TextTable:
     cells = [
         [
             row["name"],
@@ -84,10 +84,10 @@ def _skill(rows: list[Json], goal: Objective, bots: list[str]) -> Table:
         " The change is from the first row, on the same deals."
     )
     columns = ["Rules", figure, "95%", "Change", "95%"]
-    return Table("How far skill tells", columns, cells, note, 0)
+    return TextTable("How far skill tells", columns, cells, note, 0)
 
 
-def _seats(rows: list[Json], note: str) -> Table:
+def _seats(rows: list[Json], note: str) -> TextTable:
     cells = [
         [
             row["name"] * (seat == 0),
@@ -100,10 +100,10 @@ def _seats(rows: list[Json], note: str) -> Table:
         for seat, rate in enumerate(row["win_rate_by_seat"])
     ]
     columns = ["Rules", "Seat", "Win rate", "95%", "Payoff", "95%"]
-    return Table("Seat advantage", columns, cells, f"{note} Seats that tie share the win.", 0)
+    return TextTable("Seat advantage", columns, cells, f"{note} Seats that tie share the win.", 0)
 
 
-def _length(rows: list[Json]) -> Table:
+def _length(rows: list[Json]) -> TextTable:
     shared = any(row["shared_win_rate"] != row["draw_rate"] for row in rows)
     rates = ["draw_rate", "shared_win_rate"][: 1 + shared]
     cells = [
@@ -117,10 +117,10 @@ def _length(rows: list[Json]) -> Table:
     ]
     columns = ["Rules", "Moves", "95%", "Rounds", "95%", "Draws", "95%"]
     note = "In a draw every seat ends level."
-    return Table("Length and draws", columns + ["Shared wins", "95%"] * shared, cells, note, 0)
+    return TextTable("Length and draws", columns + ["Shared wins", "95%"] * shared, cells, note, 0)
 
 
-def _actions(rows: list[Json]) -> Table:
+def _actions(rows: list[Json]) -> TextTable:
     cells = [
         [
             kind * (row is rows[0]),
@@ -133,7 +133,7 @@ def _actions(rows: list[Json]) -> Table:
     ]
     columns = ["Action", "Rules", "Uses a game", "95%", "Of all moves"]
     note = "By all seats together, forced moves included."
-    return Table("Actions", columns, cells, note, 0, left=(1,))
+    return TextTable("Actions", columns, cells, note, 0, left=(1,))
 
 
 def _count_cells(row: Json, key: str) -> tuple[str, str]:

@@ -12,7 +12,7 @@ ON_CLOCK = "play here goes by the clock, so the same command may give different 
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     title: str
     columns: list[str]
     rows: list[list[str]]
@@ -29,11 +29,11 @@ class Section:
     id: str
     title: str
     charts: Sequence[str] = ()
-    table: Table | None = None
+    table: TextTable | None = None
     text: str = ""
 
 
-def ladder_table(result: Json) -> Table:
+def ladder_table(result: Json) -> TextTable:
     by_payoff = result["objective"] == "payoff"
     by_gap = by_payoff and "payoff_gap" in result["ratings"][0]
     rows = [
@@ -61,7 +61,7 @@ def ladder_table(result: Json) -> Table:
         note += " Points are the judge's, for a match."
         for cells, row in zip(rows, result["ratings"], strict=True):
             cells += [f"{row['points']:.3f}", span(row["points_ci"], "{:.3f}")]
-    return Table(f"Ladder: {result['games']:,} games", columns, rows, note)
+    return TextTable(f"Ladder: {result['games']:,} games", columns, rows, note)
 
 
 def _gap_cells(row: Json, by_payoff: bool) -> tuple[str, str]:
@@ -77,7 +77,7 @@ def shows_lead(result: Json) -> bool:
     return not result.get("zero_sum", True)
 
 
-def tournament_table(result: Json) -> Table:
+def tournament_table(result: Json) -> TextTable:
     by_payoff = result["objective"] == "payoff" or result["seats"] == 1
     rows = [
         [
@@ -97,10 +97,10 @@ def tournament_table(result: Json) -> Table:
     if absent := sorted(set(result["bots"]) - {row["bot"] for row in result["standings"]}):
         note += f" Never drawn: {', '.join(absent)}."
     title = f"Tournament: {result['games']:,} games at random tables of {result['seats']}"
-    return Table(title, columns + (["Payoff", "95%"] if by_payoff else []), rows, note)
+    return TextTable(title, columns + (["Payoff", "95%"] if by_payoff else []), rows, note)
 
 
-def match_table(result: Json) -> Table:
+def match_table(result: Json) -> TextTable:
     seats = zip(result["win_rate_by_seat"], result["win_rate_by_seat_ci"], strict=True)
     per_round = result["mean_payoff_per_round"], result["mean_payoff_per_round_ci"]
     note = ""
@@ -116,7 +116,7 @@ def match_table(result: Json) -> Table:
     if result["elo"] is not None:
         rows.append(["Elo", f"{round(result['elo']):+}", span(result["elo_ci"], "{:+z.0f}")])
     title = f"{result['bots'][0]}: {result['games']:,} games"
-    return Table(title, ["", "Figure", "95%"], rows, note, name_column=0)
+    return TextTable(title, ["", "Figure", "95%"], rows, note, name_column=0)
 
 
 def sprt_lines(sprt: Json) -> list[str]:

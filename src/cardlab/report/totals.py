@@ -8,9 +8,9 @@ import os
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from cardlab.arena.store import STORE_NAME, Store, stored_run
 from cardlab.core.errors import UserError
-from cardlab.report.tables import Json, Table
+from cardlab.report.tables import Json, TextTable
+from cardlab.runs.store import STORE_NAME, RunStore, stored_run
 
 _COUNTS = ("runs", "unfinished", "matches", "games", "cpu_seconds")
 _OF_OTHER_RUNS = ("champion",)  # their results repeat those of the runs in their folders
@@ -36,7 +36,7 @@ def totals_of(folder: Path) -> Json:
     return {"kinds": rows, **overall, "skipped": skipped}
 
 
-def _counts(store: Store) -> tuple[str, dict[str, float]]:
+def _counts(store: RunStore) -> tuple[str, dict[str, float]]:
     run, result = store.read("description"), store.read("result")
     kind = run["kind"]
     if kind in _OF_OTHER_RUNS or not (result and "cpu_seconds" in result):
@@ -51,7 +51,7 @@ def _counts(store: Store) -> tuple[str, dict[str, float]]:
     return kind, dict(zip(_COUNTS, (1, result is None, matches, games, seconds), strict=True))
 
 
-def _stored(store: Store) -> tuple[int, float]:
+def _stored(store: RunStore) -> tuple[int, float]:
     """Return the games and CPU seconds of the blocks, and of those that were summed and dropped."""
     games, seconds = store.totals()
     generations = (store.read(f"generation {number}") for number in itertools.count())
@@ -62,7 +62,7 @@ def _stored(store: Store) -> tuple[int, float]:
     return games, seconds
 
 
-def totals_table(totals: Json) -> Table:
+def totals_table(totals: Json) -> TextTable:
     rows = [
         [
             row.get("kind", "all"),
@@ -75,4 +75,4 @@ def totals_table(totals: Json) -> Table:
     ]
     columns = ["Kind", "Runs", "Unfinished", "Matches", "Games", "CPU time"]
     note = "Matches are those of a contest. CPU time is that of play, over all workers."
-    return Table("", columns, rows, note, name_column=0)
+    return TextTable("", columns, rows, note, name_column=0)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from cardlab.report import charts
-from cardlab.report.tables import Json, Section, Table
+from cardlab.report.tables import Json, Section, TextTable
 from cardlab.tuning.objective import Objective
 
 
-def train_sections(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
+def train_sections(result: Json, goal: Objective, tables: list[TextTable]) -> list[Section]:
     rows = result["generations"]
     strengths = [charts.point(goal, row["number"], row, "strength") for row in rows]
     promoted = [row["number"] for row in rows if row["verdict"] == "promoted"]

@@ -8,7 +8,7 @@ from cardlab.core.options import Value, show
 from cardlab.report import charts
 from cardlab.report.solving import measure_of
 from cardlab.report.studio_sections import balance_sections, champion_sections
-from cardlab.report.tables import Json, Section, Table
+from cardlab.report.tables import Json, Section, TextTable
 from cardlab.report.training import train_sections
 from cardlab.report.tuning_tables import TABLES, gate_rows, zoo_key
 from cardlab.tuning.objective import Objective
@@ -22,7 +22,7 @@ def sections_of(kind: str, result: Json) -> list[Section]:
     )
 
 
-def _zoo(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
+def _zoo(result: Json, goal: Objective, tables: list[TextTable]) -> list[Section]:
     key = zoo_key(result)
     axis = "Lead in payoff a game" if key == "payoff_lead" else charts.axis_of(goal)
     rows = [row for family in result["families"] for row in family["opponents"]]
@@ -33,19 +33,19 @@ def _zoo(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
     ]
 
 
-def _gate(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
+def _gate(result: Json, goal: Objective, tables: list[TextTable]) -> list[Section]:
     points = [charts.point(goal, name, row, "gain") for name, row in gate_rows(result)]
     chart = charts.error_bars(points, _gain_axis(goal, "Gain"), level=0)
     return [Section("gate", tables[0].title, [chart], tables[0])]
 
 
-def _ablate(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
+def _ablate(result: Json, goal: Objective, tables: list[TextTable]) -> list[Section]:
     points = [charts.point(goal, part["name"], part, "worth") for part in result["parts"]]
     chart = charts.error_bars(points, _gain_axis(goal, "Worth"), level=0)
     return [Section("parts", tables[0].title, [chart], tables[0])]
 
 
-def _tune(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
+def _tune(result: Json, goal: Objective, tables: list[TextTable]) -> list[Section]:
     *grid, values, check = tables
     steps = [charts.point(goal, step["games"], step, "score") for step in result["history"]]
     progress = Section(
@@ -83,12 +83,12 @@ def _tune(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
     ]
 
 
-def _solve(result: Json, goal: Objective, tables: list[Table]) -> list[Section]:
+def _solve(result: Json, goal: Objective, tables: list[TextTable]) -> list[Section]:
     chart = charts.falling(result["history"], "Iterations", measure_of(result))
     return [Section("convergence", "Convergence", [chart], tables[0])]
 
 
-_SECTIONS: dict[str, Callable[[Json, Objective, list[Table]], list[Section]]] = {
+_SECTIONS: dict[str, Callable[[Json, Objective, list[TextTable]], list[Section]]] = {
     "tune": _tune,
     "zoo": _zoo,
     "gate": _gate,

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from cardlab.arena.contest import FEWEST_MATCHES
 from cardlab.core.options import show
 from cardlab.report.solving import solve_tables
 from cardlab.report.studio_tables import balance_tables, champion_tables
-from cardlab.report.tables import Json, Table, payoff_cells, rate_cells, shows_lead, span
+from cardlab.report.tables import Json, TextTable, payoff_cells, rate_cells, shows_lead, span
+from cardlab.results.contest_scoring import FEWEST_MATCHES
 from cardlab.tuning.objective import Objective
 
 
@@ -19,7 +19,7 @@ def zoo_key(result: Json) -> str:
     return "payoff_lead" if shows_lead(result) else "mean_payoff"
 
 
-def zoo_tables(result: Json) -> list[Table]:
+def zoo_tables(result: Json) -> list[TextTable]:
     by_wins, by_contest = result["objective"] == "wins", result.get("by_contest")
     columns = ["Opponent", "Win rate" if by_wins else "Payoff", "95%", "Verdict"]
     key = zoo_key(result)
@@ -63,12 +63,12 @@ def zoo_tables(result: Json) -> list[Table]:
             " The range lets the unclear ones go either way."
         )
     return [
-        Table(f"{result['bots'][0]} against each opponent", columns, opponents, "", 0),
-        Table("Families", ["Family", "Use", "Weight", "Score", ends], families, note, 0),
+        TextTable(f"{result['bots'][0]} against each opponent", columns, opponents, "", 0),
+        TextTable("Families", ["Family", "Use", "Weight", "Score", ends], families, note, 0),
     ]
 
 
-def gate_tables(result: Json) -> list[Table]:
+def gate_tables(result: Json) -> list[TextTable]:
     goal = Objective(result["objective"])
     rows = [
         [
@@ -89,7 +89,7 @@ def gate_tables(result: Json) -> list[Table]:
         columns += ["Payoff gain", "95%"]
         note += " If the training points do not fall, a clear gain in payoff a game will also do."
     title = f"{goal.title} on the same deals: {result['games']:,} games"
-    return [Table(title, columns, rows, note, 0)]
+    return [TextTable(title, columns, rows, note, 0)]
 
 
 def gate_rows(result: Json) -> list[tuple[str, Json]]:
@@ -100,7 +100,7 @@ def gate_rows(result: Json) -> list[tuple[str, Json]]:
     return rows
 
 
-def ablate_tables(result: Json) -> list[Table]:
+def ablate_tables(result: Json) -> list[TextTable]:
     goal = Objective(result["objective"])
     rows = [
         [
@@ -116,10 +116,10 @@ def ablate_tables(result: Json) -> list[Table]:
     columns = ["Part", "Worth", "95%", "With it alone" if result["alone"] else "Without it", "95%"]
     columns += ["Worth in payoff", "95%"] * (goal.name == "points")
     note = f"{baseline} it scores {score} (95%: {interval}). {_against(result)}"
-    return [Table(f"{goal.title}: {result['games']:,} games", columns, rows, note, 0)]
+    return [TextTable(f"{goal.title}: {result['games']:,} games", columns, rows, note, 0)]
 
 
-def tune_tables(result: Json) -> list[Table]:
+def tune_tables(result: Json) -> list[TextTable]:
     goal, check = Objective(result["objective"]), result["check"]
     values = [
         [
@@ -138,27 +138,27 @@ def tune_tables(result: Json) -> list[Table]:
         measured.append(["Gain in payoff a game", *support])
     title = f"Measured again: {result['check_games']:,} fresh games each"
     tables = [
-        Table(
+        TextTable(
             "Parameters",
             ["Parameter", "Start", "Winner"],
             values,
             "" if result["grid"] else search,
             0,
         ),
-        Table(title, ["", goal.title, "95%"], measured, _against(result), 0),
+        TextTable(title, ["", goal.title, "95%"], measured, _against(result), 0),
     ]
     if not result["grid"]:
         return tables
     grid = [[grid_label(point), *_score(goal, point)] for point in result["grid"]]
     note = "These games chose the winner, so its figure here is flattered."
-    return [Table("The grid", ["Values", goal.title, "95%"], grid, note, 0), *tables]
+    return [TextTable("The grid", ["Values", goal.title, "95%"], grid, note, 0), *tables]
 
 
 def grid_label(point: Json) -> str:
     return ", ".join(f"{name}={show(value)}" for name, value in point["params"].items())
 
 
-def train_tables(result: Json) -> list[Table]:
+def train_tables(result: Json) -> list[TextTable]:
     goal = Objective(result["objective"])
     rows = [
         [
@@ -182,10 +182,10 @@ def train_tables(result: Json) -> list[Table]:
         " Held-out is its gain there. Strength is its"
         f" {goal.title.lower()} against {result['bots'][0]}, on other deals."
     )
-    return [Table("Generations", [*columns, "Held-out", "95%", "Strength", "95%"], rows, note)]
+    return [TextTable("Generations", [*columns, "Held-out", "95%", "Strength", "95%"], rows, note)]
 
 
-TABLES: dict[str, Callable[[Json], list[Table]]] = {
+TABLES: dict[str, Callable[[Json], list[TextTable]]] = {
     "tune": tune_tables,
     "zoo": zoo_tables,
     "gate": gate_tables,

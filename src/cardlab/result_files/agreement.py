@@ -15,7 +15,7 @@ _PREFERENCE = ("place", "verdict", "payoff", "penalty", "score")
 
 
 @dataclass(frozen=True)
-class Ranking:
+class FinishOrder:
     """One account of some games: a row for each, with NaN where it says nothing."""
 
     title: str
@@ -25,7 +25,7 @@ class Ranking:
     """Lower is better, so scores and payoffs are negated."""
 
     @classmethod
-    def of_figures(cls, title: str, kind: str, figures: Array) -> Ranking:
+    def of_figures(cls, title: str, kind: str, figures: Array) -> FinishOrder:
         return cls(title, kind, -figures if kind in ("score", "payoff") else figures)
 
 
@@ -38,7 +38,7 @@ class Agreement:
         self._scores: dict[str, tuple[int, int]] = {}
         self._titles = ""
 
-    def places(self, rankings: Sequence[Ranking], lines: Integers) -> Array:
+    def places(self, rankings: Sequence[FinishOrder], lines: Integers) -> Array:
         best, *others = sorted(rankings, key=lambda ranking: _PREFERENCE.index(ranking.kind))
         if best.kind == "score":
             self._sheet.note(

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.core.errors import UserError, quote
-from cardlab.result_files.agreement import Ranking
+from cardlab.result_files.agreement import FinishOrder
 from cardlab.result_files.cells import NOTHING, CellError, flag_in, folded, shown, word_of
 from cardlab.result_files.columns import MOST_PLAYERS, Column, Header
 from cardlab.result_files.names import MOST_BOTS
-from cardlab.result_files.rows import SEAT_WORDS, Columns, Reading, RowReader
+from cardlab.result_files.rows import SEAT_WORDS, Columns, ReadOutcome, RowReader
 from cardlab.result_files.verdicts import DRAW, UNKNOWN, is_draw, own_result
 from cardlab.stats.comparisons import Array, Flags, Integers
 
@@ -28,7 +28,7 @@ _SEAT_ORDER = SEAT_WORDS | {"third": 2, "fourth": 3}
 
 
 class LongReader(RowReader):
-    def __init__(self, header: Header, reading: Reading, decimal_comma: bool) -> None:
+    def __init__(self, header: Header, reading: ReadOutcome, decimal_comma: bool) -> None:
         super().__init__(header, reading, decimal_comma)
         for column in filter(None, map(header.one, _UNFIT)):
             raise CellError(
@@ -118,7 +118,7 @@ class LongReader(RowReader):
         for role, found in values.items():
             title = self._columns[role].title
             if role in self.header.figures:
-                rankings.append(Ranking.of_figures(title, role, found))
+                rankings.append(FinishOrder.of_figures(title, role, found))
             elif role == "size":
                 self._check(found != rows.shape[1], rows, f"has not as many rows as {title} says")
             elif role in ("count", "games"):
@@ -130,7 +130,7 @@ class LongReader(RowReader):
                 level = (won == 0) & ((drew > 1) | (role == "wins"))
                 reason = f"has no clear winner or draw under {quote(title)}"
                 self._check(~(decided | level), rows, reason)
-                rankings.append(Ranking(title, "verdict", places))
+                rankings.append(FinishOrder(title, "verdict", places))
         starters = np.full(len(rows), -1)
         if "seat" in values:
             seats = values["seat"]

@@ -17,7 +17,7 @@ from cardlab.result_files.crosstable import name_column, read_square, with_corne
 from cardlab.result_files.game_ids import GameIds
 from cardlab.result_files.long_form import LongReader
 from cardlab.result_files.names import MOST_BOTS
-from cardlab.result_files.rows import Reading, RowReader
+from cardlab.result_files.rows import ReadOutcome, RowReader
 from cardlab.result_files.tabular import (
     HEAD_LINES,
     MOST_COLUMNS,
@@ -53,7 +53,7 @@ def read_results(path: Path, games: int | None) -> Results:
     with spool, open_sheet(path) as sheet:
         if is_empty(sheet.head):
             raise UserError(f"{path} is empty")
-        reading = Reading(sheet, board, GameIds(spool), Agreement(sheet))
+        reading = ReadOutcome(sheet, board, GameIds(spool), Agreement(sheet))
         unused = (_read_json if sheet.holds_json() else _read_table)(reading, games)
     del reading
     if board.is_empty():
@@ -64,7 +64,7 @@ def read_results(path: Path, games: int | None) -> Results:
     return board.results(sheet)
 
 
-def _read_table(reading: Reading, games: int | None) -> list[str]:
+def _read_table(reading: ReadOutcome, games: int | None) -> list[str]:
     sheet, board = reading.sheet, reading.counts
     glances = {separator: sheet.glance(separator) for separator in SEPARATORS}
     uncertain, last = None, HEAD_LINES  # the rows below a header are results, and no header
@@ -97,7 +97,7 @@ def _read_table(reading: Reading, games: int | None) -> list[str]:
 
 
 def _reader_for(
-    titles: Sequence[str], reading: Reading, line: int, separator: str = ""
+    titles: Sequence[str], reading: ReadOutcome, line: int, separator: str = ""
 ) -> RowReader:
     header = Header(titles)
     try:
@@ -106,7 +106,9 @@ def _reader_for(
         raise reading.sheet.refuse(line, error) from None
 
 
-def _read_rows(reading: Reading, separator: str, header: Row, above: Sequence[Row]) -> list[str]:
+def _read_rows(
+    reading: ReadOutcome, separator: str, header: Row, above: Sequence[Row]
+) -> list[str]:
     sheet, titles = reading.sheet, [folded(cell) for cell in header[1]]
     reader = _reader_for(header[1], reading, header[0], separator)
     for line, cells in above:
@@ -135,7 +137,7 @@ def _read_rows(reading: Reading, separator: str, header: Row, above: Sequence[Ro
     return reader.unused
 
 
-def _finish(reading: Reading, readers: Sequence[RowReader]) -> None:
+def _finish(reading: ReadOutcome, readers: Sequence[RowReader]) -> None:
     for reader in readers:
         reader.finish()
     ids = reading.ids
@@ -186,7 +188,7 @@ def _body(sheet: Sheet, separator: str, header: Row, rows: Iterable[Row]) -> Ite
         yield row
 
 
-def _read_json(reading: Reading, games: int | None) -> list[str]:
+def _read_json(reading: ReadOutcome, games: int | None) -> list[str]:
     sheet = reading.sheet
     batches = sheet.objects()
     head = next(batches, [])
@@ -244,7 +246,9 @@ def _spread(found: dict[str, Any]) -> dict[str, Any]:
     return spread
 
 
-def _as_first(reading: Reading, first: RowReader, other: RowReader, rows: list[Row]) -> list[Row]:
+def _as_first(
+    reading: ReadOutcome, first: RowReader, other: RowReader, rows: list[Row]
+) -> list[Row]:
     """Return rows with the keys of the first object, as one reader must see a whole game."""
     wanted, given = (
         {title for title in reader.header.titles if title not in reader.unused}

@@ -46,7 +46,7 @@ _ADVICE = {
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOutcome:
     """All that is gathered from one file."""
 
     sheet: Sheet
@@ -58,7 +58,7 @@ class Reading:
 class RowReader:
     """Reads the rows under one header."""
 
-    def __init__(self, header: Header, reading: Reading, decimal_comma: bool) -> None:
+    def __init__(self, header: Header, reading: ReadOutcome, decimal_comma: bool) -> None:
         header.check()
         self.header, self._reading, self._decimal_comma = header, reading, decimal_comma
         self._names = reading.counts.names

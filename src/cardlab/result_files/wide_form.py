@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from cardlab.core.errors import quote
-from cardlab.result_files.agreement import Ranking
+from cardlab.result_files.agreement import FinishOrder
 from cardlab.result_files.cells import CellError, figure_of, flag_of, folded, shown, word_of
 from cardlab.result_files.columns import NAMED_SEATS, Column, Header
 from cardlab.result_files.names import NOBODY
-from cardlab.result_files.rows import SEAT_WORDS, Columns, Reading, RowReader
+from cardlab.result_files.rows import SEAT_WORDS, Columns, ReadOutcome, RowReader
 from cardlab.result_files.verdicts import DRAW, UNKNOWN, Verdicts
 from cardlab.stats.comparisons import Array, Flags, Integers
 
@@ -25,7 +25,7 @@ _RATE_ROUNDING = 0.0051
 
 
 class WideReader(RowReader):
-    def __init__(self, header: Header, reading: Reading, decimal_comma: bool) -> None:
+    def __init__(self, header: Header, reading: ReadOutcome, decimal_comma: bool) -> None:
         super().__init__(header, reading, decimal_comma)
         players, first = header.players, header.players[0]
         has_winner = "winner" in header.roles or header.in_order or header.by_pair
@@ -170,7 +170,7 @@ class WideReader(RowReader):
             )
             raise self._reading.sheet.refuse(self._first_line, reason)
 
-    def _rankings(self, columns: Columns, bots: Integers) -> list[Ranking]:
+    def _rankings(self, columns: Columns, bots: Integers) -> list[FinishOrder]:
         header, absent = self.header, bots == NOBODY
         flags = {
             role: self._counts(columns, column, 0)
@@ -181,10 +181,10 @@ class WideReader(RowReader):
         rankings = []
         if header.in_order:
             places = np.where(drawn[:, np.newaxis], 0.0, np.arange(bots.shape[1]))
-            rankings.append(Ranking(header.players[0].title, "place", places))
+            rankings.append(FinishOrder(header.players[0].title, "place", places))
         for kind, figures in header.figures.items():
             values = np.column_stack([self._figures(columns, column) for column in figures])
-            rankings.append(Ranking.of_figures(figures[0].title, kind, values))
+            rankings.append(FinishOrder.of_figures(figures[0].title, kind, values))
             self._check_figures(
                 figures, values, absent, needed=kind == "place" or not self._has_verdict()
             )
@@ -245,7 +245,7 @@ class WideReader(RowReader):
             drawn |= reader.read(columns[reader.column.at], bots) == DRAW
         return drawn
 
-    def _check_flags(self, flags: dict[str, Array], rankings: list[Ranking]) -> None:
+    def _check_flags(self, flags: dict[str, Array], rankings: list[FinishOrder]) -> None:
         """Check a lone column of wins, losses or draws against the result."""
         best = next((r for r in rankings if r.kind == "verdict"), rankings[0])
         for role, values in flags.items():
@@ -306,11 +306,11 @@ class WideReader(RowReader):
             return False
 
 
-def _ranking(title: str, verdicts: Integers, players: int) -> Ranking:
+def _ranking(title: str, verdicts: Integers, players: int) -> FinishOrder:
     column = verdicts[:, np.newaxis]
     places = ((column != np.arange(players)) & (column != DRAW)).astype(np.float64)
     places[verdicts == UNKNOWN] = np.nan
-    return Ranking(title, "verdict", places)
+    return FinishOrder(title, "verdict", places)
 
 
 def _starter_by_seat(cell: Any, title: str) -> int:

@@ -12,13 +12,13 @@ from cardlab.core.guide import Guide
 from cardlab.core.options import Option
 from cardlab.core.rng import Rng
 from cardlab.core.view import View
-from cardlab.search.advice import Advice
-from cardlab.search.budget import MOST_SIMULATIONS, Budget
-from cardlab.search.evaluator import MODEL_PARAMETERS, Evaluator
-from cardlab.search.players import Players
-from cardlab.search.scorecard import Scorecard
-from cardlab.search.tree import Tree
-from cardlab.search.world import World
+from cardlab.search.budget import MOST_SIMULATIONS, SearchBudget
+from cardlab.search.checked_guide import CheckedGuide
+from cardlab.search.model_evaluator import MODEL_PARAMETERS, ModelEvaluator
+from cardlab.search.move_stats import MoveStats
+from cardlab.search.playout import Playout
+from cardlab.search.playout_bots import PlayoutBots
+from cardlab.search.tree import SearchTree
 
 _DEALS_A_BATCH: Final = 8
 
@@ -61,12 +61,12 @@ class SearchingBot(Bot):
 
     def __init__(self) -> None:
         params = self.params
-        self._advice: Final = Advice(self.make_guide(), params)
-        evaluator = Evaluator(self.game, params) if params.get("model") else None
+        self._advice: Final = CheckedGuide(self.make_guide(), params)
+        evaluator = ModelEvaluator(self.game, params) if params.get("model") else None
         judge = evaluator.judge if evaluator is not None and params["policy"] else None
         self._evaluator: Final = evaluator
-        self._players: Final = Players(self.game, params["playout"], judge)
-        self._budget: Final = Budget(params["simulations"], params["ms"])
+        self._players: Final = PlayoutBots(self.game, params["playout"], judge)
+        self._budget: Final = SearchBudget(params["simulations"], params["ms"])
         trusted = self._players.trusted or evaluator is not None
         self._caution: Final[float] = params["caution"] if trusted else 0.0
         self._perfect_info: Final[bool] = params["perfect_info"]
@@ -89,13 +89,13 @@ class SearchingBot(Bot):
         scorecard = self._scorecard(view)
         if len(scorecard.candidates) == 1:
             return scorecard.candidates[0].action
-        self._search(World(view, self._advice, self._players, rng, self._perfect_info), scorecard)
+        self._search(Playout(view, self._advice, self._players, rng, self._perfect_info), scorecard)
         return scorecard.best(self._caution)
 
-    def _scorecard(self, view: View) -> Scorecard:
-        return Scorecard(self._candidates(view))
+    def _scorecard(self, view: View) -> MoveStats:
+        return MoveStats(self._candidates(view))
 
-    def _search(self, world: World, scorecard: Scorecard) -> None:
+    def _search(self, world: Playout, scorecard: MoveStats) -> None:
         raise NotImplementedError
 
     @final
@@ -133,14 +133,14 @@ class SearchBot(SearchingBot):
         *MODEL_PARAMETERS,
     )
 
-    def _scorecard(self, view: View) -> Scorecard:
+    def _scorecard(self, view: View) -> MoveStats:
         if self._evaluator is not None:
             return self._evaluator.scorecard(view)
         if self.params["breadth"] == 1:
-            return Scorecard([self._players.act(view)])
-        return Scorecard(self._candidates(view))
+            return MoveStats([self._players.act(view)])
+        return MoveStats(self._candidates(view))
 
-    def _search(self, world: World, scorecard: Scorecard) -> None:
+    def _search(self, world: Playout, scorecard: MoveStats) -> None:
         deals: i64 = max(self._budget.simulations // len(scorecard.candidates), 1)
         if self.params["deals"] and not self.params["ms"]:
             deals = self.params["deals"]
@@ -193,10 +193,10 @@ class IsmctsBot(SearchingBot):
         ),
     )
 
-    def _search(self, world: World, scorecard: Scorecard) -> None:
+    def _search(self, world: Playout, scorecard: MoveStats) -> None:
         exploration: float = self.params["exploration"]
         patience: i64 = self.params["patience"] if self._players.trusted else 1
-        tree = Tree(exploration)
+        tree = SearchTree(exploration)
         for _ in range(self._budget.simulations):
             candidate = scorecard.most_promising(exploration)
             world.deal(candidate.deals)
@@ -209,7 +209,7 @@ class IsmctsBot(SearchingBot):
                 break
 
     @final
-    def _descend(self, world: World, tree: Tree, patience: i64) -> None:
+    def _descend(self, world: Playout, tree: SearchTree, patience: i64) -> None:
         while not world.ended:
             view = world.view()
             node = tree.visit(view.key_hash())

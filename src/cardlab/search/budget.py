@@ -13,7 +13,7 @@ _STEPS_BETWEEN_BREATHS: Final = 128
 
 
 @final
-class Budget:
+class SearchBudget:
     """A count of simulations or, if `ms` is not 0, a time by the clock."""
 
     def __init__(self, simulations: int, ms: float) -> None:

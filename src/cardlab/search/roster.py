@@ -1,7 +1,7 @@
 """The slow bots that every game offers."""
 
-from cardlab.core.fallback import FALLBACK
 from cardlab.core.game import RosterBot
+from cardlab.loading.fallback import FALLBACK
 from cardlab.search.bots import IsmctsBot, SearchBot
 
 ROSTER = (

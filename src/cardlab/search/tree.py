@@ -9,18 +9,18 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from cardlab.core.events import NONE, Log
-from cardlab.search.spread import Spread
+from cardlab.search.running_variance import RunningVariance
 
 MOST_NODES: Final = 250_000
 
 
 @final
-class Tree:
+class SearchTree:
     """A node is a situation, known by its key. Its edges lie side by side, one for each move."""
 
     def __init__(self, exploration: float) -> None:
         self._exploration: Final = exploration
-        self._spread: Final = Spread()
+        self._spread: Final = RunningVariance()
 
         # An open-addressed hash table, since a dict would allocate an integer for every look-up.
         self._slots = vec[i64]([NONE] * 64)

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.core.jit import compiled
-from cardlab.solver.tree import Floats, Tree, Wholes
+from cardlab.kernels.jit import compiled
+from cardlab.solver.tree import Floats, GameTree, Wholes
 
 Shape = tuple[Wholes, Wholes]
 """The first sequence of each situation, and the sequence that leads to it."""
@@ -93,7 +93,7 @@ def _iterate(
             theirs = _reach(shape, _shares(shape, own))
 
 
-def judge(tree: Tree, policies: tuple[Floats, Floats]) -> tuple[float, list[float]]:
+def judge(tree: GameTree, policies: tuple[Floats, Floats]) -> tuple[float, list[float]]:
     """Return seat 0's value under the policies, and what a best response wins in each seat."""
     shapes = [own.arrays() for own in tree.seats]
     reach = [_reach(shape, policy) for shape, policy in zip(shapes, policies, strict=True)]
@@ -106,7 +106,7 @@ class ExactSolver:
     exact = True
     step = 10
 
-    def __init__(self, tree: Tree, discounted: bool) -> None:
+    def __init__(self, tree: GameTree, discounted: bool) -> None:
         self.tree, self._discounted = tree, discounted
         self._shapes = tree.seats[0].arrays(), tree.seats[1].arrays()
         self.state = {

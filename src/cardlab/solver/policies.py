@@ -8,15 +8,15 @@ import numpy as np
 
 from cardlab.core.bot import Bot
 from cardlab.core.errors import IllegalAction
-from cardlab.core.luck import policy_of
 from cardlab.core.progress import Progress
 from cardlab.core.state import as_action
 from cardlab.core.view import View
-from cardlab.solver.tree import Floats, Tree
+from cardlab.extensions.move_values import policy_of
+from cardlab.solver.tree import Floats, GameTree
 
 
 def policies_of(
-    tree: Tree, bot: Bot, samples: int, progress: Progress | None
+    tree: GameTree, bot: Bot, samples: int, progress: Progress | None
 ) -> tuple[tuple[Floats, Floats], bool]:
     """Return each seat's chance of each sequence, and whether those are exact.
 

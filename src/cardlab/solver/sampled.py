@@ -14,7 +14,7 @@ from numpy import uint64 as u64
 from numpy.typing import NDArray
 
 from cardlab.core.errors import UserError
-from cardlab.core.jit import compiled, scrambled
+from cardlab.kernels.jit import compiled, scrambled
 from cardlab.solver.abstraction import FOLDED, MOST_CELLS, SHOWDOWN, Abstraction, Tensors
 
 GRAIN = 50

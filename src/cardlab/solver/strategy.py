@@ -10,12 +10,12 @@ from typing import Any
 
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
-from cardlab.core.fitted import game_word, setting_words
 from cardlab.core.game import Game, RosterBot
-from cardlab.core.modelfile import ModelFile
 from cardlab.core.options import Option, show
 from cardlab.core.rng import Rng
 from cardlab.core.view import View
+from cardlab.formats.model_file import ModelFile
+from cardlab.formats.provenance import game_word, setting_words
 
 STRATEGY = Option("model", "", about="a strategy file from `solve`", role="model")
 

@@ -58,7 +58,7 @@ class Node:
     children: list[tuple[float, Node]] = field(default_factory=list)
 
 
-class Tree:
+class GameTree:
     def __init__(self, game: Game) -> None:
         require_two_seats(game)
         refuse_if_large(game)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from cardlab.core.game import Game
-from cardlab.core.luck import Hindsight
+from cardlab.extensions.move_values import FinishedGame
 from cardlab.solver.exact import ExactSolver
 from cardlab.solver.size import TooLarge
-from cardlab.solver.tree import Node, Tree, position_of
+from cardlab.solver.tree import GameTree, Node, position_of
 
 _ITERATIONS = 200  # any policy leaves the estimate unbiased, and a good one makes it steady
 
@@ -23,7 +23,7 @@ def tree_valuer(game: Game) -> TreeValuer:
 
 class TreeValuer:
     def __init__(self, game: Game) -> None:
-        solver = ExactSolver(Tree(game), discounted=True)
+        solver = ExactSolver(GameTree(game), discounted=True)
         if solver.tree.total:
             raise TooLarge(f"the payoffs of {game.name} add up to {solver.tree.total:g}, not 0")
         solver.advance(0, _ITERATIONS)
@@ -33,7 +33,7 @@ class TreeValuer:
             if any(abs(other.payoff - first.payoff) > 1e-9 for other in others):
                 raise TooLarge(f"{game.name} puts cards back in the deck where no seat sees them")
 
-    def gain(self, game: Hindsight) -> float:
+    def gain(self, game: FinishedGame) -> float:
         total = 0.0
         for state, policy in game.decisions():
             node = self._tree.positions[position_of(state)][0]

@@ -22,19 +22,19 @@ from cardlab.api.run import (
     seated,
     usual_games,
 )
-from cardlab.arena.description import describe
-from cardlab.arena.ladder import play_ladder
-from cardlab.arena.runner import Runner
-from cardlab.arena.tally import Record, on_clock
 from cardlab.check.suite import first_fault_in_play
 from cardlab.core.errors import UserError
 from cardlab.core.game import RANDOM, Game
-from cardlab.core.isolation import undisturbed
 from cardlab.core.options import Value, find_option, show
 from cardlab.core.progress import Progress
-from cardlab.core.registry import load_game
-from cardlab.core.specs import BotLike, BotSpec, load_bot, parse_spec, quick_bots
-from cardlab.studio.rows import Measurer, Pairs, Row
+from cardlab.loading.bot_specs import BotLike, BotSpec, load_bot, parse_spec, quick_bots
+from cardlab.loading.games import load_game
+from cardlab.loading.isolation import undisturbed
+from cardlab.results.ladder import play_ladder
+from cardlab.results.tally import JsonRecord, on_clock
+from cardlab.runs.description import describe
+from cardlab.runs.runner import Runner
+from cardlab.studio.balance_rows import BalancePairs, BalanceRow, RowMeasurer
 from cardlab.tuning.objective import Objective
 
 MOST_ROWS, MOST_BOTS = 64, 32
@@ -45,14 +45,14 @@ _SEARCHERS = "search:simulations=100", "search:simulations=10"
 
 
 @dataclass(frozen=True)
-class BalanceResult(Record):
+class BalanceResult(JsonRecord):
     game: str
     settings: dict[str, Any]
     objective: str
     seed: str
     bots: list[str]
     """Strongest first, by a pilot on other deals. The first plays the games of self-play."""
-    rows: list[Row]
+    rows: list[BalanceRow]
     games: int
     errors: list[int]
     forfeits: list[dict[str, Any]]
@@ -107,7 +107,7 @@ def balance(
     run = Run(game, specs, description, folder)
     with run.open(workers, progress, cluster) as runner:
         order = _by_strength(runner, game, str(seed), keep_all=bool(named))
-        measurer = Measurer(runner, str(seed), order, games)
+        measurer = RowMeasurer(runner, str(seed), order, games)
         rows = [measurer.row(name, variant, list(grid)) for name, variant in variants.items()]
         totals = measurer.totals
         result = BalanceResult(
@@ -177,7 +177,7 @@ def _bots(game: Game, named: Sequence[BotLike]) -> list[BotSpec]:
 
 def _by_strength(runner: Runner, game: Game, seed: str, keep_all: bool) -> list[str]:
     """Order the bots on deals of their own. Of a long roster, keep a few of the better half."""
-    pilot = Pairs(game, f"{seed}-pilot", tuple(runner.specs), _PILOT_GAMES)
+    pilot = BalancePairs(game, f"{seed}-pilot", tuple(runner.specs), _PILOT_GAMES)
     order = [rating.bot for rating in play_ladder(runner, pilot).ratings]
     if keep_all or len(order) <= _USUAL_BOTS:
         return order
@@ -185,7 +185,7 @@ def _by_strength(runner: Runner, game: Game, seed: str, keep_all: bool) -> list[
     return [order[round(at)] for at in np.linspace(0, last, _USUAL_BOTS)]
 
 
-def _summary(goal: Objective, rows: list[Row]) -> str:
+def _summary(goal: Objective, rows: list[BalanceRow]) -> str:
     first = rows[0]
     what = "wins" if goal.name == "wins" else "leads by" if first.skill_is_lead else "makes"
     span = goal.span(first.skill_ci, signed=False)

@@ -18,24 +18,23 @@ from cardlab.api.run import (
     seated,
     worker_count,
 )
-from cardlab.arena.cluster import connected
-from cardlab.arena.description import describe
-from cardlab.arena.run_inputs import RunInputs
-from cardlab.arena.store import read_run
-from cardlab.arena.tally import Record
 from cardlab.check.suite import check_game
 from cardlab.core.errors import UserError
-from cardlab.core.files import replace_file
-from cardlab.core.fitted import game_word
 from cardlab.core.game import RANDOM, Game
-from cardlab.core.isolation import undisturbed
 from cardlab.core.progress import Progress
-from cardlab.core.specs import BotLike, BotSpec, parse_spec, quick_bots
+from cardlab.formats.files import replace_file
+from cardlab.formats.provenance import game_word
+from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec, quick_bots
+from cardlab.loading.isolation import undisturbed
 from cardlab.report.tables import forfeit_lines
-from cardlab.studio import methods
-from cardlab.studio.heats import Meeting, affordable, play_off, screened
-from cardlab.studio.pace import Cost, Journal
-from cardlab.studio.workshop import Candidate, Json, Step, Workshop
+from cardlab.results.tally import JsonRecord
+from cardlab.runs.description import describe
+from cardlab.runs.store import read_run
+from cardlab.studio import candidates as methods
+from cardlab.studio.champion_context import Candidate, ChampionContext, ChampionStep, Json
+from cardlab.studio.playoffs import HeadToHead, affordable, play_off, screened
+from cardlab.studio.timing import Cost, StepLog
+from cardlab.workers.cluster import connected
 
 DEFAULT_MINUTES = 5.0
 MOST_OWN_BOTS = 8
@@ -48,7 +47,7 @@ _MADE_HERE = ("champion", "equilibrium", "ismcts", "ismcts-random", "learnt", "s
 
 
 @dataclass(frozen=True)
-class ChampionResult(Record):
+class ChampionResult(JsonRecord):
     game: str
     settings: dict[str, Any]
     objective: str
@@ -58,7 +57,7 @@ class ChampionResult(Record):
     champion: str
     """The name of the candidate that won."""
     candidates: list[Candidate]
-    steps: list[Step]
+    steps: list[ChampionStep]
     heats: list[Json]
     """The ladders that chose the champion. Chosen by them, it is flattered by them."""
     final: Json
@@ -109,14 +108,16 @@ def champion(
     folder = default_folder(f"{minutes:g}min", description) if out is None else out
     count = worker_count(workers)
     if cluster is not None:
-        with connected(cluster, game, RunInputs(), workers) as pool:
+        with connected(cluster, game, {}, workers) as pool:
             count = pool.size
     warnings = _check(game, str(seed))
     run = Run(game, own, description, folder)
     with run.open(1, progress) as runner:
-        journal = Journal(runner.store, 60 * float(minutes), progress)
+        journal = StepLog(runner.store, 60 * float(minutes), progress)
         where = {"workers": workers, "cluster": cluster}
-        shop = Workshop(game, str(seed), run.folder, journal, description["command"], count, where)
+        shop = ChampionContext(
+            game, str(seed), run.folder, journal, description["command"], count, where
+        )
         return run.finish(runner, _crown(shop, own, ms, warnings))
 
 
@@ -134,7 +135,7 @@ def _own_bots(game: Game, bots: Sequence[BotLike]) -> list[BotSpec]:
 
 
 def _crown(
-    shop: Workshop, own: list[BotSpec], ms: float | None, warnings: list[str]
+    shop: ChampionContext, own: list[BotSpec], ms: float | None, warnings: list[str]
 ) -> ChampionResult:
     game = shop.game
     shop.say("check", f"{len(warnings)} of its checks failed" if warnings else "the rules pass")
@@ -171,7 +172,7 @@ def _crown(
         rivals.insert(0, others[0])
     final = shop.rate("final", [crowned, *rivals], _FINAL)
     shop.say("final", f"{final['games']:,} games on fresh deals")
-    verdict = Meeting.of(game, final, crowned.name, rivals[0].name).words(rivals[0].name)
+    verdict = HeadToHead.of(game, final, crowned.name, rivals[0].name).words(rivals[0].name)
     return ChampionResult(
         game=game.name,
         settings=game.settings,
@@ -192,7 +193,7 @@ def _crown(
     )
 
 
-def _publish(shop: Workshop, winner: Candidate) -> str:
+def _publish(shop: ChampionContext, winner: Candidate) -> str:
     """Write the champion's file. A search's own is copied, so that it leans on one file fewer."""
     if Path(winner.spec) != shop.folder / f"{winner.name}.toml":
         return shop.write("champion", winner.spec, {})
@@ -211,7 +212,9 @@ def _check(game: Game, seed: str) -> list[str]:
     return [f"{game.name} fails {command}: {failure.message}" for failure in failures]
 
 
-def _known_bots(shop: Workshop, own: list[BotSpec], like: Cost, *, slow: bool) -> list[Candidate]:
+def _known_bots(
+    shop: ChampionContext, own: list[BotSpec], like: Cost, *, slow: bool
+) -> list[Candidate]:
     """Return the quick bots, the user's among them, or the slow ones that the game brings."""
     known = {entry.name: entry.slow for entry in shop.game.roster if entry.entrant}
     known |= {name: known.get(name, False) for name in (RANDOM.name, *(spec.name for spec in own))}

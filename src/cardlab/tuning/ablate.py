@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Gauntlet
-from cardlab.arena.tally import Record, Result, common_fields
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import Game
 from cardlab.core.options import Value, find_option, normal_name, show
-from cardlab.core.specs import BotSpec
+from cardlab.loading.bot_specs import BotSpec
+from cardlab.results.tally import JsonRecord, Result, common_fields
+from cardlab.runs.runner import Runner
 from cardlab.stats.intervals import Interval
-from cardlab.tuning.board import Board, payoff_text
+from cardlab.tuning.comparison import PairedScores, payoff_text
 from cardlab.tuning.objective import Objective
 
 Parts = Mapping[str, Mapping[str, Value]]
@@ -23,7 +23,7 @@ _TUNING = "tuning"
 
 
 @dataclass(frozen=True)
-class PartWorth(Record):
+class PartWorth(JsonRecord):
     name: str
     worth: float
     worth_ci: Interval
@@ -115,7 +115,7 @@ def play_ablation(
     alone: bool,
 ) -> AblateResult:
     """`rows` gives each part's bot. The gauntlet's first bot is the baseline."""
-    board = Board(runner, gauntlet, objective)
+    board = PairedScores(runner, gauntlet, objective)
     parts = []
     for name, spec in rows.items():
         row = board.compare(spec, weights)

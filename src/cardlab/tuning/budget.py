@@ -17,7 +17,7 @@ _FEWEST_BY_POINTS, _SHORTEST_BY_POINTS = 50, 10
 
 
 @dataclass(frozen=True)
-class Budget:
+class TuneBudget:
     """The search ends at whichever limit it meets first."""
 
     games: int | None = None

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cardlab.arena.tally import Array, Record
 from cardlab.core.options import Value
+from cardlab.results.tally import Array, JsonRecord
 from cardlab.stats.intervals import Interval, Moments, critical_value
 from cardlab.tuning.space import Axis, point_of
 
@@ -23,14 +23,14 @@ _FEWEST_CLUSTERS = 6
 
 
 @dataclass(frozen=True)
-class Level(Record):
+class Level(JsonRecord):
     value: Value
     effect: float
     effect_ci: Interval
 
 
 @dataclass(frozen=True)
-class Effect(Record):
+class Effect(JsonRecord):
     """Only the differences between a parameter's levels have a meaning."""
 
     name: str

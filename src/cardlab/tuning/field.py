@@ -9,12 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.core.errors import UserError, quote, unknown
-from cardlab.core.files import expanded, is_folder
-from cardlab.core.fitted import any_fit_will_do
 from cardlab.core.game import Family, Game
 from cardlab.core.options import show
-from cardlab.core.specs import BotLike, BotSpec, parse_spec, quick_bots, seen_from, split_specs
-from cardlab.core.tomlfile import read_toml
+from cardlab.formats.files import expanded, is_folder
+from cardlab.formats.provenance import no_stale_warnings
+from cardlab.formats.toml_file import read_toml
+from cardlab.loading.bot_specs import (
+    BotLike,
+    BotSpec,
+    parse_spec,
+    quick_bots,
+    seen_from,
+    split_specs,
+)
 
 FORMAT = 1
 MOST_OPPONENTS = 500
@@ -51,7 +58,7 @@ def load_field(game: Game, path: str | os.PathLike[str] | None = None) -> list[O
     return field
 
 
-def sparring(
+def training_opponents(
     game: Game, against: Sequence[BotLike], path: str | os.PathLike[str] | None
 ) -> list[Opponent]:
     """Return the opponents that a bot may be fitted to. Nothing held out is ever among them.
@@ -62,7 +69,7 @@ def sparring(
         if against or path:
             raise UserError("there are no opponents at a table of one")
         return [Opponent(parse_spec(game, "random"), "", 1.0)]  # it never gets a seat
-    with any_fit_will_do():
+    with no_stale_warnings():
         field = load_field(game, path)
         # A field of one's own does not open the game's, which the gate uses by default.
         guarded = field + (load_field(game) if path is not None and game.field else [])

@@ -6,33 +6,33 @@ import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Gauntlet
-from cardlab.arena.store import Store
-from cardlab.arena.tally import Record, Result, common_fields
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.options import Value
-from cardlab.core.specs import BotSpec
+from cardlab.loading.bot_specs import BotSpec
+from cardlab.results.tally import JsonRecord, Result, common_fields
+from cardlab.runs.runner import Runner
+from cardlab.runs.store import RunStore
 from cardlab.stats.intervals import Interval, verdict_of
-from cardlab.tuning.board import Board, Comparison, payoff_text
-from cardlab.tuning.budget import Budget
+from cardlab.tuning.budget import TuneBudget
+from cardlab.tuning.comparison import Comparison, PairedScores, payoff_text
 from cardlab.tuning.effects import Effect, Level, Trial, levels_of
+from cardlab.tuning.elimination import Elimination
 from cardlab.tuning.field import Opponent, weights_of
 from cardlab.tuning.methods import Method, Sweep
 from cardlab.tuning.objective import Objective
-from cardlab.tuning.race import Race
 from cardlab.tuning.space import Axis
 from cardlab.tuning.tuner import Tuner
 
 _FEWEST_OBSERVATIONS = 4  # to measure the winner: with fewer, it has next to no interval
 
-Save = Callable[[BotSpec, Budget], tuple[str | None, str]]
+Save = Callable[[BotSpec, TuneBudget], tuple[str | None, str]]
 """Writes a bot's parameter file, given the budget that repeats it; returns its path and command."""
 
 
 @dataclass(frozen=True)
-class Step(Record):
+class TuneStep(JsonRecord):
     """The score of the best values so far, on the fresh deals of the next generation."""
 
     games: int
@@ -41,7 +41,7 @@ class Step(Record):
 
 
 @dataclass(frozen=True)
-class GridPoint(Record):
+class GridPoint(JsonRecord):
     params: dict[str, Value]
     score: float
     score_ci: Interval
@@ -61,7 +61,7 @@ class TuneResult(Result):
     check: Comparison
     """The winner (`new`) beside the start (`old`), on deals that played no part in the choice."""
     check_games: int
-    history: list[Step]
+    history: list[TuneStep]
     effects: list[Effect]
     grid: list[GridPoint]
     summary: str
@@ -71,18 +71,18 @@ class TuneResult(Result):
 
 
 @dataclass(frozen=True)
-class Job:
+class TuneJob:
     game: Game
     start: BotSpec
     opponents: Sequence[Opponent]
     objective: Objective
     method: Method
     axes: Sequence[Axis]
-    budget: Budget
+    budget: TuneBudget
     seed: str
 
 
-def kept_objective(store: Store, game: Game, objective: Objective) -> Objective:
+def kept_objective(store: RunStore, game: Game, objective: Objective) -> Objective:
     """Return the objective of a run in a contest: that of its stored generations, if it has any."""
     if game.contest is None or objective.name not in ("points", game.objective):
         return objective
@@ -92,20 +92,20 @@ def kept_objective(store: Store, game: Game, objective: Objective) -> Objective:
     return objective
 
 
-def fit(runner: Runner, job: Job, save: Save) -> TuneResult:
+def fit(runner: Runner, job: TuneJob, save: Save) -> TuneResult:
     game, method, objective, budget = job.game, job.method, job.objective, job.budget
     weights = weights_of(job.opponents)
     by_block = runner.has_learner() or objective.name == "points"
-    race = Race(game, weights, objective, method.spared, by_block)
+    race = Elimination(game, weights, objective, method.spared, by_block)
     tuner = Tuner(runner, job.start, job.opponents, method, race, budget, job.seed)
-    history: list[Step] = []
+    history: list[TuneStep] = []
     trials: list[Trial] = []
     dropped = 0
     with contextlib.closing(tuner.generations()) as generations:
         for number, generation in enumerate(generations):
             best, *scores = generation.outcome.scores
             before = tuner.totals.games - generation.totals.games
-            history.append(Step(before, best.mean, objective.interval(best)))
+            history.append(TuneStep(before, best.mean, objective.interval(best)))
             for point, score in zip(generation.points, scores, strict=True):
                 trials.append((number, method.values(point), score))
             dropped += generation.outcome.dropped
@@ -129,9 +129,9 @@ def fit(runner: Runner, job: Job, save: Save) -> TuneResult:
     names = tuple(dict.fromkeys(tuner.seat([{}, method.best])))
     deals = max(race.deals(wanted), -(-_FEWEST_OBSERVATIONS // len(weights)) * race.unit)
     gauntlet = Gauntlet(game, f"{job.seed}, check", names, deals * game.seats, (*weights,), "check")
-    board = Board(runner, gauntlet, objective)
+    board = PairedScores(runner, gauntlet, objective)
     check = board.compare(winner.name, weights)
-    history.append(Step(tuner.totals.games, check.new, check.new_ci))
+    history.append(TuneStep(tuner.totals.games, check.new, check.new_ci))
     tuner.totals.merge(tuner.as_one_bot(board.totals))
 
     grid = _grid(method, objective) if isinstance(method, Sweep) else []

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Gauntlet
-from cardlab.arena.tally import Result, common_fields
 from cardlab.core.errors import UserError
-from cardlab.tuning.board import Board, Comparison, payoff_text
+from cardlab.results.tally import Result, common_fields
+from cardlab.runs.runner import Runner
+from cardlab.tuning.comparison import Comparison, PairedScores, payoff_text
 from cardlab.tuning.field import Opponent, families_of, weights_of
 from cardlab.tuning.objective import Objective
 
@@ -41,7 +41,9 @@ class GateResult(Result):
         return self.summary
 
 
-def usual_tolerance(objective: Objective, board: Board, held_out: Mapping[str, float]) -> float:
+def usual_tolerance(
+    objective: Objective, board: PairedScores, held_out: Mapping[str, float]
+) -> float:
     """Return how much may be lost on the held-out families."""
     return _WIN_TOLERANCE if objective.is_rate else _PAYOFF_TOLERANCE * board.spread(held_out)
 
@@ -60,7 +62,7 @@ def play_gate(
     tolerance: float | None,
 ) -> GateResult:
     """Judge the gauntlet's last bot against its first."""
-    board = Board(runner, gauntlet, objective)
+    board = PairedScores(runner, gauntlet, objective)
     each = gauntlet.games // len(gauntlet.opponents)
     for name in gauntlet.opponents:
         if name not in gauntlet.bots and board.totals.errors[name] > _MOST_FORFEITS * each:

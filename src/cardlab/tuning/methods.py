@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from cardlab.core.options import Value
 from cardlab.core.rng import Rng
 from cardlab.stats.intervals import Moments, pooled
-from cardlab.tuning.race import Outcome
+from cardlab.tuning.elimination import Outcome
 from cardlab.tuning.space import Axis, point_of, values_at
 
 Point = list[float]

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cardlab.arena.contest import points_of, smoothed_points_of
-from cardlab.arena.tally import Array, Games
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import Game
+from cardlab.results.contest_scoring import points_of, smoothed_points_of
+from cardlab.results.tally import Array, GameArrays
 from cardlab.stats.intervals import (
     Interval,
     Moments,
@@ -54,7 +54,7 @@ class Objective:
     def is_rate(self) -> bool:
         return self.name in ("wins", "points")
 
-    def values(self, games: Games, smoothed: bool = False) -> Array:
+    def values(self, games: GameArrays, smoothed: bool = False) -> Array:
         """Return the first bot's scores by seating and deal. A match's points are one score."""
         if self.name == "points":
             return np.array([[smoothed_points_of(games) if smoothed else points_of(games)]])

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from cardlab.core.errors import UserError, quote
 from cardlab.core.options import Option, Value, find_option
-from cardlab.core.specs import BotSpec, split_specs
+from cardlab.loading.bot_specs import BotSpec, split_specs
 
 MOST_GRID_POINTS = 500
 

@@ -10,16 +10,16 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cardlab.arena.runner import Runner
-from cardlab.arena.store import Mismatch
-from cardlab.arena.tally import Totals
 from cardlab.core.errors import UserError
-from cardlab.core.specs import BotSpec
+from cardlab.loading.bot_specs import BotSpec
+from cardlab.results.tally import RunTotals
+from cardlab.runs.runner import Runner
+from cardlab.runs.store import RunMismatch
 from cardlab.stats.intervals import Moments
-from cardlab.tuning.budget import Budget
+from cardlab.tuning.budget import TuneBudget
+from cardlab.tuning.elimination import Elimination, Outcome, stages
 from cardlab.tuning.field import Opponent
 from cardlab.tuning.methods import Method, Point, Values
-from cardlab.tuning.race import Outcome, Race, stages
 
 MOST_GAMES_EACH = 100_000
 
@@ -31,11 +31,11 @@ class _OutOfTime(Exception):  # noqa: N818
 
 
 @dataclass(frozen=True)
-class Generation:
+class TunerGeneration:
     deals: int
     points: list[Point]
     outcome: Outcome
-    totals: Totals
+    totals: RunTotals
 
     def to_json(self) -> dict[str, Any]:
         scores = [[m.count, m.mean, m.variance] for m in self.outcome.scores]
@@ -43,10 +43,10 @@ class Generation:
         return vars(self) | {"outcome": outcome, "totals": vars(self.totals)}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Generation:
+    def from_json(cls, stored: dict[str, Any]) -> TunerGeneration:
         scores = [Moments.of(*score) for score in stored["outcome"]["scores"]]
         outcome = Outcome(**stored["outcome"] | {"scores": scores})
-        totals = Totals(**stored["totals"] | {"errors": Counter(stored["totals"]["errors"])})
+        totals = RunTotals(**stored["totals"] | {"errors": Counter(stored["totals"]["errors"])})
         return cls(stored["deals"], stored["points"], outcome, totals)
 
 
@@ -59,8 +59,8 @@ class Tuner:
         start: BotSpec,
         opponents: Sequence[Opponent],
         method: Method,
-        race: Race,
-        budget: Budget,
+        race: Elimination,
+        budget: TuneBudget,
         seed: str,
     ) -> None:
         self._runner, self._start, self._method, self._race = runner, start, method, race
@@ -69,12 +69,12 @@ class Tuner:
         self._progress = runner.progress
         self._began = time.monotonic() - (self._store.read("seconds") or 0.0)
         self.replaying = True
-        self.totals = Totals()
+        self.totals = RunTotals()
         self.candidates = 0
         self._finished = 0
         self.out_of_time = False
 
-    def generations(self) -> Generator[Generation]:
+    def generations(self) -> Generator[TunerGeneration]:
         """Yield each generation, stored or new, once the method has learnt from it."""
         unit = self._race.unit
         try:
@@ -100,7 +100,7 @@ class Tuner:
                 if last or len(points) >= left:
                     break
             if self.replaying and self._store.read(f"generation {self._finished}"):
-                raise Mismatch(_LONGER)
+                raise RunMismatch(_LONGER)
         except _OutOfTime:
             self.out_of_time = True
             self._store.write(seconds=self._seconds())
@@ -124,28 +124,30 @@ class Tuner:
         self._runner.specs = self._opponents | {spec.name: spec for spec in specs}
         return [spec.name for spec in specs]
 
-    def _generation(self, number: int, points: list[Point], deals: int) -> Generation:
+    def _generation(self, number: int, points: list[Point], deals: int) -> TunerGeneration:
         key = f"generation {number}"
         if self.replaying and (stored := self._store.read(key)):
-            generation = Generation.from_json(stored)
+            generation = TunerGeneration.from_json(stored)
             if (generation.deals, len(generation.points)) == (deals, len(points)):
                 return generation
             if generation.deals > deals or len(generation.points) > len(points):
-                raise Mismatch(_LONGER)
+                raise RunMismatch(_LONGER)
         self.replaying = False
-        totals = Totals()
+        totals = RunTotals()
         self._watch(totals)
         names = self.seat([self._method.best, *map(self._method.values, points)])
         name = f"{self._seed}, {key}"
         self._runner.progress = lambda *_: self._watch(totals)
         outcome = self._race.run(self._runner, names, deals, name, totals)
-        generation = Generation(deals, points, outcome, self.as_one_bot(totals))
+        generation = TunerGeneration(deals, points, outcome, self.as_one_bot(totals))
         described = generation.to_json()
         self._store.write(**{key: described}, seconds=self._seconds())
         self._store.discard(stages(name))
-        return Generation.from_json(described)  # to the last digit what a resumed run will read
+        return TunerGeneration.from_json(
+            described
+        )  # to the last digit what a resumed run will read
 
-    def as_one_bot(self, totals: Totals) -> Totals:
+    def as_one_bot(self, totals: RunTotals) -> RunTotals:
         """Return `totals` with the candidates' errors put down to the bot being tuned."""
 
         def owner(name: str) -> str:
@@ -154,13 +156,13 @@ class Tuner:
         merged = replace(totals, errors=Counter(), forfeits=[])
         for name, count in totals.errors.items():
             merged.errors[owner(name)] += count
-        merged.merge(Totals(forfeits=[f | {"bot": owner(f["bot"])} for f in totals.forfeits]))
+        merged.merge(RunTotals(forfeits=[f | {"bot": owner(f["bot"])} for f in totals.forfeits]))
         return merged
 
     def _seconds(self) -> float:
         return time.monotonic() - self._began
 
-    def _watch(self, totals: Totals) -> None:
+    def _watch(self, totals: RunTotals) -> None:
         """Stop if the time is spent, and show the whole run's progress rather than a heat's."""
         budget, games, seconds = self._budget, self.totals.games + totals.games, self._seconds()
         if seconds >= budget.search_seconds:

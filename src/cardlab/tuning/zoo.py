@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cardlab.arena.contest import ContestResult, Matches
-from cardlab.arena.runner import Runner
 from cardlab.arena.schedules import Gauntlet
-from cardlab.arena.tally import Record, Result, Showing, Totals, common_fields
-from cardlab.arena.winnings import Share, Winnings
+from cardlab.results.contest_scoring import ContestResult, ContestTally
+from cardlab.results.tally import JsonRecord, Result, RunTotals, Showing, common_fields
+from cardlab.results.winnings import Share, Winnings
+from cardlab.runs.runner import Runner
 from cardlab.stats.intervals import Interval, pooled, rate_interval
-from cardlab.tuning.board import meetings
+from cardlab.tuning.comparison import meetings
 from cardlab.tuning.field import Opponent, families_of, weights_of
 
 # Where payoff is the objective, an opponent is worth its verdict: a score must lie from 0 to 1.
@@ -20,7 +20,7 @@ _POINTS = {"stronger": 1.0, "unclear": 0.5, "weaker": 0.0}
 
 
 @dataclass(frozen=True)
-class Meeting(Record):
+class PairResult(JsonRecord):
     bot: str
     win_rate: float
     win_rate_ci: Interval
@@ -33,14 +33,14 @@ class Meeting(Record):
 
 
 @dataclass(frozen=True)
-class FamilyScore(Record):
+class FamilyScore(JsonRecord):
     name: str
     weight: float
     """Its share of the field's weight."""
     held_out: bool
     score: float
     score_ci: Interval
-    opponents: list[Meeting]
+    opponents: list[PairResult]
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,9 @@ class ZooResult(Result):
 
 
 def play_zoo(runner: Runner, gauntlet: Gauntlet, field: Sequence[Opponent]) -> ZooResult:
-    game, by_block, totals = gauntlet.game, runner.has_learner(), Totals()
+    game, by_block, totals = gauntlet.game, runner.has_learner(), RunTotals()
     showings: dict[str, Showing] = defaultdict(lambda: Showing(game, by_block))
-    matches = {name: Matches(game.contest, 0) for name in gauntlet.opponents if game.contest}
+    matches = {name: ContestTally(game.contest, 0) for name in gauntlet.opponents if game.contest}
     winnings = Winnings(game, by_block)
     for opponent, (games,) in meetings(runner, gauntlet, totals):
         winnings.add((games, 0))
@@ -66,7 +66,7 @@ def play_zoo(runner: Runner, gauntlet: Gauntlet, field: Sequence[Opponent]) -> Z
             matches[opponent].add(games)
         showings[opponent].add(games)
     met = {
-        name: Meeting(
+        name: PairResult(
             name,
             own.wins.mean,
             own.wins.rate_interval(),
@@ -116,7 +116,7 @@ def play_zoo(runner: Runner, gauntlet: Gauntlet, field: Sequence[Opponent]) -> Z
 
 
 def _verdict_score(
-    weights: Mapping[str, float], met: Mapping[str, Meeting]
+    weights: Mapping[str, float], met: Mapping[str, PairResult]
 ) -> tuple[float, Interval]:
     """The interval runs from every unclear verdict being a loss to every one being a win."""
     shares = dict.fromkeys(_POINTS, 0.0)

@@ -15,18 +15,18 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
 from cardlab.web import daily, limits
-from cardlab.web.guard import Guard, greet, player_of
-from cardlab.web.hall import Awake, Hall
-from cardlab.web.limits import Allowance, Refusal
-from cardlab.web.line import Line
+from cardlab.web.auth import OriginCheck, greet, player_of
+from cardlab.web.connection import Connection
+from cardlab.web.limits import RateLimit, Refusal
 from cardlab.web.messages import MESSAGE, ORDER, parse
+from cardlab.web.table_registry import LiveTable, TableRegistry
 
 STATIC = Path(__file__).parent / "static"
 _GAME_FILES = ("table.js", "table.css")
 _ADDRESSES_KEPT = 10_000
 
 
-def make_app(hall: Hall, origins: Sequence[str] = ()) -> FastAPI:
+def make_app(hall: TableRegistry, origins: Sequence[str] = ()) -> FastAPI:
     @contextlib.asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         keeping = asyncio.create_task(hall.keep())
@@ -35,16 +35,16 @@ def make_app(hall: Hall, origins: Sequence[str] = ()) -> FastAPI:
         await asyncio.wait([keeping])
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
-    app.add_middleware(Guard, origins=origins)
+    app.add_middleware(OriginCheck, origins=origins)
     games = [offer.describe() for offer in hall.offers.values()]
-    allowances: dict[str, Allowance] = {}
-    lines: set[Line] = set()
+    allowances: dict[str, RateLimit] = {}
+    lines: set[Connection] = set()
 
     def ration(request: Request) -> None:
         if len(allowances) > _ADDRESSES_KEPT:
             del allowances[next(iter(allowances))]
         address = request.client.host if request.client else ""
-        if not allowances.setdefault(address, Allowance(*limits.REQUEST_RATE)).spend():
+        if not allowances.setdefault(address, RateLimit(*limits.REQUEST_RATE)).spend():
             raise Refusal("too many requests from your address; wait a moment", 429)
 
     @app.exception_handler(Refusal)
@@ -91,7 +91,7 @@ def make_app(hall: Hall, origins: Sequence[str] = ()) -> FastAPI:
     @app.websocket("/api/tables/{table}/socket")
     async def attend(socket: WebSocket, table: str) -> None:
         await socket.accept()
-        line = Line(socket)
+        line = Connection(socket)
         delivering = asyncio.create_task(line.deliver())
         lines.add(line)
         try:
@@ -126,7 +126,7 @@ class _Pages(StaticFiles):
             await super().__call__(scope, receive, send)
 
 
-async def _converse(hall: Hall, awake: Awake, line: Line) -> None:
+async def _converse(hall: TableRegistry, awake: LiveTable, line: Connection) -> None:
     room = awake.room
     try:
         room.enter(line)

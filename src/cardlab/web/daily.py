@@ -6,11 +6,11 @@ import hmac
 from datetime import UTC, date, datetime
 from typing import Any
 
-from cardlab.core.webtable import signed
+from cardlab.extensions.web_table import signed
 from cardlab.web import limits
+from cardlab.web.catalog import OfferedGame
 from cardlab.web.limits import Refusal
-from cardlab.web.menu import Offer
-from cardlab.web.store import Store
+from cardlab.web.store import TableStore
 
 
 def today() -> str:
@@ -22,11 +22,13 @@ def seed(secret: bytes, game: str, day: str) -> str:
     return hmac.digest(secret, f"{game} {day}".encode(), "sha256").hex()
 
 
-def opponent(offer: Offer, day: str) -> str:
+def opponent(offer: OfferedGame, day: str) -> str:
     return offer.regulars[date.fromisoformat(day).toordinal() % len(offer.regulars)]
 
 
-def standings(store: Store, offer: Offer, day: str | None, player: str) -> dict[str, Any]:
+def standings(
+    store: TableStore, offer: OfferedGame, day: str | None, player: str
+) -> dict[str, Any]:
     """Return a day's leaders, and a player's own try."""
     try:
         day = date.fromisoformat(day or today()).isoformat()

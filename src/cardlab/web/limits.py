@@ -7,7 +7,7 @@ import sqlite3
 import time
 from dataclasses import dataclass
 
-from cardlab.core.userfile import explain
+from cardlab.user_code.user_file import explain
 
 MESSAGE_BYTES = 1024
 FRAME_BYTES = 16 * MESSAGE_BYTES
@@ -59,7 +59,7 @@ def failure(where: str, error: Exception) -> Refusal:
     return Refusal("the game's rules have failed; the server's log says where", 500)
 
 
-class Allowance:
+class RateLimit:
     """A token bucket."""
 
     def __init__(self, rate: float, burst: int) -> None:

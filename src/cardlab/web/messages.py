@@ -31,7 +31,7 @@ class _Strict(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
-class Order(_Strict):
+class NewTable(_Strict):
     """For a new table."""
 
     game: str
@@ -42,7 +42,7 @@ class Order(_Strict):
     length: int | None = None
 
 
-class Move(_Strict):
+class MoveMessage(_Strict):
     type: Literal["move"]
     step: int
     """The moves made before it, so that one sent twice is not played twice."""
@@ -50,18 +50,18 @@ class Move(_Strict):
     ms: float | None = Field(None, allow_inf_nan=False)
 
 
-class Sit(_Strict):
+class SitMessage(_Strict):
     type: Literal["sit"]
     name: Name
 
 
-class Signal(_Strict):
+class SignalMessage(_Strict):
     type: Literal["start", "ready", "hint", "back", "again"]
 
 
-Message = Move | Sit | Signal
+Message = MoveMessage | SitMessage | SignalMessage
 
-ORDER = TypeAdapter(Order)
+ORDER = TypeAdapter(NewTable)
 MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
 
 

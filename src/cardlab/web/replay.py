@@ -6,17 +6,17 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
-from cardlab.web.croupier import Croupier
+from cardlab.web.game_session import GameSession
 from cardlab.web.room import Room
-from cardlab.web.sitting import Sitting
-from cardlab.web.store import Played
+from cardlab.web.store import StoredMove
+from cardlab.web.table_driver import TableDriver
 
 
 async def review(
-    room: Room, croupier: Croupier, moves: Sequence[Played], seat: int
+    room: Room, croupier: TableDriver, moves: Sequence[StoredMove], seat: int
 ) -> dict[str, Any]:
     """A scene before a move that the champion would not have made has a `mark`."""
-    sitting, table = Sitting(room.table, room.record), room.table
+    sitting, table = GameSession(room.table, room.record), room.table
     witness = sitting.witnesses[seat]
     scenes = [sitting.scene(seat) | witness.take_news()]
     decisions = 0

@@ -11,22 +11,22 @@ from typing import Any
 
 from cardlab.core.errors import IllegalAction
 from cardlab.web import limits
+from cardlab.web.catalog import OfferedGame
+from cardlab.web.claim_race import ClaimRace
+from cardlab.web.connection import Connection
+from cardlab.web.game_session import GameSession
 from cardlab.web.limits import Refusal
-from cardlab.web.line import Line
-from cardlab.web.menu import Offer
-from cardlab.web.messages import Move
-from cardlab.web.sitting import Sitting
-from cardlab.web.store import Person, Played, Record, Store
-from cardlab.web.window import Window
+from cardlab.web.messages import MoveMessage
+from cardlab.web.store import Person, StoredMove, StoredTable, TableStore
 
 
 class Room:
     """Every change is checked, made, stored and only then shown, with no `await` in between."""
 
-    def __init__(self, offer: Offer, record: Record, store: Store) -> None:
+    def __init__(self, offer: OfferedGame, record: StoredTable, store: TableStore) -> None:
         self.offer, self.record, self._store = offer, record, store
         self.table = offer.table_with(record.settings)
-        self.lines: list[Line] = []
+        self.lines: list[Connection] = []
         self.stirred = asyncio.Event()
         """Set whenever the croupier may have something new to do."""
         self.last_seen = dict.fromkeys(range(len(record.people)), time.monotonic())
@@ -36,7 +36,7 @@ class Room:
         self._restore()
 
     def _restore(self) -> None:
-        self.sitting = Sitting(self.table, self.record, self._store.moves(self.record.id))
+        self.sitting = GameSession(self.table, self.record, self._store.moves(self.record.id))
         self._settle()
         if self.window:
             self.window.answers |= {
@@ -50,7 +50,7 @@ class Room:
         self.since = time.monotonic()
         self.unready = set(self.sitting.witnesses) if self.sitting.at_break else set()
         """At a break, the people who have yet to ask to go on."""
-        self.window = None if self.unready else Window.opening(self.sitting)
+        self.window = None if self.unready else ClaimRace.opening(self.sitting)
 
     # People
 
@@ -61,7 +61,7 @@ class Room:
     def present(self) -> set[int]:
         return {seat for line in self.lines if (seat := self.seat_of(line.player)) is not None}
 
-    def enter(self, line: Line) -> None:
+    def enter(self, line: Connection) -> None:
         seat = self.seat_of(line.player)
         if seat is None and self.record.started:
             raise Refusal("this game has started, and you have no seat at it", 403)
@@ -79,7 +79,7 @@ class Room:
             self.last_seen[seat] = time.monotonic()
         self.show(line)
 
-    def leave(self, line: Line) -> None:
+    def leave(self, line: Connection) -> None:
         if line not in self.lines:
             return
         self.lines.remove(line)
@@ -120,7 +120,7 @@ class Room:
             if not self.unready:
                 self.sitting.deal_on()
                 self.since = time.monotonic()
-                self.window = Window.opening(self.sitting)
+                self.window = ClaimRace.opening(self.sitting)
             self.show()
 
     def amend(self, **changes: Any) -> None:
@@ -146,7 +146,7 @@ class Room:
         asked = list(self.window.views) if self.window else []
         return asked.index(seat) if seat in asked else 0
 
-    def move(self, seat: int, move: Move) -> None:
+    def move(self, seat: int, move: MoveMessage) -> None:
         sitting, window = self.sitting, self.window
         if not self.record.started or sitting.over:
             raise Refusal("the game is over" if sitting.over else "the game has not started")
@@ -159,7 +159,7 @@ class Room:
         if sitting.scripted(self._ahead(seat)) not in (None, move.action):
             raise Refusal("in this lesson, make the move that the coach asks for")
         if window is None:
-            self.play([Played(move.action, None, True)])
+            self.play([StoredMove(move.action, None, True)])
             return
         answer = window.vet(seat, move.action, move.ms)
         earlier = [each for each in self.record.answers if each[0] == window.step]
@@ -167,7 +167,7 @@ class Room:
         window.answers[seat] = answer
         self.show(to=seat)
 
-    def play(self, moves: Sequence[Played], asides: dict[int, str] | None = None) -> None:
+    def play(self, moves: Sequence[StoredMove], asides: dict[int, str] | None = None) -> None:
         """Make moves, all or none. `asides` are lines for single seats, to follow them."""
         sitting = self.sitting
         step = sitting.step
@@ -195,7 +195,7 @@ class Room:
 
     # Frames
 
-    def show(self, newcomer: Line | None = None, to: int | None = None) -> None:
+    def show(self, newcomer: Connection | None = None, to: int | None = None) -> None:
         """Send everyone, or one seat, the table as they may see it."""
         self.stirred.set()
         news = {seat: witness.take_news() for seat, witness in self.sitting.witnesses.items()}

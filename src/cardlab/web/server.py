@@ -13,13 +13,13 @@ import uvicorn
 from cardlab.core.errors import UserError
 from cardlab.web import limits, store
 from cardlab.web.app import make_app
-from cardlab.web.guard import tidy_origin
-from cardlab.web.hall import Hall
-from cardlab.web.menu import Offer
+from cardlab.web.auth import tidy_origin
+from cardlab.web.catalog import OfferedGame
+from cardlab.web.table_registry import TableRegistry
 
 
 def serve(
-    offers: dict[str, Offer],
+    offers: dict[str, OfferedGame],
     folder: Path,
     host: str,
     port: int,
@@ -33,7 +33,7 @@ def serve(
         place = f"[{host}]" if ":" in host else host
         address = f"http://{place}:{listener.getsockname()[1]}"
         config = uvicorn.Config(
-            make_app(Hall(offers, kept, timing), [address, *trusted]),
+            make_app(TableRegistry(offers, kept, timing), [address, *trusted]),
             ws="websockets-sansio",
             ws_max_size=limits.FRAME_BYTES,
             ws_per_message_deflate=False,  # it would take more memory than all else at a table

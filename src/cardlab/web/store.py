@@ -13,9 +13,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardlab.arena.folder_lock import claimed
 from cardlab.core.errors import UserError
 from cardlab.core.options import Value
+from cardlab.runs.folder_lock import locked_folder
 
 STORE_NAME = "table.sqlite"
 FORMAT = 1
@@ -62,7 +62,7 @@ _SCHEMA = f"""
 """
 
 
-class Played(NamedTuple):
+class StoredMove(NamedTuple):
     action: int
     reaction_ms: int | None = None
     by_person: bool = False
@@ -76,7 +76,7 @@ class Person:
 
 
 @dataclass(frozen=True)
-class Record:
+class StoredTable:
     """With its moves, all that there is to a table. No browser is ever sent one."""
 
     id: str
@@ -97,7 +97,7 @@ class Record:
     """What people answered in the latest race: the step, seat, action and reaction of each."""
 
 
-class Store:
+class TableStore:
     """A write survives the process's death as soon as it returns, and seldom waits for the disk.
 
     One connection makes every write and every checkpoint. Before version 3.51.3, SQLite can corrupt
@@ -117,7 +117,7 @@ class Store:
         with contextlib.suppress(FileNotFoundError), self._log.open("r+b", buffering=0) as log:
             os.fsync(log.fileno())
 
-    def save(self, record: Record) -> None:
+    def save(self, record: StoredTable) -> None:
         people = [person for person in record.people if person]
         with self._db as db:
             db.execute(
@@ -134,7 +134,7 @@ class Store:
                 )
 
     def add_moves(
-        self, table: str, step: int, moves: Sequence[Played], result: tuple[float, str] | None
+        self, table: str, step: int, moves: Sequence[StoredMove], result: tuple[float, str] | None
     ) -> None:
         """Keep moves. The last of a table come with its first seat's score and marks."""
         rows = [(table, step + index, *move) for index, move in enumerate(moves)]
@@ -147,17 +147,17 @@ class Store:
                 query = "UPDATE daily SET score = ?, marks = ?, finished = ? WHERE id = ?"
                 db.execute(query, (*result, now, table))
 
-    def record(self, table: str) -> Record | None:
+    def record(self, table: str) -> StoredTable | None:
         row = self._db.execute("SELECT record FROM tables WHERE id = ?", (table,)).fetchone()
         return row and _record(row[0])
 
-    def moves(self, table: str) -> list[Played]:
+    def moves(self, table: str) -> list[StoredMove]:
         query = "SELECT action, reaction_ms, by_person FROM moves WHERE id = ? ORDER BY step"
         return [
-            Played(action, ms, bool(by)) for action, ms, by in self._db.execute(query, (table,))
+            StoredMove(action, ms, bool(by)) for action, ms, by in self._db.execute(query, (table,))
         ]
 
-    def tables_of(self, player: str, most: int) -> list[tuple[Record, bool]]:
+    def tables_of(self, player: str, most: int) -> list[tuple[StoredTable, bool]]:
         """Return a player's latest tables, and whether each is over."""
         query = (
             "SELECT record, over FROM seats JOIN tables USING (id) WHERE player = ?"
@@ -192,24 +192,24 @@ class Store:
         return self._db.execute(query, (day, game)).fetchall()
 
 
-def _record(text: str) -> Record:
+def _record(text: str) -> StoredTable:
     values = json.loads(text)
     people = [person and Person(**person) for person in values["people"]]
-    return Record(**values | {"people": people})
+    return StoredTable(**values | {"people": people})
 
 
 @contextlib.contextmanager
-def opened(folder: Path) -> Iterator[Store]:
+def opened(folder: Path) -> Iterator[TableStore]:
     """Open a folder's store, or start one, and keep other servers out of it."""
     path = folder / STORE_NAME
-    with claimed(folder), contextlib.ExitStack() as stack:
+    with locked_folder(folder), contextlib.ExitStack() as stack:
         try:
             if not path.exists():
                 path.touch(0o600)  # whoever reads it can work out every deal
             db = sqlite3.connect(path.absolute(), check_same_thread=False)
             stack.callback(db.close)
             _prepare(db, path)
-            store = Store(db, path)
+            store = TableStore(db, path)
         except (sqlite3.Error, OSError) as error:
             raise UserError(f"cannot use {path}: {error}") from error
         yield store

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import cardlab
 from cardlab.games.gabo.monsoon.bot import Player
 from cardlab.games.gabo.monsoon.cards import UNSEEN
-from cardlab.games.gabo.monsoon.totals import Totals
+from cardlab.games.gabo.monsoon.totals import TotalDistribution
 
 VALUES = [*range(1, 13)] * 4 + [13, 13, 0, 0, 0, 0]
 FIVE = 4  # its rank
@@ -37,7 +37,7 @@ def unseen(*seen: int) -> list[int]:
 def test_totals_agree_with_enumerating_the_hidden_cards(joker, red_king, limit):
     scene = Scene("3c 2c 9c 9d", "Ad 4d 5d 7d", joker=joker, red_king=red_king)
     position = reading(scene).position
-    totals = Totals(position.pack)
+    totals = TotalDistribution(position.pack)
     totals.add_up(position.own.cards, 4, limit)
     hidden = [value for value in unseen(3, 2, 6) if value] + [joker, joker, red_king, red_king]
     sums = [5 + first + second for first, second in itertools.product(hidden, repeat=2)]

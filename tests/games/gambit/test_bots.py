@@ -7,7 +7,7 @@ from harness import SOURCE, needs_compiled, run_json, timeless
 
 import cardlab
 from cardlab.games.gambit import actions
-from cardlab.games.gambit.scorer import Scorer
+from cardlab.games.gambit.scorer import ActionScorer
 
 CLOSE = 1e-4  # a Draw's mean is rounded down to 1/65,536 of a point
 
@@ -33,7 +33,7 @@ def scores_of(scorer, view):
 )
 def test_every_legal_action_is_scored_as_normal_is_described(settings, weights):
     game = cardlab.load_game("gambit", **settings)
-    scorer = Scorer(game, weights)
+    scorer = ActionScorer(game, weights)
     for view in views(game, 1):
         plain = reference.PlainNormal(view, **weights)
         scored = scores_of(scorer, view)
@@ -44,12 +44,12 @@ def test_every_legal_action_is_scored_as_normal_is_described(settings, weights):
 
 def test_a_seat_that_is_not_to_move_has_nothing_to_score():
     game = cardlab.load_game("gambit")
-    assert scores_of(Scorer(game), game.start().view(1)) == []
+    assert scores_of(ActionScorer(game), game.start().view(1)) == []
 
 
 def test_normal_takes_the_best_draft_or_draw_unless_a_gambit_is_better():
     game = cardlab.load_game("gambit")
-    scorer, bot = Scorer(game), cardlab.load_bot(game, "normal:draw_gap=100")
+    scorer, bot = ActionScorer(game), cardlab.load_bot(game, "normal:draw_gap=100")
     for view in views(game, 2, 4):
         scores = dict(scores_of(scorer, view))
         plain = [score for one, score in scores.items() if actions.kind_of(one) != actions.GAMBIT]
@@ -58,7 +58,7 @@ def test_normal_takes_the_best_draft_or_draw_unless_a_gambit_is_better():
 
 def test_normals_short_cuts_seldom_cost_it_anything():
     game = cardlab.load_game("gambit")
-    scorer, bot, lost = Scorer(game), cardlab.load_bot(game, "normal"), []
+    scorer, bot, lost = ActionScorer(game), cardlab.load_bot(game, "normal"), []
     for view in views(game, 3, 6):
         scores = dict(scores_of(scorer, view))
         lost.append(max(scores.values()) - scores[bot.act(view)])
@@ -96,7 +96,7 @@ def test_a_move_depends_on_the_view_alone(name):
 
 def test_the_guide_lists_the_best_moves_but_no_three_drafts_that_play_alike():
     game = cardlab.load_game("gambit")
-    guide, scorer = game.guide(game), Scorer(game, {"battle": 0.15, "gambit_cost": 0})
+    guide, scorer = game.guide(game), ActionScorer(game, {"battle": 0.15, "gambit_cost": 0})
 
     def sort_of(action):
         name = game.action_name(action)

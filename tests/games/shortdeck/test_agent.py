@@ -17,10 +17,10 @@ from hypothesis import strategies as st
 from poker import CALL, GAME, HOLDEM, POT, agent, played
 
 import cardlab
-from cardlab.core.specs import parse_spec
-from cardlab.games.shortdeck.wire import bodies, reading
-from cardlab.games.shortdeck.wire.agent import Agent
-from cardlab.games.shortdeck.wire.packing import pack
+from cardlab.games.shortdeck.competition import request_reader, request_writer
+from cardlab.games.shortdeck.competition.agent import Agent
+from cardlab.games.shortdeck.competition.packing import pack
+from cardlab.loading.bot_specs import parse_spec
 
 SHORT = GAME.with_settings(hands=150)
 ACT = {"observation": GAME.observation(played(GAME.start(), POT, CALL).view(1)), "hand_results": []}
@@ -60,12 +60,17 @@ def test_a_view_holds_exactly_what_the_wire_carries(game, deal):
     state, rng, last = game.start("wire", deal), cardlab.Rng(deal), [None, None]
     while not state.is_over():
         view = state.view(state.to_move())
-        last[view.seat] = reading.view_of(game, json.loads(json.dumps(bodies.observation(view))))
+        last[view.seat] = request_reader.view_of(
+            game, json.loads(json.dumps(request_writer.observation(view)))
+        )
         assert last[view.seat].to_dict() == view.to_dict()
         state.apply(rng.choice(state.legal_actions()))
     for seat in (0, 1):
         view = state.parting_view(seat)
-        assert reading.ending_of(game, bodies.result(view), last[seat]).to_dict() == view.to_dict()
+        assert (
+            request_reader.ending_of(game, request_writer.result(view), last[seat]).to_dict()
+            == view.to_dict()
+        )
 
 
 def test_a_match_over_http_equals_the_match_in_process(url, monkeypatch):
@@ -143,7 +148,7 @@ JSON = st.recursive(
     lambda inner: st.lists(inner, max_size=5) | st.dictionaries(st.just("action"), inner),
     max_leaves=6,
 )
-RESULT = bodies.result(played(GAME.start(), *[CALL] * 8).parting_view(0))
+RESULT = request_writer.result(played(GAME.start(), *[CALL] * 8).parting_view(0))
 
 
 @given(st.sampled_from([*ACT["observation"], *RESULT]), JSON)
@@ -176,7 +181,7 @@ def test_a_packed_champion_plays_the_same_with_nothing_but_its_folder(here, monk
     files = sorted(path for path in Path("entry").rglob("*") if path.is_file())
     assert {path.suffix for path in files} == {".py", ".toml", ".txt", ".safetensors"}
     # A slow machine must not decide this; the start-up time is measured in the docs.
-    monkeypatch.setattr("cardlab.games.shortdeck.wire.entries.START_SECONDS", 200.0)
+    monkeypatch.setattr("cardlab.games.shortdeck.competition.entries.START_SECONDS", 200.0)
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(here / "cache"))
     game = GAME.with_settings(hands=60)
     packed, local = (

@@ -7,7 +7,7 @@ from poker import CALL, FOLD, GAME, HALF, HOLDEM, POT, played
 import cardlab
 from cardlab.games.shortdeck.bots.generated import Style
 from cardlab.games.shortdeck.bots.pacing import Pacer
-from cardlab.games.shortdeck.bots.spot import UNRAISED
+from cardlab.games.shortdeck.bots.situation import UNRAISED
 
 FAMILIES = {family.name: family for family in GAME.field}
 BASIC = "random", "station", "always-half", "always-pot"

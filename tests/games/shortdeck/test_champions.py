@@ -8,7 +8,7 @@ from harness import needs_compiled
 from poker import CALL, GAME, HOLDEM, POT, dealt, played
 
 import cardlab
-from cardlab.core.modelfile import ModelFile
+from cardlab.formats.model_file import ModelFile
 from cardlab.games.shortdeck.roster import BEDROCK
 
 pytestmark = needs_compiled

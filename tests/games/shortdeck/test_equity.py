@@ -8,7 +8,7 @@ from harness import run, run_json
 from poker import GAME, best_hand, cards
 
 import cardlab
-from cardlab.games.shortdeck.pieces import mask_of
+from cardlab.games.shortdeck.constants import mask_of
 
 HAND, FLOP = "AsKd9h8h6c", "7hThKc"
 

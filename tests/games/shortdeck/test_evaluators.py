@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from poker import CALL, GAME, HOLDEM, ORDER, best_hand, played
 
 import cardlab
+from cardlab.games.shortdeck.constants import mask_of
 from cardlab.games.shortdeck.odds import kernels
 from cardlab.games.shortdeck.odds.tables import tables
-from cardlab.games.shortdeck.pieces import mask_of
 from cardlab.games.shortdeck.ranking import ranking
 
 RARE = {"straight flush": 10_560, "four of a kind": 44_640, "flush": 175_560, "full house": 633_024}

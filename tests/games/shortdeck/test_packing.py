@@ -11,8 +11,8 @@ from harness import run
 from poker import GAME
 
 import cardlab
-from cardlab.core.specs import parse_spec
-from cardlab.games.shortdeck.wire.packing import pack
+from cardlab.games.shortdeck.competition.packing import pack
+from cardlab.loading.bot_specs import parse_spec
 
 # It ends the server just before the bind, so that no test ever listens on every address.
 TELL_ADDRESS = """import os, runpy, sys

@@ -12,7 +12,7 @@ from harness import COMMAND, environment, run_json
 from poker import GAME, mock_entry
 
 import cardlab
-from cardlab.games.shortdeck.wire import entries
+from cardlab.games.shortdeck.competition import entries
 
 SHORT = GAME.with_settings(hands=20)
 CALLS = {"action": "CHECK_CALL"}

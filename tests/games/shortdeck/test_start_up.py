@@ -10,9 +10,9 @@ from harness import environment
 from poker import GAME
 
 import cardlab
-from cardlab.core.specs import parse_spec
-from cardlab.games.shortdeck.wire.agent import Agent
-from cardlab.games.shortdeck.wire.packing import pack
+from cardlab.games.shortdeck.competition.agent import Agent
+from cardlab.games.shortdeck.competition.packing import pack
+from cardlab.loading.bot_specs import parse_spec
 
 # It runs agent.py with an empty cache, plays two halves in place of serving, and lists what
 # Numba compiled from source or loaded, and the models that were opened, before and after.
@@ -71,7 +71,7 @@ class Branching(cardlab.Bot):
 
 @pytest.fixture(autouse=True)
 def _patient(monkeypatch):
-    monkeypatch.setattr("cardlab.games.shortdeck.wire.entries.START_SECONDS", 200.0)
+    monkeypatch.setattr("cardlab.games.shortdeck.competition.entries.START_SECONDS", 200.0)
 
 
 def packed(bot, game=GAME):
@@ -137,8 +137,8 @@ def test_a_bot_that_is_slow_to_make_is_made_for_both_halves_before_the_match(mon
             asked.append(self)
             return 1
 
-    monkeypatch.setattr("cardlab.games.shortdeck.wire.agent._SLOW_SECONDS", -1.0)
-    monkeypatch.setattr("cardlab.games.shortdeck.wire.agent._SPARE_SECONDS", 1e9)
+    monkeypatch.setattr("cardlab.games.shortdeck.competition.agent._SLOW_SECONDS", -1.0)
+    monkeypatch.setattr("cardlab.games.shortdeck.competition.agent._SPARE_SECONDS", 1e9)
     agent, counts = Agent(GAME, parse_spec(GAME, Slow)), []
     made.clear()
     for _ in range(3):

@@ -11,9 +11,9 @@ from cardlab.core.bot import Bot
 from cardlab.core.options import Option
 from cardlab.core.table import Table
 from cardlab.core.view import View
-from cardlab.games.gabo import pieces as p
-from cardlab.games.gabo.reading import Reading
+from cardlab.games.gabo import constants as p
 from cardlab.games.gabo.rules import GaboState
+from cardlab.games.gabo.slot_estimates import SlotEstimates
 
 _FLAT_VALUE: Final = 7.0
 _FINISH_FROM: Final = 2
@@ -80,7 +80,7 @@ class BeliefBot(Bot):
         self.tracker_value: float = params["tracker_value"]
         self.finisher: bool = params["finisher"]
         self.public: bool = params.get("public", True)
-        self.reading: Final = Reading()
+        self.reading: Final = SlotEstimates()
 
     def act(self, view: View) -> int:
         state = cast(GaboState, view.known)

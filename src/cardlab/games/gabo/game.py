@@ -6,17 +6,17 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from cardlab.core.benchmarks import Benchmark
 from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.view import View
-from cardlab.games.gabo import pieces
-from cardlab.games.gabo.field import FIELD
+from cardlab.extensions.benchmarks import Benchmark
+from cardlab.games.gabo import constants
 from cardlab.games.gabo.guide import GaboGuide
+from cardlab.games.gabo.opponents import FIELD
 from cardlab.games.gabo.roster import ROSTER
 from cardlab.games.gabo.rulebook import OPTIONS, RULEBOOK
-from cardlab.games.gabo.rules import FAILED_CALL_PENALTY, WINNER_SCORE, GaboState, Settings
+from cardlab.games.gabo.rules import FAILED_CALL_PENALTY, WINNER_SCORE, GaboSettings, GaboState
 from cardlab.games.gabo.typhoon.features import GaboFeatures
 
 
@@ -32,7 +32,7 @@ class Gabo(Game):
     features = GaboFeatures
     trainee = "typhoon:breadth=1"
     fallbacks = ("typhoon", "search:playout=monsoon,deals=24", "monsoon", "heuristic")
-    events = pieces.EVENT_KINDS
+    events = constants.EVENT_KINDS
     benchmarks = (
         Benchmark(("apex", "apex")),
         Benchmark(("monsoon", "apex"), unit="decisions", beside=("apex", "apex")),
@@ -42,14 +42,14 @@ class Gabo(Game):
     block_deals = 10
 
     @cached_property
-    def typed_settings(self) -> Settings:
-        return Settings(self.settings)
+    def typed_settings(self) -> GaboSettings:
+        return GaboSettings(self.settings)
 
     def validate(self) -> None:
         hand, peeks = self.settings["hand"], self.settings["peeks"]
         if peeks > hand:
             raise UserError(f"peeks={peeks} is more than hand={hand}; the nearest is peeks={hand}")
-        most = (pieces.CARDS - 2) // self.seats
+        most = (constants.CARDS - 2) // self.seats
         if hand > most:
             raise UserError(
                 f"hand={hand} is too many cards for {self.seats} seats; the nearest is hand={most}"
@@ -73,29 +73,29 @@ class Gabo(Game):
             Zone("deck"),
             Zone("pile", seen_by="all"),
             Zone("drawn", places=1),
-            Zone("slots", each_seat=True, holes=True, places=pieces.ROW),
+            Zone("slots", each_seat=True, holes=True, places=constants.ROW),
         ]
 
     def action_name(self, action: int) -> str:
-        return pieces.action_name(action)
+        return constants.action_name(action)
 
     def action_kind(self, action: int) -> str:
-        whole_hands = pieces.SWAP_HANDS <= action < pieces.LOOK
+        whole_hands = constants.SWAP_HANDS <= action < constants.LOOK
         return "swap hands" if whole_hands else super().action_kind(action)
 
     def action_count(self) -> int:
-        return pieces.SWAP + self.seats * pieces.ROW * pieces.ROW
+        return constants.SWAP + self.seats * constants.ROW * constants.ROW
 
     def caption(self, view: View) -> str:
         said = [f"Round {view.round + 1}; scores {', '.join(map(str, view.scores))}."]
         if not view.is_over():
-            if view.caller != pieces.NOBODY:
+            if view.caller != constants.NOBODY:
                 said.append(f"Seat {view.caller} has called Gabo.")
-            if view.phase == pieces.WINDOW:
+            if view.phase == constants.WINDOW:
                 said.append("The top discard may be matched.")
-            elif view.phase == pieces.ABILITY:
+            elif view.phase == constants.ABILITY:
                 said.append(f"Seat {view.player} may use the top discard's ability.")
-            elif view.phase == pieces.GIVING:
+            elif view.phase == constants.GIVING:
                 said.append(f"Seat {view.to_move()} may give seat {view.receiver} a card.")
         return " ".join(said)
 
@@ -106,7 +106,7 @@ class Gabo(Game):
 
     def payoff_range(self) -> tuple[float, float]:
         values = sorted(card.value for card in self.layout.cards for _ in range(card.copies))
-        dearest = sum(values[-pieces.MOST_HELD :]) + FAILED_CALL_PENALTY
+        dearest = sum(values[-constants.MOST_HELD :]) + FAILED_CALL_PENALTY
         cheapest = min(WINNER_SCORE, sum(value for value in values if value < 0))
         highest = self.settings["target"] - 1 + dearest
         lowest = self.settings["max_rounds"] * cheapest

@@ -12,9 +12,9 @@ from cardlab.core.layout import HIDDEN
 from cardlab.core.state import State
 from cardlab.core.table import Table
 from cardlab.core.view import View
-from cardlab.games.gabo import pieces as p
-from cardlab.games.gabo.reading import Reading
+from cardlab.games.gabo import constants as p
 from cardlab.games.gabo.rules import GaboState
+from cardlab.games.gabo.slot_estimates import SlotEstimates
 from cardlab.games.margins import margins
 
 # A card of value v that its holder has seen is weighted by exp(-steepness * v**2). The steepness
@@ -32,7 +32,7 @@ _CALL_MARGIN: Final = 1.0
 class GaboGuide(Guide):
     def __init__(self, game: Any) -> None:
         super().__init__(game)
-        self._reading: Final = Reading()
+        self._reading: Final = SlotEstimates()
         self._reading.kept_value = _KEPT_VALUE
 
     def shortlist(self, view: View) -> list[int]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from mypy_extensions import i64
 
 from cardlab.core.layout import EMPTY
-from cardlab.games.gabo.pieces import (
+from cardlab.games.gabo.constants import (
     ABILITY,
     CALL,
     CLAIM,

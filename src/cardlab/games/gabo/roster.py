@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cardlab.core.game import RosterBot
 from cardlab.core.options import Value
-from cardlab.games.gabo import personalities as habits
+from cardlab.games.gabo import weak_bots as habits
 from cardlab.games.gabo.belief import BeliefBot
 from cardlab.games.gabo.monsoon import Monsoon
 from cardlab.games.gabo.searcher import SEARCHER

@@ -6,7 +6,7 @@ from functools import partial
 
 from cardlab.core.game import Rule
 from cardlab.core.options import Option
-from cardlab.games.gabo.pieces import MOST_HELD, MOST_SEATS
+from cardlab.games.gabo.constants import MOST_HELD, MOST_SEATS
 
 OPTIONS = (
     Option("players", 2, 1, MOST_SEATS, "seats at the table"),

@@ -11,8 +11,8 @@ from cardlab.core.hashing import fold
 from cardlab.core.layout import EMPTY
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
-from cardlab.games.gabo import legality, race
-from cardlab.games.gabo import pieces as p
+from cardlab.games.gabo import claim_order, legality
+from cardlab.games.gabo import constants as p
 from cardlab.games.margins import margins
 
 WINNER_SCORE: Final = -10
@@ -21,7 +21,7 @@ _IMAGINED_GUESS: Final = 0.02
 
 
 @final
-class Settings:
+class GaboSettings:
     """The rule settings, typed so that compiled code reads them quickly."""
 
     def __init__(self, values: dict[str, Any]) -> None:
@@ -72,7 +72,7 @@ class GaboState(State):
 
     def __init__(self, game: Any) -> None:
         super().__init__(game)
-        self.settings: Final[Settings] = game.typed_settings
+        self.settings: Final[GaboSettings] = game.typed_settings
         self.phase: i64 = p.TURN
         self.player: i64 = 0
         self.starter: i64 = 0
@@ -240,7 +240,7 @@ class GaboState(State):
         self.claims = NO_CLAIMS
         times = [self._reaction_ms(claim) for claim in claims]
         while claims:
-            index = race.next_claim(times, self.chance) if len(claims) > 1 else 0
+            index = claim_order.next_claim(times, self.chance) if len(claims) > 1 else 0
             times.pop(index)
             seat, slot, _ = claims.pop(index)
             if self._matches(slot):
@@ -255,7 +255,7 @@ class GaboState(State):
         seat, slot, measured = claim
         if measured != NONE:
             return float(measured)
-        return race.bot_reaction_ms(self.table.has_seen(seat, slot), self.chance)
+        return claim_order.bot_reaction_ms(self.table.has_seen(seat, slot), self.chance)
 
     def _matches(self, slot: i64) -> bool:
         return p.rank_of(self.table.card(slot)) == p.rank_of(self.top_discard())

@@ -11,7 +11,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from cardlab.games.gambit.pieces import EXHIBIT_NAMES, EXHIBITS
+from cardlab.games.gambit.constants import EXHIBIT_NAMES, EXHIBITS
 
 # Kinds. A Draw has no other part, so its kind is also its action.
 DRAW: Final[i64] = 0

@@ -6,18 +6,18 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from cardlab.core.benchmarks import Benchmark
 from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.view import View
-from cardlab.games.gambit import actions, pieces
-from cardlab.games.gambit.field import FIELD
+from cardlab.extensions.benchmarks import Benchmark
+from cardlab.games.gambit import actions, constants
+from cardlab.games.gambit.features.encoding import GambitFeatures
 from cardlab.games.gambit.guide import GambitGuide
-from cardlab.games.gambit.learnt.features import GambitFeatures
+from cardlab.games.gambit.opponents import FIELD
 from cardlab.games.gambit.roster import ROSTER
 from cardlab.games.gambit.rulebook import OPTIONS, RULEBOOK
-from cardlab.games.gambit.rules import GambitState, Settings
+from cardlab.games.gambit.rules import GambitSettings, GambitState
 
 
 class Gambit(Game):
@@ -32,7 +32,7 @@ class Gambit(Game):
     features = GambitFeatures
     trainee = "brutal"
     fallbacks = ("curator", "brutal", "hard", "normal", "greedy")
-    events = pieces.EVENT_KINDS
+    events = constants.EVENT_KINDS
     benchmarks = (
         Benchmark(("normal", "normal")),
         *(Benchmark((bot,), unit="turns") for bot in ("normal", "hard", "brutal", "curator")),
@@ -41,8 +41,8 @@ class Gambit(Game):
     block_deals = 10
 
     @cached_property
-    def typed_settings(self) -> Settings:
-        return Settings(self.settings)
+    def typed_settings(self) -> GambitSettings:
+        return GambitSettings(self.settings)
 
     def validate(self) -> None:
         jokers, hand, market = (self.settings[name] for name in ("jokers", "hand", "market"))
@@ -51,7 +51,7 @@ class Gambit(Game):
                 f"jokers={jokers} is more than market={market}, so a joker might find no card to"
                 f" be exchanged for; the nearest is jokers={market}"
             )
-        spare = 4 * pieces.ranks_in_play(self.seats) + jokers - self.seats * pieces.PLACES
+        spare = 4 * constants.ranks_in_play(self.seats) + jokers - self.seats * constants.PLACES
         if spare - self.seats * hand < market:
             nearest = f"hand={max(spare - market, 0) // self.seats}"
             if market > spare:
@@ -62,23 +62,23 @@ class Gambit(Game):
             )
 
     def cards(self) -> list[Card]:
-        ranks = pieces.RANKS[: pieces.ranks_in_play(self.seats)]
-        cards = [replace(card, rank=pieces.ACE - card.rank) for card in french_cards(ranks)]
+        ranks = constants.RANKS[: constants.ranks_in_play(self.seats)]
+        cards = [replace(card, rank=constants.ACE - card.rank) for card in french_cards(ranks)]
         if self.settings["jokers"]:
             cards.append(Card("Jo", suit=4, copies=self.settings["jokers"]))
         return cards
 
     def zones(self) -> list[Zone]:
         # In the joker exchange the Market's row grows, past the holes that its jokers left.
-        stalls = max(self.settings["market"], pieces.OPEN_CARDS) + self.settings["jokers"]
+        stalls = max(self.settings["market"], constants.OPEN_CARDS) + self.settings["jokers"]
         return [
             Zone("deck"),
             Zone("market", seen_by="all", holes=True, places=stalls),
-            Zone("aside", seen_by="all", places=pieces.OPEN_CARDS),
+            Zone("aside", seen_by="all", places=constants.OPEN_CARDS),
             Zone("hand", seen_by="owner", ordered=False, places=self.settings["hand"] + 1),
             *(
-                Zone(name, seen_by="all", each_seat=True, places=pieces.capacity(exhibit))
-                for exhibit, name in enumerate(pieces.EXHIBIT_NAMES)
+                Zone(name, seen_by="all", each_seat=True, places=constants.capacity(exhibit))
+                for exhibit, name in enumerate(constants.EXHIBIT_NAMES)
             ),
         ]
 
@@ -95,7 +95,7 @@ class Gambit(Game):
             counts["Gambits left"] = view.gambits_left
         told = "; ".join(f"{name} {', '.join(map(str, each))}" for name, each in counts.items())
         last = " This is the last lap." if view.last_lap and not view.is_over() else ""
-        return f"Round {view.round + 1} of {pieces.ROUNDS}; {told}.{last}"
+        return f"Round {view.round + 1} of {constants.ROUNDS}; {told}.{last}"
 
     def web_table(self) -> Any:
         from cardlab.games.gambit.web.table import GambitTable
@@ -103,8 +103,8 @@ class Gambit(Game):
         return GambitTable(self)
 
     def payoff_range(self) -> tuple[float, float]:
-        exhibits = range(pieces.EXHIBITS)
-        most = pieces.ROUNDS * sum(
-            2 * pieces.capacity(e) + pieces.battle_bonus(e) for e in exhibits
+        exhibits = range(constants.EXHIBITS)
+        most = constants.ROUNDS * sum(
+            2 * constants.capacity(e) + constants.battle_bonus(e) for e in exhibits
         )
         return -most, most

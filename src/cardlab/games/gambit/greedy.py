@@ -10,9 +10,9 @@ from cardlab.core.bot import Bot
 from cardlab.core.options import Option
 from cardlab.core.view import View
 from cardlab.games.gambit import actions as a
-from cardlab.games.gambit import pieces as p
-from cardlab.games.gambit.bids import NO_BID, action_of, bid
+from cardlab.games.gambit import constants as p
 from cardlab.games.gambit.rules import GambitState
+from cardlab.games.gambit.scored_actions import NO_BID, action_of, bid
 from cardlab.games.gambit.sets import points_of
 
 

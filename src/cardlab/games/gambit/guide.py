@@ -10,9 +10,9 @@ from cardlab.core.guide import Guide
 from cardlab.core.state import State
 from cardlab.core.view import View
 from cardlab.games.gambit import actions as a
-from cardlab.games.gambit import pieces as p
+from cardlab.games.gambit import constants as p
 from cardlab.games.gambit.rules import GambitState
-from cardlab.games.gambit.scorer import Scorer
+from cardlab.games.gambit.scorer import ActionScorer
 from cardlab.games.margins import leads
 
 # A playout costs more the earlier it starts, so the list grows as the round runs out.
@@ -29,7 +29,7 @@ _RANKING: Final = {"battle": 0.15, "gambit_cost": 0.0}
 class GambitGuide(Guide):
     def __init__(self, game: Any) -> None:
         super().__init__(game)
-        self._scorer: Final = Scorer(game, _RANKING)
+        self._scorer: Final = ActionScorer(game, _RANKING)
 
     def shortlist(self, view: View) -> list[int]:
         """Return the moves that Normal's scoring puts first, but not many that are alike."""

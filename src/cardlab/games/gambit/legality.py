@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from cardlab.core.table import Table
 from cardlab.games.gambit import actions as a
-from cardlab.games.gambit import pieces as p
+from cardlab.games.gambit import constants as p
 
 if TYPE_CHECKING:
     from cardlab.games.gambit.rules import GambitState

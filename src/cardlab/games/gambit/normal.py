@@ -9,7 +9,7 @@ from mypy_extensions import mypyc_attr
 from cardlab.core.bot import Bot
 from cardlab.core.options import Option
 from cardlab.core.view import View
-from cardlab.games.gambit.scorer import WEIGHTS, Scorer
+from cardlab.games.gambit.scorer import WEIGHTS, ActionScorer
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -17,7 +17,7 @@ class Normal(Bot):
     PARAMETERS: ClassVar[tuple[Option, ...]] = WEIGHTS
 
     def __init__(self) -> None:
-        self._scorer: Final = Scorer(self.game, self.params)
+        self._scorer: Final = ActionScorer(self.game, self.params)
 
     def act(self, view: View) -> int:
         return self._scorer.best(view)

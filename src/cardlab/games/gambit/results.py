@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardlab.core.view import View
-from cardlab.games.gambit import pieces, sets
+from cardlab.games.gambit import constants, sets
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def score_round(game: Any, exhibits: Sequence[Sequence[Sequence[int]]]) -> Round
     points = [sum(exhibit.points for exhibit in own) for own in scored]
     for exhibit, winner in enumerate(winners):
         if winner is not None:
-            points[winner] += pieces.battle_bonus(exhibit)
+            points[winner] += constants.battle_bonus(exhibit)
     return RoundResult(scored, winners, tuple(points))
 
 
@@ -81,7 +81,7 @@ def last_round(view: View) -> RoundResult | None:
         if event.kind == "exhibited" and event.source is not None and event.card is not None:
             by_zone.setdefault(view.table.layout.zone_of[event.source], []).append(event.card)
     exhibits = [
-        [by_zone.get(view.table.zone(name, seat), []) for name in pieces.EXHIBIT_NAMES]
+        [by_zone.get(view.table.zone(name, seat), []) for name in constants.EXHIBIT_NAMES]
         for seat in range(view.seats)
     ]
     return score_round(view.game, exhibits)

@@ -6,7 +6,7 @@ from functools import partial
 
 from cardlab.core.game import Rule
 from cardlab.core.options import Option
-from cardlab.games.gambit.pieces import MOST_IN_HAND, MOST_IN_MARKET, OPEN_CARDS
+from cardlab.games.gambit.constants import MOST_IN_HAND, MOST_IN_MARKET, OPEN_CARDS
 
 OPTIONS = (
     Option("players", 2, 2, 4, "seats at the table"),

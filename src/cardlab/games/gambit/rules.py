@@ -10,14 +10,14 @@ from cardlab.core.events import NONE
 from cardlab.core.hashing import fold
 from cardlab.core.state import State, as_action
 from cardlab.games.gambit import actions as a
+from cardlab.games.gambit import constants as p
 from cardlab.games.gambit import legality
-from cardlab.games.gambit import pieces as p
 from cardlab.games.gambit.sets import Sets, points_of, sets_for, strength_of
 from cardlab.games.margins import leads
 
 
 @final
-class Settings:
+class GambitSettings:
     """The rule settings, typed so that compiled code reads them quickly, and the deck's sets."""
 
     def __init__(self, values: dict[str, Any]) -> None:
@@ -45,7 +45,7 @@ class GambitState(State):
 
     def __init__(self, game: Any) -> None:
         super().__init__(game)
-        self.settings: Final[Settings] = game.typed_settings
+        self.settings: Final[GambitSettings] = game.typed_settings
         self.phase: i64 = p.TURN
         self.starter: i64 = 0
         self.last_lap = False

@@ -12,10 +12,17 @@ from cardlab.core.events import NONE
 from cardlab.core.options import Option
 from cardlab.core.view import View
 from cardlab.games.gambit import actions as a
-from cardlab.games.gambit import pieces as p
-from cardlab.games.gambit.bids import NO_BID, action_of, after_drafting, bid, bid_to_draw, score_of
-from cardlab.games.gambit.prospect import POINT, Prospect
-from cardlab.games.gambit.rules import GambitState, Settings
+from cardlab.games.gambit import constants as p
+from cardlab.games.gambit.exhibit_value import POINT, ExhibitValue
+from cardlab.games.gambit.rules import GambitSettings, GambitState
+from cardlab.games.gambit.scored_actions import (
+    NO_BID,
+    action_of,
+    after_drafting,
+    bid,
+    bid_to_draw,
+    score_of,
+)
 
 WEIGHTS: Final[tuple[Option, ...]] = (
     Option("joker", 2.0, 0, 10, "the points that a joker in an Exhibit is worth", tune=(0, 5)),
@@ -45,7 +52,7 @@ _SCORE_A_POINT: Final = POINT * POINT
 
 
 @final
-class Scorer:
+class ActionScorer:
     """Scores a view's actions as Normal does, with its default weights unless others are given.
 
     It allocates nothing, and no answer depends on an earlier call.
@@ -54,16 +61,16 @@ class Scorer:
     def __init__(self, game: Any, weights: Mapping[str, Any] | None = None) -> None:
         given: dict[str, Any] = {option.name: option.default for option in WEIGHTS}
         given.update(weights or {})
-        settings: Settings = game.typed_settings
+        settings: GambitSettings = game.typed_settings
         battle: i64 = round(given["battle"] * POINT)
         self._sets: Final = settings.sets
         self._joker: Final[i64] = round(given["joker"] * POINT)
         self._promise: Final[i64] = round(given["promise"] * POINT)
         self._gambit_cost: Final[i64] = round(given["gambit_cost"] * _SCORE_A_POINT)
         self._draw_gap: Final[i64] = round(given["draw_gap"] * _SCORE_A_POINT)
-        self._a: Final = Prospect(settings.sets, 0, battle * p.battle_bonus(0))
-        self._b: Final = Prospect(settings.sets, 1, battle * p.battle_bonus(1))
-        self._c: Final = Prospect(settings.sets, 2, battle * p.battle_bonus(2))
+        self._a: Final = ExhibitValue(settings.sets, 0, battle * p.battle_bonus(0))
+        self._b: Final = ExhibitValue(settings.sets, 1, battle * p.battle_bonus(1))
+        self._c: Final = ExhibitValue(settings.sets, 2, battle * p.battle_bonus(2))
 
         self._hand: Final = vec[i64]([0] * (settings.hand + 1))
         self._held: Final = settings.hand  # after a Draw, the card beyond these stands as new
@@ -195,7 +202,7 @@ class Scorer:
                 total += unseen[card] * score_of(self._plays(card))
         return total // state.table.unseen_cards
 
-    def _gambits(self, state: GambitState, here: Prospect) -> i64:
+    def _gambits(self, state: GambitState, here: ExhibitValue) -> i64:
         table, sets = state.table, self._sets
         start, market = table.layout.start[here.zone], table.layout.start[p.MARKET]
         market_end = market + table.size(p.MARKET)
@@ -214,7 +221,7 @@ class Scorer:
                     best = max(best, self._bid(score, a.gambit(taken, card, here.exhibit)))
         return best
 
-    def _promises_after(self, here: Prospect, row: i64, taken: i64) -> i64:
+    def _promises_after(self, here: ExhibitValue, row: i64, taken: i64) -> i64:
         """Return the three Exhibits' promises, once one of them is `row` and `taken`."""
         promises = self._a.promise + self._b.promise + self._c.promise - here.promise
         if here.room == 0:
@@ -246,7 +253,7 @@ class Scorer:
             return self._joker
         return 0
 
-    def _worth(self, state: GambitState, here: Prospect) -> i64:
+    def _worth(self, state: GambitState, here: ExhibitValue) -> i64:
         table = state.table
         worth = here.worth
         start = table.layout.start[here.zone]
@@ -266,7 +273,7 @@ class Scorer:
         self._list_plays_to(self._b, taken)
         self._list_plays_to(self._c, taken)
 
-    def _list_plays_to(self, here: Prospect, taken: i64) -> None:
+    def _list_plays_to(self, here: ExhibitValue, taken: i64) -> None:
         if here.room:
             for index in range(self._held + 1):
                 made = here.bids[index]

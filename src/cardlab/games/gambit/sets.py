@@ -12,7 +12,7 @@ from librt.vecs import vec
 from mypy_extensions import i16, i32, i64
 
 from cardlab.core.table import Table
-from cardlab.games.gambit.pieces import ACE, rank_of, suit_of
+from cardlab.games.gambit.constants import ACE, rank_of, suit_of
 
 # Types of set, weakest first.
 SAME_SUIT: Final = 0

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from cardlab.core.benchmarks import Benchmark
 from cardlab.core.cards import Card, Zone
 from cardlab.core.game import Game, Rule
+from cardlab.extensions.benchmarks import Benchmark
 from cardlab.games.kuhn.rules import KuhnState
 
 

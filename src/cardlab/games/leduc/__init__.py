@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from cardlab.core.benchmarks import Benchmark, Work
 from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.game import Game, Rule
+from cardlab.extensions.benchmarks import Benchmark, Workload
 from cardlab.games.leduc.rules import LeducState
 
 _SOLVED = 0.001
@@ -15,9 +15,9 @@ _THEIR_ITERATIONS = 470  # that OpenSpiel's CFR+ takes to get there
 
 def _solve(game: Game) -> Callable[[], float]:
     from cardlab.solver.exact import ExactSolver
-    from cardlab.solver.tree import Tree
+    from cardlab.solver.tree import GameTree
 
-    tree = Tree(game)
+    tree = GameTree(game)
 
     def solve() -> float:
         solver, done = ExactSolver(tree, discounted=True), 0
@@ -55,11 +55,11 @@ class Leduc(Game):
         Benchmark(("ismcts:simulations=1000",), open_spiel="leduc_poker", unit="simulations"),
     )
     workloads = (
-        Work(
+        Workload(
             "solved to 0.001",
             "solutions",
             _solve,
-            Work("OpenSpiel CFR+", "solutions", _solve_theirs),
+            Workload("OpenSpiel CFR+", "solutions", _solve_theirs),
         ),
     )
     rulebook = (

@@ -6,9 +6,9 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
-from cardlab.core.benchmarks import Benchmark, Work
 from cardlab.core.rng import Rng
-from cardlab.games.shortdeck.pieces import BOARD, CHECK_CALL, HAND
+from cardlab.extensions.benchmarks import Benchmark, Workload
+from cardlab.games.shortdeck.constants import BOARD, CHECK_CALL, HAND
 
 _SAMPLES = 100_000
 
@@ -67,9 +67,11 @@ def _eval7(game: Any) -> Callable[[], int]:
 
 
 BENCHMARKS = (
-    Benchmark(("random", "random"), peer=Work("PokerKit short deck", "games", _pokerkit)),
+    Benchmark(("random", "random"), peer=Workload("PokerKit short deck", "games", _pokerkit)),
     Benchmark(("salz", "generated")),
 )
 WORKLOADS = (
-    Work("equity on the flop", "samples", _flop_equity, Work("eval7 hold'em", "samples", _eval7)),
+    Workload(
+        "equity on the flop", "samples", _flop_equity, Workload("eval7 hold'em", "samples", _eval7)
+    ),
 )

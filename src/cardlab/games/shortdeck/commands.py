@@ -54,7 +54,7 @@ def agent(
     settings: Settings = None,
 ) -> None:
     """Serve a Short Deck bot to the competition's judge."""
-    from cardlab.games.shortdeck.wire.server import serve
+    from cardlab.games.shortdeck.competition.server import serve
 
     with warnings.catch_warnings():  # a server never ends, so they cannot wait until it has
         warnings.showwarning = _warn_at_once
@@ -74,8 +74,8 @@ def pack(
     as_json: AsJson = False,
 ) -> None:
     """Write a Short Deck bot as a folder to hand in."""
-    from cardlab.core.specs import parse_spec
-    from cardlab.games.shortdeck.wire import packing
+    from cardlab.games.shortdeck.competition import packing
+    from cardlab.loading.bot_specs import parse_spec
 
     game = _game(settings)
     spec = parse_spec(game, bot)
@@ -90,7 +90,7 @@ def pack(
 
 
 def _game(settings: list[str] | None) -> Any:
-    from cardlab.core.registry import load_game  # which `--help` can do without
+    from cardlab.loading.games import load_game  # which `--help` can do without
 
     return load_game("shortdeck", **given_settings(settings))
 

@@ -10,20 +10,20 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from cardlab.core.cards import Card, Zone, french_cards
-from cardlab.core.contest import Contest, Outsider
+from cardlab.core.contest import Contest, ExternalBot
 from cardlab.core.game import Exporter, Game, RosterBot
-from cardlab.core.luck import Valuer
-from cardlab.core.modelfile import ModelFile
 from cardlab.core.options import Value
 from cardlab.core.view import View
-from cardlab.games.shortdeck import phh, pieces
+from cardlab.extensions.move_values import MoveValuer
+from cardlab.formats.model_file import ModelFile
+from cardlab.games.shortdeck import constants, phh
 from cardlab.games.shortdeck.benchmarks import BENCHMARKS, WORKLOADS
-from cardlab.games.shortdeck.field import FIELD
+from cardlab.games.shortdeck.competition import request_writer
+from cardlab.games.shortdeck.opponents import FIELD
 from cardlab.games.shortdeck.roster import BEDROCK, ROSTER
 from cardlab.games.shortdeck.rulebook import OPTIONS, RULEBOOK, SHAPING
-from cardlab.games.shortdeck.rules import Settings, ShortDeckState
+from cardlab.games.shortdeck.rules import ShortDeckSettings, ShortDeckState
 from cardlab.games.shortdeck.typed_cards import Cards, card_text, read_cards, refuse_repeats
-from cardlab.games.shortdeck.wire import bodies
 
 if TYPE_CHECKING:
     from cardlab.games.shortdeck.odds.equity import Equity
@@ -50,7 +50,7 @@ class ShortDeck(Game):
     field = FIELD
     fallbacks = ("pepper", "bedrock", "salz", "station")
     responder = "responder"
-    events = pieces.EVENT_KINDS
+    events = constants.EVENT_KINDS
     benchmarks = BENCHMARKS
     bench_suites = ("record", "scale")
     workloads = WORKLOADS
@@ -72,29 +72,29 @@ class ShortDeck(Game):
             grace=0.001,
             bank=self.settings["time_bank"] if self.settings["clock"] else None,
             unit="big blinds a deal",
-            stake=float(pieces.BIG_BLIND),
+            stake=float(constants.BIG_BLIND),
         )
 
     @cached_property
-    def typed_settings(self) -> Settings:
-        return Settings(self.settings)
+    def typed_settings(self) -> ShortDeckSettings:
+        return ShortDeckSettings(self.settings)
 
     def cards(self) -> list[Card]:
-        return french_cards(pieces.RANKS, pieces.SUITS)
+        return french_cards(constants.RANKS, constants.SUITS)
 
     def zones(self) -> list[Zone]:
         return [
             Zone("deck"),
-            Zone("board", seen_by="all", places=pieces.BOARD_CARDS),
+            Zone("board", seen_by="all", places=constants.BOARD_CARDS),
             Zone("hand", seen_by="owner", ordered=False, places=5),
         ]
 
     def action_name(self, action: int) -> str:
-        known = 0 <= action < len(pieces.ACTION_NAMES)
-        return pieces.ACTION_NAMES[action] if known else super().action_name(action)
+        known = 0 <= action < len(constants.ACTION_NAMES)
+        return constants.ACTION_NAMES[action] if known else super().action_name(action)
 
     def action_count(self) -> int:
-        return len(pieces.ACTION_NAMES)
+        return len(constants.ACTION_NAMES)
 
     def web_table(self) -> Any:
         from cardlab.games.shortdeck.web.table import ShortDeckTable
@@ -105,12 +105,12 @@ class ShortDeck(Game):
         return -self.settings["stack"], self.settings["stack"]
 
     def top_cards(self, seed: int | str, deal: int) -> list[int]:
-        cards = random.Random(f"{seed}:{deal}").sample(range(pieces.CARDS), 15)
+        cards = random.Random(f"{seed}:{deal}").sample(range(constants.CARDS), 15)
         held = self.typed_settings.hole_cards
         return cards[:held] + cards[5 : 5 + held] + cards[10:]
 
-    def outsider(self, spec: str) -> tuple[type[Outsider], dict[str, Value]] | None:
-        from cardlab.games.shortdeck.wire.addresses import outsider
+    def outsider(self, spec: str) -> tuple[type[ExternalBot], dict[str, Value]] | None:
+        from cardlab.games.shortdeck.competition.addresses import outsider
 
         return outsider(spec)
 
@@ -119,7 +119,7 @@ class ShortDeck(Game):
 
         return ShortDeckAbstraction(self, buckets, seed)
 
-    def valuer(self) -> Valuer:
+    def valuer(self) -> MoveValuer:
         return _valuer(tuple(self.settings.items()))
 
     def bots(self) -> dict[str, RosterBot]:
@@ -144,10 +144,10 @@ class ShortDeck(Game):
     def record(self, view: View) -> dict[str, Any]:
         known: Any = view.known
         return {
-            "street": pieces.STREET_NAMES[known.street],
+            "street": constants.STREET_NAMES[known.street],
             "position": "button" if view.seat == known.button() else "big blind",
-            "hole_cards": card_text(view.table.cards(pieces.HAND + view.seat)),
-            "board": card_text(view.table.cards(pieces.BOARD)),
+            "hole_cards": card_text(view.table.cards(constants.HAND + view.seat)),
+            "board": card_text(view.table.cards(constants.BOARD)),
             "pot": known.pot,
             "to_call": known.to_call,
             "my_bet": known.bet,
@@ -160,11 +160,11 @@ class ShortDeck(Game):
 
     def observation(self, view: View) -> dict[str, Any]:
         """Return a view of the seat to move as the competition's judge would send it."""
-        return bodies.observation(view)
+        return request_writer.observation(view)
 
     def hand_result(self, view: View) -> dict[str, Any]:
         """Return the view that `on_end` is given as the judge would send it."""
-        return bodies.result(view)
+        return request_writer.result(view)
 
     def category(self, hand: Cards, board: Cards) -> str:
         """Return what a hand of two or five cards makes on a board of three to five."""
@@ -177,7 +177,7 @@ class ShortDeck(Game):
         own, shared = read_cards(hand, "hand", (2, 5)), read_cards(board, "board", (3, 4, 5))
         refuse_repeats(hand=own, board=shared)
         judge = evaluator(len(own) == 5, self.settings["straight_beats_trips"])
-        return judge.strength(pieces.mask_of(own), pieces.mask_of(shared))
+        return judge.strength(constants.mask_of(own), constants.mask_of(shared))
 
     def equity(
         self,
@@ -201,11 +201,11 @@ class ShortDeck(Game):
 
 
 @lru_cache(maxsize=1)
-def _valuer(settings: tuple[tuple[str, Value], ...]) -> Valuer:
+def _valuer(settings: tuple[tuple[str, Value], ...]) -> MoveValuer:
     from cardlab.games.shortdeck.solved.blueprint import blueprint_of
-    from cardlab.games.shortdeck.solved.valuer import CheckDown, SelfPlay
+    from cardlab.games.shortdeck.solved.move_values import CheckDown, SelfPlayValuer
 
     game = ShortDeck(**dict(settings))
     if not game.has_shipped_tree:
         return CheckDown(game)
-    return SelfPlay(game, blueprint_of(game, ModelFile.read(BEDROCK)))
+    return SelfPlayValuer(game, blueprint_of(game, ModelFile.read(BEDROCK)))

@@ -18,11 +18,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardlab.core.state import State
-from cardlab.core.tomlfile import toml_text
-from cardlab.games.shortdeck.pieces import BIG_BLIND, BOARD, HAND, SMALL_BLIND, mask_of
+from cardlab.formats.toml_file import toml_text
+from cardlab.games.shortdeck.competition.request_writer import betting
+from cardlab.games.shortdeck.constants import BIG_BLIND, BOARD, HAND, SMALL_BLIND, mask_of
 from cardlab.games.shortdeck.showdown import evaluator
 from cardlab.games.shortdeck.typed_cards import card_text
-from cardlab.games.shortdeck.wire.bodies import betting
 
 _STREETS = (slice(0, 3), slice(3, 4), slice(4, 5))
 

@@ -10,7 +10,7 @@ from mypy_extensions import i64
 from cardlab.core.events import NONE
 from cardlab.core.state import State
 from cardlab.core.view import View
-from cardlab.games.shortdeck.pieces import (
+from cardlab.games.shortdeck.constants import (
     BET,
     BIG_BLIND,
     BOARD,
@@ -35,7 +35,7 @@ _NO_RAISE: Final = [0, 1]
 
 
 @final
-class Settings:
+class ShortDeckSettings:
     """The rule settings, typed for the compiler."""
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
@@ -65,7 +65,7 @@ class ShortDeckState(State):
 
     def __init__(self, game: Any) -> None:
         super().__init__(game)
-        self.rules: Final[Settings] = game.typed_settings
+        self.rules: Final[ShortDeckSettings] = game.typed_settings
         self.table.narrates_shows = True
         self.hand_index: i64 = 0
         self.street: i64 = 0

@@ -7,12 +7,12 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
 
-from cardlab.games.shortdeck.pieces import ONE_SUIT, SUIT_BITS
+from cardlab.games.shortdeck.constants import ONE_SUIT, SUIT_BITS
 from cardlab.games.shortdeck.ranking import KEYS, RANK_KEYS, ranking
 
 
 @final
-class Evaluator:
+class HandEvaluator:
     """Suits matter only to a flush, so the rest is looked up by the board's ranks and two more."""
 
     def __init__(self, omaha: bool, straight_beats_trips: bool) -> None:
@@ -99,11 +99,11 @@ class Evaluator:
         return best
 
 
-_EVALUATORS: Final[dict[tuple[bool, bool], Evaluator]] = {}
+_EVALUATORS: Final[dict[tuple[bool, bool], HandEvaluator]] = {}
 
 
-def evaluator(omaha: bool, straight_beats_trips: bool) -> Evaluator:
+def evaluator(omaha: bool, straight_beats_trips: bool) -> HandEvaluator:
     """Return this process's evaluator, with all the rows that earlier games have filled."""
     if (omaha, straight_beats_trips) not in _EVALUATORS:
-        _EVALUATORS[omaha, straight_beats_trips] = Evaluator(omaha, straight_beats_trips)
+        _EVALUATORS[omaha, straight_beats_trips] = HandEvaluator(omaha, straight_beats_trips)
     return _EVALUATORS[omaha, straight_beats_trips]

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from cardlab.core.errors import UserError, quote
-from cardlab.games.shortdeck.pieces import CARDS, RANKS, SUITS
+from cardlab.games.shortdeck.constants import CARDS, RANKS, SUITS
 
 Cards = str | Iterable[int | str]
 

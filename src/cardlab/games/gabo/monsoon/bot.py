@@ -9,14 +9,14 @@ from mypy_extensions import i64, mypyc_attr
 from cardlab.core.bot import Bot
 from cardlab.core.options import Option
 from cardlab.core.view import View
-from cardlab.games.gabo import pieces as p
+from cardlab.games.gabo import constants as p
 from cardlab.games.gabo.monsoon.calling import Calling
 from cardlab.games.gabo.monsoon.cards import UNSEEN, face_of
 from cardlab.games.gabo.monsoon.lookahead import Lookahead
 from cardlab.games.gabo.monsoon.parameters import MONSOON_PARAMETERS
 from cardlab.games.gabo.monsoon.position import Position
 from cardlab.games.gabo.monsoon.weights import Weights
-from cardlab.games.gabo.monsoon.window import Window
+from cardlab.games.gabo.monsoon.window import MatchWindow
 from cardlab.games.gabo.rules import GaboState
 
 
@@ -40,7 +40,7 @@ class Player:
     def __init__(self, game: Any, params: dict[str, Any]) -> None:
         self._recipe: Final = (game, params)
         position = Position(game.layout, game.typed_settings, Weights(params))
-        window = Window(position)
+        window = MatchWindow(position)
         self.position: Final = position
         self.window: Final = window
         self.lookahead: Final = Lookahead(position, window)

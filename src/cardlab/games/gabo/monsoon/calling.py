@@ -6,10 +6,10 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from cardlab.games.gabo.monsoon.cards import UNSEEN, Card
+from cardlab.games.gabo.monsoon.cards import UNSEEN, BelievedCard
 from cardlab.games.gabo.monsoon.hand import Hand
 from cardlab.games.gabo.monsoon.position import Position
-from cardlab.games.gabo.monsoon.totals import Totals
+from cardlab.games.gabo.monsoon.totals import TotalDistribution
 
 _CERTAIN: Final = 1.0 - 1e-9  # as near as a sum of chances comes
 _LEAST_NEEDED: Final = 0.3
@@ -23,8 +23,8 @@ class Calling:
 
     def __init__(self, position: Position) -> None:
         self.position: Final = position
-        self._totals: Final = [Totals(position.pack) for _ in range(position.seats)]
-        self._improved: Final = Card(position.pack)
+        self._totals: Final = [TotalDistribution(position.pack) for _ in range(position.seats)]
+        self._improved: Final = BelievedCard(position.pack)
 
     def success(self, top: i64) -> float:
         """Return the chance that a call succeeds. `top` is the top discard's face, or `UNSEEN`."""
@@ -64,7 +64,9 @@ class Calling:
                 risk += weights.risk_per_blind
         return min(max(1.0 - risk, _LEAST_NEEDED), _CERTAIN)
 
-    def _after_last_turn(self, totals: Totals, rival: Hand, offered: i64, limit: i64) -> None:
+    def _after_last_turn(
+        self, totals: TotalDistribution, rival: Hand, offered: i64, limit: i64
+    ) -> None:
         if rival.count == 0:
             totals.add_up(rival.cards, 0, limit)
             return
@@ -75,7 +77,7 @@ class Calling:
         totals.add_up(rival.cards, rival.count, limit)
         rival.cards[index] = dearest
 
-    def _improve(self, card: Card, offered: i64) -> None:
+    def _improve(self, card: BelievedCard, offered: i64) -> None:
         """Make `_improved` the cheapest of `card`, a draw and the face `offered`."""
         position, chances = self.position, self._improved.chances
         effort = position.weights.last_draw

@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from cardlab.core.layout import Layout
-from cardlab.games.gabo import pieces as p
+from cardlab.games.gabo import constants as p
 
 # Suits matter only to kings, so a face is a rank, but for one more that the red kings have.
 RANKS: Final = 14
@@ -52,7 +52,7 @@ class Pack:
 
 
 @final
-class Card:
+class BelievedCard:
     """`points` and `excess`, the points by which it is a high card, are means if it is hidden."""
 
     def __init__(self, pack: Pack) -> None:
@@ -88,7 +88,7 @@ class Card:
         self.points = total * scale
         self.excess = total_excess * scale
 
-    def hide_as(self, other: Card) -> None:
+    def hide_as(self, other: BelievedCard) -> None:
         chances, source = self.chances, other.chances
         for face in range(len(chances)):
             chances[face] = source[face]

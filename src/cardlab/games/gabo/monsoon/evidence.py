@@ -8,8 +8,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from cardlab.core.events import NONE, Events, Log, card_of, kind_of, seat_of, source_of, target_of
-from cardlab.games.gabo import pieces as p
-from cardlab.games.gabo.monsoon.cards import EVERYONE, Card, Pack, rank_of_face
+from cardlab.games.gabo import constants as p
+from cardlab.games.gabo.monsoon.cards import EVERYONE, BelievedCard, Pack, rank_of_face
 from cardlab.games.gabo.monsoon.weights import Weights
 
 _NO_CEILING: Final = 1000.0
@@ -47,7 +47,7 @@ class Evidence:
             self._hear(items[index])
             self._read.add(items[index])
 
-    def weigh(self, card: Card, prior: Card, window_closed: bool) -> None:
+    def weigh(self, card: BelievedCard, prior: BelievedCard, window_closed: bool) -> None:
         """Make `card` hidden, with the chances of `prior` in the light of the play."""
         weights, ceiling = self._weights, self._ceiling[card.place]
         unclaimed = self._unclaimed[card.place]

@@ -8,11 +8,11 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from cardlab.games.gabo.monsoon.cards import RANKS, UNSEEN, Card
-from cardlab.games.gabo.monsoon.totals import Totals
-from cardlab.games.gabo.monsoon.weights import Tastes, Weights
-from cardlab.games.gabo.pieces import MOST_HELD
-from cardlab.games.gabo.rules import FAILED_CALL_PENALTY, WINNER_SCORE, Settings
+from cardlab.games.gabo.constants import MOST_HELD
+from cardlab.games.gabo.monsoon.cards import RANKS, UNSEEN, BelievedCard
+from cardlab.games.gabo.monsoon.totals import TotalDistribution
+from cardlab.games.gabo.monsoon.weights import HandWeights, Weights
+from cardlab.games.gabo.rules import FAILED_CALL_PENALTY, WINNER_SCORE, GaboSettings
 
 _FOILED_CALL: Final = float(FAILED_CALL_PENALTY - WINNER_SCORE)
 _LOW_POINTS: Final = 2.0
@@ -27,13 +27,15 @@ class Hand:
     seen. Both are running sums, so trying a change takes constant time.
     """
 
-    def __init__(self, seat: i64, weights: Weights, settings: Settings, deck: Card) -> None:
+    def __init__(
+        self, seat: i64, weights: Weights, settings: GaboSettings, deck: BelievedCard
+    ) -> None:
         self.seat: Final = seat
         self.weights: Final = weights
         self.deck: Final = deck
         self.threshold: Final = settings.call_threshold
         self.empty_wins: Final = settings.empty_hand_wins
-        self.cards: Final = [Card(deck.pack) for _ in range(MOST_HELD)]
+        self.cards: Final = [BelievedCard(deck.pack) for _ in range(MOST_HELD)]
         self.count: i64 = 0
         self.points = 0.0
         self.reach = 0.0
@@ -43,11 +45,11 @@ class Hand:
 
         # The setting, which `Position` fills in.
         self.is_own = True
-        self.tastes: Tastes = weights.own
+        self.tastes: HandWeights = weights.own
         self.stake = 1.0  # what a point of its worth is to Monsoon: negative for a rival's
         self.watchers: i64 = 0  # the seats whose knowledge of a card counts against the holder
         self.to_beat = 0.0  # for Monsoon's own hand: the lowest expected total of a rival
-        self.caller_totals: Totals | None = None  # once a seat has called
+        self.caller_totals: TotalDistribution | None = None  # once a seat has called
 
     def appraise(self) -> None:
         ranks = self.ranks
@@ -61,7 +63,7 @@ class Hand:
                 ranks[card.rank] += 1
         self.worth = self._worth(self.count, self.reach, self.burden)
 
-    def reach_of(self, card: Card) -> float:
+    def reach_of(self, card: BelievedCard) -> float:
         if card.is_seen_by(self.seat) or self.caller_totals is not None:
             return card.points
         return card.points + self.weights.blind_margin
@@ -81,17 +83,17 @@ class Hand:
 
     # Each of these returns what Monsoon gains by a change.
 
-    def gain_without(self, card: Card) -> float:
+    def gain_without(self, card: BelievedCard) -> float:
         burden = self.burden - self._burden_of(card)
         worth = self._worth(self.count - 1, self.reach - self.reach_of(card), burden)
         return self.stake * (worth - self.worth)
 
-    def gain_with(self, card: Card) -> float:
+    def gain_with(self, card: BelievedCard) -> float:
         burden = self.burden + self._burden_of(card)
         worth = self._worth(self.count + 1, self.reach + self.reach_of(card), burden)
         return self.stake * (worth - self.worth)
 
-    def gain_replacing(self, old: Card, new: Card) -> float:
+    def gain_replacing(self, old: BelievedCard, new: BelievedCard) -> float:
         reach = self.reach - self.reach_of(old) + self.reach_of(new)
         burden = self.burden - self._burden_of(old) + self._burden_of(new)
         return self.stake * (self._worth(self.count, reach, burden) - self.worth)
@@ -108,7 +110,7 @@ class Hand:
         self.to_beat = to_beat
         return self.stake * (worth - self.worth)
 
-    def replace(self, index: i64, new: Card) -> float:
+    def replace(self, index: i64, new: BelievedCard) -> float:
         """Make the change as well. The caller must undo it, by replacing with the old card."""
         old, before = self.cards[index], self.worth
         self.cards[index] = new
@@ -121,7 +123,7 @@ class Hand:
             self.ranks[new.rank] += 1
         return self.stake * (self.worth - before)
 
-    def _burden_of(self, card: Card) -> float:
+    def _burden_of(self, card: BelievedCard) -> float:
         if self.caller_totals is not None:
             return card.points
         tastes = self.tastes
@@ -152,7 +154,7 @@ class Hand:
         prize = weights.call_prize + weights.call_relief * burden
         return self.closeness(reach, weights.call_fade) * ahead * prize - burden
 
-    def _foiling(self, total: float, caller: Totals) -> float:
+    def _foiling(self, total: float, caller: TotalDistribution) -> float:
         """Return what it is worth that a caller within the threshold may be no lower than this."""
         sound = caller.at_most(self.threshold)
         if sound <= 0.0:

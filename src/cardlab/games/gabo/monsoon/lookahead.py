@@ -6,23 +6,23 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from cardlab.games.gabo import pieces as p
-from cardlab.games.gabo.monsoon.cards import EVERYONE, UNSEEN, Card, rank_of_face
+from cardlab.games.gabo import constants as p
+from cardlab.games.gabo.monsoon.cards import EVERYONE, UNSEEN, BelievedCard, rank_of_face
 from cardlab.games.gabo.monsoon.hand import Hand
 from cardlab.games.gabo.monsoon.position import Position
-from cardlab.games.gabo.monsoon.window import NEVER, Window
+from cardlab.games.gabo.monsoon.window import NEVER, MatchWindow
 
 
 @final
 class Lookahead:
     """Each valuation returns a gain in points, and leaves the action that earns it in `choice`."""
 
-    def __init__(self, position: Position, window: Window) -> None:
+    def __init__(self, position: Position, window: MatchWindow) -> None:
         self.position: Final = position
         self.weights: Final = position.weights
         self.window: Final = window
         self.choice: i64 = p.PASS
-        self._incoming: Final = Card(position.pack)
+        self._incoming: Final = BelievedCard(position.pack)
         self._blind_index: i64 = p.NOBODY
         self._blind_gain = 0.0
 

@@ -8,13 +8,13 @@ from mypy_extensions import i64
 
 from cardlab.core.layout import EMPTY, HIDDEN, Layout
 from cardlab.core.table import Table
-from cardlab.games.gabo import pieces as p
-from cardlab.games.gabo.monsoon.cards import Card, Pack
+from cardlab.games.gabo import constants as p
+from cardlab.games.gabo.monsoon.cards import BelievedCard, Pack
 from cardlab.games.gabo.monsoon.evidence import Evidence
 from cardlab.games.gabo.monsoon.hand import Hand
-from cardlab.games.gabo.monsoon.totals import Totals
+from cardlab.games.gabo.monsoon.totals import TotalDistribution
 from cardlab.games.gabo.monsoon.weights import Weights
-from cardlab.games.gabo.rules import GaboState, Settings
+from cardlab.games.gabo.rules import GaboSettings, GaboState
 
 _NO_RIVAL: Final = 1000.0
 _KING: Final[i64] = p.KING
@@ -24,9 +24,9 @@ _KING: Final[i64] = p.KING
 class Position:
     """`read` overwrites all of it, so nothing carries over from one decision to the next."""
 
-    def __init__(self, layout: Layout, settings: Settings, weights: Weights) -> None:
+    def __init__(self, layout: Layout, settings: GaboSettings, weights: Weights) -> None:
         pack = Pack(layout, weights.high_from)
-        deck = Card(pack)
+        deck = BelievedCard(pack)
         self.pack: Final = pack
         self.weights: Final = weights
         self.seats: Final = layout.seats
@@ -37,7 +37,7 @@ class Position:
         self.caller: i64 = p.NOBODY
         self.claimants: i64 = 0  # a bit for each rival that may claim a match
         self._evidence: Final = Evidence(pack, weights, layout.seats, settings.hand)
-        self._caller_totals: Final = Totals(pack)
+        self._caller_totals: Final = TotalDistribution(pack)
 
     def read(self, state: GaboState) -> None:
         """Take in a masked state, as the seat to move."""

@@ -7,12 +7,12 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from cardlab.games.gabo.monsoon.cards import UNSEEN, Card, Pack
-from cardlab.games.gabo.pieces import MOST_HELD
+from cardlab.games.gabo.constants import MOST_HELD
+from cardlab.games.gabo.monsoon.cards import UNSEEN, BelievedCard, Pack
 
 
 @final
-class Totals:
+class TotalDistribution:
     """The chance of each total from `lowest` up to a limit. Higher totals are not worked out."""
 
     def __init__(self, pack: Pack) -> None:
@@ -21,7 +21,7 @@ class Totals:
         self.size: i64 = 0
         self._at_most: Final = vec[float]([0.0] * (MOST_HELD * (pack.most - pack.least) + 1))
 
-    def add_up(self, cards: list[Card], count: i64, limit: i64) -> None:
+    def add_up(self, cards: list[BelievedCard], count: i64, limit: i64) -> None:
         """Become the distribution for the first `count` of `cards`, as far as `limit`."""
         pack, chances = self.pack, self._at_most
         hidden: i64 = 0
@@ -49,7 +49,7 @@ class Totals:
     def exactly(self, total: i64) -> float:
         return self.at_most(total) - self.at_most(total - 1)
 
-    def _add_hidden(self, card: Card) -> None:
+    def _add_hidden(self, card: BelievedCard) -> None:
         pack, chances = self.pack, self._at_most
         above = self.size - 1
         while above >= 0:  # downwards, so that each chance is read before it is overwritten

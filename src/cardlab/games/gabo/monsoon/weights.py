@@ -6,7 +6,7 @@ from typing import Any, Final, final
 
 
 @final
-class Tastes:
+class HandWeights:
     """What makes a card a burden in one kind of hand: `whose` is "own" or "rival"."""
 
     def __init__(self, params: dict[str, Any], whose: str) -> None:
@@ -28,8 +28,8 @@ class Weights:
 
     def __init__(self, params: dict[str, Any]) -> None:
         knowledge, secrecy = float(params["knowledge"]), float(params["secrecy"])
-        self.own: Final = Tastes(params, "own")
-        self.rival: Final = Tastes(params, "rival")
+        self.own: Final = HandWeights(params, "own")
+        self.rival: Final = HandWeights(params, "rival")
         self.rival_stake: Final[float] = params["rival_stake"]
         self.high_from: Final[float] = params["high_from"]
         self.blind_margin: Final[float] = params["blind_margin"] * knowledge

@@ -6,8 +6,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from cardlab.games.gabo import pieces as p
-from cardlab.games.gabo.monsoon.cards import EVERYONE, Card
+from cardlab.games.gabo import constants as p
+from cardlab.games.gabo.monsoon.cards import EVERYONE, BelievedCard
 from cardlab.games.gabo.monsoon.hand import Hand
 from cardlab.games.gabo.monsoon.position import Position
 
@@ -15,13 +15,13 @@ NEVER: Final = -1e9
 
 
 @final
-class Window:
+class MatchWindow:
     """Each valuation leaves the action that earns it in `choice`."""
 
     def __init__(self, position: Position) -> None:
         self.position: Final = position
         self.choice: i64 = p.PASS
-        self._gift: Final = Card(position.pack)
+        self._gift: Final = BelievedCard(position.pack)
 
     def value(self, rank: i64) -> float:
         """Value the best claim on a card that Monsoon has seen, or a pass. It never guesses."""
@@ -50,7 +50,7 @@ class Window:
         self.choice = choice if claiming > theirs else p.PASS
         return max(claiming, theirs)
 
-    def giving(self, receiver: Hand, matched: Card | None) -> float:
+    def giving(self, receiver: Hand, matched: BelievedCard | None) -> float:
         """Value the best gift, or none. `matched` is the claimed card, if it has yet to leave."""
         own = self.position.own
         best = 0.0 if matched is None else receiver.gain_without(matched)
@@ -68,10 +68,10 @@ class Window:
                 self.choice = p.GIVE + card.place - p.row_of(own.seat)
         return best
 
-    def claiming(self, hand: Hand, card: Card) -> float:
+    def claiming(self, hand: Hand, card: BelievedCard) -> float:
         return hand.gain_without(card) if hand is self.position.own else self.giving(hand, card)
 
-    def _losing_race(self, hand: Hand, card: Card) -> float:
+    def _losing_race(self, hand: Hand, card: BelievedCard) -> float:
         """Return the gain if a rival that has seen `card` matches it, and gives its dearest."""
         position = self.position
         if hand is not position.own and card.is_seen_by(hand.seat):
@@ -83,7 +83,7 @@ class Window:
                 return gain + rival.gain_without(dearest)
         return hand.gain_without(card)
 
-    def as_gift(self, card: Card) -> Card:
+    def as_gift(self, card: BelievedCard) -> BelievedCard:
         gift = self._gift
         gift.seen_by = EVERYONE
         gift.rank = card.rank

@@ -12,7 +12,7 @@ from cardlab.core.events import Log
 from cardlab.core.guide import Guide
 from cardlab.core.state import State
 from cardlab.core.view import View
-from cardlab.games.gabo import pieces as p
+from cardlab.games.gabo import constants as p
 from cardlab.games.gabo.guide import GaboGuide
 from cardlab.games.gabo.monsoon.cards import FACES, UNSEEN
 from cardlab.games.gabo.rules import GaboState

@@ -7,9 +7,9 @@ from typing import Any, Final, cast
 from mypy_extensions import i64, mypyc_attr
 
 from cardlab.core.events import NONE, card_of, kind_of, seat_of, source_of
-from cardlab.core.features import Features, Row
+from cardlab.core.features import FeatureRow, Features
 from cardlab.core.view import View
-from cardlab.games.gabo import pieces as p
+from cardlab.games.gabo import constants as p
 from cardlab.games.gabo.monsoon.bot import sees_match
 from cardlab.games.gabo.monsoon.cards import FACES, UNSEEN, face_of
 from cardlab.games.gabo.monsoon.hand import Hand
@@ -69,7 +69,7 @@ class GaboFeatures(Features):
     def settled(self, view: View) -> bool:
         return cast(GaboState, view.known).phase == p.TURN
 
-    def describe(self, view: View, row: Row) -> None:
+    def describe(self, view: View, row: FeatureRow) -> None:
         state, position = cast(GaboState, view.known), self._moves.position
         position.read(state)
         row.add(self._phase + 2 * state.phase + (0 if state.caller == p.NOBODY else 1))
@@ -90,7 +90,7 @@ class GaboFeatures(Features):
         row.spread(self._lead, 2 * _STEPS, _STEPS + 0.5 * (leader.points - position.own.points))
         self._describe_last_discard(state, leader.seat, row)
 
-    def describe_action(self, view: View, action: i64, row: Row) -> None:
+    def describe_action(self, view: View, action: i64, row: FeatureRow) -> None:
         moves, own = self._moves, self._moves.position.own
         at: i64 = 0
         while moves.listed[at].action != action:
@@ -125,7 +125,7 @@ class GaboFeatures(Features):
                 points = rival.points
         add_total(row, self._after, points, 1.0)
 
-    def _describe_offer(self, state: GaboState, row: Row) -> None:
+    def _describe_offer(self, state: GaboState, row: FeatureRow) -> None:
         moves = self._moves
         top = face_of(state.top_discard()) if state.table.count(p.PILE) else UNSEEN
         self._incoming = top
@@ -142,12 +142,12 @@ class GaboFeatures(Features):
                 moves.lookahead.prepare()
                 row.spread(self._take, _STEPS, moves.lookahead.taking(top) / 5.0)
 
-    def _describe_matches(self, rank: i64, itself: i64, first: i64, row: Row) -> None:
+    def _describe_matches(self, rank: i64, itself: i64, first: i64, row: FeatureRow) -> None:
         for hand in self._moves.position.hands:
             if hand.ranks[rank] > (itself if hand.is_own else 1 - itself):
                 row.add(first if hand.is_own else first + 1)
 
-    def _describe_last_discard(self, state: GaboState, seat: i64, row: Row) -> None:
+    def _describe_last_discard(self, state: GaboState, seat: i64, row: FeatureRow) -> None:
         events = state.table.events
         index = events.log.size - 1
         while index >= events.round_start:

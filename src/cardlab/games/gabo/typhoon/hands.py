@@ -6,11 +6,11 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from cardlab.core.features import Row
-from cardlab.games.gabo.monsoon.cards import FACES, UNSEEN, Card
+from cardlab.core.features import FeatureRow
+from cardlab.games.gabo.monsoon.cards import FACES, UNSEEN, BelievedCard
 from cardlab.games.gabo.monsoon.hand import Hand
 from cardlab.games.gabo.monsoon.position import Position
-from cardlab.games.gabo.monsoon.totals import Totals
+from cardlab.games.gabo.monsoon.totals import TotalDistribution
 
 _MEANS: Final = 10  # steps for a hidden card's expected points
 _SORT: Final = FACES + _MEANS
@@ -32,12 +32,12 @@ _SUNDRY: Final = _CALLABLE + 2 * _CHANCES
 HAND: Final = _SUNDRY + 7
 
 
-def add_total(row: Row, first: i64, points: float, value: float) -> None:
+def add_total(row: FeatureRow, first: i64, points: float, value: float) -> None:
     """The scale runs from 0 to 44, in steps of 1 as far as 10."""
     row.spread(first, TOTAL, points if points <= 10.0 else 10.0 + (points - 10.0) / 3.0, value)
 
 
-def add_card(row: Row, first: i64, card: Card, seat: i64, value: float) -> None:
+def add_card(row: FeatureRow, first: i64, card: BelievedCard, seat: i64, value: float) -> None:
     """Add a card's face or its expected points, apart by whether a seat but `seat` has seen it."""
     if card.seen_by & ~(1 << seat):
         first += _SORT
@@ -51,9 +51,9 @@ def add_card(row: Row, first: i64, card: Card, seat: i64, value: float) -> None:
 class HandWriter:
     def __init__(self, position: Position) -> None:
         self._position: Final = position
-        self._totals: Final = Totals(position.pack)
+        self._totals: Final = TotalDistribution(position.pack)
 
-    def add(self, row: Row, first: i64, hand: Hand, value: float) -> None:
+    def add(self, row: FeatureRow, first: i64, hand: Hand, value: float) -> None:
         position = self._position
         blind: i64 = 0
         exposed: i64 = 0
@@ -84,7 +84,7 @@ class HandWriter:
             )
         self._add_matches(row, first + _SUNDRY, hand, value)
 
-    def _add_matches(self, row: Row, first: i64, hand: Hand, value: float) -> None:
+    def _add_matches(self, row: FeatureRow, first: i64, hand: Hand, value: float) -> None:
         """What may yet be matched: by a draw, from its own hand, or from another's."""
         position = self._position
         outs = out_points = paired = paired_points = shared = shared_points = 0.0

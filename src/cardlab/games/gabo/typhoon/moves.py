@@ -6,15 +6,15 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from cardlab.games.gabo import pieces as p
+from cardlab.games.gabo import constants as p
 from cardlab.games.gabo.monsoon.calling import Calling
-from cardlab.games.gabo.monsoon.cards import EVERYONE, UNSEEN, Card, face_of
+from cardlab.games.gabo.monsoon.cards import EVERYONE, UNSEEN, BelievedCard, face_of
 from cardlab.games.gabo.monsoon.hand import Hand
 from cardlab.games.gabo.monsoon.lookahead import Lookahead
 from cardlab.games.gabo.monsoon.parameters import MONSOON_PARAMETERS
 from cardlab.games.gabo.monsoon.position import Position
 from cardlab.games.gabo.monsoon.weights import Weights
-from cardlab.games.gabo.monsoon.window import NEVER, Window
+from cardlab.games.gabo.monsoon.window import NEVER, MatchWindow
 from cardlab.games.gabo.rules import GaboState
 
 DRAWING: Final = 0
@@ -50,8 +50,8 @@ class Move:
         self.action: i64 = p.PASS
         self.kind: i64 = PASSING
         self.gain = 0.0
-        self.own: Card | None = None  # the card of the mover's that it is done with
-        self.theirs: Card | None = None
+        self.own: BelievedCard | None = None  # the card of the mover's that it is done with
+        self.theirs: BelievedCard | None = None
         self.rival: Hand | None = None
 
 
@@ -61,7 +61,7 @@ class Moves:
 
     def __init__(self, game: Any) -> None:
         position = plain_position(game)
-        window = Window(position)
+        window = MatchWindow(position)
         self.position: Final = position
         self.window: Final = window
         self.lookahead: Final = Lookahead(position, window)
@@ -184,8 +184,8 @@ class Moves:
         action: i64,
         kind: i64,
         gain: float,
-        own: Card | None,
-        theirs: Card | None,
+        own: BelievedCard | None,
+        theirs: BelievedCard | None,
         rival: Hand | None,
     ) -> None:
         """Keep the list in order of gain. If it is full, the least falls off."""

@@ -1,6 +1,6 @@
 """Gabo in brief, and its guided round."""
 
-from cardlab.core.webtable import Lesson
+from cardlab.extensions.web_table import Lesson
 
 BASICS = (
     "You have four cards face down, and see two of them once. The lowest total wins the round.",

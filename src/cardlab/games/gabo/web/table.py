@@ -10,12 +10,12 @@ from cardlab.core.events import Event
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
 from cardlab.core.view import View
-from cardlab.core.webtable import Answers, Length, Race, Told, WebTable
-from cardlab.games.gabo import pieces as p
-from cardlab.games.gabo import race
-from cardlab.games.gabo.web import telling
+from cardlab.extensions.web_table import Answers, ClaimRules, GameLength, Narration, WebTable
+from cardlab.games.gabo import claim_order
+from cardlab.games.gabo import constants as p
+from cardlab.games.gabo.web import narration
 from cardlab.games.gabo.web.lesson import BASICS, LESSON
-from cardlab.games.gabo.web.telling import PILE, slot_words
+from cardlab.games.gabo.web.narration import PILE, slot_words
 
 _PHASES = "turn", "holding", "ability", "window", "giving"
 _ABILITIES = None, "peek", "spy", "swap", "hands"
@@ -26,10 +26,10 @@ class GaboTable(WebTable):
     title = "Gabo"
     folder = Path(__file__).parent
     lengths = (
-        Length("1 round", settings={"max_rounds": 1}),
-        Length("3 rounds", settings={"max_rounds": 3}, usual=True),
-        Length("10 rounds", settings={"max_rounds": 10}),
-        Length("Full"),
+        GameLength("1 round", settings={"max_rounds": 1}),
+        GameLength("3 rounds", settings={"max_rounds": 3}, usual=True),
+        GameLength("10 rounds", settings={"max_rounds": 10}),
+        GameLength("Full"),
     )
     regulars = ("belief", "duel", "forge", "hammer", "apex", "cyclone", "monsoon")
     basics = BASICS
@@ -37,8 +37,8 @@ class GaboTable(WebTable):
     studies = True
     race_ms = 2500
 
-    def tell(self, before: View, view: View, events: Sequence[Event]) -> Told:
-        return telling.tell(self, before, view, events)
+    def tell(self, before: View, view: View, events: Sequence[Event]) -> Narration:
+        return narration.tell(self, before, view, events)
 
     def zones(self, view: View) -> dict[str, Any]:
         zones = super().zones(view)
@@ -105,7 +105,7 @@ class GaboTable(WebTable):
     def race_actions(self, view: View) -> list[int]:
         return view.legal_actions() if view.phase == p.WINDOW else []
 
-    def race(self, state: State, answers: Answers) -> Race:
+    def claim_order(self, state: State, answers: Answers) -> ClaimRules:
         """Draw the bots' reactions as the rules will, so that the window shuts as one strikes."""
         table, chance = state.table, Rng()
         chance.copy_from(state.chance)
@@ -116,21 +116,21 @@ class GaboTable(WebTable):
             action, ms = answers.get(seat, (p.PASS, None))
             for place in _places(seat, action):
                 seen = table.has_seen(seat, place)
-                times[seat] = race.bot_reaction_ms(seen, chance) if ms is None else ms
+                times[seat] = claim_order.bot_reaction_ms(seen, chance) if ms is None else ms
                 if p.rank_of(table.card(place)) == rank:
                     right.append(seat)
-        settled = min((times[seat] + race.TIE_MS for seat in right), default=None)
+        settled = min((times[seat] + claim_order.TIE_MS for seat in right), default=None)
         lines = {}
         for seat in times:
             # A claim that lapses is secret, so the only other time told is one that beat it.
             rival = min((times[other] for other in right), default=times[seat])
             beaten = (
                 f"; the match took {rival / 1000:.2f} s"
-                if rival < times[seat] - race.TIE_MS
+                if rival < times[seat] - claim_order.TIE_MS
                 else ""
             )
             lines[seat] = f"Your reaction: {times[seat] / 1000:.2f} s{beaten}."
-        return Race(settled, lines)
+        return ClaimRules(settled, lines)
 
 
 def _places(seat: int, action: int) -> list[int]:

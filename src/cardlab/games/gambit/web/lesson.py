@@ -1,6 +1,6 @@
 """Gallery Gambit in brief, and its guided round."""
 
-from cardlab.core.webtable import Lesson
+from cardlab.extensions.web_table import Lesson
 
 BASICS = (
     "Fill your three Exhibits, of 2, 3 and 4 cards, with sets. The most points in three rounds"

@@ -8,9 +8,9 @@ from typing import Any
 
 from cardlab.core.events import Event
 from cardlab.core.view import View
-from cardlab.core.webtable import Length, Told, WebTable
+from cardlab.extensions.web_table import GameLength, Narration, WebTable
 from cardlab.games.gambit import actions as a
-from cardlab.games.gambit import pieces as p
+from cardlab.games.gambit import constants as p
 from cardlab.games.gambit.results import CardSet, RoundResult, last_round, score_round
 from cardlab.games.gambit.web.lesson import BASICS, LESSON
 
@@ -20,7 +20,7 @@ _PHASES = "turn", "drawn", "exchanging"
 class GambitTable(WebTable):
     title = "Gallery Gambit"
     folder = Path(__file__).parent
-    lengths = (Length("3 rounds", usual=True),)
+    lengths = (GameLength("3 rounds", usual=True),)
     regulars = ("normal", "hard", "brutal")
     basics = BASICS
     lesson = LESSON
@@ -65,8 +65,8 @@ class GambitTable(WebTable):
         text = a.describe(action, self.chip)
         return text[0].upper() + text[1:]
 
-    def tell(self, before: View, view: View, events: Sequence[Event]) -> Told:
-        told = Told()
+    def tell(self, before: View, view: View, events: Sequence[Event]) -> Narration:
+        told = Narration()
         drafted = None
         for event in events:
             source, target = self.spot(event.source), self.spot(event.target)

@@ -9,8 +9,8 @@ from mypy_extensions import mypyc_attr
 from cardlab.core.bot import Bot
 from cardlab.core.rng import Rng
 from cardlab.core.view import View
-from cardlab.games.shortdeck.bots.spot import Habits, Spot
-from cardlab.games.shortdeck.pieces import CHECK_CALL, FOLD
+from cardlab.games.shortdeck.bots.situation import Habits, Situation
+from cardlab.games.shortdeck.constants import CHECK_CALL, FOLD
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -18,11 +18,11 @@ class PokerBot(Bot):
     """A subclass defines `decide`, which need not mind what is legal, and must remember nothing."""
 
     def __init__(self) -> None:
-        self.spot = Spot(self.game)
+        self.spot = Situation(self.game)
         self.action = 0
-        self._spares: tuple[Spot, Rng] | None = None
+        self._spares: tuple[Situation, Rng] | None = None
 
-    def decide(self, spot: Spot) -> int:
+    def decide(self, spot: Situation) -> int:
         raise NotImplementedError(f"{type(self).__name__} must define decide")
 
     def act(self, view: View) -> int:
@@ -34,7 +34,7 @@ class PokerBot(Bot):
     def policy(self, view: View) -> Any:
         """Decide once, on a stream of its own. That is an estimate, but one without bias."""
         if self._spares is None:
-            self._spares = Spot(self.game), Rng(("policy", self.rng.__getstate__()))
+            self._spares = Situation(self.game), Rng(("policy", self.rng.__getstate__()))
         kept = self.spot, self.rng
         self.spot, self.rng = self._spares
         try:
@@ -66,7 +66,7 @@ class EquityBot(PokerBot):
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Watcher(EquityBot):
+class HabitTrackingBot(EquityBot):
     """A bot that also counts its opponent's habits through the half."""
 
     def __init__(self, samples: int = 100) -> None:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from cardlab.core.bot import Bot
-from cardlab.core.contest import Stall
+from cardlab.core.contest import RequestTimeout
 from cardlab.core.options import Option
 from cardlab.core.view import View
-from cardlab.games.shortdeck.pieces import ACTION_NAMES, CHECK_CALL
+from cardlab.games.shortdeck.constants import ACTION_NAMES, CHECK_CALL
 
 
 class Always(Bot):
@@ -31,7 +31,9 @@ class Crasher(Bot):
 
 class Staller(Bot):
     def act(self, view: View) -> int:
-        raise Stall("this bot never answers in time")  # without the wait, which would prove nothing
+        raise RequestTimeout(
+            "this bot never answers in time"
+        )  # without the wait, which would prove nothing
 
 
 class Illegal(Bot):

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 from cardlab.core.bot import Bot
 from cardlab.core.options import Option
 from cardlab.core.view import View
-from cardlab.games.shortdeck.bots.spot import Spot
-from cardlab.games.shortdeck.pieces import BOARD
+from cardlab.games.shortdeck.bots.situation import Situation
+from cardlab.games.shortdeck.constants import BOARD
 from cardlab.solver.strategy import STRATEGY, drawn_from
 
 
@@ -19,7 +19,7 @@ class Bedrock(Bot):
         from cardlab.games.shortdeck.solved.blueprint import blueprint_of  # brings in Numba
 
         self.blueprint = blueprint_of(self.game, self.params["model"])
-        self.spot = Spot(self.game)
+        self.spot = Situation(self.game)
         self.node = self.bucket = 0
         self._chance = 1.0
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from cardlab.core.view import View
-from cardlab.games.shortdeck.bots.base import EquityBot, Watcher, call_if, smoothed
-from cardlab.games.shortdeck.bots.spot import Spot
-from cardlab.games.shortdeck.pieces import CHECK_CALL, PREFLOP, RAISE_HALF, RAISE_POT, RIVER
+from cardlab.games.shortdeck.bots.base import EquityBot, HabitTrackingBot, call_if, smoothed
+from cardlab.games.shortdeck.bots.situation import Situation
+from cardlab.games.shortdeck.constants import CHECK_CALL, PREFLOP, RAISE_HALF, RAISE_POT, RIVER
 
 
 class PlainEquity(EquityBot):
@@ -14,7 +14,7 @@ class PlainEquity(EquityBot):
     def __init__(self) -> None:
         super().__init__(samples=120)
 
-    def decide(self, spot: Spot) -> int:
+    def decide(self, spot: Situation) -> int:
         equity = self.equity()
         if spot.raises:
             return RAISE_POT if equity > 0.84 else call_if(equity > spot.odds)
@@ -26,14 +26,14 @@ class PlainEquity(EquityBot):
 class PotOdds(EquityBot):
     """Never raises, and calls whenever the price is right."""
 
-    def decide(self, spot: Spot) -> int:
+    def decide(self, spot: Situation) -> int:
         return call_if(not spot.to_call or self.equity() > spot.odds)
 
 
 class Trapper(EquityBot):
     """Checks its best hands in order to raise, and bets them itself only when time runs out."""
 
-    def decide(self, spot: Spot) -> int:
+    def decide(self, spot: Situation) -> int:
         equity = self.equity()
         if spot.street == PREFLOP:
             return RAISE_POT if spot.raises == 1 and equity > 0.62 else call_if(equity > 0.37)
@@ -49,7 +49,7 @@ class Trapper(EquityBot):
 class Bluffer(EquityBot):
     """Bets its best hands and its worst alike, and fires again once it has begun."""
 
-    def decide(self, spot: Spot) -> int:
+    def decide(self, spot: Situation) -> int:
         equity, luck = self.equity(), self.rng.random()
         if spot.street == PREFLOP:
             if equity > 0.47 + 0.09 * spot.raises or (spot.raises < 2 and luck < 0.12):
@@ -63,10 +63,10 @@ class Bluffer(EquityBot):
         return RAISE_POT if equity > 0.68 or (equity < 0.35 and luck < nerve) else CHECK_CALL
 
 
-class Counter(Watcher):
+class Counter(HabitTrackingBot):
     """Counts how often the opponent bets and folds, and moves its lines to suit."""
 
-    def decide(self, spot: Spot) -> int:
+    def decide(self, spot: Situation) -> int:
         equity, preflop = self.equity(), spot.street == PREFLOP
         bets = smoothed(self.habits.raised(preflop, spot.raises > 1, RAISE_HALF), 0.4, 12)
         if preflop:
@@ -98,7 +98,7 @@ class Switcher(EquityBot):
         self._style = self.rng.below(len(self._STYLES))
         self._hands, self._won = 0, 0.0
 
-    def decide(self, spot: Spot) -> int:
+    def decide(self, spot: Situation) -> int:
         bet, again, margin, bluffs = self._STYLES[self._style]
         equity = self.equity()
         if spot.street == PREFLOP:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import itertools
 
 from cardlab.games.shortdeck.bots.base import PokerBot, call_if
-from cardlab.games.shortdeck.bots.spot import Spot
-from cardlab.games.shortdeck.pieces import (
+from cardlab.games.shortdeck.bots.situation import Situation
+from cardlab.games.shortdeck.constants import (
     CHECK_CALL,
     ONE_SUIT,
     PREFLOP,
@@ -37,7 +37,7 @@ def _may_flush(board: int) -> bool:
     return any(suit.bit_count() >= 3 for suit in _suits(board))
 
 
-def _draws(spot: Spot) -> bool:
+def _draws(spot: Situation) -> bool:
     """Return whether it has two cards to a flush, or two ranks or more that make a straight."""
     if spot.street == RIVER:
         return False
@@ -52,7 +52,7 @@ def _draws(spot: Spot) -> bool:
     return outs.bit_count() >= 2
 
 
-def _tier(spot: Spot) -> int:
+def _tier(spot: Situation) -> int:
     """Return 3 for a monster, 2 for a good hand, 1 for a middling one and 0 for nothing."""
     made = spot.rules.evaluator.categories[spot.strength()]
     threats = _paired(spot.board) + _may_flush(spot.board)
@@ -69,7 +69,7 @@ def _tier(spot: Spot) -> int:
 class Categories(PokerBot):
     """Acts on what its hand is called, marked down when the board is paired or suited."""
 
-    def decide(self, spot: Spot) -> int:
+    def decide(self, spot: Situation) -> int:
         if spot.street == PREFLOP:
             aces = sum(suit >> _ACE for suit in _suits(spot.hole))
             return RAISE_POT if aces >= 2 and spot.raises < 2 else CHECK_CALL
@@ -84,7 +84,7 @@ class Categories(PokerBot):
 class Chart(PokerBot):
     """Scores its hand by a chart before the flop. Afterwards it fits or folds."""
 
-    def decide(self, spot: Spot) -> int:
+    def decide(self, spot: Situation) -> int:
         if spot.street == PREFLOP:
             points = self._points(spot.hole) * (5 / spot.rules.hole_cards)
             if points >= 34 + 7 * spot.raises:
@@ -113,7 +113,7 @@ class Chart(PokerBot):
 class Peddler(PokerBot):
     """Counts the two-card holdings that beat it now, and puts in chips only near the nuts."""
 
-    def decide(self, spot: Spot) -> int:
+    def decide(self, spot: Situation) -> int:
         if spot.street == PREFLOP:
             return call_if(spot.raises < 3 or spot.hole.bit_count() < 5 or _paired(spot.hole))
         beaten = self._beaten(spot)
@@ -124,7 +124,7 @@ class Peddler(PokerBot):
         return call_if(beaten <= 0.36 - 0.6 * spot.odds + 0.12 * _draws(spot))
 
     @staticmethod
-    def _beaten(spot: Spot) -> float:
+    def _beaten(spot: Situation) -> float:
         """Try one holding for each two ranks, and allow for the flushes."""
         seen, mine, strength = (
             spot.hole | spot.board,

@@ -9,8 +9,8 @@ from mypy_extensions import mypyc_attr
 from cardlab.core.options import Option
 from cardlab.core.rng import Rng
 from cardlab.games.shortdeck.bots.base import EquityBot, call_if
-from cardlab.games.shortdeck.bots.spot import Spot
-from cardlab.games.shortdeck.pieces import CHECK_CALL, PREFLOP, RAISE_HALF, RAISE_POT
+from cardlab.games.shortdeck.bots.situation import Situation
+from cardlab.games.shortdeck.constants import CHECK_CALL, PREFLOP, RAISE_HALF, RAISE_POT
 
 _SHOVERS: Final = 0.15
 
@@ -45,7 +45,7 @@ class Generated(EquityBot):
         super().__init__(64)
         self.style = Style(self.params["style"])
 
-    def decide(self, spot: Spot) -> int:
+    def decide(self, spot: Situation) -> int:
         style, equity = self.style, self.equity()
         rng: Rng = self.rng
         line = style.value_line

@@ -8,7 +8,7 @@ from typing import Any
 from cardlab.core.options import Option
 from cardlab.core.view import View
 from cardlab.games.shortdeck.bots.bedrock import Bedrock
-from cardlab.games.shortdeck.pieces import BOARD, CHECK_CALL, FOLD, HAND, mask_of
+from cardlab.games.shortdeck.constants import BOARD, CHECK_CALL, FOLD, HAND, mask_of
 
 _LEAST_EVIDENCE = -4.0  # nats; kept near 0, so that a change for the worse is soon noticed
 _MOST_A_HAND = 3.0
@@ -28,13 +28,13 @@ class Pepper(Bedrock):
     )
 
     def __init__(self) -> None:
-        from cardlab.games.shortdeck.solved.outline import outline_of
-        from cardlab.games.shortdeck.solved.profile import Profile
+        from cardlab.games.shortdeck.solved.coarse_game import outline_of
+        from cardlab.games.shortdeck.solved.opponent_model import OpponentModel
         from cardlab.games.shortdeck.solved.response import Response
 
         super().__init__()
         self._outline = outline = outline_of(self.blueprint)
-        self._profile = Profile(outline, self.params["memory"], self.params["openness"])
+        self._profile = OpponentModel(outline, self.params["memory"], self.params["openness"])
         self._responses = Response(outline, 0), Response(outline, 1)
         self._line: list[int] = []
         self._hands, self._next_fit = 0, _FITS[0]

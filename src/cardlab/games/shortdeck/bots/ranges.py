@@ -8,7 +8,7 @@ from typing import Any
 
 from cardlab.core.rng import Rng
 from cardlab.core.view import View
-from cardlab.games.shortdeck.pieces import CARDS, mask_of
+from cardlab.games.shortdeck.constants import CARDS, mask_of
 
 
 @dataclass

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from cardlab.core.luck import Responder
 from cardlab.core.options import Option
 from cardlab.core.view import View
+from cardlab.extensions.move_values import Responder
 from cardlab.games.shortdeck.bots.ranges import Guess, Range
-from cardlab.games.shortdeck.bots.spot import Spot
-from cardlab.games.shortdeck.pieces import BOARD, FOLD, HAND, RAISE_HALF, RIVER
+from cardlab.games.shortdeck.bots.situation import Situation
+from cardlab.games.shortdeck.constants import BOARD, FOLD, HAND, RAISE_HALF, RIVER
 
 _RUNOUTS = 60  # for each hand of the range
 _DOUBT = (
@@ -26,7 +26,7 @@ class LocalBestResponse(Responder):
         from cardlab.games.shortdeck.odds.kernels import sample_against
         from cardlab.games.shortdeck.odds.tables import tables
 
-        self._spot = spot = Spot(self.game)
+        self._spot = spot = Situation(self.game)
         self._table = tables(spot.rules.hole_cards, self.game.settings["straight_beats_trips"])
         self._against = sample_against
         self._range: Range | None = None

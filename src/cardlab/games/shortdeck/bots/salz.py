@@ -11,10 +11,10 @@ from mypy_extensions import mypyc_attr
 
 from cardlab.core.options import Option
 from cardlab.core.view import View
-from cardlab.games.shortdeck.bots.base import Watcher, call_if, smoothed
+from cardlab.games.shortdeck.bots.base import HabitTrackingBot, call_if, smoothed
 from cardlab.games.shortdeck.bots.pacing import Pacer
-from cardlab.games.shortdeck.bots.spot import UNRAISED, Habits, Spot
-from cardlab.games.shortdeck.pieces import PREFLOP, RAISE_HALF, RAISE_POT
+from cardlab.games.shortdeck.bots.situation import UNRAISED, Habits, Situation
+from cardlab.games.shortdeck.constants import PREFLOP, RAISE_HALF, RAISE_POT
 from cardlab.games.shortdeck.rules import ShortDeckState
 
 _MOST_K: Final = 16.0
@@ -30,7 +30,7 @@ def _line(
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Salz(Watcher):
+class Salz(HabitTrackingBot):
     PARAMETERS: ClassVar[tuple[Option, ...]] = (
         Option("samples", 320, 1, 10**7, "opponents' hands dealt for a decision", tune=False),
         _line("bet_half", 0.58, 0.2, 0.8, "the equity at which it bets half the pot"),
@@ -86,7 +86,7 @@ class Salz(Watcher):
         ]
         self._position: float = params["position"]
 
-    def decide(self, spot: Spot) -> int:
+    def decide(self, spot: Situation) -> int:
         self.k = self._reader.k(spot)
         equity = self.equity(self.k)
         half, pot, again, margin = self._lines[spot.street]
@@ -129,7 +129,7 @@ class RangeReader:
         self._prior: Final[float] = params["prior"]
         self._pin_rate: Final[float] = params["pin_rate"] if params["pin"] else math.inf
 
-    def k(self, spot: Spot) -> float:
+    def k(self, spot: Situation) -> float:
         k = 1.0
         if not self._reads:
             return k

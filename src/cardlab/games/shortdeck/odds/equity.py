@@ -11,9 +11,9 @@ import numpy as np
 
 from cardlab.core.errors import UserError, quote, unknown
 from cardlab.core.rng import Rng
+from cardlab.games.shortdeck.constants import CARDS, mask_of
 from cardlab.games.shortdeck.odds import kernels
 from cardlab.games.shortdeck.odds.tables import Table, tables
-from cardlab.games.shortdeck.pieces import CARDS, mask_of
 from cardlab.games.shortdeck.typed_cards import Cards, card_text, read_cards, refuse_repeats
 
 MOST_K = 100

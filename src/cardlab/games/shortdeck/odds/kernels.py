@@ -13,7 +13,6 @@ import numpy as np
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
-from cardlab.core.jit import compiled, helper, scrambled
 from cardlab.games.shortdeck.odds.tables import (
     COLUMN_OF,
     FLUSH,
@@ -24,6 +23,7 @@ from cardlab.games.shortdeck.odds.tables import (
     Table,
 )
 from cardlab.games.shortdeck.ranking import KEYS, RANK_KEYS
+from cardlab.kernels.jit import compiled, helper, scrambled
 
 Words = NDArray[np.int64]
 

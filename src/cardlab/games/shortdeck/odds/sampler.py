@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 from numpy import uint64 as u64
 
-from cardlab.core.jit import compiled, helper
 from cardlab.games.shortdeck.odds.kernels import (
     Words,
     all_among,
@@ -25,6 +24,7 @@ from cardlab.games.shortdeck.odds.kernels import (
     word_of,
 )
 from cardlab.games.shortdeck.odds.tables import LOT_COUNT, LOTS, MOST_HANDS, NO_CARD, Table, tables
+from cardlab.kernels.jit import compiled, helper
 
 Estimator = Callable[[int, int, float, int, int], float]
 """Takes the hole's and the board's masks, k (at most 16), the hands to deal, and a 32-bit seed."""

@@ -11,7 +11,7 @@ import itertools
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.games.shortdeck.pieces import CARDS
+from cardlab.games.shortdeck.constants import CARDS
 from cardlab.games.shortdeck.ranking import KEYS, RANK_KEYS, ranking
 
 Table = NDArray[np.uint16]

@@ -11,9 +11,9 @@ from scipy.cluster.vq import kmeans2, vq
 
 from cardlab.core.errors import UserError
 from cardlab.core.rng import Rng
+from cardlab.games.shortdeck.constants import ACTION_NAMES
 from cardlab.games.shortdeck.odds.kernels import MASK, every
 from cardlab.games.shortdeck.odds.tables import tables
-from cardlab.games.shortdeck.pieces import ACTION_NAMES
 from cardlab.games.shortdeck.solved import buckets as cards
 from cardlab.solver.abstraction import FOLDED, SHOWDOWN, Abstraction, BettingTree, Tensors
 

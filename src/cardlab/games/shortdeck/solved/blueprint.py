@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardlab.core.modelfile import ModelFile
+from cardlab.formats.model_file import ModelFile
+from cardlab.games.shortdeck.constants import ACTION_NAMES, CHECK_CALL, mask_of
 from cardlab.games.shortdeck.odds.tables import tables
-from cardlab.games.shortdeck.pieces import ACTION_NAMES, CHECK_CALL, mask_of
 from cardlab.games.shortdeck.rulebook import SHAPING
 from cardlab.games.shortdeck.solved.buckets import HANDS, bucket_of, buckets_in
 from cardlab.solver.abstraction import FOLDED, SHOWDOWN, BettingTree

@@ -14,7 +14,6 @@ import numpy as np
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
-from cardlab.core.jit import compiled, helper, scrambled
 from cardlab.games.shortdeck.odds.kernels import (
     MASK,
     all_among,
@@ -26,6 +25,7 @@ from cardlab.games.shortdeck.odds.kernels import (
 )
 from cardlab.games.shortdeck.odds.sampler import lot, shuffle
 from cardlab.games.shortdeck.odds.tables import HOLE_CARDS, LOT_COUNT, NO_CARD, Table
+from cardlab.kernels.jit import compiled, helper, scrambled
 
 Buckets = tuple[Table, NDArray[np.float32], NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]
 """The evaluator's table; the clusters' centres; by street and texture, the first of them; and

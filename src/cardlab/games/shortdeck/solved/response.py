@@ -8,8 +8,8 @@ import numpy as np
 from numpy import uint64 as u64
 from numpy.typing import NDArray
 
-from cardlab.core.jit import compiled, helper
-from cardlab.games.shortdeck.solved.outline import GRADES, LEVELS, Floats, Outline
+from cardlab.games.shortdeck.solved.coarse_game import GRADES, LEVELS, CoarseGame, Floats
+from cardlab.kernels.jit import compiled, helper
 from cardlab.solver.abstraction import FOLDED, SHOWDOWN
 
 _RARE = 3e-4  # a line that the opponent allows less often than this is taken to be checked down
@@ -88,7 +88,7 @@ def _respond(
 class Response:
     """One player's: 0 has the button."""
 
-    def __init__(self, outline: Outline, player: int) -> None:
+    def __init__(self, outline: CoarseGame, player: int) -> None:
         self._outline, self._player = outline, player
         size = len(outline.contexts)
         self._values, self._reached = (

@@ -1,6 +1,6 @@
 """Short Deck in brief, and its guided hand."""
 
-from cardlab.core.webtable import Lesson
+from cardlab.extensions.web_table import Lesson
 
 BASICS = (
     "It is poker for two, with the sixes to the aces. Every hand starts with fresh stacks, and the"

@@ -9,8 +9,8 @@ from typing import Any
 
 from cardlab.core.events import Event
 from cardlab.core.view import View
-from cardlab.core.webtable import Length, Told, WebTable
-from cardlab.games.shortdeck import pieces as p
+from cardlab.extensions.web_table import GameLength, Narration, WebTable
+from cardlab.games.shortdeck import constants as p
 from cardlab.games.shortdeck.showdown import evaluator
 from cardlab.games.shortdeck.web.lesson import BASICS, LESSON
 
@@ -20,7 +20,7 @@ _STREETS = {3: "flop", 4: "turn", 5: "river"}
 class ShortDeckTable(WebTable):
     title = "Short Deck"
     folder = Path(__file__).parent
-    lengths = tuple(Length(f"{n} hands", n, usual=n == 10) for n in (2, 10, 30, 100))
+    lengths = tuple(GameLength(f"{n} hands", n, usual=n == 10) for n in (2, 10, 30, 100))
     regulars = ("categories", "bluffer", "trapper", "chart", "counter", "salz", "bedrock")
     game_word = "Hand"
     unit = "chips"
@@ -57,8 +57,8 @@ class ShortDeckTable(WebTable):
             return f"All in {total} · {size}"
         return f"{'Raise to' if known.bet or known.to_call else 'Bet'} {total} · {size}"
 
-    def tell(self, before: View, view: View, events: Sequence[Event]) -> Told:
-        told = Told()
+    def tell(self, before: View, view: View, events: Sequence[Event]) -> Narration:
+        told = Narration()
         for event in events:
             who = f"{{@{event.seat}}}"
             if event.kind == "fold":

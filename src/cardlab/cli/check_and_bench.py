@@ -1,0 +1,109 @@
+"""The commands that test a game and time the engine."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from cardlab.cli import arguments
+from cardlab.cli.output import print_json, print_table, progress_bar, say
+from cardlab.report.tables import TextTable
+
+_MOVES_SHOWN = 40
+
+
+def check(
+    game: arguments.GameName,
+    games: Annotated[int | None, Option(help="Games to examine. Default: a few seconds'.")] = None,
+    settings: arguments.Settings = None,
+    seed: arguments.Seed = "0",
+    as_json: arguments.AsJson = False,
+) -> None:
+    """Test a game's rules for faults and leaks. Exits 1 if it finds any."""
+    from cardlab.check.suite import CHECKS, check_game
+
+    loaded = arguments.game_from(game, settings)
+    with progress_bar() as progress:
+        result = check_game(loaded, games=games, seed=seed, progress=progress)
+    if as_json:
+        print_json(result.to_dict())
+        raise typer.Exit(0 if result.ok else 1)
+    failed = {failure.check: failure for failure in result.failures}
+    for name, claim in CHECKS.items():
+        if failure := failed.get(name):
+            moves = " ".join(map(str, failure.moves[:_MOVES_SHOWN])) or "none"
+            if len(failure.moves) > _MOVES_SHOWN:
+                moves += f" ... ({len(failure.moves):,} in all; --json lists them)"
+            elif any(
+                name != f"action {n}"
+                for n, name in zip(failure.moves, failure.move_names, strict=True)
+            ):
+                moves += f" ({'; '.join(failure.move_names)})"
+            say(f"FAILED   {claim}")
+            say(f"           {failure.message}")
+            say(f"           seed {failure.seed}, deal {failure.deal}, moves: {moves}")
+        elif result.tested[name]:
+            say(f"ok       {claim} ({result.tested[name]:,} times)")
+        else:
+            say(f"untested {claim}")
+    for warning in result.warnings:
+        say(f"warning: {warning}")
+    games_played = f"{result.games:,} game{'s' * (result.games > 1)}"
+    say(f"{loaded.name} {'passes' if result.ok else 'fails'}, over {games_played}.")
+    raise typer.Exit(0 if result.ok else 1)
+
+
+def bench(
+    games: Annotated[list[str] | None, Argument(metavar="[GAME...]", help="Default: all.")] = None,
+    only: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME,...",
+            help="Of rates, start, rate, table, ladder, record, workers and scale; or all."
+            " Default: the first two.",
+        ),
+    ] = None,
+    seconds: Annotated[float, Option(help="CPU seconds for each rate.")] = 2.0,
+    against: Annotated[
+        list[str] | None,
+        Option(metavar="GAME:N:COMMAND", help="Also time a program that plays N games of GAME."),
+    ] = None,
+    as_json: arguments.AsJson = False,
+) -> None:
+    """Measure speed and memory, beside any peers that are installed."""
+    from cardlab.bench.suites import bench as measure
+
+    names = [name for text in only or () for name in text.split(",") if name.strip()]
+    with progress_bar() as progress:
+        result = measure(games or (), names, seconds, against or (), progress)
+    if as_json:
+        print_json(result)
+        return
+    units = result["units"]
+    rates = [
+        [name, f"{rate:,.{0 if rate >= 10 else 2}f}", units[name]]
+        for name, rate in result["rates"].items()
+    ]
+    note = " ".join(result["skipped"])
+    ratios = [[name, f"{ratio:.2f}"] for name, ratio in result["ratios"].items()]
+    tables = [
+        TextTable("", ["Work", "In a CPU second", "Unit"], rates, note, name_column=0),
+        TextTable("", ["Comparison", "Ratio"], ratios, "", name_column=0),
+        TextTable("", ["Figure", "Value"], _flat("", result["figures"]), "", name_column=0),
+    ]
+    for number, table in enumerate(table for table in tables if table.rows):
+        if number:
+            say()
+        print_table(table)
+
+
+def _flat(name: str, value: object) -> list[list[str]]:
+    """Return nested figures as rows."""
+    if isinstance(value, dict | list):
+        parts = value.items() if isinstance(value, dict) else enumerate(value, 1)
+        return [row for key, part in parts for row in _flat(f"{name} {key}".strip(), part)]
+    if isinstance(value, float):
+        value = f"{value:.2g}" if abs(value) < 1 else f"{value:,.2f}"
+    return [[name.replace("_", " "), str(value)]]

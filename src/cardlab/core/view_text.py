@@ -1,0 +1,166 @@
+"""Any game's view as lines of text: its table from its zones, and its events as sentences."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from cardlab.core.attributes import own_fields, plain
+from cardlab.core.events import Event
+from cardlab.core.game import Game
+from cardlab.core.layout import HIDDEN
+from cardlab.core.options import show
+from cardlab.core.view import View
+
+if TYPE_CHECKING:
+    from cardlab.core.state import State
+
+_LONGEST_RUN = 8  # of hidden cards; more are counted, not drawn
+_LONGEST_FACT = 200
+
+
+class EventReader:
+    """Follows a game from a seat or, with None, from above. Call `look` after every move."""
+
+    def __init__(self, state: State, seat: int | None) -> None:
+        self._state, self._seat = state, seat
+        self._round = self._heard = 0
+
+    def look(self) -> tuple[View, list[Event]]:
+        """Return the view, and what it has been told since the last look."""
+        view = view_from(self._state, self._seat)
+        events = view.events()
+        same_round = view.known.round == self._round
+        news = events[self._heard :] if same_round else view.closing_events() + events
+        self._round, self._heard = view.known.round, len(events)
+        return view, news
+
+
+def view_from(state: State, seat: int | None) -> View:
+    """Return a seat's view or, with None, one in which nothing is masked."""
+    return View(state.copy()) if seat is None else state.view(seat)
+
+
+def seat_names(view: View, players: Sequence[str] = ()) -> list[str]:
+    seats = range(view.known.seats)
+    return [f"seat {seat} ({players[seat]})" if players else f"seat {seat}" for seat in seats]
+
+
+def table_lines(view: View, players: Sequence[str] = ()) -> list[str]:
+    """Return the shared zones, a line for each seat's zones, and the game's caption."""
+    layout = view.table.layout
+    shared: list[tuple[str, str]] = []
+    own: list[list[str]] = [[] for _ in range(layout.seats)]
+    for name, zones in layout.numbers.items():
+        if layout.names[zones[0]] != name:
+            for seat, zone in enumerate(zones):
+                own[seat].append(f"{name} {_zone_text(view, zone)}")
+        elif view.table.size(zones[0]):
+            shared.append((name, _zone_text(view, zones[0])))
+    widths = [max(map(len, column)) for column in zip(*own, strict=True)]
+    rows = shared + [
+        (name, " | ".join(map(str.ljust, parts, widths)))
+        for name, parts in zip(seat_names(view, players), own, strict=True)
+        if parts
+    ]
+    margin = max((len(label) for label, _ in rows), default=0)
+    lines = [f"{label:<{margin}}  {text}".rstrip() for label, text in rows]
+    caption = view.known.game.caption(view)
+    caption = ", ".join(_facts(view)) if caption is None else str(caption)
+    return [*lines, caption] if caption else lines
+
+
+def event_lines(view: View, events: Sequence[Event], players: Sequence[str] = ()) -> list[str]:
+    """Return a line for each run of events by one seat."""
+    names = seat_names(view, players)
+    lines = []
+    for seat, run in itertools.groupby(events, lambda event: event.seat):
+        clauses = []
+        for kind, alike in itertools.groupby(run, lambda event: event.kind):
+            by_place = itertools.groupby(alike, lambda event: _places_text(view, event))
+            details = ", ".join(
+                " ".join([*(word for event in same for word in _words(view, event)), where]).strip()
+                for where, same in by_place
+            )
+            verb = {"acted": "chose", "round_started": "start of round"}.get(kind, kind)
+            clauses.append(f"{verb.replace('_', ' ')} {details}".strip())
+        lines.append(("" if seat is None else f"{names[seat]}: ") + "; ".join(clauses))
+    return lines
+
+
+def result_lines(
+    names: Sequence[str], ranks: Sequence[float], payoffs: Sequence[float]
+) -> list[str]:
+    results = zip(ranks, names, payoffs, strict=True)
+    ordered = sorted(results, key=lambda result: result[0])
+    return [f"{rank:g}. {name}: {payoff:+zg}" for rank, name, payoff in ordered]
+
+
+def _zone_text(view: View, zone: int) -> str:
+    layout, cards = view.table.layout, view.table.cards(zone)
+    if layout.holes[zone] and layout.audience[zone] != layout.everyone:
+        # Moves can name such cards only by their places.
+        return " ".join(f"{at}:{layout.card_name(card)}" for at, card in enumerate(cards)) or "-"
+    words = []
+    for card, run in itertools.groupby(cards):
+        count = len(list(run))
+        counted = card == HIDDEN and (count > _LONGEST_RUN or zone == 0)
+        words += [f"({count} hidden)"] if counted else [layout.card_name(card)] * count
+    return " ".join(words) or "-"
+
+
+def _facts(view: View) -> Iterator[str]:
+    """A game's own `record` is written for people, but only of the seat that is to move."""
+    layout = view.table.layout
+    facts = own_fields(view.known, False)
+    own_record = type(view.known.game).record is not Game.record
+    if own_record and 0 <= view.seat == view.to_move():
+        drawn = {*layout.names, f"{layout.names[0]}_size"}
+        cards = re.compile(f"(?:{'|'.join(re.escape(card.name) for card in layout.cards)}| )*+")
+        facts = {
+            name: value
+            for name, value in view.known.game.record(view).items()
+            if name in facts or not (name in drawn or cards.fullmatch(str(value)))
+        }
+    for name, given in facts.items():
+        if (value := plain(given)) is not None and value is not False and value not in ([], {}):
+            label, text = name.replace("_", " ").strip(), _value_text(value)
+            cut = text if len(text) <= _LONGEST_FACT else text[:_LONGEST_FACT] + "..."
+            yield label if value is True else f"{label} {cut}"
+
+
+def _value_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + " ".join(f"{key}={_value_text(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{' '.join(map(_value_text, value))}]"
+    return "-" if value is None else show(value)
+
+
+def _words(view: View, event: Event) -> list[str]:
+    game = view.known.game
+    words = [] if event.card is None else [game.card_name(event.card)]
+    if event.value is not None:
+        value = event.value + (event.kind == "round_started")  # people count rounds from 1
+        words.append(game.action_name(value) if event.kind == "acted" else str(value))
+    return words
+
+
+def _places_text(view: View, event: Event) -> str:
+    source, target = (_place_text(view, end, event.seat) for end in (event.source, event.target))
+    route = f"{source} to {target}".strip() if target else source
+    return f"({route})" if route else ""
+
+
+def _place_text(view: View, place: int | None, actor: int | None) -> str:
+    if place is None:
+        return ""
+    layout = view.table.layout
+    zone = layout.zone_of[place]
+    name, zones = next(item for item in layout.numbers.items() if zone in item[1])
+    if layout.names[zone] != name and zones.index(zone) != actor:
+        name = f"seat {zones.index(zone)}'s {name}"
+    numbered = layout.holes[zone] and layout.audience[zone] != layout.everyone
+    return f"{name} {place - layout.start[zone]}" if numbered else name

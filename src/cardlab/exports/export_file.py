@@ -1,0 +1,67 @@
+"""Write a run's games to a file, whole or not at all, in memory that does not grow with them."""
+
+from __future__ import annotations
+
+import functools
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from pathlib import Path
+
+from cardlab.core.errors import UserError, unknown
+from cardlab.core.progress import Progress
+from cardlab.exports.stored_games import StoredBlock, StoredGames
+from cardlab.formats.files import replacing
+
+_AHEAD = 8  # blocks in flight
+
+
+def write_games(
+    games: StoredGames, kind: str, path: Path, pool: Executor, progress: Progress | None
+) -> int:
+    """Return how many rows, or games, were written."""
+    formats = games.game.exporters()
+    if kind != "parquet" and kind not in formats:
+        raise unknown(f"format for {games.game.name}", kind, ["parquet", *formats])
+    if not games.count:
+        raise UserError("the run has no finished games")
+    with replacing(path) as file:
+        if kind == "parquet":
+            from cardlab.exports.parquet import (
+                table_of,  # brings in PyArrow
+                write_tables,
+            )
+
+            return write_tables(_each(table_of, games, pool, progress), file, path.parent)
+        file.writelines(_each(functools.partial(_text_of, kind), games, pool, progress))
+    return games.count
+
+
+def _text_of(kind: str, part: StoredBlock) -> bytes:
+    texts, exporter = [], part.game.exporters()[kind]
+    for finished in part.games():
+        state = part.game.start(part.seed, finished.deal)
+        for action, *_ in finished.decisions:
+            state.apply(action)
+        texts.append(exporter(state, finished.players, finished.number + 1))
+    return "".join(texts).encode(errors="replace")
+
+
+def _each(
+    work: Callable[[StoredBlock], bytes],
+    games: StoredGames,
+    pool: Executor,
+    progress: Progress | None,
+) -> Iterator[bytes]:
+    parts = iter(games)
+    waiting: deque[tuple[Future[bytes], int]] = deque()
+    while True:
+        while len(waiting) < _AHEAD and (part := next(parts, None)):
+            waiting.append((pool.submit(work, part), part.first_game + part.block.games))
+        if not waiting:
+            return
+        future, done = waiting.popleft()
+        result = future.result()
+        if progress is not None:
+            progress("export", done, games.count)
+        yield result

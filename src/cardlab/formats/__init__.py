@@ -1,0 +1,1 @@
+"""The files that cardlab reads and writes: parameters, models and checkpoints."""

@@ -1,0 +1,94 @@
+"""The gate between generations, and the measure of each against the bot that it all began with."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from cardlab.arena.schedules import Gauntlet
+from cardlab.learn.plan import Plan
+from cardlab.results.forfeit_scoring import run_test
+from cardlab.results.tally import JsonRecord, RunTotals
+from cardlab.runs.runner import Runner
+from cardlab.stats.intervals import Interval
+from cardlab.stats.sprt import MIN_OBSERVATIONS, Sprt
+from cardlab.tuning.comparison import PairedScores
+from cardlab.tuning.field import weights_of
+from cardlab.tuning.gate import usual_tolerance
+from cardlab.tuning.objective import Objective
+
+_DECIDABLE_ELO = 1100  # over the root of the games: the edge that a test of so many can mostly tell
+_STAGES = ("test", "held-out", "strength")
+
+
+@dataclass(frozen=True)
+class GenerationGate(JsonRecord):
+    verdict: str
+    """"promoted", "no gain" or "overfit"."""
+    incumbent: str
+    test_games: int
+    llr: float
+    elo1: float
+    """The edge that the sequential test sets against none."""
+    held_out_gain: float | None
+    """Beside the incumbent. It is measured only for a generation that passes the test."""
+    held_out_gain_ci: Interval | None
+    strength: float
+    """Its score against the bot without a model, on deals that had no part in the verdict."""
+    strength_ci: Interval
+
+
+class GateRunner:
+    def __init__(self, runner: Runner, plan: Plan, generation: int) -> None:
+        self._runner, self._plan, self._generation = runner, plan, generation
+        self._game = plan.games[0]
+        self._games = max(plan.gate_games(generation), MIN_OBSERVATIONS * self._game.seats)
+        self._objective = Objective.of(self._game)
+        self.totals = RunTotals()
+
+    def examine(self, candidate: str, incumbent: str, baseline: str) -> GenerationGate:
+        test = self._test(candidate, incumbent)
+        test_games = self.totals.games
+        verdict, gain, gain_ci = "no gain", None, None
+        if test.verdict == "H1":
+            weights = weights_of(self._plan.held_out)
+            each = math.ceil(self._games / 2 / len(weights))
+            board = self._board("held-out", (incumbent, candidate), each, tuple(weights))
+            unseen = board.compare(candidate, weights)
+            gain, gain_ci = unseen.gain, unseen.gain_ci
+            lost = gain < -usual_tolerance(self._objective, board, weights) and gain_ci[1] < 0
+            verdict = "overfit" if lost else "promoted"
+        board = self._board("strength", (candidate,), self._games // 2, (baseline,))
+        score = board.score(candidate, {baseline: 1.0})
+        figures = gain, gain_ci, score.mean, self._objective.interval(score)
+        return GenerationGate(verdict, incumbent, test_games, test.llr, test.elo1, *figures)
+
+    def clear(self) -> None:
+        """Drop the trial's games from the store, which would otherwise grow without end."""
+        self._runner.store.discard(map(self._stage, _STAGES))
+
+    def _test(self, candidate: str, incumbent: str) -> Sprt:
+        game = self._game
+        edge = _DECIDABLE_ELO / math.sqrt(self._games)
+        test = Sprt(0, edge, objective=game.objective, seats=game.seats)
+        gauntlet = self._gauntlet("test", (candidate,), self._games, (incumbent,))
+        run_test(self._runner, gauntlet, test, self.totals)
+        return test
+
+    def _board(
+        self, stage: str, bots: tuple[str, ...], games: int, rivals: tuple[str, ...]
+    ) -> PairedScores:
+        board = PairedScores(
+            self._runner, self._gauntlet(stage, bots, games, rivals), self._objective
+        )
+        self.totals.merge(board.totals)
+        return board
+
+    def _gauntlet(
+        self, stage: str, bots: tuple[str, ...], games: int, rivals: tuple[str, ...]
+    ) -> Gauntlet:
+        name = self._stage(stage)
+        return Gauntlet(self._game, f"{self._plan.seed}/{name}", bots, games, rivals, name)
+
+    def _stage(self, stage: str) -> str:
+        return f"{stage} {self._generation}"

@@ -1,0 +1,1 @@
+"""Turn the names that users type into games and bots."""

@@ -1,0 +1,266 @@
+"""Make a user's ordinary bots repeat, though they use global chance or keep data outside `self`.
+
+Before each seating, the generators that a process shares are seeded, and the data in the bots'
+classes and modules is put back as it was. So a bot remembers nothing of an earlier seating, and it
+does not matter which process played that one.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import random
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from types import FunctionType, ModuleType
+from typing import Any, TypeVar
+
+from cardlab.core.bot import Bot
+from cardlab.core.errors import UserError
+from cardlab.core.game import Game
+from cardlab.core.rng import Rng, seed_words
+from cardlab.loading.bot_specs import BotSpec
+from cardlab.user_code import importer
+from cardlab.user_code.global_random import GlobalRandom, fixed_seed
+from cardlab.user_code.reachable import CACHED, Reachable
+from cardlab.user_code.shared_data import Saved, save
+from cardlab.user_code.user_file import users_classes
+
+T = TypeVar("T")
+
+_SMALL, _ALL_SMALL = 1000, 2000  # items, in one object and in all that are checked every seating
+_QUICK_CHECK = 0.0005  # seconds
+_MOST_KEPT = 64
+_PLAIN_LIBRARIES = frozenset({"cardlab", "numpy", "numba", *sys.stdlib_module_names})
+_DEBUGGERS = frozenset({"breakpoint", "set_trace"})
+
+
+def game_classes(game: Game) -> list[type]:
+    return users_classes(type(game), game.state, game.guide, game.features)
+
+
+def bot_classes(specs: Iterable[BotSpec]) -> list[type]:
+    """Return the users' classes behind some bots, and behind the bots within them."""
+    found = (
+        kind
+        for spec in specs
+        for kind in (*users_classes(spec.kind), *bot_classes(spec.inner.values()))
+    )
+    return list(dict.fromkeys(found))
+
+
+def needs_fixed_hashes(game: Game, specs: Iterable[BotSpec]) -> bool:
+    """Return whether code may go through a set, whose order differs from process to process."""
+    kinds = [*game_classes(game), *bot_classes(specs)]
+    if not kinds or not sys.flags.hash_randomization or sys.gettrace():
+        return False
+    reached = Reachable(kinds)
+    held = any(isinstance(value, set | frozenset) for _, value in reached.objects)
+    named = not reached.names.isdisjoint(("set", "frozenset", "hash"))
+    return (held or named or reached.builds_sets) and reached.names.isdisjoint(_DEBUGGERS)
+
+
+class _Baseline:
+    """The data that some classes share, as it should be at the start of a seating."""
+
+    def __init__(self, game: Game, specs: Sequence[BotSpec]) -> None:
+        self.reached = Reachable([*bot_classes(specs), *users_classes(game.guide)])
+        self.watched: list[Saved] = []
+        """These are looked at every seating: the small objects, and any that has ever changed."""
+        self.trusted: list[Saved] = []
+        self._unchecked, self._checked, self._cost = 0, 0.0, 0.0
+        self._generators: list[Any] = []
+        self._caches: list[Any] = []
+        self.uses_chance = _uses_chance(Reachable(game_classes(game)))
+        self._add(0)
+
+    def adopt(self, module: ModuleType) -> None:
+        """Take in a module that was imported in play."""
+        if module not in self.reached:
+            first, known = len(self.reached.objects), self.reached.variables
+            self.reached.variables = {}
+            self.reached.extend([module])
+            self.reached.variables = {
+                key: value for key, value in self.reached.variables.items() if key not in known
+            }
+            self._add(first)
+            self.reached.variables |= known
+
+    def _add(self, first: int) -> None:
+        room = _ALL_SMALL
+        for saved in save(self.reached, first):
+            small = saved.size <= min(_SMALL, room)
+            room -= saved.size * small
+            (self.watched if small else self.trusted).append(saved)
+        values = [value for _, value in self.reached.objects[first:]]
+        self._generators += filter(_is_generator, values)
+        # What a cache holds is the same whoever filled it, unless chance went into it.
+        cached = (value for value in values if isinstance(value, CACHED))
+        self._caches += (cache for cache in cached if _uses_chance(Reachable([cache])))
+        self.uses_chance = self.uses_chance or _uses_chance(self.reached)
+
+    def changed(self) -> bool:
+        return any(saved.changed() for saved in self.watched)
+
+    def restore(self, all_of_it: bool = False) -> None:
+        for saved in (*self.trusted, *self.watched) if all_of_it else self.watched:
+            if saved.changed():
+                saved.restore()
+
+    def reseed(self, generators: GlobalRandom) -> None:
+        for cache in self._caches:
+            cache.cache_clear()
+        for generator in self._generators:
+            word = generators.fresh_seed()
+            if isinstance(generator, Rng):
+                generator.restart(*seed_words(word), 0, 0)
+            elif isinstance(generator, random.Random):
+                generator.seed(word)
+            else:
+                bits = getattr(generator, "bit_generator", None) or generator._bit_generator
+                bits.state = type(bits)(word).state
+
+    def trust_was_misplaced(self) -> bool:
+        """Look at the large objects, if it is time, and from now on watch any that has changed."""
+        started = time.perf_counter()
+        if self._cost > _QUICK_CHECK and started - self._checked < 20 * self._cost:
+            self._unchecked += 1
+            return False
+        changed = [saved for saved in self.trusted if saved.changed()]
+        unchecked, self._unchecked, self._checked = self._unchecked, 0, time.perf_counter()
+        self._cost = self._checked - started
+        if changed:
+            self.watched += changed
+            self.trusted = [saved for saved in self.trusted if saved not in changed]
+        if changed and unchecked:
+            raise UserError(
+                f"a bot has changed {changed[0].name}, which is too large to be checked after every"
+                " game and is shared by every bot; keep what changes on self, and start a new run"
+            )
+        return bool(changed)
+
+
+def _uses_chance(reached: Reachable) -> bool:
+    """A library that is not known to be plain may draw on a global generator."""
+    if any("rand" in name for name in reached.names):
+        return True
+    for _, value in reached.objects:
+        owner = getattr(value, "__self__", value) if callable(value) else value
+        if owner is random or _is_generator(owner):
+            return True
+        named = value if isinstance(value, type | FunctionType) else type(value)
+        module = value.__name__ if isinstance(value, ModuleType) else str(named.__module__)
+        own = reached.is_own(value if isinstance(value, ModuleType) else named)
+        if "random" in module or not (own or module.partition(".")[0] in _PLAIN_LIBRARIES):
+            return True
+    return False
+
+
+def _is_generator(value: object) -> bool:
+    kind = type(value)
+    of_numpy = kind.__module__.startswith("numpy.random")
+    if of_numpy:
+        return kind.__name__ in ("Generator", "RandomState")
+    return isinstance(value, random.Random | Rng) and not isinstance(value, random.SystemRandom)
+
+
+class Isolation:
+    """Its `reset` starts a seating. `isolated` makes it."""
+
+    def __init__(self, baseline: _Baseline | None, generators: GlobalRandom, exact: bool) -> None:
+        self._baseline, self._generators, self._exact = baseline, generators, exact
+
+    def reset(self, *stream: object) -> None:
+        """`stream` names the random numbers that the seating is to have."""
+        if (baseline := self._baseline) is not None:
+            baseline.restore(self._exact)
+            if baseline.uses_chance:
+                self._generators.seed(int(seed_words(("global", *stream))[0]))
+                baseline.reseed(self._generators)
+
+
+_NONE = Isolation(None, GlobalRandom(), False)
+_baselines: dict[object, _Baseline] = {}
+
+
+def forget_baselines() -> None:
+    """Call it as a run starts: since the last, the user may have changed a variable."""
+    _baselines.clear()
+
+
+def isolated(
+    game: Game,
+    specs: Sequence[BotSpec],
+    play: Callable[[Isolation], T],
+    timed_make: Callable[[BotSpec, Callable[[], Bot]], object] | None = None,
+) -> T:
+    """Return what `play` does, with these bots isolated. Afterwards their data is as it was.
+
+    What making a bot leaves in its class or module, such as a model that the first loads for the
+    rest, is kept for every seating. `play` is called again if it turns out to have changed an
+    object that was too large to be checked every time; but not if `timed_make` times the bots.
+    """
+    own = [spec for spec in specs if spec.has_users_code]
+    if not own and not game_classes(game):
+        return play(_NONE)
+
+    def after_making() -> _Baseline:
+        with fixed_seed() as generators:
+            imported.reseed(generators)
+            for spec in own:
+                make = functools.partial(spec.make, game, 0)
+                with contextlib.suppress(Exception, SystemExit):  # it will fail again, and forfeit
+                    timed_make(spec, make) if timed_make else make()
+        changed = imported.changed() or imported.trust_was_misplaced()
+        return _Baseline(game, own) if changed else imported
+
+    with _preserved(game, own) as imported:
+        baseline = _kept((imported, *(spec.name for spec in own)), after_making)
+        baseline.restore(all_of_it=baseline is not imported)
+        with _following_imports(baseline, timed_make is not None):
+            while True:
+                with GlobalRandom() as generators:
+                    result = play(Isolation(baseline, generators, timed_make is not None))
+                if timed_make or not baseline.trust_was_misplaced():
+                    return result
+
+
+@contextlib.contextmanager
+def undisturbed(game: Game, specs: Sequence[BotSpec]) -> Iterator[None]:
+    """Let bots be tried within, with a fixed seed, and leave nothing that a later run would see."""
+    own = [spec for spec in specs if spec.has_users_code]
+    if not own and not game_classes(game):
+        yield
+        return
+    with _preserved(game, own, all_of_it=True) as baseline, fixed_seed() as generators:
+        baseline.reseed(generators)
+        yield
+
+
+@contextlib.contextmanager
+def _preserved(game: Game, own: list[BotSpec], all_of_it: bool = False) -> Iterator[_Baseline]:
+    key = type(game), *game.settings.values(), *bot_classes(own)
+    if key in _baselines and _baselines[key].changed():
+        _baselines.clear()  # as when a script's class has arrived again, with new globals
+    with importer.adopting_imports():
+        baseline = _kept(key, lambda: _Baseline(game, own))
+        with _following_imports(baseline, all_of_it):
+            yield baseline
+
+
+def _kept(key: object, new: Callable[[], _Baseline]) -> _Baseline:
+    _baselines[key] = baseline = _baselines.pop(key, None) or new()
+    if len(_baselines) > _MOST_KEPT:
+        del _baselines[next(iter(_baselines))]
+    return baseline
+
+
+@contextlib.contextmanager
+def _following_imports(baseline: _Baseline, all_of_it: bool) -> Iterator[None]:
+    importer.on_import.append(baseline.adopt)
+    try:
+        yield
+    finally:
+        importer.on_import.pop()
+        baseline.restore(all_of_it)

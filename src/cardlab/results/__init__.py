@@ -1,0 +1,1 @@
+"""Turn a run's stored games into scores, intervals and verdicts."""

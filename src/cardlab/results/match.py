@@ -1,0 +1,216 @@
+"""A match: how the first bot does against the others."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardlab.arena.schedules import Schedule
+from cardlab.core.game import Game
+from cardlab.results.contest_scoring import ContestResult, ContestTally
+from cardlab.results.forfeit_scoring import ForfeitScorer, in_spans, run_test
+from cardlab.results.tally import (
+    Estimate,
+    GameArrays,
+    JsonRecord,
+    Result,
+    RunTotals,
+    Showing,
+    common_fields,
+)
+from cardlab.results.winnings import Share, Winnings
+from cardlab.runs.runner import Runner
+from cardlab.stats.intervals import Interval, elo_of
+from cardlab.stats.sprt import Sprt
+
+VERBS = {"stronger": "beats", "weaker": "loses to", "unclear": "cannot be told from"}
+
+
+@dataclass(frozen=True)
+class SprtResult(JsonRecord):
+    verdict: str | None
+    """"H1" if the edge is `elo1` rather than `elo0`, "H0" for the reverse, None if undecided."""
+    llr: float
+    bounds: Interval
+    elo0: float
+    elo1: float
+    model: str
+
+
+@dataclass(frozen=True)
+class Corrected(JsonRecord):
+    """The mean payoff with most of the luck taken out."""
+
+    mean_payoff: float
+    mean_payoff_ci: Interval
+    variance_ratio: float | None
+    """The variance of a deal's result, as a share of the raw one's: the share of games it needs."""
+
+
+@dataclass(frozen=True)
+class MatchResult(Result):
+    """The figures are those of the first bot."""
+
+    win_rate: float
+    win_rate_ci: Interval
+    win_rate_by_seat: list[float]
+    win_rate_by_seat_ci: list[Interval]
+    mean_payoff: float
+    mean_payoff_ci: Interval
+    payoff_lead: float | None
+    """The mean payoff less that of the seats that it plays against. None for a lone seat."""
+    payoff_lead_ci: Interval | None
+    mean_payoff_per_round: float
+    mean_payoff_per_round_ci: Interval
+    elo: float | None
+    elo_ci: Interval | None
+    verdict: str | None
+    """"stronger", "weaker" or "unclear", by the game's objective. None for a lone seat."""
+    sprt: SprtResult | None
+    contest: ContestResult | None
+    corrected: Corrected | None
+    winnings: list[Share]
+    summary: str
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+class _LessLuck:
+    def __init__(self, by_block: bool) -> None:
+        self._payoff = Estimate(by_block)
+        self._by_deal, self._raw_by_deal = Estimate(False), Estimate(False)
+
+    def add(self, games: GameArrays) -> None:
+        raw, corrected = games.of(0, games.payoffs), games.of(0, games.corrected)
+        corrected = raw if np.isnan(corrected).any() else corrected  # as after an error
+        self._payoff.add(corrected)
+        self._by_deal.add(corrected)
+        self._raw_by_deal.add(raw)
+
+    def result(self, by_deal: bool) -> Corrected:
+        interval = (self._by_deal if by_deal else self._payoff).mean_interval()
+        left, raw = self._by_deal.moments().variance, self._raw_by_deal.moments().variance
+        return Corrected(self._payoff.mean, interval, left / raw if raw else None)
+
+
+def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchResult:
+    game = schedule.game
+    by_block = runner.has_learner()
+    showing = Showing(game, by_block)
+    wins, payoff, lead = showing.wins, showing.payoff, showing.lead
+    by_seat = [Estimate(by_block) for _ in range(game.seats)]
+    totals, rounds = RunTotals(), 0
+    errors = [0] * len(schedule.bots)
+    matches, winnings = (
+        ContestTally(game.contest) if game.contest else None,
+        Winnings(game, by_block),
+    )
+    less_luck = _LessLuck(by_block) if runner.extras.corrected else None
+    if sprt is None:
+        scorer = in_spans(runner, schedule)
+    else:
+        scorer = ForfeitScorer(runner, schedule, run_test(runner, schedule, sprt, RunTotals()))
+    with contextlib.closing(scorer.results()) as results:
+        for block, played in results:
+            games = scorer.games(block, played)
+            totals.add(block, played)
+            rounds += int(games.rounds.sum())
+            for position, count in enumerate(played.errors):
+                errors[min(position, len(errors) - 1)] += count
+            own_wins = games.of(0, games.wins)
+            for seat, estimate in enumerate(by_seat):
+                estimate.add(own_wins[games.seatings[:, seat] == 0])
+            showing.add(games)
+            winnings.add((games, 0))
+            if matches:
+                matches.add(games)
+            if less_luck:
+                less_luck.add(games)
+
+    rate_ci = wins.rate_interval()
+    payoff_ci = payoff.mean_interval(*game.payoff_range())
+    rounds_a_game = rounds / totals.games
+    elo, elo_ci, verdict = None, None, None
+    if game.seats > 1:
+        elo, low, high = (elo_of(rate, totals.games, game.seats) for rate in (wins.mean, *rate_ci))
+        elo_ci = low, high
+        verdict = showing.verdict()
+    contest = matches.result() if matches else None
+    if matches and verdict:
+        verdict = matches.verdict(verdict)
+    summary = _who(schedule, verdict) + _figures(game, showing, elo, matches)
+    corrected = less_luck.result(bool(contest and contest.too_few)) if less_luck else None
+    if corrected:
+        mean, (low, high) = corrected.mean_payoff, corrected.mean_payoff_ci
+        summary += f"; with less luck, {mean:+z.3f} (95%: {low:+z.3f} to {high:+z.3f})"
+    common = common_fields(runner, schedule, totals)
+    common["errors"] = errors  # by position, since a bot may be playing itself
+    return MatchResult(
+        **common,
+        win_rate=wins.mean,
+        win_rate_ci=rate_ci,
+        win_rate_by_seat=[estimate.mean for estimate in by_seat],
+        win_rate_by_seat_ci=[estimate.rate_interval() for estimate in by_seat],
+        mean_payoff=payoff.mean,
+        mean_payoff_ci=payoff_ci,
+        payoff_lead=lead.mean if verdict else None,
+        payoff_lead_ci=lead.mean_interval() if verdict else None,
+        mean_payoff_per_round=payoff.mean / rounds_a_game,
+        mean_payoff_per_round_ci=(payoff_ci[0] / rounds_a_game, payoff_ci[1] / rounds_a_game),
+        elo=elo,
+        elo_ci=elo_ci,
+        verdict=verdict,
+        sprt=None if sprt is None else _sprt_result(sprt),
+        contest=contest,
+        corrected=corrected,
+        winnings=winnings.shares(),
+        summary=summary,
+    )
+
+
+def _sprt_result(sprt: Sprt) -> SprtResult:
+    return SprtResult(sprt.verdict, sprt.llr, sprt.bounds, sprt.elo0, sprt.elo1, sprt.model)
+
+
+def _who(schedule: Schedule, verdict: str | None) -> str:
+    first, *others = schedule.lineups(0)[0]
+    if len(others) > 1 and len(set(others)) == 1:
+        others = [f"{len(others)} of {others[0]}"]
+    return f"{first} {VERBS[verdict]} {', '.join(others)}: " if verdict else f"{first}, alone: "
+
+
+def _figures(game: Game, showing: Showing, elo: float | None, matches: ContestTally | None) -> str:
+    wins, payoff, lead = showing.wins, showing.payoff, showing.lead
+    if game.contest and matches:
+        return _contest_figures(game.seats / game.contest.stake, payoff, matches)
+    if game.objective == "payoff" or elo is None:
+        low, high = payoff.mean_interval(*game.payoff_range())
+        figure = f"{payoff.mean:+z.3f} a game over {payoff.games:,} games"
+        figure += f" (95%: {low:+z.3f} to {high:+z.3f})"
+    else:
+        low, high = wins.rate_interval()
+        figure = f"{wins.mean:.1%} of {wins.games:,} games"
+        figure += f" (95%: {100 * low:.1f} to {100 * high:.1f}), {round(elo):+} Elo"
+    if game.zero_sum or elo is None:
+        return figure
+    low, high = lead.mean_interval()
+    ahead = f"a lead of {lead.mean:+z.3f} a game (95%: {low:+z.3f} to {high:+z.3f})"
+    if game.objective == "wins":
+        return f"{figure}, and {ahead}"
+    return f"{ahead} over {payoff.games:,} games, with a payoff of {payoff.mean:+z.3f} a game"
+
+
+def _contest_figures(scale: float, payoff: Estimate, matches: ContestTally) -> str:
+    contest = matches.result()
+    observed = matches.by_deal if contest.too_few else payoff
+    low, high = (scale * end for end in observed.mean_interval())
+    record = f"{contest.wins:,} won, {contest.chops:,} chopped, {contest.losses:,} lost"
+    if contest.matches == 1:
+        record = f"a {contest.first_matches[0].verdict}"
+    if any(contest.forfeited):
+        record += " by forfeit" if contest.matches == 1 else ", with forfeits"
+    figure = f"{contest.mean:+z.3f} {contest.unit} over {payoff.games:,} games"
+    return f"{figure} (95%: {low:+z.3f} to {high:+z.3f}); {record}"

@@ -1,0 +1,1 @@
+"""Describe a run, play the blocks that it lacks, and store them."""

@@ -1,0 +1,201 @@
+"""The imagined game in which a search plays: dealt afresh, in place, for every playout."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from cardlab.core.deal_repair import find_possible
+from cardlab.core.deal_sampler import DealSampler
+from cardlab.core.errors import RulesError, Unplayable
+from cardlab.core.events import NONE
+from cardlab.core.rng import Rng
+from cardlab.core.state import State
+from cardlab.core.view import MOST_DRAWS, View, ViewCache
+from cardlab.nn.encoder import Encoder
+from cardlab.search.checked_guide import CheckedGuide
+from cardlab.search.playout_bots import PlayoutBots
+
+
+@final
+class Playout:
+    """Serves one decision. Its deals are numbered, and a number always gives the same one."""
+
+    def __init__(
+        self, root: View, advice: CheckedGuide, players: PlayoutBots, rng: Rng, perfect_info: bool
+    ) -> None:
+        game = root.known.game
+        self._root = root
+        self._advice: Final = advice
+        self._players: Final = players
+        self._perfect_info: Final = perfect_info
+        self._counts_wins: Final[bool] = game.objective == "wins" and game.seats > 1
+        self._move_limit: Final[i64] = game.move_limit
+        self._low: Final = rng.word()
+        self._high: Final = rng.word()
+        self._rng: Final = Rng()
+        self._state: State = root.known._blank()
+        self._lenders: list[ViewCache] = []
+        self._blind: Final[bool] = players.blind and not perfect_info
+        self.seat = root.seat
+        self.ended = False
+        self.values: Final = vec[float]([0.0] * game.seats)
+
+    def deal(self, number: i64) -> None:
+        """Start a playout. The cards and all the luck to come follow from `number`."""
+        state, rng = self._state, self._rng
+        rng.restart(self._low, self._high, number, 0)
+        for _ in range(MOST_DRAWS):
+            dealer = self._root._sketch(state, rng)
+            if self._advice.swaps:
+                self._lean_to_belief(dealer)
+            self._root._complete(state, dealer, rng)
+            if state.is_possible():
+                break
+        else:
+            find_possible(self._root, state, rng)
+        self._begin(number)
+
+    def copy_deal(self, other: Playout, number: i64) -> None:
+        """Start the playout that `deal` would, from a world that has dealt it and not played."""
+        self._state._become(other._state)
+        self._players.begin(other._low, other._high, number)
+        self.ended = False
+
+    def twin(self) -> Playout:
+        """Return a world for the same decision, to copy this one's deals."""
+        return Playout(self._root, self._advice, self._players, self._rng, self._perfect_info)
+
+    def branch_from(self, other: Playout, number: i64) -> None:
+        """Start a playout for the seat to move in `other`, with the very cards that lie there."""
+        self._state._become(other._state)
+        self._root = other._root
+        self.seat = other._state.turn
+        self._begin(number)
+
+    def start_game(self, deal: i64) -> None:
+        """Deal a new game, as self-play does."""
+        if self._state._plain:  # which may set attributes in `__init__`
+            self._state = self._state._blank()
+            self._lenders = []
+        self._state._begin(self._low, self._high, deal)
+        self._begin(deal)
+        self.carry_on()
+
+    def carry_on(self) -> bool:
+        """Go on from where the guide stopped, as if a search began here. False at a game's end."""
+        state = self._state
+        self.ended = state._over
+        if not state._over:
+            self._root = state.view(state.turn)
+        return not state._over
+
+    def view(self) -> View:
+        """Return the view of the seat to move, valid until the next move."""
+        if not self._lenders:
+            self._lenders = [ViewCache(self._state, seat) for seat in range(self._state.seats)]
+        lender = self._lenders[self._state.turn]
+        view = lender.view()
+        if self._perfect_info and view.unseen_count():
+            self._state.table.reveal()
+            return lender.view()
+        return view
+
+    def play(self, action: i64) -> None:
+        """Play a legal action. If the playout ends by it, set `ended` and `values`."""
+        state = self._state
+        state._advance(action, NONE)
+        if self._advice.stops and self._advice.stop(state, self._root, self.values):
+            self.ended = True
+        elif state._over:
+            self._score()
+            self.ended = True
+        elif state._history.size == self._move_limit:
+            if self._players.blind:
+                raise Unplayable(f"a random game has not ended after {self._move_limit} moves")
+            raise self._players.fault(f"has not ended a game after {self._move_limit} moves")
+
+    def follow(self, action: i64) -> None:
+        """Play an action that was legal in another situation with the same key."""
+        state = self._state
+        if state._why_not(action) is not None:
+            raise RulesError(
+                f"{type(state).__name__}.hash_public is the same for two situations"
+                " with different legal actions"
+            )
+        self.play(action)
+
+    def play_out(self) -> None:
+        """Let the playout bots play to the end."""
+        if not self._blind:
+            while not self.ended:
+                self.play_checked(self._players.act(self.view()))
+            return
+        # A seat's legal actions are the same on its view, as `check` holds them to be.
+        state, table = self._state, self._state.table
+        if not self._advice.stops:
+            table.unwatched, table.clues = True, None
+        while not self.ended:
+            self.play(self._players.pick(state))
+        table.unwatched = False
+
+    def play_to_depth(self, encoder: Encoder, depth: i64) -> View | None:
+        """Play on to the seat's `depth`th settled view, and return it; None if the playout ends."""
+        while not self.ended:
+            view = self.view()
+            if view.seat == self.seat and encoder.settled(view):
+                depth -= 1
+                if depth == 0:
+                    return view
+            self.play_checked(self._players.act(view))
+        return None
+
+    def play_checked(self, action: i64) -> None:
+        """Play a playout bot's action."""
+        reason = self._state._why_not(action)
+        if reason is not None:
+            raise self._players.fault(str(self._state._illegal(action, reason)))
+        self.play(action)
+
+    def _begin(self, number: i64) -> None:
+        self._players.begin(self._low, self._high, number)
+        self.ended = False
+
+    def _lean_to_belief(self, dealer: DealSampler) -> None:
+        """Swap hidden cards by Metropolis's rule, so that deals come in proportion to weight.
+
+        Weighting whole deals would waste nearly all of them on a belief about several cards.
+        """
+        state, rng, table = self._state, self._rng, self._state.table
+        places = dealer.places
+        hidden = len(places)
+        if hidden < 2:
+            return
+        # The deck comes first, and beliefs are seldom about it.
+        start = dealer.in_deck if dealer.in_deck < hidden else 0
+        index = start + rng.below(hidden - start)
+        weight = self._advice.weight(state, self._root)
+        for _ in range(self._advice.swaps):
+            index = index + 1 if index + 1 < hidden else start
+            first, second = places[index], places[rng.below(hidden)]
+            if dealer.swap(table, first, second):
+                proposed = self._advice.weight(state, self._root)
+                if proposed >= weight or proposed > weight * rng.random():
+                    weight = proposed
+                else:
+                    dealer.swap(table, first, second)
+
+    def _score(self) -> None:
+        state = self._state
+        if not self._counts_wins:
+            for seat in range(state.seats):
+                self.values[seat] = state._final_payoffs[seat]
+            return
+        winners = 0.0
+        for rank in state._final_ranks:
+            if rank == 1:
+                winners += 1.0
+        for seat in range(state.seats):
+            self.values[seat] = 1.0 / winners if state._final_ranks[seat] == 1 else 0.0

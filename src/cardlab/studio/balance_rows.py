@@ -1,0 +1,153 @@
+"""One row of `balance`: a game measured under one choice of settings."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardlab.arena.schedules import RoundRobin
+from cardlab.core.game import Game
+from cardlab.core.options import Value
+from cardlab.results.forfeit_scoring import in_spans
+from cardlab.results.ladder import Rating, play_ladder
+from cardlab.results.tally import Array, JsonRecord, RunTotals, difference, observations
+from cardlab.runs.runner import Runner
+from cardlab.stats.intervals import Interval, Moments, mean_interval, rate_interval
+from cardlab.studio.game_stats import ACTION, game_stats
+from cardlab.tuning.objective import Objective
+
+
+@dataclass(frozen=True)
+class ActionUse(JsonRecord):
+    kind: str
+    per_game: float
+    per_game_ci: Interval
+    share: float
+    """Of all moves."""
+
+
+@dataclass(frozen=True)
+class BalanceRow(JsonRecord):
+    """The game under one choice of the settings that vary."""
+
+    name: str
+    settings: dict[str, Value]
+    games: int
+    """Of self-play, which all but `skill` and `ratings` are from."""
+    win_rate_by_seat: list[float]
+    win_rate_by_seat_ci: list[Interval]
+    mean_payoff_by_seat: list[float]
+    mean_payoff_by_seat_ci: list[Interval]
+    moves: float
+    moves_ci: Interval
+    rounds: float
+    rounds_ci: Interval
+    draw_rate: float
+    """Every seat ends level."""
+    draw_rate_ci: Interval
+    shared_win_rate: float
+    """Two seats or more end in first place."""
+    shared_win_rate_ci: Interval
+    actions: list[ActionUse]
+    skill: float
+    """The stronger bot's win rate or, if that is the objective, its payoff, over all pairs."""
+    skill_ci: Interval
+    skill_is_lead: bool
+    """Whether it is the lead in payoff instead, as the game is not zero-sum."""
+    skill_change: float | None
+    """From the first row, on the same deals."""
+    skill_change_ci: Interval | None
+    ratings: list[Rating]
+
+
+@dataclass(frozen=True)
+class BalancePairs(RoundRobin):
+    stage: str = "pilot"
+
+
+class RowMeasurer:
+    def __init__(self, runner: Runner, seed: str, order: list[str], games: int) -> None:
+        self._runner, self._seed, self._order, self._games = runner, seed, order, games
+        self._first: Array | None = None
+        self.totals = RunTotals()
+
+    def row(self, name: str, game: Game, varied: list[str]) -> BalanceRow:
+        runner, goal = self._runner, Objective.of(game)
+        player = runner.specs[self._order[0]]
+        figures = game_stats(runner, f"{name}: self-play", game, self._seed, player, self._games)
+        # Every row has the same deals, however many seatings its table needs.
+        seatings = len(BalancePairs(game, "", (), 1).seatings())
+        wanted = math.ceil(self._games / 2) * seatings
+        pairs = BalancePairs(game, self._seed, tuple(self._order), wanted, f"{name}: pairs")
+        ladder = play_ladder(runner, pairs)
+        edges = self._edges(pairs)
+        change = (
+            None if self._first is None else _moments(difference(edges, self._first)).mirrored()
+        )
+        self._first = edges if self._first is None else self._first
+
+        seats, limits = range(game.seats), game.payoff_range()
+        wins, payoffs = ([figures[f"{part} {s}"] for s in seats] for part in ("wins", "payoff"))
+        moves = figures["moves"]
+        uses = [
+            ActionUse(key.removeprefix(ACTION), use.mean, _count_ci(use), use.mean / moves.mean)
+            for key, use in figures.items()
+            if key.startswith(ACTION)
+        ]
+        return BalanceRow(
+            name=name,
+            settings={key: game.settings[key] for key in varied},
+            games=self._games,
+            win_rate_by_seat=[seat.mean for seat in wins],
+            win_rate_by_seat_ci=list(map(rate_interval, wins)),
+            mean_payoff_by_seat=[seat.mean for seat in payoffs],
+            mean_payoff_by_seat_ci=[mean_interval(seat, *limits) for seat in payoffs],
+            moves=moves.mean,
+            moves_ci=_count_ci(moves),
+            rounds=figures["rounds"].mean,
+            rounds_ci=_count_ci(figures["rounds"]),
+            draw_rate=figures["draw"].mean,
+            draw_rate_ci=rate_interval(figures["draw"]),
+            shared_win_rate=figures["shared"].mean,
+            shared_win_rate_ci=rate_interval(figures["shared"]),
+            actions=sorted(uses, key=lambda use: (-use.per_game, use.kind)),
+            skill=float(edges.mean()),
+            skill_ci=goal.interval(
+                _moments(edges) if goal.name == "wins" else _moments(edges).mirrored()
+            ),
+            skill_is_lead=goal.name != "wins" and not game.zero_sum,
+            skill_change=None if change is None else change.mean,
+            skill_change_ci=None if change is None else goal.gain_interval(change),
+            ratings=ladder.ratings,
+        )
+
+    def _edges(self, pairs: BalancePairs) -> Array:
+        """Return the stronger bot's score as a row of observations, over all the pairs."""
+        by_wins, by_block = pairs.game.objective == "wins", self._runner.has_learner()
+        parts, scorer = [], in_spans(self._runner, pairs)
+        for _, blocks in itertools.groupby(scorer.results(), lambda b: b[0].number):
+            scores = []
+            for block, played in blocks:
+                self.totals.add(block, played)
+                games = scorer.games(block, played)
+                if by_wins:
+                    score = games.share_won(0)
+                else:  # in a zero-sum game, what one side wins is half of its lead
+                    score = games.leads()[0] / (2 if pairs.game.zero_sum else 1)
+                first, second = map(self._order.index, block.lineup)
+                scores.append(score if first < second else by_wins - score)
+            parts.append(observations(np.vstack(scores), by_block))
+        return np.concatenate(parts)[np.newaxis]
+
+
+def _moments(values: Array) -> Moments:
+    moments = Moments()
+    moments.add(values)
+    return moments
+
+
+def _count_ci(counts: Moments) -> Interval:
+    return mean_interval(counts, 0.0, math.inf)

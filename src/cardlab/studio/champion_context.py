@@ -1,0 +1,158 @@
+"""What the steps of `champion` share: the game, the folder, the clock and the candidates' files."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cardlab.api.matches import ladder
+from cardlab.arena.schedules import RoundRobin
+from cardlab.core.game import Game
+from cardlab.core.options import Value
+from cardlab.formats.parameter_file import write_parameters
+from cardlab.formats.provenance import Provenance, no_stale_warnings
+from cardlab.loading.bot_specs import BotSpec, parse_spec, seen_from
+from cardlab.results.tally import JsonRecord
+from cardlab.studio.timing import Cost, StepLog, cost_of
+
+Json = dict[str, Any]
+
+_TIMING_SHARE, _LONGEST_TIMING = 1 / 1500, 1.0
+_FEWEST_DEALS, _MOST_DEALS = 5, 10_000
+_SETTING_UP = 2.0  # seconds that a ladder takes to start its workers and write its report
+_FIRST_SLOWDOWN = 1.3
+_LEAST_LEFT = 0.15  # of the budget: to run late is better than to judge by a handful of games
+
+_log = logging.getLogger("cardlab")
+
+
+@dataclass(frozen=True)
+class Candidate(JsonRecord):
+    name: str
+    spec: str
+    about: str
+    seconds: float
+    """CPU time for one seat's part of a game."""
+
+
+@dataclass(frozen=True)
+class ChampionStep(JsonRecord):
+    name: str
+    """"check", "solve", "screen", "tune", "train", "search", "heats" or "final"."""
+    outcome: str
+    seconds: float
+
+
+@dataclass
+class ChampionContext:
+    game: Game
+    seed: str
+    folder: Path
+    journal: StepLog
+    command: str
+    workers: int
+    where: Mapping[str, Any]
+    """The arguments that say where each run is played."""
+    steps: list[ChampionStep] = field(default_factory=list)
+    slowdown: float = _FIRST_SLOWDOWN
+    """How much longer the last heat took than its bots' costs foretold."""
+
+    def say(self, name: str, outcome: str) -> None:
+        """Close a step."""
+        spent = self.journal.once(f"end of {name}", lambda: self.journal.spent)
+        self.steps.append(
+            ChampionStep(name, outcome, spent - sum(step.seconds for step in self.steps))
+        )
+        _log.info("%s: %s", name, outcome)
+
+    def minutes(self, name: str, share: float) -> float:
+        """Return a step's share of the time left."""
+        minutes: float = self.journal.once(
+            f"minutes to {name}", lambda: max(round(share * self.journal.left / 60, 2), 0.01)
+        )
+        return minutes
+
+    def run_arguments(self, name: str) -> dict[str, Any]:
+        """Return a fresh seed for a run within this one, and its folder."""
+        seed = f"{self.seed}-{name}"
+        return {"seed": seed, "out": self.folder / name, "progress": self.journal.tick}
+
+    def cost(self, spec: BotSpec, like: Cost | None = None, at_least: float = 0.0) -> Cost:
+        seconds = min(max(_TIMING_SHARE * self.journal.budget, at_least), _LONGEST_TIMING)
+        return cost_of(self.game, spec, seconds, like)
+
+    def timed(self, name: str, spec: str, about: str, like: Cost) -> Candidate:
+        seconds = self.journal.once(
+            f"cost of {spec}", lambda: self.cost(self.read(spec), like).seconds
+        )
+        return Candidate(name, spec, about, seconds)
+
+    def read(self, spec: str) -> BotSpec:
+        return parse_spec(self.game, spec)
+
+    def write(self, name: str, bot: str, params: Mapping[str, Value]) -> str:
+        """Write a parameter file, whose paths start from the run's folder, and return its spec."""
+        with no_stale_warnings():
+            paths = {o.name for o in self.read(bot).options if o.role in ("bot", "model")}
+        values = {
+            key: seen_from(str(value), Path(), self.folder) if key in paths else value
+            for key, value in params.items()
+        }
+        path = self.folder / f"{name}.toml"
+        origin = Provenance.of(self.game, self.command)
+        write_parameters(path, seen_from(bot, Path(), self.folder), values, origin)
+        return str(path)
+
+    def shortest(self, seconds: Sequence[float]) -> float:
+        """Return the time of the smallest ladder, given the `seconds` of each of its bots."""
+        return _FEWEST_DEALS * self._a_deal(seconds) / self.workers
+
+    def _a_deal(self, seconds: Sequence[float]) -> float:
+        return _seatings(self.game) * self.game.seats / 2 * (len(seconds) - 1) * sum(seconds)
+
+    def rate(self, name: str, candidates: Sequence[Candidate], share: float) -> Json:
+        """Play a ladder in a share of the time left. Its size is fixed before it starts."""
+        game, journal = self.game, self.journal
+        a_deal = self._a_deal([candidate.seconds for candidate in candidates])
+
+        def play() -> Json:
+            seconds = share * max(journal.left - _SETTING_UP / share, _LEAST_LEFT * journal.budget)
+            wanted = seconds * self.workers / (a_deal * self.slowdown)
+            deals = journal.once(f"deals of {name}", lambda: _round_deals(game, wanted))
+            started = time.monotonic()
+            result = ladder(
+                game,
+                [candidate.spec for candidate in candidates],
+                games=deals * _seatings(game),
+                **self.run_arguments(name),
+                **self.where,
+            )
+            if (took := time.monotonic() - started - _SETTING_UP) > seconds / 4:
+                self.slowdown = max(took * self.workers / (a_deal * deals), 0.2)
+            return result.to_dict()
+
+        names = {self.read(candidate.spec).name: candidate.name for candidate in candidates}
+        renamed: Json = _renamed(journal.once(name, play), names)
+        return renamed
+
+
+def _seatings(game: Game) -> int:
+    return len(RoundRobin(game, "", (), 1).seatings())
+
+
+def _round_deals(game: Game, wanted: float) -> int:
+    deals = int(min(max(wanted, _FEWEST_DEALS), _MOST_DEALS * (10 if game.contest else 1)))
+    return deals - deals % game.block_deals if deals > 2 * game.block_deals else deals
+
+
+def _renamed(value: Any, names: Mapping[str, str], key: str = "") -> Any:
+    """Return a ladder's result with the candidates' names in place of their specs."""
+    if isinstance(value, dict):
+        return {name: _renamed(item, names, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_renamed(item, names, key) for item in value]
+    return names.get(value, value) if key in ("bot", "bots", "first", "second") else value

@@ -1,0 +1,124 @@
+"""Bots as the server sees them: in other processes, on a time limit, and sure to answer."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any
+
+from cardlab.core.state_pickling import snapshot
+from cardlab.core.view import View
+from cardlab.user_code.user_file import explain
+from cardlab.web import bot_worker
+from cardlab.web.bot_worker import BotRecipe
+from cardlab.workers.executors import core_count
+from cardlab.workers.jobs import Job, outcome
+from cardlab.workers.process_pool import ProcessPool
+
+_LOADING_SECONDS = 120.0
+_MOST_SLOW_LANES = 4
+
+_log = logging.getLogger("cardlab")
+
+
+class BotProcessError(Exception):
+    """A process gave no answer."""
+
+
+class BotProcess:
+    """One process, since a bot's memory lives in one. Only a kill ends compiled code on time."""
+
+    def __init__(self, niceness: int) -> None:
+        self._setup = Job.of(bot_worker.settle, niceness)
+        self._crew, self._thread = self._new_crew(), ThreadPoolExecutor(1)
+        self._turn = asyncio.Lock()
+        self._chains: dict[BotRecipe, list[str]] = {}
+
+    async def chain(self, recipe: BotRecipe) -> list[str]:
+        """Return a bot's fallback chain, which starts with the bot."""
+        async with self._turn:
+            return await self._loaded(recipe)
+
+    async def ask(
+        self, task: Callable[..., Any], recipe: BotRecipe, view: View, limit: float
+    ) -> Any:
+        async with self._turn:
+            await self._loaded(recipe)
+            return await self._run(Job.of(task, recipe, snapshot(view.known)), limit)
+
+    def stop(self) -> None:
+        """End the process. The next question starts another."""
+        self._crew.close()
+        self._crew = self._new_crew()
+        self._chains.clear()
+
+    def _new_crew(self) -> ProcessPool:
+        return ProcessPool(self._setup, on_stall=lambda _: None)  # a slow bot meets its time limit
+
+    async def _loaded(self, recipe: BotRecipe) -> list[str]:
+        kind = replace(recipe, seed="", table="")
+        if kind not in self._chains:
+            self._chains[kind] = await self._run(Job.of(bot_worker.load, kind), _LOADING_SECONDS)
+        return self._chains[kind]
+
+    async def _run(self, job: Job, seconds: float) -> Any:
+        try:
+            async with asyncio.timeout(seconds):
+                return outcome(await asyncio.wrap_future(self._thread.submit(self._crew.run, job)))
+        except TimeoutError:
+            self.stop()
+            raise BotProcessError(f"it took over {seconds:g} s") from None
+        except Exception as error:
+            raise BotProcessError(explain(error)) from None
+
+
+class BotPool:
+    """Quick bots have a process to themselves, so that none waits behind a search."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._quick = BotProcess(niceness=0)
+        slow = min(max(core_count() - 1, 1), _MOST_SLOW_LANES)
+        self._slow = [BotProcess(niceness=5) for _ in range(slow)]
+
+    def mind(self, recipe: BotRecipe, quick: bool) -> RemoteBot:
+        lane = self._quick if quick else self._slow[hash(recipe.table) % len(self._slow)]
+        return RemoteBot(lane, recipe, self._seconds)
+
+    def stop(self) -> None:
+        for lane in (self._quick, *self._slow):
+            lane.stop()
+
+
+class RemoteBot:
+    """One bot. Its chain catches errors in the process; this catches what ends the process."""
+
+    def __init__(self, lane: BotProcess, recipe: BotRecipe, seconds: float) -> None:
+        self._lane, self._recipe, self._seconds = lane, recipe, seconds
+        self._chain: list[str] | None = None
+        self._ended: list[View] = []
+
+    def tell_end(self, view: View) -> None:
+        """Keep a game's result, for the bot to hear before it next acts."""
+        self._ended.append(view)
+
+    async def act(self, view: View) -> int | None:
+        """Return a legal action, or None if the whole chain has failed. A fall is for good."""
+        while self._chain != []:
+            recipe = self._recipe
+            try:
+                self._chain = self._chain or await self._lane.chain(recipe)
+                while self._ended:
+                    await self._lane.ask(
+                        bot_worker.on_end, recipe, self._ended.pop(0), self._seconds
+                    )
+                return int(await self._lane.ask(bot_worker.act, recipe, view, self._seconds))
+            except BotProcessError as error:
+                self._chain = below = (self._chain or [])[1:]
+                _log.warning("%s falls to %s: %s", recipe.spec, [*below, "nothing"][0], error)
+                if below:
+                    self._recipe = replace(recipe, spec=below[0])
+        return None

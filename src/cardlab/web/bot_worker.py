@@ -1,0 +1,93 @@
+"""What runs in a process where bots think. It is sent views, and never a state."""
+
+from __future__ import annotations
+
+import logging
+import warnings
+from collections import OrderedDict
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from cardlab.core.bot import Bot
+from cardlab.core.game import Game
+from cardlab.core.options import Value
+from cardlab.core.state_pickling import restore_state
+from cardlab.core.view import View
+from cardlab.formats.provenance import StaleWarning
+from cardlab.loading.bot_specs import BotSpec, parse_spec
+from cardlab.loading.fallback import FALLBACK
+
+Settings = tuple[tuple[str, Value], ...]
+
+_BOTS_KEPT = 500
+_WARMING_MOVES = 6
+
+
+@dataclass(frozen=True)
+class BotRecipe:
+    rules: Any
+    """The game's class. If its file has since been edited, it refuses to arrive."""
+    settings: Settings
+    spec: str
+    seed: str
+    table: str
+    """The daily challenge's tables share their seeds, but must not share a bot."""
+
+
+@cache
+def _game(rules: type[Game], settings: Settings) -> Game:
+    return rules(**dict(settings))
+
+
+@cache
+def _chain(game: Game, spec: str) -> BotSpec:
+    return parse_spec(game, FALLBACK.name).changed(game, {"first": spec})
+
+
+_bots: OrderedDict[BotRecipe, Bot] = OrderedDict()
+
+
+def _bot(recipe: BotRecipe) -> Bot:
+    """Keep the latest bots. One that has been dropped is made again, without its memory."""
+    if recipe not in _bots:
+        game = _game(recipe.rules, recipe.settings)
+        _bots[recipe] = _chain(game, recipe.spec).make(game, recipe.seed)
+        if len(_bots) > _BOTS_KEPT:
+            _bots.popitem(last=False)
+    _bots.move_to_end(recipe)
+    return _bots[recipe]
+
+
+def settle(niceness: int) -> None:
+    if niceness:
+        import psutil
+
+        own = psutil.Process()  # Windows has classes of priority, in place of numbers
+        own.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None) or own.nice() + niceness)
+    logging.basicConfig(format="%(message)s")
+    warnings.simplefilter("ignore", StaleWarning)  # a short game is a change of rules
+
+
+def load(recipe: BotRecipe) -> list[str]:
+    """Make a bot's kind ready, which for some means compiling, and return its chain."""
+    game = _game(recipe.rules, recipe.settings)
+    game.warm_up()
+    chain = _chain(game, recipe.spec)
+    bot: Any = chain.make(game, 0)
+    if any(link.models for link in chain.inner.values()):  # its kernels compile as it plays
+        state = game.start()
+        for _ in range(_WARMING_MOVES):
+            if not state.is_over():
+                state.apply(bot.act(state.view(state.to_move())))
+    return list(bot.chain)
+
+
+def act(recipe: BotRecipe, known: dict[str, Any]) -> int:
+    bot = _bot(recipe)
+    return bot.act(View(restore_state(bot.game, known)))
+
+
+def on_end(recipe: BotRecipe, known: dict[str, Any]) -> None:
+    bot = _bot(recipe)
+    bot.on_end(View(restore_state(bot.game, known)))

@@ -1,0 +1,155 @@
+"""The games of one table, played move by move, and what each person has been shown of them."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import deque
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from cardlab.core.state import State
+from cardlab.core.view_text import EventReader
+from cardlab.extensions.web_table import Narration, WebTable
+from cardlab.web.store import StoredMove, StoredTable
+
+_LINES_KEPT = 80
+
+
+class SeatLog:
+    """What one seat has been told."""
+
+    def __init__(self, state: State, seat: int) -> None:
+        self.follow(state, seat)
+        self.log: deque[str] = deque(maxlen=_LINES_KEPT)
+        self.news = Narration()
+        """What has yet to be sent."""
+        self.summary: dict[str, Any] | None = None
+        """Of the round that the last move ended."""
+        self.marks = ""
+        """A sign for each round: won, lost or level."""
+
+    def follow(self, state: State, seat: int) -> None:
+        self._watcher = EventReader(state, seat)
+        self.view, _ = self._watcher.look()
+
+    def hear(self, table: WebTable) -> None:
+        view, events = self._watcher.look()
+        told = table.tell(self.view, view, events)
+        self.view, self.summary = view, told.summary
+        self.say(*told.lines)
+        self.news.flights += told.flights
+        self.news.looks += told.looks
+        if told.summary:
+            gains = list(told.summary["gains"])
+            own = gains.pop(view.seat)
+            best = max(gains, default=0)
+            self.marks += "▲" if own > best else "▼" if own < best else "●"
+
+    def say(self, *lines: str) -> None:
+        self.log += lines
+        self.news.lines += lines
+
+    def take_news(self) -> dict[str, Any]:
+        news, self.news = self.news, Narration()
+        return {"lines": news.lines, "flights": news.flights, "looks": news.looks}
+
+
+class GameSession:
+    """A finished game stays on the table until `deal_on`, or a further move, starts the next."""
+
+    def __init__(
+        self, table: WebTable, record: StoredTable, moves: Iterable[StoredMove] = ()
+    ) -> None:
+        self.table, self._record = table, record
+        self.lesson = table.lesson if record.mode == "lesson" else None
+        self.step = self.deal = 0
+        self.banked = [0.0] * table.game.seats
+        self.state = self._start()
+        self.witnesses = {
+            seat: SeatLog(self.state, seat) for seat, person in enumerate(record.people) if person
+        }
+        for move in moves:
+            self.play(move)
+        for witness in self.witnesses.values():
+            witness.take_news()
+
+    @property
+    def over(self) -> bool:
+        return self.state.is_over() and self.deal + 1 == self._record.games
+
+    @property
+    def at_break(self) -> bool:
+        """Whether people have a round's result to read, or a first deal to study."""
+        ended = any(witness.summary for witness in self.witnesses.values())
+        return not self.over and (ended or (self.step == 0 and self.table.studies))
+
+    def play(self, move: StoredMove) -> None:
+        self.deal_on()
+        self.state.apply(move.action, move.reaction_ms)
+        self.step += 1
+        if self.state.is_over():
+            payoffs = self.state.payoffs()
+            self.banked = [sum(pair) for pair in zip(self.banked, payoffs, strict=True)]
+        for witness in self.witnesses.values():
+            witness.hear(self.table)
+
+    def deal_on(self) -> None:
+        """Put a round's result away, and start the next game if one has ended."""
+        starts = self.state.is_over() and not self.over
+        if starts:
+            self.deal += 1
+            self.state = self._start()
+        for seat, witness in self.witnesses.items():
+            witness.summary = None
+            if starts:
+                witness.follow(self.state, seat)
+                witness.say(f"{self.table.game_word} {self.deal + 1} began.")
+
+    def scripted(self, ahead: int = 0) -> int | None:
+        """Return the move that a lesson calls for: now or, in a race, so many answers ahead."""
+        if self.lesson is None or self.step + ahead >= len(self.lesson.script):
+            return None
+        named = {self.table.game.action_name(a): a for a in self.state.legal_actions()}
+        return named[self.lesson.script[self.step + ahead][0]]
+
+    def coaching(self, at_break: bool, ahead: int = 0) -> str | None:
+        lesson, step = self.lesson, self.step + ahead
+        if lesson is None or self.deal or self.state.round or self.state.is_over():
+            return None
+        if at_break:
+            return lesson.opening
+        return lesson.script[step][1] if step < len(lesson.script) else lesson.closing
+
+    def bot_seed(self, purpose: object) -> str:
+        """Return a seed from which the deal's cannot be worked out."""
+        return hashlib.sha256(f"{self._record.seed} {purpose}".encode()).hexdigest()
+
+    def scene(self, seat: int) -> dict[str, Any]:
+        """Return all that a browser needs to draw the table from a person's seat."""
+        witness, table = self.witnesses[seat], self.table
+        view = witness.view
+        return {
+            "deal": self.deal,
+            "round": view.round,
+            "turn": None if view.is_over() else view.to_move(),
+            "zones": table.zones(view),
+            "facts": table.facts(view),
+            "scores": table.scores(view, self.banked),
+            "summary": witness.summary,
+        }
+
+    def moves(self, seat: int, actions: Sequence[int]) -> list[list[Any]]:
+        """Return each way to make each move: the action, and then its path."""
+        view = self.witnesses[seat].view
+        return [[action, *path] for action in actions for path in self.table.paths(view, action)]
+
+    def ranks(self) -> list[int]:
+        if self._record.games == 1:
+            return self.state.ranks()
+        return [1 + sum(other > own for other in self.banked) for own in self.banked]
+
+    def _start(self) -> State:
+        game, decks = self.table.game, None
+        if self.lesson and self.deal == 0:
+            decks = {0: [game.card(name) for name in self.lesson.deck.split()]}
+        return game.start(self._record.seed, self.deal, decks=decks)

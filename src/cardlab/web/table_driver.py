@@ -1,0 +1,140 @@
+"""Keeps a table going: it plays the bots, closes races, and covers for people who stay away."""
+
+from __future__ import annotations
+
+import math
+import time
+
+from cardlab.core.view import View
+from cardlab.user_code.user_file import reference
+from cardlab.web.bot_pool import BotPool, RemoteBot
+from cardlab.web.bot_worker import BotRecipe
+from cardlab.web.claim_race import ClaimRace
+from cardlab.web.limits import Refusal, Timing
+from cardlab.web.room import Room
+from cardlab.web.store import StoredMove
+
+_PAUSE = 0.9
+"""The seconds from one move to a bot's next, at the usual pace."""
+_LESSON_PAUSE = 2.5
+_OPINIONS = 4
+
+
+class TableDriver:
+    def __init__(self, room: Room, lanes: BotPool, timing: Timing) -> None:
+        self._room, self._lanes, self._timing = room, lanes, timing
+        self._minds: dict[int | str, RemoteBot] = {}
+        self._banked = -1
+        """The last game whose result the bots have heard."""
+
+    async def run(self) -> None:
+        room = self._room
+        while True:
+            room.stirred.clear()
+            try:
+                wait = await self._advance()
+            except Exception as error:
+                room.fault = str(error if isinstance(error, Refusal) else room.failure(error))
+                room.show()
+                continue
+            if wait > 0:
+                await room.stir(wait)
+
+    async def advise(self, view: View, played: int | None = None) -> int:
+        """Return the champion's move. It mixes its play, so `played` gets several chances."""
+        room = self._room
+        champion = self._mind("champion", room.offer.champion, False)
+        for _ in range(1 if played is None else _OPINIONS):
+            action = await champion.act(view)
+            if action in (played, None):
+                break
+        if action is None:
+            del self._minds["champion"]
+            raise Refusal("the champion has no answer", 503)
+        return action
+
+    async def _advance(self) -> float:
+        """Do the next thing, if it is due. Return the seconds until one may be."""
+        room = self._room
+        sitting = room.sitting
+        if room.fault or not room.record.started or sitting.over or not room.present():
+            return math.inf
+        if sitting.state.is_over() and self._banked < sitting.deal:
+            self._banked = sitting.deal
+            for seat in range(len(room.record.people)):
+                if seat in self._minds:
+                    self._minds[seat].tell_end(sitting.state.parting_view(seat))
+        if room.unready:
+            return min(self._wait_for(seat, at_break=True) for seat in list(room.unready))
+        if room.window:
+            return await self._race(room.window)
+        seat = sitting.state.to_move()
+        if not self._is_bots(seat):
+            return self._wait_for(seat)
+        step, scripted = sitting.step, sitting.scripted()
+        action = await self._act(sitting.state.view(seat)) if scripted is None else scripted
+        due = room.since + self._timing.pace * (_PAUSE if scripted is None else _LESSON_PAUSE)
+        while (left := due - time.monotonic()) > 0:
+            room.stirred.clear()
+            await room.stir(left)
+        if room.sitting.step == step and self._is_bots(seat):
+            room.play([StoredMove(action)])
+        return 0
+
+    def _is_bots(self, seat: int) -> bool:
+        return self._room.record.people[seat] is None or seat in self._room.covered
+
+    def _wait_for(self, seat: int, at_break: bool = False) -> float:
+        """Wait on a person, for ever unless that keeps someone else waiting."""
+        room, timing = self._room, self._timing
+        present = room.present()
+        others = present - {seat} - room.covered - (room.unready if at_break else set())
+        if not others and not (seat in room.covered and present - room.covered):
+            return math.inf
+        due = room.last_seen[seat] + timing.away
+        if seat in present:
+            due = max(room.since, room.last_seen[seat]) + (timing.away if at_break else timing.idle)
+        if seat not in room.covered and due > time.monotonic():
+            return due - time.monotonic()
+        if at_break:
+            room.ready({seat})
+        else:
+            room.covered.add(seat)
+            room.show()
+        return 0
+
+    async def _race(self, window: ClaimRace) -> float:
+        room = self._room
+        sitting = room.sitting
+        for seat, view in window.views.items():
+            if self._is_bots(seat) and seat not in window.answers:
+                idles = sitting.scripted() is not None
+                action = window.choices(seat)[0] if idles else await self._act(view)
+                window.answers.setdefault(seat, (action, None))
+        if room.window is not window:
+            return 0
+        awaited = any(seat not in window.answers for seat in room.present() & set(window.views))
+        if (left := window.seconds_left(awaited, self._timing.pace)) > 0:
+            return left
+        moves = [StoredMove(action, ms, ms is not None) for _, action, ms in window.outcome()]
+        timings = room.table.race(sitting.state, window.answers).lines
+        room.play(moves, dict(timings) if window.timed else None)
+        return 0
+
+    async def _act(self, view: View) -> int:
+        room = self._room
+        stands_in = room.record.people[view.seat] is not None
+        bot = room.offer.opponent(room.offer.regulars[0] if stands_in else room.record.bot)
+        action = await self._mind(view.seat, bot.spec, bot.quick).act(view)
+        return view.known.stand_in() if action is None else action
+
+    def _mind(self, role: int | str, spec: str, quick: bool) -> RemoteBot:
+        if role not in self._minds:
+            room = self._room
+            settings = tuple(room.record.settings.items())
+            seed = room.sitting.bot_seed(role)
+            recipe = BotRecipe(
+                reference(type(room.offer.game)), settings, spec, seed, room.record.id
+            )
+            self._minds[role] = self._lanes.mind(recipe, quick)
+        return self._minds[role]

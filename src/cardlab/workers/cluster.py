@@ -1,0 +1,217 @@
+"""A pool whose workers are those of a Dask scheduler."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib.util
+import logging
+import queue
+import secrets
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future, InvalidStateError
+from typing import Any, TypeVar
+
+from cardlab.core.errors import UserError, one_line, quote
+from cardlab.core.game import Game
+from cardlab.user_code.file_reads import ReadRecord
+from cardlab.workers import dask_worker
+from cardlab.workers.executors import Pool
+from cardlab.workers.jobs import Job, opened
+from cardlab.workers.user_files import UserFiles
+
+T = TypeVar("T")
+
+CONNECT_SECONDS = 10.0
+PATIENCE_SECONDS = 60.0
+"""How long a run waits for a scheduler that is silent, or that has no workers."""
+
+_LOOK_SECONDS = 1.0
+
+
+@contextlib.contextmanager
+def connected(address: str, game: Game, read: ReadRecord, most: int | None) -> Iterator[Cluster]:
+    """Yield the workers of a scheduler, `most` at a time, with the files that a run reads."""
+    if not isinstance(address, str) or not address.strip():
+        raise UserError(f"--cluster takes an address such as tcp://host:8786, not {quote(address)}")
+    if importlib.util.find_spec("distributed") is None:
+        raise UserError(
+            "--cluster needs Dask, the cluster extra: pip install '.[cluster]' in a clone"
+        )
+    files = UserFiles(read)
+    from distributed import Client
+
+    # Dask's own finaliser waits long, and in vain, for a client that has failed to connect.
+    kind = type("Client", (Client,), {"__del__": lambda _: None})
+    with _dask_hushed():
+        try:
+            client = kind(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:
+            reason = one_line(error.__cause__ or error)
+            raise UserError(f"cannot reach a scheduler at {address}: {reason}") from None
+        with Cluster(client, address, dask_worker.required_build(game), files, most) as cluster:
+            cluster.start()
+            yield cluster
+
+
+class Cluster(Pool):
+    """Dask runs a dead worker's tasks again. A thread here admits new workers, and keeps watch."""
+
+    def __init__(
+        self, client: Any, address: str, edition: object, files: UserFiles, most: int | None
+    ) -> None:
+        self._client, self._address, self._most = client, address, most
+        self._run = secrets.token_hex(8)
+        self._edition, self._files = edition, files
+        self._threads = 0
+        self._sent: dict[Future[Any], Any] = {}  # for each of ours, Dask's
+        self._bounced: queue.SimpleQueue[tuple[str, Job, Future[Any]]] = queue.SimpleQueue()
+        self._failure: UserError | None = None
+        self._closed = False
+
+    @property
+    def size(self) -> int:
+        return max(min(self._threads, self._most or self._threads), 1)
+
+    @property
+    def room(self) -> int:
+        return min(2 * self.size, self._most or sys.maxsize)
+
+    def start(self) -> None:
+        with self._explained():
+            self._await_workers()
+            self._admit(None, {})
+        threading.Thread(target=self._keep_watch, daemon=True).start()
+
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        job, future = Job.of(fn, *args, **kwargs), Future[T]()
+        self._sent[future] = None
+        future.add_done_callback(self._forget)
+        with self._explained():
+            self._send(job, future)
+        return future
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Workers that cannot be told find out: a scheduler drops a lost client's tasks."""
+        self._closed = True
+        with contextlib.suppress(Exception):
+            if self._client.status == "running":
+                self._everywhere(dask_worker.dismiss, self._run, seconds=5)
+        with contextlib.suppress(Exception):
+            self._client.close(timeout=2)
+
+    def _send(self, job: Job, future: Future[Any]) -> None:
+        if self._failure is not None:
+            raise self._failure
+        version = self._files.version
+        task = self._run, version, job.call, (*job.parcels,)
+        sent = self._client.submit(dask_worker.play, *task, pure=False)
+        if not future.done():
+            self._sent[future] = sent
+            self._client.loop.add_callback(self._arrive, job, future, sent, version)
+
+    async def _arrive(self, job: Job, future: Future[Any], sent: Any, version: int) -> None:
+        """It runs on Dask's own thread, where many replies can be fetched at once."""
+        with contextlib.suppress(
+            InvalidStateError
+        ):  # it was cancelled, or has failed with the rest
+            try:
+                with self._explained():
+                    reply = await sent
+                if isinstance(reply, str):
+                    self._bounced.put((reply, job, future))
+                    return
+                answer = opened(reply)
+                if self._files.lacked(answer.read, version):
+                    self._bounced.put(("", job, future))
+                    return
+                value = answer.result(self.on_read)
+            except Exception as error:
+                future.set_exception(error)
+            else:
+                future.set_result(value)
+
+    def _forget(self, future: Future[Any]) -> None:
+        if (sent := self._sent.pop(future, None)) is not None:
+            sent.release()  # which stops a task that is still running
+
+    def _keep_watch(self) -> None:
+        try:
+            while not self._closed:
+                with self._explained():
+                    self._send_again()
+                    self._await_workers()
+        except UserError as error:
+            self._failure = error
+            for future in list(self._sent):
+                with contextlib.suppress(InvalidStateError):
+                    future.set_exception(error)
+
+    def _send_again(self) -> None:
+        """Admit the workers that are new or lack a file, and send out the jobs they returned."""
+        try:
+            bounced = [self._bounced.get(timeout=_LOOK_SECONDS)]
+        except queue.Empty:
+            return
+        bounced += [self._bounced.get() for _ in range(self._bounced.qsize())]
+        parcels = {digest: data for _, job, _ in bounced for digest, data in job.parcels.items()}
+        alive = self._client.nthreads(callback_timeout=PATIENCE_SECONDS).keys()
+        if workers := sorted({worker for worker, _, _ in bounced} & alive):
+            self._admit(workers, parcels)
+        for _, job, future in bounced:
+            if not future.done():
+                self._send(job, future)
+
+    def _await_workers(self) -> None:
+        for _ in range(round(PATIENCE_SECONDS / _LOOK_SECONDS)):
+            threads = self._client.nthreads(callback_timeout=PATIENCE_SECONDS)
+            if self._client.status != "running":
+                raise ConnectionError
+            if threads or self._closed:
+                self._threads = sum(threads.values())
+                return
+            time.sleep(_LOOK_SECONDS)
+        raise UserError(
+            f"the scheduler at {self._address} has had no worker for {PATIENCE_SECONDS:g} s;"
+            f" start one with: dask worker {self._address}"
+        )
+
+    def _admit(self, workers: list[str] | None, parcels: dict[str, bytes]) -> None:
+        papers = self._run, self._files.version, self._edition, self._files.packed()
+        replies = self._everywhere(dask_worker.admit, *papers, parcels, workers=workers)
+        for worker, reply in sorted(replies.items()):
+            # One that cannot be reached has died, which is Dask's to deal with.
+            if reply is not None and not isinstance(reply, OSError | TimeoutError):
+                reason = one_line(reply) if isinstance(reply, BaseException) else reply
+                raise UserError(f"the worker {worker} is refused: {reason}")
+
+    def _everywhere(self, function: object, *args: object, seconds: float = 600, **how: Any) -> Any:
+        return self._client.run(function, *args, on_error="return", callback_timeout=seconds, **how)
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Turn whatever Dask raises into a line for the user."""
+        try:
+            yield
+        except UserError:
+            raise
+        except Exception as error:
+            if isinstance(error, OSError | CancelledError) or self._client.status != "running":
+                raise UserError(
+                    f"lost the scheduler at {self._address}; with --out, the same command resumes,"
+                    " on any cluster or none"
+                ) from None
+            raise UserError(f"the cluster at {self._address} failed: {one_line(error)}") from error
+
+
+@contextlib.contextmanager
+def _dask_hushed() -> Iterator[None]:
+    """Dask logs a traceback for each fault that it mends, and for those that get a line here."""
+    loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client")]
+    with contextlib.ExitStack() as stack:
+        for logger in loggers:
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
+        yield

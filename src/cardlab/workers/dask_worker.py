@@ -1,0 +1,160 @@
+"""What runs in a Dask worker. It plays nothing itself: each of its threads attends a process.
+
+A compiled loop would hold the interpreter's lock against the worker's other threads and its
+heartbeat, and one run's modules and current folder would be left to the next.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import importlib
+import shutil
+import sys
+import tempfile
+import threading
+import time
+from concurrent.futures import CancelledError
+from pathlib import Path
+from typing import Any
+
+from cardlab.core.errors import UserError
+from cardlab.core.game import Game
+from cardlab.user_code.file_reads import is_users
+from cardlab.workers import user_files
+from cardlab.workers.code_digests import own_digests
+from cardlab.workers.jobs import Job
+from cardlab.workers.process_pool import ProcessPool
+
+IDLE_SECONDS = 30.0
+"""A run that is silent for so long may have been killed. If it was not, it is taken in again."""
+
+_lock = threading.Lock()
+_hosted: dict[str, _HostedRun] = {}
+
+
+class _HostedRun:
+    """What a worker holds for one run."""
+
+    def __init__(
+        self, worker: Any, version: int, edition: dict[str, Any], packed: dict[str, Any]
+    ) -> None:
+        self.version = version
+        self._root = Path(tempfile.mkdtemp(prefix="cardlab-", dir=worker.local_directory)).resolve()
+        places = user_files.unpack(self._root, **packed)
+        self.crew = ProcessPool(Job.of(_set_up, str(worker.address), edition, places))
+        self.parcels: dict[str, tuple[bytes, float]] = {}
+        self.used = time.monotonic()
+
+    def close(self) -> None:
+        self.crew.close()
+        shutil.rmtree(self._root, ignore_errors=True)
+
+
+def _set_up(address: str, edition: dict[str, Any], places: tuple[str, ...]) -> None:
+    """A new process loads whatever is installed by now, which may not be what the worker has."""
+    if objection := _objection(**edition):
+        raise UserError(f"the worker {address} is refused: {objection}")
+    user_files.use_shipped_files(*places)
+
+
+def _code_digest() -> str:
+    return hashlib.sha256(repr(own_digests()).encode()).hexdigest()[:8]
+
+
+def required_build(game: Game) -> dict[str, object]:
+    """Return what a worker must have installed. A user's game travels, and so needs no check."""
+    kind = type(game)
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
+    installed = not is_users(file)
+    rules = (kind.__module__, kind.__name__, game.rules_version) if installed else None
+    return {"version": _version(), "code": _code_digest(), "rules": rules}
+
+
+def _version() -> str:
+    return str(sys.modules["cardlab"].__version__)
+
+
+def _objection(version: str, code: str, rules: tuple[str, str, int] | None) -> str | None:
+    if _version() != version:
+        return f"it has cardlab {_version()}, not {version}"
+    if rules is not None:
+        game = getattr(importlib.import_module(rules[0]), rules[1])
+        if game.rules_version != rules[2]:
+            return f"it has rules version {game.rules_version} of {game.name}, not {rules[2]}"
+    try:
+        own = _code_digest()
+    except UserError as error:
+        return str(error)
+    return None if own == code else f"its cardlab {version} is another build ({own}, not {code})"
+
+
+def admit(
+    run: str,
+    version: int,
+    edition: dict[str, Any],
+    packed: dict[str, Any],
+    parcels: dict[str, bytes],
+    dask_worker: Any,
+) -> str | None:
+    """Take in a run's files and models, or return why this worker cannot play it."""
+    if objection := _objection(**edition):
+        return objection
+    with _lock:
+        if (old := _hosted.get(run)) is None or old.version < version:
+            try:
+                _hosted[run] = _HostedRun(dask_worker, version, edition, packed)
+            except OSError as error:
+                return f"it cannot write in {dask_worker.local_directory}: {error.strerror}"
+            if old is not None:  # its processes may remember that a file was missing
+                old.close()
+                _hosted[run].parcels = old.parcels
+            threading.Thread(target=_tidy, args=(run, _hosted[run]), daemon=True).start()
+        now = _hosted[run].used = time.monotonic()
+        _hosted[run].parcels |= {digest: (data, now) for digest, data in parcels.items()}
+    return None
+
+
+def play(run: str, version: int, call: bytes, digests: tuple[str, ...]) -> bytes | str:
+    """Return a job's reply, or this worker's address if it must first be admitted."""
+    from distributed import get_worker
+
+    worker = get_worker()
+    task = worker.state.tasks.get(worker.get_current_task())
+    with _lock:
+        stay = _hosted.get(run)
+        if (
+            stay is None
+            or stay.version < version
+            or not all(digest in stay.parcels for digest in digests)
+        ):
+            return str(worker.address)
+        stay.used = time.monotonic()
+        parcels = {digest: stay.parcels[digest][0] for digest in digests}
+        stay.parcels |= {digest: (data, stay.used) for digest, data in parcels.items()}
+
+    def wanted() -> bool:
+        stay.used = time.monotonic()
+        closing = worker.status.name in ("closing", "closed")
+        return not closing and task is not None and task.state != "cancelled"
+
+    try:
+        return stay.crew.run(Job(call, parcels), wanted)
+    except CancelledError:
+        return str(worker.address)
+
+
+def dismiss(run: str) -> None:
+    with _lock:
+        stay = _hosted.pop(run, None)
+    if stay is not None:
+        stay.close()
+
+
+def _tidy(run: str, stay: _HostedRun) -> None:
+    while _hosted.get(run) is stay:
+        time.sleep(IDLE_SECONDS / 10)
+        since = time.monotonic() - IDLE_SECONDS
+        with _lock:
+            stay.parcels = {key: held for key, held in stay.parcels.items() if held[1] > since}
+        if stay.used < since and _hosted.get(run) is stay:
+            dismiss(run)

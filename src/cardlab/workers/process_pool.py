@@ -1,0 +1,253 @@
+"""Worker processes: started when needed, replaced when they die, and never left behind."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import json
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from typing import cast
+
+from cardlab.core.errors import UserError
+from cardlab.workers import exits, process_trees, stalls
+from cardlab.workers.call_log import Call, CallLogReader, EarlierCalls
+from cardlab.workers.jobs import EXITING, Job, outcome
+
+POSIX = hasattr(os, "pread") and hasattr(signal, "SIGUSR1")
+"""Whether workers have a journal, which only `--move-time` needs."""
+MOST_TRIES = 4
+
+_DIED, _SILENT, _UNMADE = "it ended its process", "no answer within", "not made within"
+_MOST_PARCELS = 16  # that one worker keeps
+# Jobs come and go by the standard streams, which are put out of the reach of bots at once.
+_WORKER = """# a cardlab worker
+import json, os, sys
+streams = os.dup(0), os.dup(1)
+os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+os.dup2(2, 1)
+sys.path[:], handles = json.loads(sys.argv.pop())
+from cardlab.workers.jobs import serve
+serve(*streams, *handles)
+"""
+_SECONDS_BETWEEN_LOOKS = 1.0  # with no journal
+
+
+class _WorkerLost(Exception):  # noqa: N818
+    """A worker has died or been stopped, during `call` if a bot was being timed."""
+
+    def __init__(
+        self, what: str, call: Call | None, by_outsider: bool = False, culprit: str = ""
+    ) -> None:
+        self.what, self.call, self.by_outsider, self.culprit = what, call, by_outsider, culprit
+
+
+class _Process:
+    def __init__(self, handles: Sequence[int], on_stall: Callable[[str], None]) -> None:
+        self._held: list[str] = []
+        self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._culprit = ""
+        self.worker = process_trees.start(
+            [sys.executable, "-P", "-c", _WORKER, json.dumps([list(map(str, sys.path)), handles])],
+            # The order of a set of strings is then the same in every worker.
+            env=os.environ | {"PYTHONHASHSEED": "0"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            pass_fds=handles,
+        )
+        # Only a thread can wait on a pipe, with a time limit, on every system.
+        threading.Thread(target=self._listen, args=(on_stall,), daemon=True).start()
+
+    def _listen(self, on_stall: Callable[[str], None]) -> None:
+        """Read the worker's replies, which are pickles, and the lines of text between them."""
+        stacks = stalls.StackReader(on_stall)
+        try:
+            with cast(io.BufferedReader, self.worker.stdout) as source:
+                while first := source.peek(1)[:1]:
+                    if first == pickle.PROTO:
+                        self._replies.put(pickle.load(source))  # noqa: S301
+                        continue
+                    line = source.readline().decode(errors="replace").rstrip()
+                    if line.startswith(EXITING):
+                        self._culprit = line.removeprefix(EXITING)
+                    elif line.startswith(stalls.WAITING):
+                        on_stall(line)
+                    else:
+                        stacks.read(line)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            pass  # it died in the middle of a reply
+        finally:
+            self._replies.put(None)
+
+    def ask(
+        self,
+        job: Job,
+        recall: EarlierCalls,
+        watch: CallLogReader | None,
+        wanted: Callable[[], bool],
+    ) -> bytes:
+        sink = self.worker.stdin
+        assert sink is not None
+        older = [digest for digest in self._held if digest not in job.parcels][-_MOST_PARCELS:]
+        parcels = dict.fromkeys(older, b"")
+        parcels |= {key: b"" if key in self._held else data for key, data in job.parcels.items()}
+        self._held = list(parcels)
+        try:
+            if watch is not None:
+                watch.reset()
+            pickle.dump((job.call, parcels, recall), sink)
+            sink.flush()
+            return self._reply(watch, wanted)
+        except (OSError, EOFError):
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self.worker.wait(1)
+            status = self.worker.returncode or 0
+            how = f"exit status {status}" if status >= 0 else signal.strsignal(-status)
+            # These are how a person, or a system that is short of memory, ends a process.
+            by_outsider = -status in (9, 15)
+            call = watch.call() if watch else None
+            raise _WorkerLost(str(how).lower(), call, by_outsider, self._culprit) from None
+
+    def _reply(self, watch: CallLogReader | None, wanted: Callable[[], bool]) -> bytes:
+        call, spent, pause, then = None, 0.0, 0.0, time.monotonic()
+        while True:
+            pause = watch.pause(pause) if watch else _SECONDS_BETWEEN_LOOKS
+            with contextlib.suppress(queue.Empty):
+                if (reply := self._replies.get(timeout=pause)) is None:
+                    raise EOFError
+                return reply
+            if self.worker.poll() is not None:  # a child of the bot's may hold the pipe open
+                raise EOFError
+            if not wanted():
+                raise CancelledError
+            before, call, now = call, watch.call() if watch else None, time.monotonic()
+            # Time in which this process stood still, as on a sleeping laptop, is not charged.
+            spent, then = spent + min(now - then, 4 * pause) if call == before else 0.0, now
+            if call is not None and spent >= call.seconds:
+                self.worker.send_signal(signal.SIGUSR1)
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    self.worker.wait(0.5)
+                raise _WorkerLost("", call)
+
+    def close(self) -> None:
+        process_trees.end([self.worker])
+        assert self.worker.stdin is not None
+        with contextlib.suppress(OSError):
+            self.worker.stdin.close()
+        self.worker.wait()
+
+
+class _WorkerSlot:
+    """One process after another, with the journal that they share."""
+
+    def __init__(self) -> None:
+        self.watch = CallLogReader() if POSIX else None
+        self.process: _Process | None = None
+
+    def vacate(self) -> None:
+        process, self.process = self.process, None
+        if process is not None:
+            process.close()
+
+    def close(self) -> None:
+        self.vacate()
+        if self.watch is not None:
+            self.watch.close()
+
+
+class ProcessPool:
+    """Has a process for each thread that is in `run` at one time. Each starts with `setup`."""
+
+    def __init__(
+        self, setup: Job | None = None, on_stall: Callable[[str], None] = stalls.announce
+    ) -> None:
+        self._setup, self._on_stall = setup, on_stall
+        self._lock = threading.Lock()
+        self._idle: list[_WorkerSlot] = []
+        self._busy: set[_WorkerSlot] = set()
+        self._closed = False
+
+    def run(self, job: Job, wanted: Callable[[], bool] = lambda: True) -> bytes:
+        """Return a job's reply. It is given up as soon as it is not `wanted`."""
+        try:
+            with self._lock:
+                place = self._idle.pop() if self._idle else _WorkerSlot()
+                self._busy.add(place)
+            try:
+                return self._see_through(place, job, wanted)
+            except BaseException:
+                place.vacate()
+                raise
+            finally:
+                with self._lock:
+                    self._busy.remove(place)
+                    self._idle.append(place)
+                if self._closed:
+                    self.close()
+        except OSError as error:
+            raise UserError(f"cannot start a worker: {error.strerror}; try fewer") from None
+
+    def close(self) -> None:
+        """End every process, even in the middle of a job."""
+        with self._lock:
+            self._closed, idle, self._idle = True, self._idle, []
+            running = filter(None, [place.process for place in (*idle, *self._busy)])
+            process_trees.end([process.worker for process in running])
+        for place in idle:
+            place.close()
+
+    def _see_through(self, place: _WorkerSlot, job: Job, wanted: Callable[[], bool]) -> bytes:
+        recall, accidents = EarlierCalls(), 0
+        while True:
+            try:
+                return self._ready(place, wanted).ask(job, recall, place.watch, wanted)
+            except _WorkerLost as lost:
+                place.vacate()
+                if place.watch and lost.call and (accidents or not lost.by_outsider):
+                    place.watch.settle(recall, lost.call, _charge(lost.what, lost.call))
+                    continue
+                # No bot is to blame, so nothing of this try may show in the result.
+                recall, accidents = EarlierCalls(), accidents + 1
+                if accidents == MOST_TRIES:
+                    raise UserError(_last_death(lost, place.watch)) from None
+
+    def _ready(self, place: _WorkerSlot, wanted: Callable[[], bool]) -> _Process:
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            if place.process is not None:
+                return place.process
+            handles = place.watch.handles if place.watch else ()
+            process = place.process = _Process(handles, self._on_stall)
+        if self._setup is not None:
+            outcome(process.ask(self._setup, EarlierCalls(), place.watch, wanted))
+        return process
+
+
+def _last_death(lost: _WorkerLost, watch: CallLogReader | None) -> str:
+    if lost.culprit:
+        return f"{lost.culprit}; {exits.ADVICE}"
+    what = watch.placed(lost.what) if watch else lost.what
+    return (
+        f"a worker process died {MOST_TRIES} times at the same work ({what}): memory may have run"
+        " out, or a bot may have ended it; with --move-time, such a bot forfeits"
+    )
+
+
+def _charge(death: str, call: Call) -> str:
+    if death:
+        return f"{_DIED}: {death}"
+    return f"{_SILENT if call.maker is None else _UNMADE} {call.seconds:g} s"
+
+
+def is_hang_or_death(error: str) -> bool:
+    """Return whether a forfeit's cause is a hang or a death."""
+    return error.startswith((_DIED, _SILENT, _UNMADE))
