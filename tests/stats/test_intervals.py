@@ -41,7 +41,7 @@ def test_moments_refuse_nan() -> None:
         moments([1.0, math.nan])
 
 
-@pytest.mark.parametrize(("wins", "games"), [(0, 1), (0, 20), (60, 100), (97, 100), (100, 100)])
+@pytest.mark.parametrize(("wins", "games"), [(0, 6), (0, 20), (60, 100), (97, 100), (100, 100)])
 def test_unpaired_games_get_wilsons_interval(wins: int, games: int) -> None:
     expected = stats.binomtest(wins, games).proportion_ci(method="wilson")
     actual = rate_interval(moments([1] * wins + [0] * (games - wins)))
@@ -100,3 +100,10 @@ def test_400_elo_is_ten_wins_to_each_opponents_one() -> None:
 @given(st.floats(-1000, 1000), st.integers(2, 8))
 def test_rate_of_inverts_elo_of(elo: float, seats: int) -> None:
     assert elo_of(rate_of(elo, seats), 1e12, seats) == pytest.approx(elo, abs=1e-4)
+
+
+@pytest.mark.parametrize("wins", range(2, 9))
+def test_an_unbroken_run_of_wins_is_a_verdict_only_if_luck_would_give_it_under_1_time_in_40(wins):
+    unbroken = Moments.of(wins, 1.0, 0.0), Moments.of(wins, 0.0, 0.0)
+    low, high = rate_interval(unbroken[0])[0], rate_interval(unbroken[1])[1]
+    assert (low > 0.5) == (high < 0.5) == (0.5**wins < 0.025)

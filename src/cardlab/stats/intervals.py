@@ -135,7 +135,10 @@ def rate_interval(m: Moments) -> Interval:
     pull = critical_value() ** 2 * design_effect / m.count
     centre = (rate + pull / 2) / (1 + pull)
     margin = math.sqrt(pull * binomial + pull**2 / 4) / (1 + pull)
-    return _clamp(centre - margin, 0.0, rate), _clamp(centre + margin, rate, 1.0)
+    # Wilson's is too sure of a few that agree: five wins in five come by luck more than 1 in 40.
+    surest = 0.025 ** (1 / m.count) if m.count <= 5 else 1.0
+    low, high = min(centre - margin, surest), max(centre + margin, 1 - surest)
+    return _clamp(low, 0.0, rate), _clamp(high, rate, 1.0)
 
 
 def mean_interval(m: Moments, low: float, high: float) -> Interval:
