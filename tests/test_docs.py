@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from harness import ROOT, needs_compiled, run
 
-PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def fenced(text, language):

@@ -1,6 +1,6 @@
 """How often equal bots get a verdict, by simulation. Run with `pytest -s` to see the rates.
 
-`CARDLAB_TRIALS=2000` makes the longer run that docs/statistics.md reports.
+`CARDLAB_TRIALS=2000` makes the longer run that docs/reference/statistics.md reports.
 """
 
 import math
