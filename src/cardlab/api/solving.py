@@ -20,7 +20,8 @@ from cardlab.formats.provenance import Provenance, game_word
 from cardlab.loading.games import load_game
 from cardlab.results.tally import JsonRecord
 from cardlab.runs.description import command_line, describe
-from cardlab.runs.store import SOLVER_NAME, STRATEGY_NAME, RunMismatch
+from cardlab.runs.kinds import SOLVER_NAME, STRATEGY_NAME
+from cardlab.runs.store import RunMismatch
 from cardlab.solver import solve_loop
 from cardlab.solver.exact import ExactSolver
 from cardlab.solver.sampled import SampledSolver

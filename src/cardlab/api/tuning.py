@@ -28,7 +28,7 @@ from cardlab.formats.parameter_file import write_parameters
 from cardlab.formats.provenance import Provenance, no_stale_warnings
 from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec, seen_from
 from cardlab.runs.description import command_line, describe
-from cardlab.runs.store import PARAMETERS_NAME
+from cardlab.runs.kinds import PARAMETERS_NAME
 from cardlab.tuning.budget import DEFAULT_GAMES, DEFAULT_MATCHES, TuneBudget
 from cardlab.tuning.field import training_opponents
 from cardlab.tuning.fit import TuneJob, TuneResult, fit, kept_objective

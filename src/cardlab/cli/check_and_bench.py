@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from cardlab.cli import arguments
 from cardlab.cli.output import print_json, print_table, progress_bar, say
-from cardlab.report.tables import TextTable
+from cardlab.report.layout import TextTable
 
 _MOVES_SHOWN = 40
 

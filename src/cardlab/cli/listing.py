@@ -12,7 +12,7 @@ import typer
 from cardlab.cli.arguments import AsJson, GameName, Settings, game_from
 from cardlab.cli.output import print_json, print_table, say
 from cardlab.core.options import show
-from cardlab.report.tables import TextTable
+from cardlab.report.layout import TextTable
 
 
 def games(as_json: AsJson = False) -> None:

@@ -17,7 +17,7 @@ import cardlab
 from cardlab.core.progress import Progress
 
 if TYPE_CHECKING:
-    from cardlab.report.tables import TextTable
+    from cardlab.report.layout import TextTable
 
 _STAGES = {"pairs": "round robin", "tables": "tournament"}
 _SECONDS_BETWEEN_LINES = 5.0

@@ -12,7 +12,6 @@ from typer import Argument, Option
 import cardlab
 from cardlab.cli import arguments
 from cardlab.cli.output import log_lines, print_table, say, warn
-from cardlab.report import rated_tables
 
 if TYPE_CHECKING:
     from cardlab.api.rate import RateResult
@@ -33,6 +32,7 @@ def rate(
     as_json: arguments.AsJson = False,
 ) -> None:
     """Rate bots from anyone's results, in CSV, TSV or JSON Lines."""
+    from cardlab.report import rated_tables
     from cardlab.runs.store import REPORT_NAME
 
     with log_lines():

@@ -11,9 +11,6 @@ import typer
 
 from cardlab.cli.output import print_json, print_table, progress_bar, say, warn
 from cardlab.core.progress import Progress
-from cardlab.report import contest, tables
-
-_PRODUCTS = {"tune": "Parameters", "train": "Model", "solve": "Strategy", "champion": "Bot spec"}
 
 
 @contextlib.contextmanager
@@ -44,40 +41,29 @@ def show_totals(folder: Path, as_json: bool) -> None:
 def show(
     kind: str, result: dict[str, Any], out: Path | None, as_json: bool, recorded: bool = False
 ) -> None:
-    from cardlab.report.tuning_tables import TABLES
+    from cardlab.report.kinds import LAYOUTS
+    from cardlab.report.wording import ON_CLOCK, forfeit_lines
     from cardlab.runs.store import DECISIONS_NAME, REPORT_NAME
 
-    for line in tables.forfeit_lines(result):
+    for line in forfeit_lines(result):
         warn(f"warning: {line}")
     if result.get("on_clock"):
-        warn(f"note: {tables.ON_CLOCK}")
+        warn(f"note: {ON_CLOCK}")
     if as_json:
         print_json(result)
         return
-    if kind == "match":
-        first = contest.contest_table if result.get("contest") else tables.match_table
-        for table in (first(result), *contest.winnings_tables(result.get("winnings", []))[:2]):
-            print_table(table)
+    layout = LAYOUTS[kind](result)
+    for number, table in enumerate(layout.tables):
+        if number:
             say()
-        say(result["summary"])
-        for line in tables.sprt_lines(result["sprt"]) if result["sprt"] else ():
+        print_table(table)
+    if lines := [line for line in (layout.summary, *layout.lines) if line]:
+        for line in ("", *lines):
             say(line)
-    elif kind == "tournament":
-        print_table(tables.tournament_table(result))
-    elif kind in TABLES:
-        for table in TABLES[kind](result):
-            print_table(table)
-            say()
-        say(result["summary"])
-    else:
-        if result["tournament"]:
-            print_table(tables.tournament_table(result["tournament"]))
-            say()
-        print_table(tables.ladder_table(result))
     if out is not None:
         say()
         if result.get("spec") and result.get("promoted", True):
-            say(f"{_PRODUCTS[kind]}: {result['spec']}")
+            say(f"{layout.product}: {result['spec']}")
         if recorded:
             say(f"Decisions: {out / DECISIONS_NAME}")
         say(f"Report: {out / REPORT_NAME}")

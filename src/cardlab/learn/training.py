@@ -32,8 +32,8 @@ from cardlab.learn.plan import Plan
 from cardlab.learn.result import Generation, TrainResult
 from cardlab.loading.bot_specs import BotSpec, names_file
 from cardlab.results.tally import RunTotals, on_clock
+from cardlab.runs.kinds import LEARNER_NAME, MODEL_NAME
 from cardlab.runs.runner import Runner
-from cardlab.runs.store import LEARNER_NAME, MODEL_NAME
 from cardlab.tuning.objective import Objective
 
 _log = logging.getLogger("cardlab")

@@ -5,16 +5,15 @@ from __future__ import annotations
 import io
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
-import matplotlib
 import numpy as np
-from markupsafe import Markup
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from cardlab.tuning.objective import Objective
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _INK = "#1d2733"
 _BLUE = "#2166ac"
@@ -38,19 +37,58 @@ Point = tuple[str | float, float, Sequence[float | None]]
 """A label or a place on the axis, a value and its interval."""
 
 
+@dataclass(frozen=True)
+class Chart:
+    """It is drawn only when a page shows it, so that the terminal never waits for Matplotlib."""
+
+    draw: Callable[[Axes], None]
+    width: float
+    height: float
+
+    def __html__(self) -> str:
+        import matplotlib
+        from matplotlib.figure import Figure
+
+        with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+            # The browser draws the text, so a glyph that Matplotlib's own font lacks is no loss.
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            figure = Figure(figsize=(self.width, self.height), layout="constrained")
+            axes = figure.subplots()
+            self.draw(axes)
+            axes.grid(color="#e6eaef", linewidth=0.8)
+            axes.set_axisbelow(True)
+            axes.tick_params(length=0)
+            axes.spines[["top", "right", "left"]].set_visible(False)
+            text = io.StringIO()
+            blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+            figure.savefig(text, format="svg", metadata=blank, transparent=True)
+        svg = text.getvalue()
+        return svg[svg.index("<svg") :]  # Matplotlib has escaped the labels
+
+
 def point(goal: Objective, label: str | float, row: dict[str, Any], key: str) -> Point:
     """Return a result's figure and its interval, as they are shown."""
     ends = [None if end is None else goal.scale * end for end in row[f"{key}_ci"]]
     return label, goal.scale * row[key], ends
 
 
+def rating_point(goal: Objective, label: str, rating: dict[str, Any]) -> Point:
+    if goal.name == "wins":
+        return label, rating["elo"], rating["ci"]
+    return point(goal, label, rating, "mean_payoff")
+
+
 def axis_of(goal: Objective) -> str:
     return "Win rate (%)" if goal.name == "wins" else goal.title
 
 
+def gain_axis(goal: Objective, what: str) -> str:
+    return f"{what} ({'points of win rate' if goal.name == 'wins' else goal.title.lower()})"
+
+
 def error_bars(
     points: Sequence[Point], axis: str, width: float = 9.8, level: float | None = None
-) -> Markup:
+) -> Chart:
     """Return a chart with a row for each point, the first uppermost, and a line at `level`."""
 
     def draw(axes: Axes) -> None:
@@ -62,10 +100,10 @@ def error_bars(
         axes.set_ylim(len(points) - 0.4, -0.6)
         axes.set_xlabel(axis)
 
-    return _svg(draw, width, 0.75 + 0.25 * len(points))
+    return Chart(draw, width, 0.75 + 0.25 * len(points))
 
 
-def band(points: Sequence[Point], across: str, up: str, ringed: Sequence[float] = ()) -> Markup:
+def band(points: Sequence[Point], across: str, up: str, ringed: Sequence[float] = ()) -> Chart:
     """Return a line through the points, with their intervals as a band around it."""
 
     def draw(axes: Axes) -> None:
@@ -77,20 +115,20 @@ def band(points: Sequence[Point], across: str, up: str, ringed: Sequence[float] 
         axes.plot(ringed, heights, "o", ms=8, mfc="none", mec=_ORANGE, mew=1.4)
         _count_across(axes, across, up)
 
-    return _svg(draw, 9.8, 3.2)
+    return Chart(draw, 9.8, 3.2)
 
 
-def line(points: Sequence[tuple[float, float]], across: str, up: str) -> Markup:
+def line(points: Sequence[tuple[float, float]], across: str, up: str) -> Chart:
     """Return a line through points, half a page wide."""
 
     def draw(axes: Axes) -> None:
         axes.plot(*zip(*points, strict=True), color=_BLUE, lw=1.4, marker="o", ms=2.5)
         _count_across(axes, across, up)
 
-    return _svg(draw, 4.9, 2.8)
+    return Chart(draw, 4.9, 2.8)
 
 
-def falling(points: Sequence[tuple[float, float]], across: str, up: str) -> Markup:
+def log_line(points: Sequence[tuple[float, float]], across: str, up: str) -> Chart:
     """Return a line on two logarithmic axes."""
 
     def draw(axes: Axes) -> None:
@@ -102,7 +140,7 @@ def falling(points: Sequence[tuple[float, float]], across: str, up: str) -> Mark
         axes.tick_params(which="minor", length=0)
         axes.set(xlabel=across, ylabel=up)
 
-    return _svg(draw, 9.8, 3.6)
+    return Chart(draw, 9.8, 3.6)
 
 
 def levels(
@@ -112,7 +150,7 @@ def levels(
     start: str | float,
     best: str | float,
     scale: Sequence[Point],
-) -> Markup:
+) -> Chart:
     """Return a small chart of one parameter's values, on an axis that would hold `scale` too."""
 
     def draw(axes: Axes) -> None:
@@ -135,7 +173,7 @@ def levels(
         axes.autoscale_view()
         axes.set(xlabel=_short(across), ylabel=up)
 
-    return _svg(draw, 3.3, 2.5)
+    return Chart(draw, 3.3, 2.5)
 
 
 def heat(rate: float) -> tuple[str, str]:
@@ -146,35 +184,19 @@ def heat(rate: float) -> tuple[str, str]:
     return f"#{red:02x}{green:02x}{blue:02x}", "#ffffff" if rate > 0.915 else "#10161d"
 
 
-def _svg(draw: Callable[[Axes], None], width: float, height: float) -> Markup:
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        # The browser draws the text, so a glyph that Matplotlib's own font lacks is no loss.
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(width, height), layout="constrained")
-        axes = figure.subplots()
-        draw(axes)
-        axes.grid(color="#e6eaef", linewidth=0.8)
-        axes.set_axisbelow(True)
-        axes.tick_params(length=0)
-        axes.spines[["top", "right", "left"]].set_visible(False)
-        text = io.StringIO()
-        blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        figure.savefig(text, format="svg", metadata=blank, transparent=True)
-    svg = text.getvalue()
-    return Markup(svg[svg.index("<svg") :])  # Matplotlib has escaped the labels
-
-
 def _count_across(axes: Axes, across: str, up: str) -> None:
+    from matplotlib.ticker import MaxNLocator
+
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.set(xlabel=across, ylabel=up)
 
 
 def _bars(points: Sequence[Point]) -> list[list[float]]:
-    return [[_reach(value, ends[side]) for _, value, ends in points] for side in (0, 1)]
+    return [[_bar_length(value, ends[side]) for _, value, ends in points] for side in (0, 1)]
 
 
-def _reach(value: float, end: float | None) -> float:
+def _bar_length(value: float, end: float | None) -> float:
     return 0.0 if end is None else abs(end - value)
 
 

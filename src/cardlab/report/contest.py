@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import itertools
 
-from cardlab.report.tables import Json, TextTable, span
+from cardlab.report import charts
+from cardlab.report.layout import Json, Section, TextTable
+from cardlab.report.wording import span
 
 
 def contest_table(result: Json) -> TextTable:
@@ -31,10 +33,11 @@ def contest_table(result: Json) -> TextTable:
     return TextTable(f"{result['bots'][0]}, by the judge", columns, rows, " ".join(notes), 5)
 
 
-def winnings_tables(shares: list[Json]) -> list[TextTable]:
-    tables: list[TextTable] = []
-    for by, group in itertools.groupby(shares, lambda share: share["by"]):
-        total = sum(share["games"] for share in shares if share["by"] == by)
+def match_winnings(shares: list[Json]) -> list[Section]:
+    sections: list[Section] = []
+    for by in dict.fromkeys(share["by"] for share in shares):
+        group = [share for share in shares if share["by"] == by]
+        total = sum(share["games"] for share in group)
         rows = [
             [
                 share["name"],
@@ -49,12 +52,15 @@ def winnings_tables(shares: list[Json]) -> list[TextTable]:
         note = "The last figures are what these games add to the mean payoff."
         if shares[0]["payoff_ci"][0] is None:
             note += " A bot here learns, so their intervals take several matches: raise --games."
-        tables.append(TextTable(f"Winnings by {by}", columns, rows, "" if tables else note, 0))
-    return tables
+        table = TextTable(f"Winnings by {by}", columns, rows, "" if sections else note, 0)
+        points = [(share["name"], share["payoff"], share["payoff_ci"]) for share in group]
+        chart = charts.error_bars(points, "Added to the payoff a game", level=0)
+        sections.append(_section(table, chart))
+    return sections
 
 
-def ladder_winnings(result: Json) -> list[TextTable]:
-    """Return tables with a row for each bot: its winnings by each short split, and by opponent."""
+def ladder_winnings(result: Json) -> list[Section]:
+    """Return each bot's winnings by opponent, and by each breakdown that fits in a table."""
     ratings, tables = result["ratings"], []
     for by, group in itertools.groupby(ratings[0].get("winnings", ()), lambda share: share["by"]):
         names = [share["name"] for share in group]
@@ -63,9 +69,8 @@ def ladder_winnings(result: Json) -> list[TextTable]:
             for row in ratings
         ]
         note = "What these games add to the bot's mean payoff."
-        tables += [TextTable(f"Winnings by {by}", ["Bot", *names], rows, note, 0)] * (
-            len(names) < 7
-        )
+        if len(names) < 7:
+            tables.append(TextTable(f"Winnings by {by}", ["Bot", *names], rows, note, 0))
     if tables:
         cells = {}
         for pair in result["pairs"]:
@@ -76,7 +81,11 @@ def ladder_winnings(result: Json) -> list[TextTable]:
         rows = [[name, *(cells.get((name, other), "·") for other in names)] for name in names]
         note = "The row's mean payoff against the column."
         tables.append(TextTable("Winnings by opponent", ["Bot", *names], rows, note, 0))
-    return tables
+    return [_section(table) for table in tables]
+
+
+def _section(table: TextTable, *drawn: charts.Chart) -> Section:
+    return Section(table.title.lower().replace(" ", "-"), table.title, drawn, table)
 
 
 def _figure(row: Json, key: str, sign: int = 1) -> str:

@@ -7,8 +7,10 @@ from collections.abc import Callable, Sequence
 from markupsafe import Markup
 
 from cardlab.report import rated_tables
-from cardlab.report.page import ladder_figures, template
-from cardlab.report.tables import Json
+from cardlab.report.heatmap import heatmap_rows
+from cardlab.report.layout import Json
+from cardlab.report.matches import ladder_charts
+from cardlab.report.page import template
 
 MARK = 'data-cardlab="rate"'
 """Near the top of such a page, which may therefore be written over."""
@@ -30,7 +32,8 @@ def render(
         if number < _GROUPS_DRAWN and group["games"]:
             best = group["ratings"][:_BOTS_DRAWN]
             pairs = pairs_among([row["bot"] for row in best])
-            shown = ladder_figures(group | {"ratings": best, "pairs": pairs})
+            ladder = group | {"ratings": best, "pairs": pairs}
+            shown = {"charts": ladder_charts(ladder), "heatmap": list(heatmap_rows(ladder))}
             shown["cut"] = len(best) < len(group["ratings"])
         groups.append(shown | {"table": table, "seat_edge": group["seat_edge"]})
     return template("rated.html.j2").render(

@@ -6,7 +6,9 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cardlab.report.tables import Json, TextTable, ladder_table, span
+from cardlab.report.layout import Json, TextTable
+from cardlab.report.matches import ladder_table
+from cardlab.report.wording import span
 
 _SHARED = " The win rate is the share of first places."
 

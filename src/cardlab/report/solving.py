@@ -1,13 +1,15 @@
-"""A solver's result as a table, and its convergence as a chart."""
+"""How the result of `solve` is shown."""
 
 from __future__ import annotations
 
-from cardlab.report.tables import Json, TextTable
+from cardlab.report import charts
+from cardlab.report.layout import Json, Layout, Section, TextTable
 
 
-def solve_tables(result: Json) -> list[TextTable]:
+def solve(result: Json) -> Layout:
+    measure = "Exploitability" if result["exact"] else "Mean regret"
     rows = [
-        [measure_of(result), f"{result['exploitability']:.6f}"],
+        [measure, f"{result['exploitability']:.6f}"],
         ["Iterations", f"{result['iterations']:,}"],
         ["CPU seconds", f"{result['cpu_seconds']:,.3f}"],
         ["Information states", f"{result['information_states']:,}"],
@@ -17,8 +19,13 @@ def solve_tables(result: Json) -> list[TextTable]:
     if result["exact"]:
         rows.insert(1, ["Value for seat 0", f"{result['value']:+z.6f}"])
         note = "Exploitability is what a best response wins in a game, as the mean over the seats."
-    return [TextTable(f"{result['game']}, by {result['method']}", ["", "Figure"], rows, note, 0)]
-
-
-def measure_of(result: Json) -> str:
-    return "Exploitability" if result["exact"] else "Mean regret"
+    table = TextTable(f"{result['game']}, by {result['method']}", ["", "Figure"], rows, note, 0)
+    chart = charts.log_line(result["history"], "Iterations", measure)
+    return Layout(
+        [table],
+        [Section("convergence", "Convergence", [chart], table)],
+        result["summary"],
+        product="Strategy",
+        product_on_page="strategy",
+        subtitle=result["method"],
+    )

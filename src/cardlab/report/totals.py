@@ -9,11 +9,11 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from cardlab.core.errors import UserError
-from cardlab.report.tables import Json, TextTable
+from cardlab.report.layout import Json, TextTable
+from cardlab.runs.kinds import kind_of
 from cardlab.runs.store import STORE_NAME, RunStore, stored_run
 
 _COUNTS = ("runs", "unfinished", "matches", "games", "cpu_seconds")
-_OF_OTHER_RUNS = ("champion",)  # their results repeat those of the runs in their folders
 
 
 def totals_of(folder: Path) -> Json:
@@ -39,9 +39,10 @@ def totals_of(folder: Path) -> Json:
 def _counts(store: RunStore) -> tuple[str, dict[str, float]]:
     run, result = store.read("description"), store.read("result")
     kind = run["kind"]
-    if kind in _OF_OTHER_RUNS or not (result and "cpu_seconds" in result):
+    repeats = kind_of(kind).holds_runs  # and those are counted for themselves
+    if repeats or not (result and "cpu_seconds" in result):
         games, seconds = _stored(store)
-        if result and kind not in _OF_OTHER_RUNS:
+        if result and not repeats:
             games = result.get("games", games)
     else:
         parts = [result, result.get("tournament") or {}]

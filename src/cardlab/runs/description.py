@@ -12,12 +12,10 @@ from cardlab.core.game import Game
 from cardlab.core.options import show
 from cardlab.formats.provenance import game_word, setting_words
 from cardlab.loading.bot_specs import BotSpec
+from cardlab.runs.kinds import kind_of
 from cardlab.user_code.user_file import fingerprint
 
 Description = dict[str, Any]
-
-_OPEN_TO_ALL = ("ladder", "tournament")  # these take any number of bots, in any order
-_BUDGETED = ("tune", "train")  # these may go on under another kind of budget
 
 
 def describe(
@@ -67,7 +65,8 @@ def mismatch_reason(old: Description, new: Description) -> str | None:
         for name in ("rules_version", "block_deals", "seed") if group is None else before:
             if name in after and before[name] != after[name]:
                 return f"it has {name}={_shown(before[name])}, not {_shown(after[name])}"
-    if old["kind"] not in _OPEN_TO_ALL and bot_names(old) != bot_names(new):
+    kind = kind_of(old["kind"])
+    if not kind.any_bots and bot_names(old) != bot_names(new):
         return f"its bots are {', '.join(bot_names(old))}"
     for bot in old["bots"]:
         if bot["name"] not in bot_names(new):
@@ -80,7 +79,7 @@ def mismatch_reason(old: Description, new: Description) -> str | None:
             same = was and now and was["name"] == now["name"]
             return "its opponents have changed since" + (f": see {was['name']}" if same else "")
     for name, count in old["counts"].items():
-        if new["counts"].get(name, count if old["kind"] in _BUDGETED else 0) < count:
+        if new["counts"].get(name, count if kind.any_budget else 0) < count:
             return f"it has --{name} {show(count)}, which may grow but not shrink"
     return None
 
@@ -109,7 +108,7 @@ def command_line(
 ) -> str:
     """Return a run's command. A flag whose value is a list is given once for each item."""
     words = ["cardlab", kind, game_word(game)]
-    words += ["--bots", ",".join(bots)] if kind in _OPEN_TO_ALL else bots
+    words += ["--bots", ",".join(bots)] if kind_of(kind).any_bots else bots
     words += setting_words(game)
     for name, value in flags.items():
         if value is True:

@@ -17,26 +17,17 @@ from cardlab.core.errors import UserError
 from cardlab.runs.description import Description, bot_names, mismatch_reason
 from cardlab.runs.folder_lock import locked_folder
 from cardlab.runs.inputs import RunInputs
+from cardlab.runs.kinds import kind_of
 from cardlab.runs.spans import PART_BYTES, cut, joined
 
 STORE_NAME = "run.sqlite"
 REPORT_NAME = "report.html"
-PARAMETERS_NAME = "params.toml"
-MODEL_NAME = "model.safetensors"
-LEARNER_NAME = "learner.safetensors"
-STRATEGY_NAME = "strategy.safetensors"
-SOLVER_NAME = "solver.safetensors"
 DECISIONS_NAME = "decisions.parquet"
 FORMAT = 4
 
 Row = tuple[Any, ...]
 """A block, or a span, as it is stored."""
 
-_PRODUCTS = {
-    "tune": (PARAMETERS_NAME,),
-    "train": (MODEL_NAME, LEARNER_NAME),
-    "solve": (STRATEGY_NAME, SOLVER_NAME),
-}
 _APPLICATION_ID = int.from_bytes(b"card", "big")
 _SCHEMA = f"""
     BEGIN;
@@ -246,13 +237,13 @@ def open_run(
     with contextlib.ExitStack() as stack:
         if folder is not None:
             stack.enter_context(locked_folder(folder))
-            for name in (REPORT_NAME, *_PRODUCTS.get(description["kind"], ())):
+            for name in (REPORT_NAME, *kind_of(description["kind"]).files):
                 if (folder / name).exists() and not (folder / STORE_NAME).exists():
                     raise UserError(f"{folder} holds a {name} but no run; choose another --out")
         store = stack.enter_context(_connected(folder and folder / STORE_NAME, create=True))
         before = {name: store.read(name) for name in ("description", "result", "inputs")}
         inputs = inputs or RunInputs()
-        reason = _objection(before["description"], before["inputs"], description, inputs)
+        reason = _why_different(before["description"], before["inputs"], description, inputs)
         if not reason:
             if before["inputs"]:
                 if flag := inputs.flipped(before["inputs"]):
@@ -275,7 +266,7 @@ def open_run(
             raise UserError(f"{folder} holds a different run ({reason}); choose another --out")
 
 
-def _objection(
+def _why_different(
     old: Description | None, read: Any, new: Description, inputs: RunInputs
 ) -> str | None:
     if old is None:
@@ -348,9 +339,9 @@ def _connected(path: Path | None, create: bool) -> Iterator[RunStore]:
     except (sqlite3.Error, zlib.error) as error:
         name = path or "a temporary file"
         if getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
-            advice = "make room, and the same command resumes" if path else "try --out on another"
+            remedy = "make room, and the same command resumes" if path else "try --out on another"
             raise UserError(
-                f"cannot write {name}: the disk is full, or failing; {advice}"
+                f"cannot write {name}: the disk is full, or failing; {remedy}"
             ) from error
         raise UserError(f"cannot use {name}: {error}") from error
 

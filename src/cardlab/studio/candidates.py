@@ -15,7 +15,7 @@ from cardlab.core.game import RANDOM, Game
 from cardlab.core.options import Value
 from cardlab.loading.bot_specs import parse_spec
 from cardlab.results.tally import JsonRecord
-from cardlab.runs.store import MODEL_NAME
+from cardlab.runs.kinds import MODEL_NAME
 from cardlab.solver.size import MOST_POSITIONS, refuse_if_large, require_two_seats
 from cardlab.studio.champion_context import Candidate, ChampionContext, Json
 from cardlab.studio.timing import Cost

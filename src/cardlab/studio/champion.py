@@ -26,7 +26,7 @@ from cardlab.formats.files import replace_file
 from cardlab.formats.provenance import game_word
 from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec, quick_bots
 from cardlab.loading.isolation import undisturbed
-from cardlab.report.tables import forfeit_lines
+from cardlab.report.wording import forfeit_lines
 from cardlab.results.tally import JsonRecord
 from cardlab.runs.description import describe
 from cardlab.runs.store import read_run

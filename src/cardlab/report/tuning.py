@@ -1,0 +1,96 @@
+"""How the result of `tune` is shown."""
+
+from __future__ import annotations
+
+from cardlab.core.options import Value, show
+from cardlab.report import charts
+from cardlab.report.layout import Json, Layout, Section, TextTable
+from cardlab.report.wording import (
+    gain_cells,
+    opponents_line,
+    optional_payoff_cells,
+    score_cells,
+)
+from cardlab.tuning.objective import Objective
+
+
+def tune(result: Json) -> Layout:
+    goal, tables = Objective(result["objective"]), _tables(result)
+    *grid, values, check = tables
+    steps = [charts.point(goal, step["games"], step, "score") for step in result["history"]]
+    progress = Section(
+        "progress",
+        "Progress",
+        [charts.band(steps, "Games played", charts.axis_of(goal))],
+        text="The best values so far, measured on deals that had no part in choosing them.",
+    )
+    if grid:
+        axis = charts.axis_of(goal)
+        text = "Each line holds the other parameters at the winner's values."
+    else:
+        axis = charts.gain_axis(goal, "Effect")
+        text = (
+            "Candidates are grouped by their value and compared within a generation,"
+            " allowing for the other parameters. 0 is the average of the groups."
+        )
+    curves = [
+        [charts.point(goal, _place(level["value"]), level, "effect") for level in effect["levels"]]
+        for effect in result["effects"]
+    ]
+    scale = [point for curve in curves for point in curve]
+    panels = [
+        charts.levels(curve, row["name"], axis, _place(row["start"]), _place(row["best"]), scale)
+        for curve, row in zip(curves, result["effects"], strict=True)
+    ]
+    text += " The dotted line is the start, and the orange one the winner."
+    sections = [
+        Section("check", check.title, table=check),
+        *([] if grid else [progress]),
+        Section("effects", "Each parameter's effect", panels, values, text),
+        *(Section("grid", table.title, table=table) for table in grid),
+    ]
+    return Layout(tables, sections, result["summary"], product="Parameters")
+
+
+def _tables(result: Json) -> list[TextTable]:
+    goal, check = Objective(result["objective"]), result["check"]
+    values = [
+        [
+            row["name"],
+            *("no limit" if row[key] is None else show(row[key]) for key in ("start", "best")),
+        ]
+        for row in result["effects"]
+    ]
+    search = f"Candidates played: {result['candidates']:,}. Dropped early: {result['dropped']:,}."
+    measured = [
+        ["Winner", *score_cells(goal, check, "new")],
+        ["Start", *score_cells(goal, check, "old")],
+        ["Gain", *gain_cells(goal, check)],
+    ]
+    if payoff := optional_payoff_cells(check, "payoff_gain"):
+        measured.append(["Gain in payoff a game", *payoff])
+    title = f"Measured again: {result['check_games']:,} fresh games each"
+    tables = [
+        TextTable(
+            "Parameters",
+            ["Parameter", "Start", "Winner"],
+            values,
+            "" if result["grid"] else search,
+            0,
+        ),
+        TextTable(title, ["", goal.title, "95%"], measured, opponents_line(result), 0),
+    ]
+    if not result["grid"]:
+        return tables
+    grid = [[_grid_label(point), *score_cells(goal, point)] for point in result["grid"]]
+    note = "These games chose the winner, so its figure here is flattered."
+    return [TextTable("The grid", ["Values", goal.title, "95%"], grid, note, 0), *tables]
+
+
+def _grid_label(point: Json) -> str:
+    return ", ".join(f"{name}={show(value)}" for name, value in point["params"].items())
+
+
+def _place(value: Value | None) -> str | float:
+    """JSON holds no infinity, so a parameter that stands for "no limit" arrives as None."""
+    return show(value) if value is None or isinstance(value, bool | str) else value
