@@ -12,8 +12,8 @@ from setuptools.command.build_ext import build_ext
 # The modules to compile. "*" stands for all of a package but its `__init__`.
 HOT = {
     "core": "attributes bot card_constraints deal_sampler events features guide"
-    " hashing layout masking passing_cards rng state table table_storage"
-    " unordered_zones view",
+    " layout masking passing_cards rng state table table_storage"
+    " unordered_zones view_cache",
     "nn": "default_features encoder inference",
     "search": "bots budget checked_guide model_evaluator move_stats playout"
     " playout_bots running_variance tree",

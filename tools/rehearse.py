@@ -13,6 +13,7 @@ import cardlab.games
 from cardlab.arena.game_loop import GameLoop
 from cardlab.arena.referee import Referee
 from cardlab.extensions.benchmarks import Benchmark
+from cardlab.extensions.contest import contest_of
 from cardlab.learn.selfplay import SelfPlay
 from cardlab.loading.bot_specs import parse_spec
 from cardlab.studio.new_game import TEMPLATE
@@ -21,8 +22,8 @@ from cardlab.studio.new_game import TEMPLATE
 def play(game: cardlab.Game, names: list[str], decisions: int) -> None:
     bots = [cardlab.load_bot(game, names[seat % len(names)], seat) for seat in range(game.seats)]
     sitting = GameLoop(game, "rehearsal", bots, [])
-    if game.contest:
-        sitting.referees = [Referee(game.contest.most_errors) for _ in bots]
+    if contest := contest_of(game):
+        sitting.referees = [Referee(contest.most_errors) for _ in bots]
     while sitting.decisions < decisions:
         sitting.play(len(sitting.rounds), 5)
 
@@ -47,7 +48,7 @@ def entrants(game: cardlab.Game) -> list[str]:
 
 def quick_benchmarks(game: cardlab.Game) -> list[Benchmark]:
     others = set(game.bots()) - set(quick_bots(game))
-    return [line for line in game.benchmarks if not set(line.bots) & others]
+    return [line for line in game.extensions.get("benchmarks", ()) if not set(line.bots) & others]
 
 
 def searching_bots(game: cardlab.Game) -> list[str]:

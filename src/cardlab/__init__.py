@@ -27,8 +27,7 @@ if TYPE_CHECKING:
     from cardlab.core.layout import EMPTY, HIDDEN
     from cardlab.core.options import Option
     from cardlab.core.rng import Rng
-    from cardlab.core.state import State
-    from cardlab.core.view import View
+    from cardlab.core.state import State, View
     from cardlab.formats.provenance import StaleWarning
     from cardlab.loading.bot_specs import load_bot
     from cardlab.loading.games import load_game
@@ -106,8 +105,7 @@ _NAMES_IN = {
     "loading.games": "load_game",
     "core.rng": "Rng",
     "loading.bot_specs": "load_bot",
-    "core.state": "State",
-    "core.view": "View",
+    "core.state": "State View",
     "studio.balance": "balance",
     "studio.champion": "champion",
 }

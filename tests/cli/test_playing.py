@@ -19,7 +19,7 @@ from toy_games import Auction
 import cardlab
 from cardlab.cli.move_menu import MoveMenu
 from cardlab.cli.playing import play, replay
-from cardlab.core import view_text
+from cardlab.formats import view_text
 
 ONE_ROUND = {
     "gabo": ("apex", ["max_rounds=1", "players=3"]),

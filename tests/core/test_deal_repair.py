@@ -10,7 +10,7 @@ import cardlab
 from cardlab import Rng
 from cardlab.core import deal_repair
 from cardlab.core.errors import Unplayable
-from cardlab.core.view import MOST_DRAWS
+from cardlab.core.state import MOST_DRAWS
 
 
 def hand(state):

@@ -8,7 +8,7 @@ import pytest
 from toy_games import Sandbox, Scene, allows, deal_of, meddle
 
 from cardlab import COMPILED, HIDDEN, RulesError, State
-from cardlab.core.view import ViewCache
+from cardlab.core.view_cache import ViewCache
 
 SCRIPTS = range(300 if COMPILED else 30)
 

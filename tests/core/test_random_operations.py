@@ -8,7 +8,7 @@ import pytest
 from toy_games import Sandbox, allows, deal_of, meddle, meddled
 
 from cardlab import COMPILED, Rng
-from cardlab.core.view import ViewCache
+from cardlab.core.view_cache import ViewCache
 
 SCRIPTS = range(120 if COMPILED else 12)
 

@@ -12,7 +12,7 @@ from toy_games import Auction, AuctionState, Sandbox, deal_of
 from cardlab import IllegalAction, Rng, RulesError, State, UserError, load_game
 from cardlab.core.rng import seed_words
 from cardlab.core.state_pickling import snapshot
-from cardlab.core.view import ViewCache
+from cardlab.core.view_cache import ViewCache
 
 duplicates = pytest.mark.parametrize(
     "duplicate",

@@ -5,7 +5,7 @@ from toy_games import Scene
 
 from cardlab import HIDDEN, Card, RulesError, Zone
 from cardlab.core.layout import Layout
-from cardlab.core.view_json import event_text
+from cardlab.formats.view_text import event_text
 
 
 def test_a_hand_is_sorted_for_its_owner_and_a_count_for_others():

@@ -9,7 +9,7 @@ from harness import ROOT
 from toy_games import Auction
 
 import cardlab
-from cardlab.core.view_text import view_from
+from cardlab.formats.view_text import view_from
 from cardlab.interop import open_spiel_game, pettingzoo_env
 from cardlab.interop._observing import Observations
 from cardlab.loading.games import game_names

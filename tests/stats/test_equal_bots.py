@@ -12,7 +12,7 @@ import pytest
 from scipy import stats
 
 from cardlab.arena.blocks import Block, BlockResult
-from cardlab.core.contest import Contest
+from cardlab.extensions.contest import Contest
 from cardlab.results.contest_scoring import ContestTally
 from cardlab.results.tally import GameArrays, Showing, observations
 from cardlab.stats.sprt import Sprt

@@ -1,9 +1,11 @@
 """In a contest, a bot is judged by the matches that it wins, and its payoff is only support."""
 
+from typing import ClassVar
+
 import pytest
 
 import cardlab
-from cardlab.core.contest import Contest
+from cardlab.extensions.contest import Contest
 
 
 class Bids(cardlab.State):
@@ -39,7 +41,7 @@ class Styled(cardlab.Bot):
 
 class League(cardlab.Game):
     name, state, objective, zero_sum, block_deals = "league", Bids, "payoff", True, 20
-    contest = Contest(5, 1.0, 0.0, None, "chips a deal", 1.0)
+    extensions: ClassVar = {"contest": lambda _: Contest(5, 1.0, 0.0, None, "chips a deal", 1.0)}
     roster = (cardlab.RosterBot("styled", "", Styled),)
     field = (
         cardlab.Family("met", [f"styled:style={WEAK}", f"styled:style={SOUND}"]),

@@ -20,8 +20,8 @@ from cardlab.api.run import (
 from cardlab.arena.schedules import Gauntlet
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
-from cardlab.core.progress import Progress
 from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec
+from cardlab.progress import Progress
 from cardlab.runs.description import describe
 from cardlab.tuning.ablate import AblateResult, parts_of, play_ablation, variants
 from cardlab.tuning.field import Opponent, load_field, training_opponents, weights_of

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from cardlab.api.run import File, worker_count
 from cardlab.core.errors import UserError
-from cardlab.core.progress import Progress
 from cardlab.exports.export_file import write_games
 from cardlab.exports.stored_games import StoredGames
 from cardlab.formats.files import expanded, is_folder
+from cardlab.progress import Progress
 from cardlab.results.tally import JsonRecord
 from cardlab.runs.store import DECISIONS_NAME, STORE_NAME, stored_run
 from cardlab.workers.executors import executor
@@ -52,7 +52,8 @@ def export(
         games = StoredGames(store)
         with contextlib.suppress(OSError):  # writing the file will say why
             path.parent.mkdir(parents=True, exist_ok=True)
-        if kind.removesuffix("s") in games.game.exporters():  # the suffix of a file of many
+        # The plural is the suffix of a file of many.
+        if kind.removesuffix("s") in games.game.extensions.get("exporters", {}):
             kind = kind.removesuffix("s")
         count = worker_count(workers) if games.count > games.game.block_deals * 8 else 1
         with executor(count, apart=games.move_time is not None) as pool:

@@ -20,9 +20,9 @@ from cardlab.arena.schedules import RandomTables, RoundRobin, Schedule
 from cardlab.arena.variance_reduction import valuer_of
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
-from cardlab.core.progress import Progress
 from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec, quick_bots
 from cardlab.loading.games import load_game
+from cardlab.progress import Progress
 from cardlab.results.ladder import LadderResult, play_ladder
 from cardlab.results.match import MatchResult, play_match
 from cardlab.results.tournament import TournamentResult, play_tournament

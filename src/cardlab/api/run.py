@@ -20,17 +20,17 @@ from typing import TypeVar
 from cardlab.arena.blocks import BlockOptions
 from cardlab.arena.move_timer import try_making
 from cardlab.core.bot import Bot
-from cardlab.core.contest import ExternalBot
 from cardlab.core.errors import UserError, quote
 from cardlab.core.game import Game
-from cardlab.core.progress import Progress
 from cardlab.exports.export_file import write_games
 from cardlab.exports.stored_games import StoredGames
+from cardlab.extensions.contest import ExternalBot, contest_of
 from cardlab.formats.files import expanded
 from cardlab.loading.bot_specs import BotLike, BotSpec, load_bot, parse_spec, split_specs
 from cardlab.loading.fallback import rated
 from cardlab.loading.games import load_game
 from cardlab.loading.isolation import forget_baselines, needs_fixed_hashes, undisturbed
+from cardlab.progress import Progress
 from cardlab.results.tally import JsonRecord, on_clock
 from cardlab.runs.description import Description
 from cardlab.runs.inputs import RunInputs
@@ -140,7 +140,7 @@ class Run:
 
     def _try_timed(self, specs: list[BotSpec], inputs: RunInputs) -> None:
         """Make each bot once, in a process that can be stopped."""
-        seconds, contest = self._extras.move_time, self._game.contest
+        seconds, contest = self._extras.move_time, contest_of(self._game)
         if seconds is None:
             return
         if not POSIX:
@@ -210,7 +210,7 @@ def timing(move_time: float | None) -> dict[str, float]:
 def usual_games(game: Game, games: int | None, usual: int, matches: int) -> int:
     """Return the games asked for, or else `usual`; in a contest, that many `matches` instead."""
     if games is None:
-        return matches * game.seats * game.block_deals if game.contest else usual
+        return matches * game.seats * game.block_deals if contest_of(game) else usual
     return whole("games", games)
 
 

@@ -12,12 +12,12 @@ import safetensors.numpy
 from cardlab.api.run import Folder, GameLike, Run, default_folder, positive, whole
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import Game
-from cardlab.core.progress import Progress
 from cardlab.core.rng import Rng
 from cardlab.formats.files import replace_file
 from cardlab.formats.model_file import strategy_metadata
 from cardlab.formats.provenance import Provenance, game_word
 from cardlab.loading.games import load_game
+from cardlab.progress import Progress
 from cardlab.results.tally import JsonRecord
 from cardlab.runs.description import command_line, describe
 from cardlab.runs.kinds import SOLVER_NAME, STRATEGY_NAME
@@ -79,7 +79,8 @@ def solve(
     game = load_game(game)
     require_two_seats(game)
     size = whole("buckets", _BUCKETS if buckets is None else buckets, 8, 2000)
-    abstraction = game.abstraction(size, str(seed))
+    abstract = game.extensions.get("abstraction")
+    abstraction = abstract(game, size, str(seed)) if abstract else None
     methods = ("sampled",) if abstraction else _EXACT_METHODS
     name = (method or methods[0]).strip().lower().replace("plus", "+").replace("-", "")
     if name not in (*methods, *_EXACT_METHODS):

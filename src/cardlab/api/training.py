@@ -12,13 +12,13 @@ from pathlib import Path
 from cardlab.api.run import File, Folder, GameLike, Run, default_folder, positive, seated, whole
 from cardlab.core.errors import RulesError, UserError
 from cardlab.core.game import Game
-from cardlab.core.progress import Progress
 from cardlab.formats.model_file import Layout
 from cardlab.formats.provenance import no_stale_warnings
 from cardlab.learn.plan import Plan
 from cardlab.learn.result import TrainResult
 from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec
 from cardlab.nn.encoder import Encoder
+from cardlab.progress import Progress
 from cardlab.runs.description import command_line, describe
 from cardlab.search.bots import SearchBot
 from cardlab.tuning.field import load_field

@@ -23,10 +23,11 @@ from cardlab.api.run import (
 )
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import Game
-from cardlab.core.progress import Progress
+from cardlab.extensions.contest import contest_of
 from cardlab.formats.parameter_file import write_parameters
 from cardlab.formats.provenance import Provenance, no_stale_warnings
 from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec, seen_from
+from cardlab.progress import Progress
 from cardlab.runs.description import command_line, describe
 from cardlab.runs.kinds import PARAMETERS_NAME
 from cardlab.tuning.budget import DEFAULT_GAMES, DEFAULT_MATCHES, TuneBudget
@@ -99,7 +100,7 @@ def tune(
         "against": as_typed(game, gauntlet),
         "field": None if field is None else str(field),
         "objective": objective
-        and (goal.name if game.contest or goal != Objective.of(game) else None),
+        and (goal.name if contest_of(game) or goal != Objective.of(game) else None),
         "method": None if isinstance(search, CmaEs | Sweep) else str(method).strip().lower(),
         "params": ",".join(fitted) or None,
         "sweep": swept,
@@ -114,7 +115,7 @@ def tune(
     )
 
     def save(winner: BotSpec, reached: TuneBudget) -> tuple[str | None, str]:
-        flags = reached.flags() | options | ({"objective": goal.name} if game.contest else {})
+        flags = reached.flags() | options | ({"objective": goal.name} if contest_of(game) else {})
         command = command_line("tune", game, str(seed), [named.name], flags)
         if winner.source is None:
             return None, command

@@ -16,9 +16,9 @@ from cardlab.arena.move_timer import MoveTimer, explained
 from cardlab.arena.seats import GameObserver, Seat, play_seating
 from cardlab.arena.variance_reduction import VarianceReducer
 from cardlab.core.bot import Bot
-from cardlab.core.contest import ExternalBot
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
+from cardlab.extensions.contest import ExternalBot, contest_of
 from cardlab.loading.bot_specs import BotSpec
 from cardlab.loading.fallback import rated
 from cardlab.loading.isolation import Isolation, isolated
@@ -165,8 +165,8 @@ def _play(
             for seat, deal, move, error in faults
         ]
     conduct = {}
-    if game.contest is not None:
-        conduct = {"forfeited": forfeited, "bank_left": banks if game.contest.bank else None}
+    if contest := contest_of(game):
+        conduct = {"forfeited": forfeited, "bank_left": banks if contest.bank else None}
     return BlockResult(
         payoffs=b"".join(bytes(sitting.payoffs) for sitting in sittings),
         ranks=b"".join(bytes(sitting.ranks) for sitting in sittings),

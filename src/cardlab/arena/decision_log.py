@@ -11,8 +11,7 @@ from typing import Any
 
 from cardlab.arena.game_loop import GameLoop
 from cardlab.core.bot import Bot
-from cardlab.core.state import State
-from cardlab.core.view import View
+from cardlab.core.state import State, View
 from cardlab.user_code.user_file import explain
 
 _MOST_NOTES = 64

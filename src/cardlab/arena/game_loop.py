@@ -7,13 +7,14 @@ from typing import Any, Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64, u8
 
+from cardlab.arena.forfeit_payoffs import forfeit_payoffs
 from cardlab.arena.referee import Referee
 from cardlab.core.bot import Bot
 from cardlab.core.errors import RulesError, Unplayable, no_legal_action
 from cardlab.core.events import NONE
 from cardlab.core.rng import seed_words
-from cardlab.core.state import State, as_action
-from cardlab.core.view import View, ViewCache
+from cardlab.core.state import State, View, as_action
+from cardlab.core.view_cache import ViewCache
 
 _MOST_FAULTS_KEPT: Final = 3
 
@@ -62,7 +63,7 @@ class GameLoop:
         self._listeners: Final = listeners
         self._move_limit: Final[i64] = game.move_limit
         self._stacks_deck: Final[bool] = game.stacks_deck
-        self._classifies: Final[bool] = bool(game.breakdowns)
+        self._classifies: Final[bool] = "breakdowns" in game.extensions
         self._seed: Final = seed
         low, high = seed_words(seed)
         self._seed_low: Final[i64] = low
@@ -174,7 +175,7 @@ class GameLoop:
         self.errors[culprit] += 1
         if self.errors[culprit] <= _MOST_FAULTS_KEPT:
             self.faults.append((culprit, self.deal, state._history.size, error))
-        payoff, share = self._game.forfeit_payoffs
+        payoff, share = forfeit_payoffs(self._game)
         for seat in range(state.seats):
             state._final_payoffs[seat] = payoff if seat == culprit else share
             # Alone at the table, last place would also be first.

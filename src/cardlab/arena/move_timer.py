@@ -13,7 +13,8 @@ from typing import Any
 from cardlab.arena.game_loop import BrokenBot, GameLoop
 from cardlab.core.bot import Bot
 from cardlab.core.game import Game
-from cardlab.core.view import View
+from cardlab.core.state import View
+from cardlab.extensions.contest import contest_of, warm_up
 from cardlab.loading.bot_specs import BotSpec, load_bot
 from cardlab.loading.fallback import rated
 from cardlab.user_code.user_file import explain
@@ -30,13 +31,13 @@ class ExplainedError(Exception):
 class MoveTimer:
     def __init__(self, game: Game, seconds: float, benched: Container[str] = ()) -> None:
         assert call_log.own is not None, "only a worker process can be stopped"
-        game.warm_up()
+        warm_up(game)
         self.journal, self.recall = call_log.own, call_log.own.recall
         self.journal.cells[LIMIT] = math.ceil(1000 * seconds)
         self.calls = itertools.count(FIRST)
         self.sitting: GameLoop | None = None
         self._benched = benched
-        self._counts_games = game.contest is None  # a contest has its own limit on errors
+        self._counts_games = contest_of(game) is None  # a contest has its own limit on errors
         self._fouled: dict[str, dict[object, bool]] = defaultdict(dict)
 
     def make(self, position: int, spec: BotSpec, make: Callable[[], Bot]) -> Bot:

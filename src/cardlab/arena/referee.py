@@ -8,8 +8,8 @@ from mypy_extensions import i64
 
 from cardlab.core.bot import Bot
 from cardlab.core.errors import Unplayable
-from cardlab.core.state import State
-from cardlab.core.view import View
+from cardlab.core.state import State, View
+from cardlab.extensions.contest import stand_in
 
 
 @final
@@ -40,7 +40,7 @@ class Referee:
                 if reason is None:
                     return action
                 self.count(state._illegal(action, reason))
-        return state.stand_in()
+        return stand_in(state)
 
     def tell(self, bot: Bot, state: State, seat: i64) -> None:
         """Let the bot hear how a game ended."""

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from cardlab.arena.blocks import Block, Seating
 from cardlab.core.game import Game
 from cardlab.core.rng import Rng
+from cardlab.extensions.contest import contest_of
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ class RandomTables(Schedule):
     stage = "tables"
 
     def block_deals(self) -> int:
-        if self.game.contest:
+        if contest_of(self.game):
             return self.game.block_deals
         # The table is the observation, so many short ones say more than a few long ones.
         return max(1, self.game.block_deals // 10)

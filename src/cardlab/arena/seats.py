@@ -11,10 +11,10 @@ from cardlab.arena.move_timer import MoveTimer
 from cardlab.arena.referee import Referee
 from cardlab.arena.time_bank import ClockedBot
 from cardlab.core.bot import Bot
-from cardlab.core.contest import ExternalBot
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.state import State
+from cardlab.extensions.contest import ExternalBot, contest_of, warm_up
 from cardlab.extensions.move_values import Responder, policy_of
 from cardlab.loading.bot_specs import BotSpec
 from cardlab.user_code.user_file import explain
@@ -35,7 +35,8 @@ class Seat:
     def __init__(self, game: Game, spec: BotSpec, make: Callable[[], Bot], barred: bool) -> None:
         """A bot that is `barred` has forfeited the match already."""
         self.spec, self.listens = spec, spec.listens
-        self.referee = None if game.contest is None else Referee(game.contest.most_errors)
+        contest = contest_of(game)
+        self.referee = None if contest is None else Referee(contest.most_errors)
         self.clock: ClockedBot | None = None
         try:
             self.bot = self.player = make()
@@ -46,15 +47,15 @@ class Seat:
                 barred = True
         if not spec.kind.__module__.startswith("cardlab."):
             self.player = PythonBotAdapter(self.bot)
-        if self.referee is None or game.contest is None:
+        if self.referee is None or contest is None:
             return
         if barred:
             self.referee.forfeit()
         outsider = self.bot if isinstance(self.bot, ExternalBot) else None
-        if game.contest.bank is not None and outsider is None:
-            game.warm_up()
-        if game.contest.bank is not None or outsider is not None:
-            self.player = self.clock = ClockedBot(self.player, outsider, game.contest, self.referee)
+        if contest.bank is not None and outsider is None:
+            warm_up(game)
+        if contest.bank is not None or outsider is not None:
+            self.player = self.clock = ClockedBot(self.player, outsider, contest, self.referee)
 
 
 def play_seating(

@@ -9,8 +9,8 @@ from typing import Any
 
 from cardlab.arena.referee import Referee
 from cardlab.core.bot import Bot
-from cardlab.core.contest import Contest, ExternalBot, RequestTimeout
-from cardlab.core.view import View
+from cardlab.core.state import View
+from cardlab.extensions.contest import Contest, ExternalBot, RequestTimeout
 
 
 class ClockedBot(Bot):

@@ -16,8 +16,7 @@ from cardlab.arena.game_loop import GameLoop
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
-from cardlab.core.state import State
-from cardlab.core.view import View
+from cardlab.core.state import State, View
 from cardlab.extensions.move_values import FinishedGame, MoveValuer, policy_of
 from cardlab.user_code.user_file import explain
 
@@ -26,8 +25,9 @@ def valuer_of(game: Game) -> MoveValuer:
     from cardlab.solver.size import TooLarge, require_two_seats
 
     require_two_seats(game)
-    if own := game.valuer():
-        return own
+    if own := game.extensions.get("move_valuer"):
+        valuer: MoveValuer = own(game)
+        return valuer
     from cardlab.solver.values import tree_valuer  # brings in Numba
 
     try:

@@ -14,10 +14,10 @@ from cardlab.bench.peers import open_spiel, open_spiel_search, open_spiel_tricks
 from cardlab.bench.timers import Timer, repeated
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
-from cardlab.core.progress import Progress
 from cardlab.extensions.benchmarks import Benchmark, Workload
 from cardlab.loading.bot_specs import load_bot, parse_spec
 from cardlab.loading.games import load_game
+from cardlab.progress import Progress
 from cardlab.studio.new_game import TEMPLATE
 
 # Machines speed up and slow down by the second, so rivals take short turns, and a ratio is the
@@ -40,7 +40,10 @@ def bench_rates(
     """
     if not 0 < seconds <= 600:
         raise UserError(f"seconds must be above 0 and at most 600, not {seconds:g}")
-    plans = [(game, game.benchmarks or [Benchmark(("random",)), _SEARCH]) for game in games]
+    plans = [
+        (game, game.extensions.get("benchmarks", [Benchmark(("random",)), _SEARCH]))
+        for game in games
+    ]
     if template:
         plans.append((load_game(TEMPLATE), [replace(_SEARCH, peer=_THEIR_SEARCH)]))
     commands = [parse_command(text, [game.name for game in games]) for text in against]
@@ -65,7 +68,7 @@ def bench_rates(
                 except ImportError:
                     skipped.append(_missing("OpenSpiel"))
             groups.append(timers)
-        for work in game.workloads:
+        for work in game.extensions.get("workloads", ()):
             timer = _work(game, replace(work, name=f"{game.name} {work.name}"), turn)
             groups.append([timer, *(_peer(game, work.peer, turn, skipped) if work.peer else ())])
     rates, ratios = {}, {}

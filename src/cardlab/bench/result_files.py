@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cardlab.bench.commands import measure
-from cardlab.core.progress import Progress
+from cardlab.progress import Progress
 from cardlab.result_files.names import MOST_BOTS
 
 ROWS = 1_000_000

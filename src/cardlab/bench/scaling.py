@@ -17,8 +17,9 @@ from cardlab.api.run import usual_games
 from cardlab.arena.schedules import RoundRobin
 from cardlab.bench.local_cluster import local_cluster
 from cardlab.core.game import Game
-from cardlab.core.progress import Progress
+from cardlab.extensions.contest import contest_of
 from cardlab.loading.bot_specs import parse_spec, quick_bots
+from cardlab.progress import Progress
 from cardlab.results.ladder import RoundRobinTally
 from cardlab.runs.description import describe
 from cardlab.runs.runner import Runner
@@ -136,7 +137,7 @@ def _long_run(game: Game, games: int) -> dict[str, float]:
     started = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
         how: dict[str, Any] = {"games": games, "workers": 2, "out": folder}
-        result = match(game, "random", **how) if game.contest else ladder(game, **how)
+        result = match(game, "random", **how) if contest_of(game) else ladder(game, **how)
         stored = sum(path.stat().st_size for path in Path(folder).iterdir())
     workers = os.times()  # Windows does not count the time of children
     return {

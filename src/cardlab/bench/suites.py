@@ -10,8 +10,8 @@ from cardlab.bench import commands
 from cardlab.bench.rates import bench_rates
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import Game
-from cardlab.core.progress import Progress
 from cardlab.loading.games import game_names, load_game
+from cardlab.progress import Progress
 
 USUAL = ("rates", "start")
 OF_A_GAME = ("ladder", "record", "workers", "scale")
@@ -40,7 +40,9 @@ def bench(
         if name == "rates":
             result = bench_rates(loaded, not games, seconds, against, progress)
         elif name in OF_A_GAME:
-            for game in (game for game in loaded if games or name in game.bench_suites):
+            for game in (
+                game for game in loaded if games or name in game.extensions.get("bench_suites", ())
+            ):
                 figures[f"{name} {game.name}"] = _of_a_game(name, game, progress)
         else:
             figures[name] = _general(name, games, progress)

@@ -11,7 +11,7 @@ from scipy.special import chdtrc
 from cardlab.check.trace import Fault, difference, whole
 from cardlab.core.layout import HIDDEN, NOTES
 from cardlab.core.rng import Rng
-from cardlab.core.view import View
+from cardlab.core.state import View
 
 _WORLDS = 3
 _SAMPLES = 800

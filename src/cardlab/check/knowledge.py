@@ -7,9 +7,8 @@ from collections import Counter
 from cardlab.check.trace import Fault
 from cardlab.core.events import Event, witnesses_of
 from cardlab.core.layout import HIDDEN
-from cardlab.core.state import State
-from cardlab.core.view import View
-from cardlab.core.view_json import event_text
+from cardlab.core.state import State, View
+from cardlab.formats.view_text import event_text
 
 
 class KnowledgeCheck:

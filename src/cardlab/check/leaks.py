@@ -10,8 +10,7 @@ from cardlab.check.knowledge import KnowledgeCheck
 from cardlab.check.trace import Fault, Trace, difference
 from cardlab.core.errors import IllegalAction
 from cardlab.core.rng import Rng
-from cardlab.core.state import State
-from cardlab.core.view import View
+from cardlab.core.state import State, View
 
 
 def check_leaks(trace: Trace, observer: KnowledgeCheck, round_: int, until: int, rng: Rng) -> int:

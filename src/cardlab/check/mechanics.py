@@ -11,7 +11,7 @@ from cardlab.core.errors import IllegalAction, quote
 from cardlab.core.game import Game
 from cardlab.core.rng import Rng
 from cardlab.core.state import MOST_ACTIONS, State
-from cardlab.core.view import ViewCache
+from cardlab.core.view_cache import ViewCache
 from cardlab.user_code.source_lines import defined_at
 
 _ACTIONS_TRIED = 12

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from cardlab.core.game import Game
 from cardlab.core.options import show
-from cardlab.core.view_json import event_text
-from cardlab.core.view_text import EventReader
+from cardlab.formats.view_text import EventReader, event_text
 from cardlab.loading.bot_specs import load_bot
 
 

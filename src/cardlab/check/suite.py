@@ -23,13 +23,13 @@ from cardlab.check.watchdog import Stuck, watchdog
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
-from cardlab.core.progress import Progress
 from cardlab.core.rng import Rng
-from cardlab.core.state import State
-from cardlab.core.view import View, ViewCache
+from cardlab.core.state import State, View
+from cardlab.core.view_cache import ViewCache
 from cardlab.formats.provenance import no_stale_warnings
 from cardlab.loading.bot_specs import load_bot, quick_bots
 from cardlab.loading.games import load_game
+from cardlab.progress import Progress
 from cardlab.user_code.user_file import explain
 
 CHECKS = {

@@ -10,6 +10,7 @@ from typer import Argument, Option
 import cardlab
 from cardlab.core.errors import UserError
 from cardlab.core.options import given_settings
+from cardlab.extensions.contest import contest_of
 
 GameName = Annotated[str, Argument(metavar="GAME", help="A game's name, or its .py file.")]
 Settings = Annotated[
@@ -53,7 +54,7 @@ AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 def game_from(name: str, settings: list[str] | None, clock: bool = False) -> cardlab.Game:
     game = cardlab.load_game(name, **given_settings(settings))
-    if clock and game.contest is None:
+    if clock and contest_of(game) is None:
         raise UserError(f"--clock is for a game with a time bank, and {game.name} has none")
     return game.with_settings(clock=True) if clock else game
 

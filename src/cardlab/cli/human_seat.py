@@ -9,13 +9,12 @@ from collections.abc import Iterator, Sequence
 from cardlab.cli.move_menu import MoveMenu
 from cardlab.cli.output import release_warnings
 from cardlab.cli.screen import LEGEND, Screen
-from cardlab.core import view_text
 from cardlab.core.bot import Bot
-from cardlab.core.contest import ExternalBot
 from cardlab.core.errors import RulesError, UserError, no_legal_action, quote
 from cardlab.core.game import Game
-from cardlab.core.state import State, as_action
-from cardlab.core.view import View
+from cardlab.core.state import State, View, as_action
+from cardlab.extensions.contest import ExternalBot
+from cardlab.formats import view_text
 from cardlab.loading.bot_specs import load_bot, parse_spec
 from cardlab.loading.fallback import Fallback
 from cardlab.user_code.user_file import explain

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import cardlab
-from cardlab.core.progress import Progress
+from cardlab.progress import Progress
 
 if TYPE_CHECKING:
     from cardlab.report.layout import TextTable

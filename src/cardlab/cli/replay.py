@@ -6,9 +6,9 @@ import contextlib
 import re
 
 from cardlab.cli.screen import LEGEND, Screen
-from cardlab.core import view_text
 from cardlab.core.options import show
 from cardlab.exports.replay import Replay, ReplayStep
+from cardlab.formats import view_text
 
 _KEYS = "Enter: next; b: back; a number: that move; end; seat N or all: whose view; q: quit"
 

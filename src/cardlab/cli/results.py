@@ -10,7 +10,7 @@ from typing import Any
 import typer
 
 from cardlab.cli.output import print_json, print_table, progress_bar, say, warn
-from cardlab.core.progress import Progress
+from cardlab.progress import Progress
 
 
 @contextlib.contextmanager

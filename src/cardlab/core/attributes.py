@@ -8,7 +8,7 @@ from typing import Any, Final
 from mypy_extensions import i64
 
 from cardlab.core.errors import RulesError
-from cardlab.core.hashing import fold, hash_text
+from cardlab.core.rng import fold, hash_text
 
 _DEEPEST: Final = 100
 _ENDLESS: Final = "an attribute of the state contains itself, or the state"

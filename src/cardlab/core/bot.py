@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from mypy_extensions import mypyc_attr
 
 from cardlab.core.rng import Rng
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.user_code.user_file import dereference, reference
 
 if TYPE_CHECKING:

@@ -12,16 +12,12 @@ import contextlib
 import sys
 from collections.abc import Iterator
 from types import FrameType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardlab.core.errors import Unplayable
 from cardlab.core.rng import Rng
 from cardlab.core.table_storage import TableStorage
 from cardlab.user_code.source_lines import defined_at
-
-if TYPE_CHECKING:
-    from cardlab.core.state import State
-    from cardlab.core.view import View
 
 MOST_TRIES = 1_000_000
 _FIRST_TURN = 4000  # draws; each turn has half as many again as the one before
@@ -29,8 +25,8 @@ _DRAWS_A_SWAP = 4  # a swap is traced, and so costs several draws
 _MIXING_SWAPS_A_CARD = 20
 
 
-def find_possible(view: View, state: State, rng: Rng) -> None:
-    """Imagine a possible deal into `state`, or raise `Unplayable`."""
+def find_possible(view: Any, state: Any, rng: Rng) -> None:
+    """Imagine a possible deal of a `View` into a `State`, or raise `Unplayable`."""
     tries, draws = 0, _FIRST_TURN
     while tries < MOST_TRIES:
         draws = min(draws, MOST_TRIES - tries)
@@ -53,7 +49,7 @@ def find_possible(view: View, state: State, rng: Rng) -> None:
 class _Repair:
     """One deal that fits a view, changed a swap or two at a time."""
 
-    def __init__(self, view: View, rng: Rng) -> None:
+    def __init__(self, view: Any, rng: Rng) -> None:
         self._view, self._rng = view, rng
         self._trial = view.known._blank()
         self._dealer = view._sketch(self._trial, rng)
@@ -80,7 +76,7 @@ class _Repair:
                 best = max(best, self._lines)
         return False
 
-    def mix(self, state: State) -> None:
+    def mix(self, state: Any) -> None:
         """Walk at random among possible deals, which evens out their chances, and keep the last."""
         state._become(self._trial)
         for _ in range(_MIXING_SWAPS_A_CARD * len(self._places)):

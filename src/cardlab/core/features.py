@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from cardlab.core.errors import RulesError
-from cardlab.core.view import View
+from cardlab.core.state import View
 
 MOST_FEATURES: Final = 60_000
 _FIRST_ROOM: Final = 4096

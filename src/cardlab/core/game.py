@@ -7,14 +7,13 @@ import inspect
 import math
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from cardlab.core.bot import Bot, RandomBot
 from cardlab.core.cards import Card, Zone
-from cardlab.core.contest import Contest, ExternalBot
 from cardlab.core.errors import RulesError, UserError, no_legal_action, quote
 from cardlab.core.events import COMMON_KINDS, MOST_KINDS, EventKind
 from cardlab.core.features import Features
@@ -22,17 +21,9 @@ from cardlab.core.guide import Guide
 from cardlab.core.layout import MOST_SEATS, Layout
 from cardlab.core.options import FrozenSettings, Option, Value, resolve, show
 from cardlab.core.rng import Rng, seed_words
-from cardlab.core.state import State
-from cardlab.core.view import View
-from cardlab.core.view_json import main_fields
-from cardlab.core.worst_payoff import WorstPayoff, search_worst_payoff
-from cardlab.extensions.benchmarks import Benchmark, Workload
-from cardlab.extensions.move_values import MoveValuer
+from cardlab.core.state import State, View
 from cardlab.user_code.source_lines import defined_at
 from cardlab.user_code.user_file import reference
-
-Exporter = Callable[[State, Sequence[str], int], str]
-"""Returns the text of a finished game, given its players by seat and its number in the file."""
 
 MOST_DEALS = 2**32
 _GAMES_SAMPLED = 200
@@ -117,19 +108,11 @@ class Game:
     """The bot for which `train` makes a model, unless it is given another."""
     fallbacks: ClassVar[Sequence[str]] = ("search", "random")
     """The bots that `fallback` tries in turn, strongest first."""
-    responder: ClassVar[str] = ""
-    """The bot by which `exploit` measures others, if the game is too large for an exact answer."""
     rulebook: ClassVar[Sequence[Rule]] = ()
     events: ClassVar[Sequence[EventKind]] = ()
     """A game that lists its own events tells them itself. Otherwise the table narrates."""
-    benchmarks: ClassVar[Sequence[Benchmark]] = ()
-    workloads: ClassVar[Sequence[Workload]] = ()
-    bench_suites: ClassVar[Sequence[str]] = ()
-    """The long benchmarks that take this game when none is named."""
-    breakdowns: ClassVar[Mapping[str, Sequence[str]]] = {}
-    """Ways to split a bot's winnings: for each, the group of every `State.outcome_class`."""
-    contest: Contest | None = None
-    """A competition's rules for a match, which take the place of the usual forfeits."""
+    extensions: ClassVar[Mapping[str, Any]] = {}
+    """What the game offers to other parts of cardlab, by name. See `cardlab.extensions`."""
     stacks_deck: bool = False
     """Whether `top_cards` decides the deal."""
     block_deals: int = 50
@@ -193,7 +176,7 @@ class Game:
 
     def action_count(self) -> int:
         """Return a number above every action, for libraries that need one. The default guesses."""
-        cards, largest = len(self.layout.cards), self._random_play[1]
+        cards, largest = len(self.layout.cards), self.random_play[1]
         return cards if largest < cards else 1 << largest.bit_length()
 
     def payoff_range(self) -> tuple[float, float]:
@@ -204,35 +187,8 @@ class Game:
         """Return the cards that a game's first round starts with, the top one first."""
         return []
 
-    def outsider(self, spec: str) -> tuple[type[ExternalBot], dict[str, Value]] | None:
-        """Return the bot, and its parameters, that plays for a spec such as a URL."""
-        return None
-
-    def abstraction(self, buckets: int, seed: str) -> Any:
-        """Return the solver's `Abstraction`, if the game is too large to be solved whole."""
-        return None
-
-    def valuer(self) -> MoveValuer | None:
-        """Return values for `--reduce-variance`, if the game is too large to be solved whole."""
-        return None
-
-    def warm_up(self) -> None:
-        """Load whatever would make a bot's first move slow, before a clock starts."""
-
     def caption(self, view: View) -> str | None:
         """Return the line under the zones in `play` and `replay`. None lists the attributes."""
-        return None
-
-    def record(self, view: View) -> dict[str, Any]:
-        """Return the main fields of a view, as the columns of a recorded decision."""
-        return main_fields(view)
-
-    def exporters(self) -> Mapping[str, Exporter]:
-        """Return the game's own formats for finished games, by name."""
-        return {}
-
-    def web_table(self) -> Any:
-        """Return the game's own table for `cardlab serve`, or None for the plain one."""
         return None
 
     # What everyone else calls
@@ -262,23 +218,6 @@ class Game:
     def imagine(self, view: View, rng: Rng) -> State:
         """Return a full state drawn at random from those that `view` could be of."""
         return view.imagine(rng)
-
-    @cached_property
-    def forfeit_payoffs(self) -> tuple[float, float]:
-        """What a seat that forfeits is told it gets, and each other seat. A run may charge more."""
-        worst = float(self.payoff_range()[0])
-        shared = self.zero_sum and self.seats > 1
-        if shared and math.isfinite(worst):
-            return worst, -worst / (self.seats - 1)
-        seen = self._random_play[0]
-        if math.isinf(worst):
-            worst = min(seen)
-        return worst, -worst / (self.seats - 1) if shared else math.fsum(seen) / len(seen)
-
-    @cached_property
-    def extremes(self) -> WorstPayoff:
-        """The worst results that a search finds. It takes a moment, so ask only after a forfeit."""
-        return search_worst_payoff(self)
 
     def card(self, name: str) -> int:
         """Return the card called `name`."""
@@ -341,7 +280,7 @@ class Game:
         return self
 
     @cached_property
-    def _random_play(self) -> tuple[list[float], int]:
+    def random_play(self) -> tuple[list[float], int]:
         """The payoffs of some random games, and the largest action that was legal in them."""
         rng = Rng("forfeits")
         payoffs, largest = [], 0

@@ -7,8 +7,7 @@ from typing import Any, SupportsIndex
 
 from mypy_extensions import mypyc_attr
 
-from cardlab.core.state import State
-from cardlab.core.view import View
+from cardlab.core.state import State, View
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final, final
+from typing import Any, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from cardlab.core.cards import Card, Zone
 from cardlab.core.errors import RulesError
-
-if TYPE_CHECKING:
-    from cardlab.core.passing_cards import PassingCards
 
 MOST_SEATS: Final = 12
 MOST_CARDS: Final = 250
@@ -74,8 +71,8 @@ class Layout:
         self.holes: Final = vec[bool]([zone.holes and zone.ordered for zone in declared])
         self.start: Final = vec[i64]([sum(room[:number]) for number in range(len(room) + 1)])
         self.zone_of: Final = vec[i64]([z for z, size in enumerate(room) for _ in range(size)])
-        # Logs that no table is using. States are made afresh for each game, and a log is large.
-        self.spare_logs: Final[list[PassingCards]] = []
+        # Unused `PassingCards` logs. States are made afresh for each game, and a log is large.
+        self.spare_logs: Final[list[Any]] = []
         if sum(room) >= 0xFFFF:
             raise RulesError("the zones need over 65,000 places; give some of them `places`")
 

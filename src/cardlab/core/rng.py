@@ -1,4 +1,4 @@
-"""Random streams that give the same numbers compiled and interpreted, on any machine."""
+"""Random streams and hashes that give the same numbers compiled and interpreted, on any machine."""
 
 from __future__ import annotations
 
@@ -15,6 +15,9 @@ _WORD: Final = 0xFFFFFFFF
 _WARM_UP: Final = 12
 _COLD: Final = -1
 _LARGEST_RANGE: Final = 1 << 31
+# Under 2**30 and 2**31, so that the sum of the products fits a signed 64-bit integer.
+_FOLD_LOW: Final = 0x21F0AAAD
+_FOLD_HIGH: Final = 0x735A2D97
 
 
 def seed_words(seed: object) -> tuple[i64, i64]:
@@ -106,3 +109,14 @@ class Rng:
 
     def __reduce__(self) -> tuple[object, ...]:
         return Rng, (), self.__getstate__()
+
+
+def fold(hashed: i64, number: i64) -> i64:
+    """Return a hash with one more number in it. Neither may be negative."""
+    mixed = hashed ^ number
+    return (mixed & 0xFFFFFFFF) * _FOLD_LOW + (mixed >> 32) * _FOLD_HIGH + 1
+
+
+def hash_text(text: str) -> i64:
+    low, high = seed_words(text)
+    return low << 31 ^ high

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import copy
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardlab.core.attributes import own_fields
 from cardlab.core.card_constraints import Constraint
 from cardlab.core.masking import recount
 from cardlab.core.unordered_zones import clues_of
-
-if TYPE_CHECKING:
-    from cardlab.core.game import Game
-    from cardlab.core.state import State
 
 _SCALARS = (
     "turn",
@@ -31,7 +27,7 @@ def _arrays(state: Any) -> list[Any]:
     return [table.cells, table.sizes, table.counts, state._final_payoffs, state._final_ranks]
 
 
-def snapshot(state: State) -> dict[str, Any]:
+def snapshot(state: Any) -> dict[str, Any]:
     table = state.table
     clues = table.clues
     attributes = {name: getattr(state, name) for name in _SCALARS} | own_fields(state, False)
@@ -48,7 +44,7 @@ def snapshot(state: State) -> dict[str, Any]:
     }
 
 
-def restore_state(game: Game, data: dict[str, Any]) -> State:
+def restore_state(game: Any, data: dict[str, Any]) -> Any:
     state = game.state(game)
     table = state.table
     for name, value in data["attributes"].items():

@@ -340,7 +340,7 @@ class Table(TableStorage):
         log = self._transit
         if log is None:
             try:  # another thread may take the last
-                log = self.layout.spare_logs.pop()
+                log = cast(PassingCards, self.layout.spare_logs.pop())
             except IndexError:
                 log = PassingCards(self.layout)
             self._transit = log

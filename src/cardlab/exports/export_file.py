@@ -9,9 +9,9 @@ from concurrent.futures import Executor, Future
 from pathlib import Path
 
 from cardlab.core.errors import UserError, unknown
-from cardlab.core.progress import Progress
 from cardlab.exports.stored_games import StoredBlock, StoredGames
 from cardlab.formats.files import replacing
+from cardlab.progress import Progress
 
 _AHEAD = 8  # blocks in flight
 
@@ -20,7 +20,7 @@ def write_games(
     games: StoredGames, kind: str, path: Path, pool: Executor, progress: Progress | None
 ) -> int:
     """Return how many rows, or games, were written."""
-    formats = games.game.exporters()
+    formats = games.game.extensions.get("exporters", {})
     if kind != "parquet" and kind not in formats:
         raise unknown(f"format for {games.game.name}", kind, ["parquet", *formats])
     if not games.count:
@@ -38,7 +38,7 @@ def write_games(
 
 
 def _text_of(kind: str, part: StoredBlock) -> bytes:
-    texts, exporter = [], part.game.exporters()[kind]
+    texts, exporter = [], part.game.extensions.get("exporters", {})[kind]
     for finished in part.games():
         state = part.game.start(part.seed, finished.deal)
         for action, *_ in finished.decisions:

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cardlab.exports.stored_games import StoredBlock
+from cardlab.formats.view_text import main_fields
 
 _BEFORE = ("game", "block", "seating", "deal", "round", "move", "seat", "bot", "opponent")
 _ACTION = ("action", "action_id", "seconds", "stand_in")
@@ -55,7 +56,7 @@ def table_of(part: StoredBlock) -> bytes:
             made = game.action_name(action), action, seconds, not given
             outcome = finished.payoffs[seat], int(finished.ranks[seat])
             own.append((*where, state.round, move, *seats[seat], *made, *outcome))
-            seen.add(game.record(state.view(seat)))
+            seen.add(main_fields(state.view(seat)))
             noted.add(notes)
             state.apply(action)
     names = (*_BEFORE, *_ACTION, *_OUTCOME)

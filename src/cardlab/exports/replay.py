@@ -9,10 +9,10 @@ from typing import Any
 from cardlab.core.errors import UserError
 from cardlab.core.events import Event
 from cardlab.core.game import Game
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.core.view_json import describe_event
-from cardlab.core.view_text import EventReader
 from cardlab.exports.stored_games import StoredGame
+from cardlab.formats.view_text import EventReader
 from cardlab.user_code.user_file import explain
 
 
@@ -34,7 +34,7 @@ class ReplayStep:
             "move": self.number,
             "seat": self.mover,
             "action": self.action,
-            "events": [describe_event(game, event) for event in self.events],
+            "events": [describe_event(game.layout, event) for event in self.events],
             "round": described["round"],
             "public": described["public"],
             "zones": {

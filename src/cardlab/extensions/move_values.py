@@ -9,8 +9,7 @@ from typing import Any, Protocol
 
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError, quote
-from cardlab.core.state import State
-from cardlab.core.view import View
+from cardlab.core.state import State, View
 
 Asker = Callable[[View], dict[int, float] | None]
 """Returns one bot's policy."""

@@ -20,8 +20,7 @@ from cardlab.core.options import Value
 if TYPE_CHECKING:
     from cardlab.core.events import Event
     from cardlab.core.game import Game
-    from cardlab.core.state import State
-    from cardlab.core.view import View
+    from cardlab.core.state import State, View
 
 Answers = Mapping[int, tuple[int, int | None]]
 """In a race, by seat: its action, and a person's reaction in ms."""

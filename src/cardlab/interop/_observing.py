@@ -9,8 +9,8 @@ from cardlab.core.errors import RulesError
 from cardlab.core.features import FeatureRow, Features
 from cardlab.core.game import Game
 from cardlab.core.layout import EMPTY, HIDDEN
-from cardlab.core.view import View
-from cardlab.core.view_text import event_lines, table_lines
+from cardlab.core.state import View
+from cardlab.formats.view_text import event_lines, table_lines
 from cardlab.nn.default_features import DefaultFeatures
 from cardlab.nn.encoder import Batch, Encoder
 

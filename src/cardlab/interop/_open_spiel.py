@@ -14,7 +14,7 @@ import pyspiel
 from cardlab.core.errors import IllegalAction, RulesError
 from cardlab.core.game import Game
 from cardlab.core.state import State
-from cardlab.core.view_text import table_lines, view_from
+from cardlab.formats.view_text import table_lines, view_from
 from cardlab.interop._observing import Observations, text_of
 from cardlab.user_code.user_file import fingerprint
 

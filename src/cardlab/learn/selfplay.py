@@ -16,7 +16,7 @@ from mypy_extensions import i64
 
 from cardlab.core.events import Log
 from cardlab.core.rng import Rng
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.nn.encoder import Batch, Encoder
 from cardlab.search.checked_guide import CheckedGuide
 from cardlab.search.model_evaluator import ModelEvaluator, best_first

@@ -21,6 +21,7 @@ from torch import Tensor
 
 from cardlab.core.errors import UserError
 from cardlab.core.options import Value
+from cardlab.extensions.contest import contest_of
 from cardlab.formats.files import replace_file
 from cardlab.formats.model_file import Layout, ModelFile, metadata
 from cardlab.formats.provenance import Provenance
@@ -226,7 +227,7 @@ class Training:
             errors=[self._totals.errors[name] for name in bots],
             forfeits=self._totals.forfeits,
             on_clock=on_clock(game, (self._baseline, *self._opponents.values())),
-            by_contest=game.contest is not None,
+            by_contest=contest_of(game) is not None,
             spec=self._spec(),
             promoted=promoted,
             command=self._command(len(history)),

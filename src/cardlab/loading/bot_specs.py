@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.core.bot import Bot, make_bot
-from cardlab.core.contest import ExternalBot
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import Game, RosterBot
 from cardlab.core.options import Option, Value, parse_assignments, resolve, show
 from cardlab.core.rng import Rng
+from cardlab.extensions.contest import ExternalBot, contest_of
 from cardlab.formats.files import expanded, is_folder
 from cardlab.formats.model_file import ModelError, ModelFile
 from cardlab.formats.parameter_file import ParameterFile
@@ -112,7 +112,7 @@ class BotSpec:
         own = None if _SEED.name in declared else self.params[_SEED.name]
         seed = own or stream
         # A contest's bot is told nothing of the half, so a stream of its own must begin again.
-        if sitting and not (own and game.contest):
+        if sitting and not (own and contest_of(game)):
             seed = (*seed, *sitting) if isinstance(seed, tuple) else (seed, *sitting)
         return make_bot(self.kind, game, {**declared, **self.inner, **self.models}, Rng(seed))
 
@@ -238,11 +238,12 @@ def _in_file(text: str) -> re.Match[str] | None:
 def _parse(game: Game, text: str, depth: int, quiet: bool = False, bare: bool = False) -> BotSpec:
     if depth > _DEEPEST:
         raise UserError(f"bots name other bots more than {_DEEPEST} deep, or in a circle")
-    if _on_roster(game, text) is None and (outsider := game.outsider(text.strip())):
+    external = game.extensions.get("external_bot")
+    if external and _on_roster(game, text) is None and (outsider := external(text.strip())):
         if depth:
             raise UserError(f"{text.strip()} plays from outside, and cannot be part of another bot")
-        name = str(outsider[1]["address"])
-        return _plain(name, name, *outsider, None)
+        kind, params = outsider
+        return _plain(params["address"], params["address"], kind, params, None)
     found = _in_file(text.strip())
     if found is None:
         name, _, rest = text.partition(":")

@@ -12,8 +12,7 @@ from cardlab.core.bot import Bot
 from cardlab.core.errors import Unplayable, UserError
 from cardlab.core.game import RosterBot
 from cardlab.core.options import Option
-from cardlab.core.state import as_action
-from cardlab.core.view import View
+from cardlab.core.state import View, as_action
 from cardlab.loading.bot_specs import BotSpec, load_bot, parse_link
 from cardlab.user_code.user_file import explain
 

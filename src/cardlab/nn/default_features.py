@@ -13,8 +13,8 @@ from cardlab.core.attributes import own_fields, plain
 from cardlab.core.events import ACTED, kind_of, seat_of, value_of
 from cardlab.core.features import FeatureRow, Features
 from cardlab.core.layout import HIDDEN, Layout
+from cardlab.core.state import View
 from cardlab.core.table import Table
-from cardlab.core.view import View
 
 _ACTION_BUCKETS: Final = 256
 _HIGH_BUCKETS: Final = 64

@@ -9,8 +9,7 @@ from mypy_extensions import i64
 from cardlab.core.errors import RulesError
 from cardlab.core.events import Log
 from cardlab.core.features import FeatureRow, Features
-from cardlab.core.state import as_action
-from cardlab.core.view import View
+from cardlab.core.state import View, as_action
 from cardlab.nn.default_features import DefaultFeatures
 from cardlab.user_code.user_file import explain
 

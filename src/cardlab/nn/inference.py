@@ -9,7 +9,7 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from cardlab.core.errors import UserError
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.nn.encoder import Batch, Encoder
 
 

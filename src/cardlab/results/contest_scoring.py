@@ -9,7 +9,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from cardlab.core.contest import Contest
+from cardlab.extensions.contest import Contest
 from cardlab.results.tally import Estimate, GameArrays, JsonRecord
 from cardlab.stats.intervals import (
     Interval,

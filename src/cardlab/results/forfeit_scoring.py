@@ -16,9 +16,10 @@ from collections.abc import Generator, Iterable
 from dataclasses import replace
 
 from cardlab.arena.blocks import Block, BlockResult
+from cardlab.arena.forfeit_payoffs import WorstPayoff, search_worst_payoff
 from cardlab.arena.schedules import Schedule
 from cardlab.core.game import Game
-from cardlab.core.worst_payoff import WorstPayoff
+from cardlab.extensions.contest import contest_of
 from cardlab.results.tally import GameArrays, RunTotals, observations
 from cardlab.runs.runner import Runner
 from cardlab.stats.sprt import Sprt
@@ -56,9 +57,9 @@ class ForfeitScorer:
 def in_spans(runner: Runner, schedule: Schedule) -> ForfeitScorer:
     """Return a scorer that yields several blocks as one, where that is the same."""
     span = _SPAN_DEALS // schedule.block_deals()
-    if schedule.game.breakdowns:  # which need every lineup's span at once
+    if "breakdowns" in schedule.game.extensions:  # which need every lineup's span at once
         span //= len(schedule.lineups(0))
-    if runner.has_learner() or runner.extras.corrected or schedule.game.contest:
+    if runner.has_learner() or runner.extras.corrected or contest_of(schedule.game):
         span = 1
     return ForfeitScorer(runner, replace(schedule, span=max(span, 1)))
 
@@ -82,7 +83,9 @@ def run_test(runner: Runner, schedule: Schedule, test: Sprt, totals: RunTotals) 
             totals.add(block, played)
             if game.objective == "payoff":
                 before, seen = seen, seen | _extremes([(block, played)])
-                if forfeits and seen | game.extremes != before | game.extremes:
+                if forfeits and seen | search_worst_payoff(game) != before | search_worst_payoff(
+                    game
+                ):
                     test.clear()  # the earlier forfeits now cost more
                     for earlier in itertools.islice(runner.results(schedule), count):
                         add(*earlier)
@@ -94,7 +97,7 @@ def run_test(runner: Runner, schedule: Schedule, test: Sprt, totals: RunTotals) 
 
 
 def _has_forfeits(game: Game, played: BlockResult) -> bool:
-    return game.contest is None and any(played.errors)
+    return contest_of(game) is None and any(played.errors)
 
 
 def _extremes(results: Iterable[tuple[Block, BlockResult]]) -> WorstPayoff:
@@ -105,5 +108,5 @@ def _scored(game: Game, block: Block, played: BlockResult, seen: WorstPayoff) ->
     games = GameArrays(block, played)
     if _has_forfeits(game, played):
         declared = game.zero_sum and math.isfinite(game.payoff_range()[0])
-        games.charge_forfeits(game, WorstPayoff() if declared else seen | game.extremes)
+        games.charge_forfeits(game, WorstPayoff() if declared else seen | search_worst_payoff(game))
     return games

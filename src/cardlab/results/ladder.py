@@ -15,6 +15,7 @@ from cardlab.arena.blocks import Block, BlockResult
 from cardlab.arena.schedules import RoundRobin
 from cardlab.core.errors import UserError
 from cardlab.core.game import RANDOM
+from cardlab.extensions.contest import contest_of
 from cardlab.results.contest_scoring import ContestTally
 from cardlab.results.forfeit_scoring import in_spans
 from cardlab.results.tally import (
@@ -109,12 +110,13 @@ class RoundRobinTally:
         self.pair_payoffs: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
         self.pair_leads: dict[tuple[int, int], Estimate] = defaultdict(lambda: Estimate(by_block))
         self.winnings = [Winnings(game, by_block) for _ in self.names]
-        self.matches = [ContestTally(game.contest, 0) for _ in self.names if game.contest]
+        contest = contest_of(game)
+        self.matches = [ContestTally(contest, 0) for _ in self.names if contest]
         self._rows = len(schedule.seatings()) * (len(self.names) - 1)  # a bot's games on one deal
         self._scorer = in_spans(runner, schedule)
         spans = self._scorer.results()
         for (_, deals), blocks in itertools.groupby(spans, lambda r: (r[0].number, r[0].deals)):
-            self._add(blocks, deals, bool(game.breakdowns))
+            self._add(blocks, deals, "breakdowns" in game.extensions)
 
     def _add(
         self, blocks: Iterable[tuple[Block, BlockResult]], deals: int, broken_down: bool

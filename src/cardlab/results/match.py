@@ -9,6 +9,7 @@ import numpy as np
 
 from cardlab.arena.schedules import Schedule
 from cardlab.core.game import Game
+from cardlab.extensions.contest import contest_of
 from cardlab.results.contest_scoring import ContestResult, ContestTally
 from cardlab.results.forfeit_scoring import ForfeitScorer, in_spans, run_test
 from cardlab.results.tally import (
@@ -105,7 +106,7 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
     totals, rounds = RunTotals(), 0
     errors = [0] * len(schedule.bots)
     matches, winnings = (
-        ContestTally(game.contest) if game.contest else None,
+        ContestTally(rules) if (rules := contest_of(game)) else None,
         Winnings(game, by_block),
     )
     less_luck = _LessLuck(by_block) if runner.extras.corrected else None
@@ -184,8 +185,8 @@ def _who(schedule: Schedule, verdict: str | None) -> str:
 
 def _figures(game: Game, showing: Showing, elo: float | None, matches: ContestTally | None) -> str:
     wins, payoff, lead = showing.wins, showing.payoff, showing.lead
-    if game.contest and matches:
-        return _contest_figures(game.seats / game.contest.stake, payoff, matches)
+    if (contest := contest_of(game)) and matches:
+        return _contest_figures(game.seats / contest.stake, payoff, matches)
     if game.objective == "payoff" or elo is None:
         low, high = payoff.mean_interval(*game.payoff_range())
         figure = f"{payoff.mean:+z.3f} a game over {payoff.games:,} games"

@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.arena.blocks import Block, BlockResult, Seating
+from cardlab.arena.forfeit_payoffs import WorstPayoff, forfeit_payoffs
 from cardlab.arena.schedules import Schedule
 from cardlab.core.game import Game
-from cardlab.core.worst_payoff import WorstPayoff
+from cardlab.extensions.contest import contest_of
 from cardlab.loading.bot_specs import BotSpec
 from cardlab.runs.runner import Runner
 from cardlab.stats.intervals import (
@@ -116,7 +117,7 @@ class GameArrays:
         same_bot = self.seatings[:, :, np.newaxis] == self.seatings[:, np.newaxis, :]
         losers = forfeits @ same_bot
         count = losers.sum(axis=2, keepdims=True)
-        worst = min(seen.worst, game.forfeit_payoffs[0])
+        worst = min(seen.worst, forfeit_payoffs(game)[0])
         self.ranks = np.where(losers, max(seats, 2), self.ranks)
         if game.zero_sum:
             shares = -worst * count / np.maximum(seats - count, 1)
@@ -309,7 +310,8 @@ def _as_json(value: Any) -> Any:
 
 def on_clock(game: Game, specs: Iterable[BotSpec]) -> bool:
     """Return whether time decides anything in these bots' games, so that they do not repeat."""
-    return any(spec.on_clock for spec in specs) or bool(game.contest and game.contest.bank)
+    contest = contest_of(game)
+    return any(spec.on_clock for spec in specs) or bool(contest and contest.bank)
 
 
 def common_fields(
@@ -329,5 +331,5 @@ def common_fields(
         "bots": bots,
         "errors": [totals.errors[name] for name in bots],
         "on_clock": on_clock(game, runner.specs.values()) or timed_out,
-        "by_contest": game.contest is not None,
+        "by_contest": contest_of(game) is not None,
     }

@@ -26,7 +26,7 @@ class Winnings:
     def __init__(self, game: Game, by_block: bool) -> None:
         groups = {
             (by, name): [group == name for group in groups]
-            for by, groups in game.breakdowns.items()
+            for by, groups in game.extensions.get("breakdowns", {}).items()
             for name in groups
         }
         self._by_block = by_block

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 
 from cardlab.arena.blocks import Block, BlockResult
 from cardlab.arena.schedules import Schedule
+from cardlab.extensions.contest import contest_of
 from cardlab.runs.store import RunStore
 from cardlab.workers.process_pool import is_hang_or_death
 
@@ -21,7 +22,7 @@ class HangLimit:
         self._store = store
         seated = {*schedule.bots, *schedule.seated}
         # A contest's own rules put an end to such a bot's match, and its blocks are few.
-        names = [] if schedule.game.contest else [name for name in timed if name in seated]
+        names = [] if contest_of(schedule.game) else [name for name in timed if name in seated]
         self._trials: dict[str, list[Block]] = {name: [] for name in names}
         self._verdicts: dict[str, bool] = {}
         wanted = TRIAL_BLOCKS * len(names)

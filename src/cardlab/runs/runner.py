@@ -16,11 +16,11 @@ from typing import Any
 
 from cardlab.arena.blocks import DEFAULT_OPTIONS, Block, BlockOptions, BlockResult, play_blocks
 from cardlab.arena.schedules import Schedule
-from cardlab.core.contest import ExternalBot
 from cardlab.core.game import Game
-from cardlab.core.progress import Progress
+from cardlab.extensions.contest import ExternalBot
 from cardlab.loading.bot_specs import BotSpec
 from cardlab.loading.isolation import game_classes
+from cardlab.progress import Progress
 from cardlab.runs.hang_limit import HangLimit
 from cardlab.runs.spans import packed
 from cardlab.runs.store import Row, RunMismatch, RunStore, row_of

@@ -11,7 +11,7 @@ from cardlab.core.events import NONE
 from cardlab.core.guide import Guide
 from cardlab.core.options import Option
 from cardlab.core.rng import Rng
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.search.budget import MOST_SIMULATIONS, SearchBudget
 from cardlab.search.checked_guide import CheckedGuide
 from cardlab.search.model_evaluator import MODEL_PARAMETERS, ModelEvaluator

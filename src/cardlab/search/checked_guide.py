@@ -10,8 +10,7 @@ from mypy_extensions import i64
 
 from cardlab.core.errors import RulesError, Unplayable, quote
 from cardlab.core.guide import Guide
-from cardlab.core.state import State, as_action
-from cardlab.core.view import View
+from cardlab.core.state import State, View, as_action
 from cardlab.user_code.user_file import explain
 
 

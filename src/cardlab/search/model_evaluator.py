@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from cardlab.core.events import NONE, Log
 from cardlab.core.options import Option
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.nn.inference import Inference
 from cardlab.search.move_stats import MoveStats
 from cardlab.search.playout import Playout

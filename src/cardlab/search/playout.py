@@ -12,8 +12,8 @@ from cardlab.core.deal_sampler import DealSampler
 from cardlab.core.errors import RulesError, Unplayable
 from cardlab.core.events import NONE
 from cardlab.core.rng import Rng
-from cardlab.core.state import State
-from cardlab.core.view import MOST_DRAWS, View, ViewCache
+from cardlab.core.state import MOST_DRAWS, State, View
+from cardlab.core.view_cache import ViewCache
 from cardlab.nn.encoder import Encoder
 from cardlab.search.checked_guide import CheckedGuide
 from cardlab.search.playout_bots import PlayoutBots

@@ -9,8 +9,7 @@ from mypy_extensions import i64
 from cardlab.core.bot import Bot, RandomBot
 from cardlab.core.errors import Unplayable, no_legal_action
 from cardlab.core.rng import Rng
-from cardlab.core.state import State, as_action
-from cardlab.core.view import View
+from cardlab.core.state import State, View, as_action
 from cardlab.nn.inference import Inference
 from cardlab.user_code.user_file import explain
 

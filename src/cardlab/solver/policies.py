@@ -8,10 +8,9 @@ import numpy as np
 
 from cardlab.core.bot import Bot
 from cardlab.core.errors import IllegalAction
-from cardlab.core.progress import Progress
-from cardlab.core.state import as_action
-from cardlab.core.view import View
+from cardlab.core.state import View, as_action
 from cardlab.extensions.move_values import policy_of
+from cardlab.progress import Progress
 from cardlab.solver.tree import Floats, GameTree
 
 

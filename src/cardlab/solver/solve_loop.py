@@ -17,10 +17,10 @@ import safetensors.numpy
 from safetensors import SafetensorError
 
 from cardlab.core.errors import UserError
-from cardlab.core.progress import Progress
 from cardlab.formats.checkpoint import read_header
 from cardlab.formats.files import replace_file
 from cardlab.formats.model_file import METADATA_KEY
+from cardlab.progress import Progress
 from cardlab.solver.abstraction import Tensors
 from cardlab.solver.exact import ExactSolver
 from cardlab.solver.sampled import SampledSolver

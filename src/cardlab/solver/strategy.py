@@ -13,7 +13,7 @@ from cardlab.core.errors import UserError
 from cardlab.core.game import Game, RosterBot
 from cardlab.core.options import Option, show
 from cardlab.core.rng import Rng
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.formats.model_file import ModelFile
 from cardlab.formats.provenance import game_word, setting_words
 

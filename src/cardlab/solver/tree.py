@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.rng import Rng
-from cardlab.core.state import State
-from cardlab.core.view import View
+from cardlab.core.state import State, View
 from cardlab.solver.size import MOST_POSITIONS, TooLarge, drawn, refuse_if_large, require_two_seats
 
 Floats = NDArray[np.float64]

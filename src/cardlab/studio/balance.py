@@ -26,10 +26,10 @@ from cardlab.check.suite import first_fault_in_play
 from cardlab.core.errors import UserError
 from cardlab.core.game import RANDOM, Game
 from cardlab.core.options import Value, find_option, show
-from cardlab.core.progress import Progress
 from cardlab.loading.bot_specs import BotLike, BotSpec, load_bot, parse_spec, quick_bots
 from cardlab.loading.games import load_game
 from cardlab.loading.isolation import undisturbed
+from cardlab.progress import Progress
 from cardlab.results.ladder import play_ladder
 from cardlab.results.tally import JsonRecord, on_clock
 from cardlab.runs.description import describe

@@ -21,11 +21,11 @@ from cardlab.api.run import (
 from cardlab.check.suite import check_game
 from cardlab.core.errors import UserError
 from cardlab.core.game import RANDOM, Game
-from cardlab.core.progress import Progress
 from cardlab.formats.files import replace_file
 from cardlab.formats.provenance import game_word
 from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec, quick_bots
 from cardlab.loading.isolation import undisturbed
+from cardlab.progress import Progress
 from cardlab.report.wording import forfeit_lines
 from cardlab.results.tally import JsonRecord
 from cardlab.runs.description import describe

@@ -13,6 +13,7 @@ from cardlab.api.matches import ladder
 from cardlab.arena.schedules import RoundRobin
 from cardlab.core.game import Game
 from cardlab.core.options import Value
+from cardlab.extensions.contest import contest_of
 from cardlab.formats.parameter_file import write_parameters
 from cardlab.formats.provenance import Provenance, no_stale_warnings
 from cardlab.loading.bot_specs import BotSpec, parse_spec, seen_from
@@ -145,7 +146,7 @@ def _seatings(game: Game) -> int:
 
 
 def _round_deals(game: Game, wanted: float) -> int:
-    deals = int(min(max(wanted, _FEWEST_DEALS), _MOST_DEALS * (10 if game.contest else 1)))
+    deals = int(min(max(wanted, _FEWEST_DEALS), _MOST_DEALS * (10 if contest_of(game) else 1)))
     return deals - deals % game.block_deals if deals > 2 * game.block_deals else deals
 
 

@@ -12,11 +12,11 @@ from typing import Any
 
 from cardlab.core.errors import IllegalAction, UserError
 from cardlab.core.game import Game
-from cardlab.core.progress import Progress
-from cardlab.core.view import ViewCache
+from cardlab.core.view_cache import ViewCache
 from cardlab.loading.bot_specs import BotSpec, load_bot
 from cardlab.loading.fallback import rated
 from cardlab.loading.isolation import undisturbed
+from cardlab.progress import Progress
 from cardlab.runs.store import RunStore
 from cardlab.user_code.user_file import explain, placed_at
 

@@ -10,6 +10,7 @@ from cardlab.arena.schedules import Gauntlet
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.options import Value
+from cardlab.extensions.contest import contest_of
 from cardlab.loading.bot_specs import BotSpec
 from cardlab.results.tally import JsonRecord, Result, common_fields
 from cardlab.runs.runner import Runner
@@ -84,7 +85,7 @@ class TuneJob:
 
 def kept_objective(store: RunStore, game: Game, objective: Objective) -> Objective:
     """Return the objective of a run in a contest: that of its stored generations, if it has any."""
-    if game.contest is None or objective.name not in ("points", game.objective):
+    if contest_of(game) is None or objective.name not in ("points", game.objective):
         return objective
     if store.read("generation 0"):
         return Objective("points" if store.read("by points") else game.objective)

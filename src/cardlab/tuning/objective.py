@@ -10,6 +10,7 @@ import numpy as np
 
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import Game
+from cardlab.extensions.contest import contest_of
 from cardlab.results.contest_scoring import points_of, smoothed_points_of
 from cardlab.results.tally import Array, GameArrays
 from cardlab.stats.intervals import (
@@ -41,14 +42,14 @@ class Objective:
             return cls(game.objective if game.seats > 1 else "payoff")
         if name.strip().lower() not in _WORDS:
             raise unknown("objective", name, _WORDS)
-        if name.strip().lower() == "points" and game.contest is None:
+        if name.strip().lower() == "points" and contest_of(game) is None:
             raise UserError(f"points are paid for a contest's matches, and {game.name} has none")
         return cls(name.strip().lower())
 
     @classmethod
     def against_field(cls, game: Game, name: str | None = None) -> Objective:
         """A contest pays for each opponent beaten, and nothing for the margin."""
-        return cls("points") if name is None and game.contest else cls.of(game, name)
+        return cls("points") if name is None and contest_of(game) else cls.of(game, name)
 
     @property
     def is_rate(self) -> bool:

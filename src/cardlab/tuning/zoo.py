@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cardlab.arena.schedules import Gauntlet
+from cardlab.extensions.contest import contest_of
 from cardlab.results.contest_scoring import ContestResult, ContestTally
 from cardlab.results.tally import JsonRecord, Result, RunTotals, Showing, common_fields
 from cardlab.results.winnings import Share, Winnings
@@ -58,7 +59,8 @@ class ZooResult(Result):
 def play_zoo(runner: Runner, gauntlet: Gauntlet, field: Sequence[Opponent]) -> ZooResult:
     game, by_block, totals = gauntlet.game, runner.has_learner(), RunTotals()
     showings: dict[str, Showing] = defaultdict(lambda: Showing(game, by_block))
-    matches = {name: ContestTally(game.contest, 0) for name in gauntlet.opponents if game.contest}
+    contest = contest_of(game)
+    matches = {name: ContestTally(contest, 0) for name in gauntlet.opponents if contest}
     winnings = Winnings(game, by_block)
     for opponent, (games,) in meetings(runner, gauntlet, totals):
         winnings.add((games, 0))

@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
+from cardlab.core.state import View
 from cardlab.core.state_pickling import snapshot
-from cardlab.core.view import View
 from cardlab.user_code.user_file import explain
 from cardlab.web import bot_worker
 from cardlab.web.bot_worker import BotRecipe

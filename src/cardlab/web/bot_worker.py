@@ -12,8 +12,9 @@ from typing import Any
 from cardlab.core.bot import Bot
 from cardlab.core.game import Game
 from cardlab.core.options import Value
+from cardlab.core.state import View
 from cardlab.core.state_pickling import restore_state
-from cardlab.core.view import View
+from cardlab.extensions.contest import warm_up
 from cardlab.formats.provenance import StaleWarning
 from cardlab.loading.bot_specs import BotSpec, parse_spec
 from cardlab.loading.fallback import FALLBACK
@@ -72,7 +73,7 @@ def settle(niceness: int) -> None:
 def load(recipe: BotRecipe) -> list[str]:
     """Make a bot's kind ready, which for some means compiling, and return its chain."""
     game = _game(recipe.rules, recipe.settings)
-    game.warm_up()
+    warm_up(game)
     chain = _chain(game, recipe.spec)
     bot: Any = chain.make(game, 0)
     if any(link.models for link in chain.inner.values()):  # its kernels compile as it plays

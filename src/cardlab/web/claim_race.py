@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Iterator
 
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.extensions.web_table import Answers
 from cardlab.web.game_session import GameSession
 from cardlab.web.limits import Refusal

@@ -11,12 +11,13 @@ from cardlab.core.attributes import own_fields, plain
 from cardlab.core.events import Event
 from cardlab.core.game import Game
 from cardlab.core.layout import HIDDEN
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.extensions.web_table import Narration, WebTable, signed
 
 
 def table_for(game: Game) -> WebTable:
-    return game.web_table() or DefaultTable(game)
+    table: WebTable = game.extensions.get("web_table", DefaultTable)(game)
+    return table
 
 
 class DefaultTable(WebTable):

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from cardlab.core.state import State
-from cardlab.core.view_text import EventReader
 from cardlab.extensions.web_table import Narration, WebTable
+from cardlab.formats.view_text import EventReader
 from cardlab.web.store import StoredMove, StoredTable
 
 _LINES_KEPT = 80

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 import time
 
-from cardlab.core.view import View
+from cardlab.core.state import View
+from cardlab.extensions.contest import stand_in
 from cardlab.user_code.user_file import reference
 from cardlab.web.bot_pool import BotPool, RemoteBot
 from cardlab.web.bot_worker import BotRecipe
@@ -126,7 +127,7 @@ class TableDriver:
         stands_in = room.record.people[view.seat] is not None
         bot = room.offer.opponent(room.offer.regulars[0] if stands_in else room.record.bot)
         action = await self._mind(view.seat, bot.spec, bot.quick).act(view)
-        return view.known.stand_in() if action is None else action
+        return stand_in(view.known) if action is None else action
 
     def _mind(self, role: int | str, spec: str, quick: bool) -> RemoteBot:
         if role not in self._minds:

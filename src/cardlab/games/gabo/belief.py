@@ -9,8 +9,8 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardlab.core.bot import Bot
 from cardlab.core.options import Option
+from cardlab.core.state import View
 from cardlab.core.table import Table
-from cardlab.core.view import View
 from cardlab.games.gabo import constants as p
 from cardlab.games.gabo.rules import GaboState
 from cardlab.games.gabo.slot_estimates import SlotEstimates

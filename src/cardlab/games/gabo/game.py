@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import ClassVar
 
 from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
-from cardlab.core.view import View
+from cardlab.core.state import View
+from cardlab.extensions import lazy
 from cardlab.extensions.benchmarks import Benchmark
 from cardlab.games.gabo import constants
 from cardlab.games.gabo.guide import GaboGuide
@@ -33,12 +34,15 @@ class Gabo(Game):
     trainee = "typhoon:breadth=1"
     fallbacks = ("typhoon", "search:playout=monsoon,deals=24", "monsoon", "heuristic")
     events = constants.EVENT_KINDS
-    benchmarks = (
-        Benchmark(("apex", "apex")),
-        Benchmark(("monsoon", "apex"), unit="decisions", beside=("apex", "apex")),
-        Benchmark(("typhoon", "monsoon")),
-    )
-    bench_suites = ("ladder", "workers", "scale")
+    extensions: ClassVar = {
+        "benchmarks": (
+            Benchmark(("apex", "apex")),
+            Benchmark(("monsoon", "apex"), unit="decisions", beside=("apex", "apex")),
+            Benchmark(("typhoon", "monsoon")),
+        ),
+        "bench_suites": ("ladder", "workers", "scale"),
+        "web_table": lazy("cardlab.games.gabo.web.table:GaboTable"),
+    }
     block_deals = 10
 
     @cached_property
@@ -98,11 +102,6 @@ class Gabo(Game):
             elif view.phase == constants.GIVING:
                 said.append(f"Seat {view.to_move()} may give seat {view.receiver} a card.")
         return " ".join(said)
-
-    def web_table(self) -> Any:
-        from cardlab.games.gabo.web.table import GaboTable
-
-        return GaboTable(self)
 
     def payoff_range(self) -> tuple[float, float]:
         values = sorted(card.value for card in self.layout.cards for _ in range(card.copies))

@@ -9,9 +9,8 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardlab.core.guide import Guide
 from cardlab.core.layout import HIDDEN
-from cardlab.core.state import State
+from cardlab.core.state import State, View
 from cardlab.core.table import Table
-from cardlab.core.view import View
 from cardlab.games.gabo import constants as p
 from cardlab.games.gabo.rules import GaboState
 from cardlab.games.gabo.slot_estimates import SlotEstimates

@@ -7,9 +7,8 @@ from typing import Any, ClassVar, Final, cast, final
 from mypy_extensions import i64
 
 from cardlab.core.events import NONE
-from cardlab.core.hashing import fold
 from cardlab.core.layout import EMPTY
-from cardlab.core.rng import Rng
+from cardlab.core.rng import Rng, fold
 from cardlab.core.state import State
 from cardlab.games.gabo import claim_order, legality
 from cardlab.games.gabo import constants as p

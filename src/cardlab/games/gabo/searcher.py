@@ -8,8 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from cardlab.core.game import RosterBot
 from cardlab.core.guide import Guide
-from cardlab.core.state import State
-from cardlab.core.view import View
+from cardlab.core.state import State, View
 from cardlab.games.gabo.constants import TURN
 from cardlab.games.gabo.guide import GaboGuide, round_scores
 from cardlab.games.gabo.rules import GaboState

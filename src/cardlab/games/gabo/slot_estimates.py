@@ -9,8 +9,8 @@ from mypy_extensions import i64
 
 from cardlab.core.events import kind_of, seat_of, source_of, target_of
 from cardlab.core.layout import CODE, EMPTY, FIRST_CODE, HIDDEN, TAG_SHIFT, TAGS
+from cardlab.core.state import View
 from cardlab.core.table import Table
-from cardlab.core.view import View
 from cardlab.games.gabo import constants as p
 
 _BEYOND_ANY: Final = 1e300

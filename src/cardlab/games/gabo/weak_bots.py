@@ -9,7 +9,7 @@ from mypy_extensions import i64, mypyc_attr
 from cardlab.core.events import kind_of, seat_of, source_of, target_of
 from cardlab.core.options import Option
 from cardlab.core.rng import Rng
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.gabo import constants as p
 from cardlab.games.gabo.belief import BELIEF_PARAMETERS, BeliefBot
 from cardlab.games.gabo.rules import GaboState

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import ClassVar
 
 from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
-from cardlab.core.view import View
+from cardlab.core.state import View
+from cardlab.extensions import lazy
 from cardlab.extensions.benchmarks import Benchmark
 from cardlab.games.gambit import actions, constants
 from cardlab.games.gambit.features.encoding import GambitFeatures
@@ -33,10 +34,13 @@ class Gambit(Game):
     trainee = "brutal"
     fallbacks = ("curator", "brutal", "hard", "normal", "greedy")
     events = constants.EVENT_KINDS
-    benchmarks = (
-        Benchmark(("normal", "normal")),
-        *(Benchmark((bot,), unit="turns") for bot in ("normal", "hard", "brutal", "curator")),
-    )
+    extensions: ClassVar = {
+        "benchmarks": (
+            Benchmark(("normal", "normal")),
+            *(Benchmark((bot,), unit="turns") for bot in ("normal", "hard", "brutal", "curator")),
+        ),
+        "web_table": lazy("cardlab.games.gambit.web.table:GambitTable"),
+    }
     zero_sum = True
     block_deals = 10
 
@@ -96,11 +100,6 @@ class Gambit(Game):
         told = "; ".join(f"{name} {', '.join(map(str, each))}" for name, each in counts.items())
         last = " This is the last lap." if view.last_lap and not view.is_over() else ""
         return f"Round {view.round + 1} of {constants.ROUNDS}; {told}.{last}"
-
-    def web_table(self) -> Any:
-        from cardlab.games.gambit.web.table import GambitTable
-
-        return GambitTable(self)
 
     def payoff_range(self) -> tuple[float, float]:
         exhibits = range(constants.EXHIBITS)

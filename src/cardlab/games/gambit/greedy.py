@@ -8,7 +8,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardlab.core.bot import Bot
 from cardlab.core.options import Option
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.gambit import actions as a
 from cardlab.games.gambit import constants as p
 from cardlab.games.gambit.rules import GambitState

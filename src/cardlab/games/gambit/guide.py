@@ -7,8 +7,7 @@ from typing import Any, Final, cast
 from mypy_extensions import i64, mypyc_attr
 
 from cardlab.core.guide import Guide
-from cardlab.core.state import State
-from cardlab.core.view import View
+from cardlab.core.state import State, View
 from cardlab.games.gambit import actions as a
 from cardlab.games.gambit import constants as p
 from cardlab.games.gambit.rules import GambitState

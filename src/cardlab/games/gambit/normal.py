@@ -8,7 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from cardlab.core.bot import Bot
 from cardlab.core.options import Option
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.gambit.scorer import WEIGHTS, ActionScorer
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.gambit import constants, sets
 
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Final, cast, final
 from mypy_extensions import i64
 
 from cardlab.core.events import NONE
-from cardlab.core.hashing import fold
+from cardlab.core.rng import fold
 from cardlab.core.state import State, as_action
 from cardlab.games.gambit import actions as a
 from cardlab.games.gambit import constants as p

@@ -10,7 +10,7 @@ from mypy_extensions import i64
 
 from cardlab.core.events import NONE
 from cardlab.core.options import Option
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.gambit import actions as a
 from cardlab.games.gambit import constants as p
 from cardlab.games.gambit.exhibit_value import POINT, ExhibitValue

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from cardlab.core.cards import Card, Zone
 from cardlab.core.game import Game, Rule
 from cardlab.extensions.benchmarks import Benchmark
@@ -15,7 +17,9 @@ class Kuhn(Game):
     objective = "payoff"
     zero_sum = True
     block_deals = 500
-    benchmarks = (Benchmark(("random", "random"), open_spiel="kuhn_poker"),)
+    extensions: ClassVar = {
+        "benchmarks": [Benchmark(("random", "random"), open_spiel="kuhn_poker")]
+    }
     rulebook = (
         Rule("Deal", "Two seats ante 1, and each gets one of a jack, a queen and a king."),
         Rule("Betting", "From seat 0, a seat passes or bets 1. To pass after a bet is to fold."),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import ClassVar
 
 from cardlab.core.cards import Card, Zone, french_cards
 from cardlab.core.game import Game, Rule
@@ -50,18 +51,20 @@ class Leduc(Game):
     objective = "payoff"
     zero_sum = True
     block_deals = 500
-    benchmarks = (
-        Benchmark(("random", "random"), open_spiel="leduc_poker"),
-        Benchmark(("ismcts:simulations=1000",), open_spiel="leduc_poker", unit="simulations"),
-    )
-    workloads = (
-        Workload(
-            "solved to 0.001",
-            "solutions",
-            _solve,
-            Workload("OpenSpiel CFR+", "solutions", _solve_theirs),
+    extensions: ClassVar = {
+        "benchmarks": (
+            Benchmark(("random", "random"), open_spiel="leduc_poker"),
+            Benchmark(("ismcts:simulations=1000",), open_spiel="leduc_poker", unit="simulations"),
         ),
-    )
+        "workloads": (
+            Workload(
+                "solved to 0.001",
+                "solutions",
+                _solve,
+                Workload("OpenSpiel CFR+", "solutions", _solve_theirs),
+            ),
+        ),
+    }
     rulebook = (
         Rule("Deal", "Two seats ante 1. Each gets one card from two jacks, queens and kings."),
         Rule(

@@ -2,40 +2,26 @@
 
 from __future__ import annotations
 
-import itertools
 import random
-from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
 
 from cardlab.core.cards import Card, Zone, french_cards
-from cardlab.core.contest import Contest, ExternalBot
-from cardlab.core.game import Exporter, Game, RosterBot
-from cardlab.core.options import Value
-from cardlab.core.view import View
-from cardlab.extensions.move_values import MoveValuer
-from cardlab.formats.model_file import ModelFile
-from cardlab.games.shortdeck import constants, phh
-from cardlab.games.shortdeck.benchmarks import BENCHMARKS, WORKLOADS
+from cardlab.core.game import Game, RosterBot
+from cardlab.core.state import View
+from cardlab.games.shortdeck import constants
 from cardlab.games.shortdeck.competition import request_writer
+from cardlab.games.shortdeck.extensions import EXTENSIONS
 from cardlab.games.shortdeck.opponents import FIELD
-from cardlab.games.shortdeck.roster import BEDROCK, ROSTER
+from cardlab.games.shortdeck.roster import ROSTER
 from cardlab.games.shortdeck.rulebook import OPTIONS, RULEBOOK, SHAPING
 from cardlab.games.shortdeck.rules import ShortDeckSettings, ShortDeckState
-from cardlab.games.shortdeck.typed_cards import Cards, card_text, read_cards, refuse_repeats
+from cardlab.games.shortdeck.typed_cards import Cards, read_cards, refuse_repeats
 
 if TYPE_CHECKING:
     from cardlab.games.shortdeck.odds.equity import Equity
     from cardlab.games.shortdeck.odds.sampler import Estimator
-
-_CLASSES = list(  # in the order of `ShortDeckState.outcome_class`
-    itertools.product(
-        ("preflop", "flop", "turn", "river"),
-        ("it folded", "the opponent folded", "showdown"),
-        ("button", "big blind"),
-    )
-)
 
 
 class ShortDeck(Game):
@@ -49,31 +35,15 @@ class ShortDeck(Game):
     roster = ROSTER
     field = FIELD
     fallbacks = ("pepper", "bedrock", "salz", "station")
-    responder = "responder"
     events = constants.EVENT_KINDS
-    benchmarks = BENCHMARKS
-    bench_suites = ("record", "scale")
-    workloads = WORKLOADS
     objective = "payoff"
     zero_sum = True
-    breakdowns: ClassVar[Mapping[str, list[str]]] = {
-        "street": [street for street, _, _ in _CLASSES],
-        "position": [position for _, _, position in _CLASSES],
-        "ending": [f"{street}, {ending}" for street, ending, _ in _CLASSES],
-    }
+    extensions = EXTENSIONS
 
     def __init__(self, /, **settings: object) -> None:
         super().__init__(**settings)
         self.block_deals = self.settings["hands"]
         self.stacks_deck = self.settings["deals"] == "judge"
-        self.contest = Contest(
-            most_errors=5,
-            timeout=1.0,
-            grace=0.001,
-            bank=self.settings["time_bank"] if self.settings["clock"] else None,
-            unit="big blinds a deal",
-            stake=float(constants.BIG_BLIND),
-        )
 
     @cached_property
     def typed_settings(self) -> ShortDeckSettings:
@@ -96,11 +66,6 @@ class ShortDeck(Game):
     def action_count(self) -> int:
         return len(constants.ACTION_NAMES)
 
-    def web_table(self) -> Any:
-        from cardlab.games.shortdeck.web.table import ShortDeckTable
-
-        return ShortDeckTable(self)
-
     def payoff_range(self) -> tuple[float, float]:
         return -self.settings["stack"], self.settings["stack"]
 
@@ -108,19 +73,6 @@ class ShortDeck(Game):
         cards = random.Random(f"{seed}:{deal}").sample(range(constants.CARDS), 15)
         held = self.typed_settings.hole_cards
         return cards[:held] + cards[5 : 5 + held] + cards[10:]
-
-    def outsider(self, spec: str) -> tuple[type[ExternalBot], dict[str, Value]] | None:
-        from cardlab.games.shortdeck.competition.addresses import outsider
-
-        return outsider(spec)
-
-    def abstraction(self, buckets: int, seed: str) -> Any:
-        from cardlab.games.shortdeck.solved.abstraction import ShortDeckAbstraction
-
-        return ShortDeckAbstraction(self, buckets, seed)
-
-    def valuer(self) -> MoveValuer:
-        return _valuer(tuple(self.settings.items()))
 
     def bots(self) -> dict[str, RosterBot]:
         """Under other rules, the bots that need the shipped strategy play only if named."""
@@ -133,30 +85,10 @@ class ShortDeck(Game):
     def has_shipped_tree(self) -> bool:
         return self.changed_settings().keys().isdisjoint(SHAPING)
 
-    def warm_up(self) -> None:
-        self.estimator()
-
     def estimator(self, on_board: bool = False) -> Estimator:
         from cardlab.games.shortdeck.odds.sampler import estimator  # brings in Numba
 
         return estimator(self, on_board)
-
-    def record(self, view: View) -> dict[str, Any]:
-        known: Any = view.known
-        return {
-            "street": constants.STREET_NAMES[known.street],
-            "position": "button" if view.seat == known.button() else "big blind",
-            "hole_cards": card_text(view.table.cards(constants.HAND + view.seat)),
-            "board": card_text(view.table.cards(constants.BOARD)),
-            "pot": known.pot,
-            "to_call": known.to_call,
-            "my_bet": known.bet,
-            "my_stack": known.stack(),
-            "raises_this_street": known.raises,
-        }
-
-    def exporters(self) -> Mapping[str, Exporter]:
-        return {"phh": phh.section}
 
     def observation(self, view: View) -> dict[str, Any]:
         """Return a view of the seat to move as the competition's judge would send it."""
@@ -198,14 +130,3 @@ class ShortDeck(Game):
 
         casino = self.settings["straight_beats_trips"]
         return equity(hand, vs, board, k, best_on, samples, seed, casino)
-
-
-@lru_cache(maxsize=1)
-def _valuer(settings: tuple[tuple[str, Value], ...]) -> MoveValuer:
-    from cardlab.games.shortdeck.solved.blueprint import blueprint_of
-    from cardlab.games.shortdeck.solved.move_values import CheckDown, SelfPlayValuer
-
-    game = ShortDeck(**dict(settings))
-    if not game.has_shipped_tree:
-        return CheckDown(game)
-    return SelfPlayValuer(game, blueprint_of(game, ModelFile.read(BEDROCK)))

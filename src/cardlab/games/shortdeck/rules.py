@@ -8,8 +8,7 @@ from typing import Any, ClassVar, Final, cast, final
 from mypy_extensions import i64
 
 from cardlab.core.events import NONE
-from cardlab.core.state import State
-from cardlab.core.view import View
+from cardlab.core.state import State, View
 from cardlab.games.shortdeck.constants import (
     BET,
     BIG_BLIND,
@@ -122,9 +121,6 @@ class ShortDeckState(State):
             capped = self.raises == self.rules.raise_cap
             return "the street has had its last raise" if capped else "the opponent is all in"
         return None
-
-    def stand_in(self) -> i64:
-        return FOLD if self.to_call else CHECK_CALL
 
     def play(self, action: i64) -> None:
         seat, high = self.turn, self.bet + self.to_call

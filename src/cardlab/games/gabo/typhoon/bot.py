@@ -10,8 +10,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardlab.core.events import Log
 from cardlab.core.guide import Guide
-from cardlab.core.state import State
-from cardlab.core.view import View
+from cardlab.core.state import State, View
 from cardlab.games.gabo import constants as p
 from cardlab.games.gabo.guide import GaboGuide
 from cardlab.games.gabo.monsoon.cards import FACES, UNSEEN

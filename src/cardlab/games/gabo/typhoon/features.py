@@ -8,7 +8,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardlab.core.events import NONE, card_of, kind_of, seat_of, source_of
 from cardlab.core.features import FeatureRow, Features
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.gabo import constants as p
 from cardlab.games.gabo.monsoon.bot import sees_match
 from cardlab.games.gabo.monsoon.cards import FACES, UNSEEN, face_of

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardlab.core.events import Event
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.extensions.web_table import Narration, WebTable
 from cardlab.games.gabo import constants as p
 from cardlab.games.gabo.rules import FAILED_CALL_PENALTY, WINNER_SCORE

@@ -8,8 +8,7 @@ from typing import Any
 
 from cardlab.core.events import Event
 from cardlab.core.rng import Rng
-from cardlab.core.state import State
-from cardlab.core.view import View
+from cardlab.core.state import State, View
 from cardlab.extensions.web_table import Answers, ClaimRules, GameLength, Narration, WebTable
 from cardlab.games.gabo import claim_order
 from cardlab.games.gabo import constants as p

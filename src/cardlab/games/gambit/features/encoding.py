@@ -8,7 +8,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardlab.core.events import Log
 from cardlab.core.features import FeatureRow, Features
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.gambit import actions as a
 from cardlab.games.gambit import constants as p
 from cardlab.games.gambit.features.exhibit_features import (

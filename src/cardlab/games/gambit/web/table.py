@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.core.events import Event
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.extensions.web_table import GameLength, Narration, WebTable
 from cardlab.games.gambit import actions as a
 from cardlab.games.gambit import constants as p

@@ -8,7 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from cardlab.core.bot import Bot
 from cardlab.core.rng import Rng
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.shortdeck.bots.situation import Habits, Situation
 from cardlab.games.shortdeck.constants import CHECK_CALL, FOLD
 

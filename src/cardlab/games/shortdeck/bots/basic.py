@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from cardlab.core.bot import Bot
-from cardlab.core.contest import RequestTimeout
 from cardlab.core.options import Option
-from cardlab.core.view import View
+from cardlab.core.state import View
+from cardlab.extensions.contest import RequestTimeout
 from cardlab.games.shortdeck.constants import ACTION_NAMES, CHECK_CALL
 
 

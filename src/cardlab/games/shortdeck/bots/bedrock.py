@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from cardlab.core.bot import Bot
 from cardlab.core.options import Option
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.shortdeck.bots.situation import Situation
 from cardlab.games.shortdeck.constants import BOARD
 from cardlab.solver.strategy import STRATEGY, drawn_from

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.shortdeck.bots.base import EquityBot, HabitTrackingBot, call_if, smoothed
 from cardlab.games.shortdeck.bots.situation import Situation
 from cardlab.games.shortdeck.constants import CHECK_CALL, PREFLOP, RAISE_HALF, RAISE_POT, RIVER

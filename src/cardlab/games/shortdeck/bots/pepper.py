@@ -6,7 +6,7 @@ import math
 from typing import Any
 
 from cardlab.core.options import Option
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.shortdeck.bots.bedrock import Bedrock
 from cardlab.games.shortdeck.constants import BOARD, CHECK_CALL, FOLD, HAND, mask_of
 

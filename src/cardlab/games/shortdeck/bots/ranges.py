@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardlab.core.rng import Rng
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.shortdeck.constants import CARDS, mask_of
 
 

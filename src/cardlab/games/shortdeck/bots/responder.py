@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardlab.core.options import Option
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.extensions.move_values import Responder
 from cardlab.games.shortdeck.bots.ranges import Guess, Range
 from cardlab.games.shortdeck.bots.situation import Situation

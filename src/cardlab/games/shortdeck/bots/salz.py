@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Final, cast, final
 from mypy_extensions import mypyc_attr
 
 from cardlab.core.options import Option
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.shortdeck.bots.base import HabitTrackingBot, call_if, smoothed
 from cardlab.games.shortdeck.bots.pacing import Pacer
 from cardlab.games.shortdeck.bots.situation import UNRAISED, Habits, Situation

@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from cardlab.core.events import kind_of, seat_of, value_of
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.shortdeck.constants import (
     BET,
     BIG_BLIND,

@@ -8,9 +8,9 @@ import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from cardlab.core.contest import ExternalBot
 from cardlab.core.errors import UserError, quote
 from cardlab.core.options import Value
+from cardlab.extensions.contest import ExternalBot
 from cardlab.formats.files import expanded, is_folder
 
 _HASHED = (

@@ -9,8 +9,7 @@ from typing import Any
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
-from cardlab.core.state import as_action
-from cardlab.core.view import View
+from cardlab.core.state import View, as_action
 from cardlab.formats.provenance import no_stale_warnings
 from cardlab.games.shortdeck.competition import request_reader
 from cardlab.games.shortdeck.competition.warm_up import rehearse

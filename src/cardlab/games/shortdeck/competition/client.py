@@ -10,8 +10,8 @@ import time
 from typing import Any
 from urllib.parse import urlsplit
 
-from cardlab.core.contest import RequestTimeout
 from cardlab.core.errors import one_line, quote
+from cardlab.extensions.contest import RequestTimeout
 from cardlab.games.shortdeck.competition.request_writer import MOST_BYTES, TOKEN_HEADER
 
 

@@ -17,11 +17,11 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.core.bot import make_bot
-from cardlab.core.contest import RequestTimeout
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.options import show
 from cardlab.core.rng import Rng
+from cardlab.extensions.contest import RequestTimeout
 from cardlab.formats.files import expanded, is_folder
 from cardlab.formats.toml_file import toml_text
 from cardlab.games.shortdeck.competition.client import ReplyError

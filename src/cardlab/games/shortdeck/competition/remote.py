@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from cardlab.core.contest import ExternalBot
 from cardlab.core.errors import UserError, quote
 from cardlab.core.options import Option
-from cardlab.core.view import View
+from cardlab.core.state import View
+from cardlab.extensions.contest import ExternalBot
 from cardlab.games.shortdeck.competition import entries, request_writer
 from cardlab.games.shortdeck.competition.client import Client, ReplyError
 from cardlab.games.shortdeck.constants import ACTION_NAMES

@@ -6,7 +6,7 @@ from typing import Any
 
 from cardlab.core.errors import IllegalAction, UserError, quote
 from cardlab.core.game import Game
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.shortdeck.constants import ACTION_NAMES, BIG_BLIND, BOARD, CARDS, SMALL_BLIND
 from cardlab.games.shortdeck.rules import hand_result
 from cardlab.games.shortdeck.typed_cards import read_cards, refuse_repeats

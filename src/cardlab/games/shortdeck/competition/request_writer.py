@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cardlab.core.events import Event
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.games.shortdeck.constants import (
     ACTION_NAMES,
     BIG_BLIND,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.core.events import Event
-from cardlab.core.view import View
+from cardlab.core.state import View
 from cardlab.extensions.web_table import GameLength, Narration, WebTable
 from cardlab.games.shortdeck import constants as p
 from cardlab.games.shortdeck.showdown import evaluator

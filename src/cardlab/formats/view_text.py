@@ -5,17 +5,14 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardlab.core.attributes import own_fields, plain
 from cardlab.core.events import Event
 from cardlab.core.game import Game
 from cardlab.core.layout import HIDDEN
 from cardlab.core.options import show
-from cardlab.core.view import View
-
-if TYPE_CHECKING:
-    from cardlab.core.state import State
+from cardlab.core.state import State, View
 
 _LONGEST_RUN = 8  # of hidden cards; more are counted, not drawn
 _LONGEST_FACT = 200
@@ -98,6 +95,33 @@ def result_lines(
     return [f"{rank:g}. {name}: {payoff:+zg}" for rank, name, payoff in ordered]
 
 
+def event_text(game: Game, event: Event) -> str:
+    """Return an event as a short line, such as "seat 0 drew 7h"."""
+    words = [] if event.seat is None else [f"seat {event.seat}"]
+    words.append(event.kind.replace("_", " "))
+    if event.card is not None:
+        words.append(game.card_name(event.card))
+    places = [place for place in (event.source, event.target) if place is not None]
+    if places:
+        words.append(f"({' to '.join(map(game.layout.place_name, places))})")
+    if event.value is not None:
+        words.append(game.action_name(event.value) if event.kind == "acted" else str(event.value))
+    return " ".join(words)
+
+
+def main_fields(view: View) -> dict[str, Any]:
+    """Return the columns of a recorded decision: the game's own, or its attributes and zones."""
+    if own := view.known.game.extensions.get("main_fields"):
+        return dict(own(view))
+    table = view.table
+    layout = table.layout
+    fields: dict[str, Any] = plain(own_fields(view.known, False))
+    fields[f"{layout.names[0]}_size"] = table.count(0)
+    for zone in range(1, layout.zones):
+        fields[layout.names[zone]] = " ".join(map(layout.card_name, table.cards(zone)))
+    return fields
+
+
 def _zone_text(view: View, zone: int) -> str:
     layout, cards = view.table.layout, view.table.cards(zone)
     if layout.holes[zone] and layout.audience[zone] != layout.everyone:
@@ -112,16 +136,15 @@ def _zone_text(view: View, zone: int) -> str:
 
 
 def _facts(view: View) -> Iterator[str]:
-    """A game's own `record` is written for people, but only of the seat that is to move."""
+    """A game's own `main_fields` are written for people, but only of the seat that is to move."""
     layout = view.table.layout
     facts = own_fields(view.known, False)
-    own_record = type(view.known.game).record is not Game.record
-    if own_record and 0 <= view.seat == view.to_move():
+    if "main_fields" in view.known.game.extensions and 0 <= view.seat == view.to_move():
         drawn = {*layout.names, f"{layout.names[0]}_size"}
         cards = re.compile(f"(?:{'|'.join(re.escape(card.name) for card in layout.cards)}| )*+")
         facts = {
             name: value
-            for name, value in view.known.game.record(view).items()
+            for name, value in main_fields(view).items()
             if name in facts or not (name in drawn or cards.fullmatch(str(value)))
         }
     for name, given in facts.items():

@@ -1,23 +1,21 @@
-"""Search a game for the worst that can happen to a seat, which is what a forfeit must cost."""
+"""What a forfeit must cost: the worst that can happen to a seat, declared or searched for."""
 
 from __future__ import annotations
 
 import contextlib
+import functools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from cardlab.core.game import Game
 from cardlab.core.rng import Rng
-
-if TYPE_CHECKING:
-    from cardlab.core.game import Game
 
 _PLAYOUTS = 1000
 _MOVES = 100_000  # in all the playouts together
-_LONGEST_HABIT = 2000  # moves, after which a seat plays at random, as a habit may never end a game
+_MOST_POLICY_MOVES = 2000  # then a seat plays at random, as a policy may never end a game
 
-Habit = Callable[[Sequence[int]], int]
+Policy = Callable[[Sequence[int]], int]
 
 
 @dataclass(frozen=True)
@@ -38,11 +36,24 @@ class _Playout:
     found: WorstPayoff
 
 
-def search_worst_payoff(game: Game) -> WorstPayoff:
-    """Return the extremes of some playouts, the same each time.
+def forfeit_payoffs(game: Game) -> tuple[float, float]:
+    """Return what a seat that forfeits is told it gets, and each other. A run may charge more."""
+    worst = float(game.payoff_range()[0])
+    shared = game.zero_sum and game.seats > 1
+    if math.isinf(worst):
+        worst = min(game.random_play[0])
+    if shared:
+        return worst, -worst / (game.seats - 1)
+    seen = game.random_play[0]
+    return worst, math.fsum(seen) / len(seen)
 
-    In half of them each seat keeps to a habit. The rest replay the start of the worst game so far,
-    or of the most uneven one, and go on from there with other habits.
+
+@functools.lru_cache(maxsize=8)
+def search_worst_payoff(game: Game) -> WorstPayoff:
+    """Return the extremes of some playouts, the same each time. Ask only after a forfeit.
+
+    In half of them each seat keeps to a simple policy. The rest replay the start of the worst game
+    so far, or of the most uneven one, and go on from there with other policies.
     """
     rng, moves = Rng("extremes"), 0
     lowest = widest = _Playout(0, [], WorstPayoff())
@@ -63,26 +74,26 @@ def search_worst_payoff(game: Game) -> WorstPayoff:
 def _play(game: Game, deal: int, start: list[int], actions: list[int], rng: Rng) -> _Playout:
     """Play a game from the moves in `start`, and note each move in `actions`."""
     state = game.start("extremes", deal)
-    habits = [_habit(rng) for _ in range(game.seats)]
+    policies = [_simple_policy(rng) for _ in range(game.seats)]
     if rng.below(2):
-        habits = habits[:1] * game.seats
+        policies = policies[:1] * game.seats
     while not state.is_over():
         made = len(actions)
         if made == game.move_limit:
             return _Playout(deal, [], WorstPayoff())
-        habit = habits[state.turn] if made < _LONGEST_HABIT else rng.choice
-        actions.append(start[made] if made < len(start) else habit(state.legal_actions()))
+        policy = policies[state.turn] if made < _MOST_POLICY_MOVES else rng.choice
+        actions.append(start[made] if made < len(start) else policy(state.legal_actions()))
         state.apply(actions[-1])
     payoffs = state.payoffs()
     return _Playout(deal, actions, WorstPayoff(min(payoffs), max(payoffs) - min(payoffs)))
 
 
-def _habit(rng: Rng) -> Habit:
-    """Return a way of choosing: the first action, the last, by a fixed taste, or at random."""
-    tastes: dict[int, float] = {}
+def _simple_policy(rng: Rng) -> Policy:
+    """Return a way of choosing: the first action, the last, by a fixed priority, or at random."""
+    priorities: dict[int, float] = {}
 
     def favourite(legal: Sequence[int]) -> int:
-        return max(legal, key=lambda action: tastes.setdefault(action, rng.random()))
+        return max(legal, key=lambda action: priorities.setdefault(action, rng.random()))
 
-    habits: list[Habit] = [lambda legal: legal[0], lambda legal: legal[-1], favourite, favourite]
-    return [*habits, rng.choice][rng.below(len(habits) + 1)]
+    policies: list[Policy] = [lambda legal: legal[0], lambda legal: legal[-1], favourite, favourite]
+    return [*policies, rng.choice][rng.below(len(policies) + 1)]

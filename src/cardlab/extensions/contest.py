@@ -5,13 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from cardlab.core.bot import Bot
+from cardlab.core.game import Game
+from cardlab.core.state import State
 
 
 @dataclass(frozen=True)
 class Contest:
     """Under these rules a block is one match, and each seating is a half of it.
 
-    A failed decision costs an error and is played by `State.stand_in`; it forfeits nothing itself.
+    A failed decision costs an error and is played by `stand_in`; it forfeits nothing itself.
     """
 
     most_errors: int
@@ -25,6 +27,23 @@ class Contest:
     unit: str
     stake: float
     """A deal scores the sum of its payoffs over this, in `unit`."""
+
+
+def contest_of(game: Game) -> Contest | None:
+    rules = game.extensions.get("contest")
+    return rules(game) if rules else None
+
+
+def stand_in(state: State) -> int:
+    """Return the action that is played for a bot that has failed to give one."""
+    choose = state.game.extensions.get("stand_in")
+    return int(choose(state)) if choose else state.legal_actions()[0]
+
+
+def warm_up(game: Game) -> None:
+    """Load whatever would make a bot's first move slow, before a clock starts."""
+    if load := game.extensions.get("warm_up"):
+        load(game)
 
 
 class RequestTimeout(TimeoutError):  # noqa: N818
