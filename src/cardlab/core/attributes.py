@@ -16,6 +16,7 @@ _LARGEST_FOLDED: Final = 1 << 40
 _MOST_TEXTS_KEPT: Final = 4096
 
 _text_hashes: Final[dict[str, int]] = {}
+_fields_by_class: Final[dict[object, list[str]]] = {}
 
 
 def own_fields(state: object, secret: bool) -> dict[str, Any]:
@@ -25,8 +26,12 @@ def own_fields(state: object, secret: bool) -> dict[str, Any]:
     if not hidden and secret:
         return {}
     found: dict[str, Any] = getattr(state, "__dict__", None) or {}
-    if kind.FIELDS:
-        found = {name: getattr(state, name) for name in kind.FIELDS} | found
+    if kind._COMPILED:
+        native = {name: getattr(state, name) for name in _native_fields(kind)}
+        for name, value in found.items():
+            if name not in kind._CONSTANTS:
+                native[name] = value
+        found = native
     if not hidden:
         return found
     if isinstance(hidden, str):  # `("bid")`, where `in` would match any part of the name
@@ -57,6 +62,17 @@ def copy_fields(target: object, source: object, secret: bool) -> None:
     if len(present) > len(wanted):  # a reused state gained some as it played
         for name in [name for name in present if name not in wanted]:
             delattr(target, name)
+
+
+def _native_fields(kind: Any) -> list[str]:
+    """Return the attributes that mypyc keeps outside `__dict__`. Interpreted, there are none."""
+    names = _fields_by_class.get(kind)
+    if names is None:
+        engine = next(base for base in kind.__mro__ if vars(base).get("_COMPILED") is False)
+        others = (*getattr(engine, "__mypyc_attrs__", ()), *kind._CONSTANTS)
+        names = [name for name in getattr(kind, "__mypyc_attrs__", ()) if name not in others]
+        _fields_by_class[kind] = names
+    return names
 
 
 def _keyed(state: object) -> dict[str, Any]:

@@ -147,7 +147,7 @@ class Game:
         zones = _listed(type(self), "zones", self.zones(), Zone)
         self.layout = Layout(cards, zones, self.seats)
         # Plain Python rules keep attributes in a `__dict__`, and may return loosely typed values.
-        self.plain_state = self.state.__dictoffset__ != 0
+        self.plain_state = self.state.__dictoffset__ != 0 and "_COMPILED" not in vars(self.state)
         self.has_secret_actions = self.state.is_secret is not State.is_secret
         self.event_kinds = (*COMMON_KINDS, *self.events)
         if len(self.event_kinds) > MOST_KINDS:

@@ -68,8 +68,10 @@ class State:
     )
 
     SECRET: ClassVar[tuple[str, ...]] = ()
-    # A compiled state has no `__dict__`, so it lists its attributes, secret ones included.
-    FIELDS: ClassVar[tuple[str, ...]] = ()
+    # Set by rules that are written for mypyc. Their attributes are those that `__init__` assigns,
+    # less the `_CONSTANTS`, which hold only the game's settings.
+    _COMPILED: ClassVar[bool] = False
+    _CONSTANTS: ClassVar[tuple[str, ...]] = ()
     # Public attributes that have no bearing on play, and so stay out of a view's key.
     UNKEYED: ClassVar[tuple[str, ...]] = ()
 

@@ -46,28 +46,9 @@ NO_CLAIMS: Final[tuple[Claim, ...]] = ()
 class GaboState(State):
     """`player` is the seat whose turn it is; `turn` is the seat that must decide something now."""
 
-    FIELDS: ClassVar[tuple[str, ...]] = (
-        "phase",
-        "player",
-        "starter",
-        "caller",
-        "receiver",
-        "turns",
-        "scores",
-        "claims",
-    )
+    _COMPILED: ClassVar[bool] = True
+    _CONSTANTS: ClassVar[tuple[str, ...]] = ("settings",)
     SECRET: ClassVar[tuple[str, ...]] = ("claims",)
-    __slots__ = (
-        "caller",
-        "claims",
-        "phase",
-        "player",
-        "receiver",
-        "scores",
-        "settings",
-        "starter",
-        "turns",
-    )
 
     def __init__(self, game: Any) -> None:
         super().__init__(game)

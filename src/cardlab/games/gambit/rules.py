@@ -33,15 +33,8 @@ class GambitSettings:
 class GambitState(State):
     """`scores` and `battles` count the finished rounds. In the `last_lap` no seat moves again."""
 
-    FIELDS: ClassVar[tuple[str, ...]] = (
-        "phase",
-        "starter",
-        "last_lap",
-        "gambits_left",
-        "scores",
-        "battles",
-    )
-    __slots__ = ("battles", "gambits_left", "last_lap", "phase", "scores", "settings", "starter")
+    _COMPILED: ClassVar[bool] = True
+    _CONSTANTS: ClassVar[tuple[str, ...]] = ("settings",)
 
     def __init__(self, game: Any) -> None:
         super().__init__(game)

@@ -17,8 +17,7 @@ HAND: Final = 1  # + seat
 
 @final
 class KuhnState(State):
-    FIELDS: ClassVar[tuple[str, ...]] = ("bet",)
-    __slots__ = ("bet",)
+    _COMPILED: ClassVar[bool] = True
 
     def __init__(self, game: Any) -> None:
         super().__init__(game)

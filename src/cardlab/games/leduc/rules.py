@@ -27,8 +27,7 @@ _PAIR: Final[i64] = 3  # above every rank
 class LeducState(State):
     """`stake` is what both seats have put in; the seat to move is `owed` short of the other."""
 
-    FIELDS: ClassVar[tuple[str, ...]] = ("stake", "owed", "raises")
-    __slots__ = ("owed", "raises", "stake")
+    _COMPILED: ClassVar[bool] = True
 
     def __init__(self, game: Any) -> None:
         super().__init__(game)

@@ -53,14 +53,9 @@ class ShortDeckState(State):
     `pot` includes both. The stacks start equal, so a call can always be paid in full.
     """
 
-    FIELDS: ClassVar[tuple[str, ...]] = (
-        *("hand_index", "street", "pot", "bet", "to_call", "raises", "last_raise", "showdown"),
-    )
+    _COMPILED: ClassVar[bool] = True
+    _CONSTANTS: ClassVar[tuple[str, ...]] = ("rules",)
     UNKEYED: ClassVar[tuple[str, ...]] = ("hand_index",)
-    __slots__ = (
-        *("bet", "hand_index", "last_raise", "pot", "raises"),
-        *("rules", "showdown", "street", "to_call"),
-    )
 
     def __init__(self, game: Any) -> None:
         super().__init__(game)
