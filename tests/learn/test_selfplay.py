@@ -55,7 +55,7 @@ def test_the_trained_network_and_the_one_that_plays_are_the_same(here):
         rows = (csr_array(np.array(part, np.float32)) for part in ([first], others))
         value, scores = net(*rows, torch.zeros(len(others), dtype=torch.long))
         expected = [3 + 20 * value.item(), *(50 * scores).tolist()]
-        assert judge.appraise(view, judge.encoder.actions(view)) == pytest.approx(
+        assert judge.evaluate(view, judge.encoder.actions(view)) == pytest.approx(
             expected, abs=1e-4
         )
 

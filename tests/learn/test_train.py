@@ -70,7 +70,7 @@ def test_a_tiny_model_of_gallery_gambit_comes_to_beat_normal(here):
         for move in range(14):
             view = state.view(state.to_move())
             if move >= 10 and judge.encoder.settled(view):
-                values[view.seat].append(judge.appraise(view, [])[0])
+                values[view.seat].append(judge.evaluate(view, [])[0])
             state.apply(bots[view.seat].act(view))
     assert fmean(values[0]) > 2 > -2 > fmean(values[1])
 

@@ -62,7 +62,7 @@ class TestAShippedModel:
             joint = layer("context", read) + layer("action", torch.stack(others))
             value = layer("value", layer("trunk", read).relu())
             scores = layer("policy", layer("head", joint.relu()).relu())
-            ours = judge.appraise(view, judge.encoder.actions(view))
+            ours = judge.evaluate(view, judge.encoder.actions(view))
             assert ours == pytest.approx([value.item(), *scores[:, 0].tolist()], abs=1e-3)
 
 
@@ -70,7 +70,7 @@ def test_a_batch_gives_each_view_the_value_that_it_has_alone(here):
     game = cardlab.load_game("gambit")
     path = write_model("m.safetensors", game, tensors_for(game, (37, 5, 3, 2), seed=1))
     judge, views = Inference(game, ModelFile.read(Path(path))), list(views_of(game, 200))
-    alone = [judge.appraise(view, [])[0] for view in views]
+    alone = [judge.evaluate(view, [])[0] for view in views]
     assert [judge.queue(view) for view in views] == list(range(200))
     assert judge.values() == alone
     assert len(set(alone)) > 150

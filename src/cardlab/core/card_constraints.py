@@ -97,7 +97,7 @@ class CardConstraints:
         """`seat` can no longer tell these cells apart, but remembers which cards are among them."""
         mark = 1 << (MARK_SHIFT + seat)
         known: list[int] = []
-        bars = self._bars(seat)
+        bars = self._barring_notes(seat)
         on_any: i64 = 0
         on_all: i64 = bars | MARKS
         for place in range(start, end):
@@ -105,7 +105,7 @@ class CardConstraints:
             if cells[place] & mark:
                 card = (cells[place] & CODE) - FIRST_CODE
                 known.append(card)
-                word |= bars & ~self._naming(seat, card)
+                word |= bars & ~self._notes_naming(seat, card)
             on_any |= word
             on_all &= word
         shared = on_all | on_any & NOTES & ~bars
@@ -117,7 +117,7 @@ class CardConstraints:
     def mix_unseen(self, cells: vec[i64], start: i64, end: i64, seat: i64) -> None:
         """`seat` can no longer tell apart those of these cells that it has not seen."""
         mark = 1 << (MARK_SHIFT + seat)
-        bars = self._bars(seat)
+        bars = self._barring_notes(seat)
         on_any: i64 = 0
         on_all: i64 = bars | MARKS
         for place in range(start, end):
@@ -144,8 +144,8 @@ class CardConstraints:
         card's is loosened to cover for it.
         """
         card = (cells[place] & CODE) - FIRST_CODE
-        bars = self._bars(seat)
-        naming = self._naming(seat, card)
+        bars = self._barring_notes(seat)
+        naming = self._notes_naming(seat, card)
         required = naming & ~bars if self._layout.copies[card] == 1 else 0
         candidates: list[int] = []
         chosen = place
@@ -173,7 +173,7 @@ class CardConstraints:
         self.exchange_words(cells[chosen], cells[place], seat)
         self.learn(cells[place], seat, covering)
 
-    def settle_twins(
+    def order_equal_cards(
         self, cells: vec[i64], start: i64, end: i64, place: i64, seat: i64, shown_to: i64
     ) -> None:
         """Choose which of the equal cards that `seat` knows it takes the one at `place` to be.
@@ -203,14 +203,14 @@ class CardConstraints:
     def _says_more(self, first: i64, second: i64, seat: i64) -> bool:
         return self.word(first, seat) > self.word(second, seat)
 
-    def _bars(self, seat: i64) -> i64:
+    def _barring_notes(self, seat: i64) -> i64:
         bits: i64 = 0
         for number, note in enumerate(self.notes[seat]):
             if note.barred:
                 bits |= note_bit(number)
         return bits
 
-    def _naming(self, seat: i64, card: i64) -> i64:
+    def _notes_naming(self, seat: i64, card: i64) -> i64:
         bits: i64 = 0
         for number, note in enumerate(self.notes[seat]):
             if note.cards.find(card) >= 0:

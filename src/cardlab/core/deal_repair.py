@@ -52,12 +52,12 @@ class _Repair:
     def __init__(self, view: Any, rng: Rng) -> None:
         self._view, self._rng = view, rng
         self._trial = view.known._blank()
-        self._dealer = view._sketch(self._trial, rng)
+        self._sampler = view._deal_hidden(self._trial, rng)
         # A completed state has its hands sorted, so the swaps are made in a copy that never is.
         self._deal = TableStorage(view.table.layout)
         self._deal.copy_cells(self._trial.table)
-        self._places = list(self._dealer.places)
-        self._in_play = self._places[self._dealer.in_deck :] or self._places
+        self._places = list(self._sampler.places)
+        self._in_play = self._places[self._sampler.in_deck :] or self._places
         self._counting = False
         self._lines = 0
         self.tries = 0
@@ -78,11 +78,11 @@ class _Repair:
 
     def mix(self, state: Any) -> None:
         """Walk at random among possible deals, which evens out their chances, and keep the last."""
-        state._become(self._trial)
+        state._copy_from(self._trial)
         for _ in range(_MIXING_SWAPS_A_CARD * len(self._places)):
             swaps = self._swap()
             if self._is_possible():
-                state._become(self._trial)
+                state._copy_from(self._trial)
             else:
                 self._undo(swaps)
 
@@ -92,7 +92,7 @@ class _Repair:
         made: list[tuple[int, int]] = []
         for _ in range(1 + rng.below(2)):
             first, second = rng.choice(self._in_play), rng.choice(self._places)
-            if not self._dealer.swap(self._deal, first, second):
+            if not self._sampler.swap(self._deal, first, second):
                 self._undo(made)
                 return []
             made.append((first, second))
@@ -100,13 +100,13 @@ class _Repair:
 
     def _undo(self, swaps: list[tuple[int, int]]) -> None:
         for first, second in reversed(swaps):
-            self._dealer.swap(self._deal, first, second)
+            self._sampler.swap(self._deal, first, second)
 
     def _is_possible(self) -> bool:
         trial = self._trial
-        self._view._outline(trial)
+        self._view._copy_known(trial)
         trial.table.copy_cells(self._deal)
-        self._view._complete(trial, self._dealer, self._rng)
+        self._view._finish_deal(trial, self._sampler, self._rng)
         self.tries += 1
         self._lines, self._counting = 0, True
         possible = trial.is_possible()

@@ -21,7 +21,7 @@ from cardlab.core.layout import (
 )
 from cardlab.core.rng import Rng
 from cardlab.core.table_storage import TableStorage
-from cardlab.core.unordered_zones import clues_of
+from cardlab.core.unordered_zones import constraints_of
 
 _MOST_COUNTED: Final = 2_000_000
 
@@ -89,7 +89,7 @@ class DealSampler:
         """Make a table that has been dealt a true one, that `masked` could be a view of."""
         self._make_true(table)
         if masked.notes:
-            clues_of(table).notes[self._seat] = masked.notes
+            constraints_of(table).notes[self._seat] = masked.notes
 
     def _swap_bound(self, first: int, second: int) -> bool:
         allowed_at = self._allowed_at
@@ -174,7 +174,7 @@ class DealSampler:
         return vec[i64]([place for group in groups for place in group])
 
     def _make_true(self, table: TableStorage) -> None:
-        """Number the cards, move the viewer's notes from cells to clues, and sort the hands."""
+        """Number the cards, make constraints of the viewer's notes, and sort the hands."""
         layout = table.layout
         cells = table.cells
         number: i64 = 0
@@ -192,7 +192,7 @@ class DealSampler:
                 cell = cell & ~NOTES | number << ID_SHIFT
                 number += 1
                 if word:
-                    clues_of(table).set_word(cell, self._seat, word)
+                    constraints_of(table).set_word(cell, self._seat, word)
                 place = source
                 while not ordered and place > start and cells[place - 1] & CODE > cell & CODE:
                     cells[place] = cells[place - 1]

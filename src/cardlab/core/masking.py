@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from cardlab.core.card_constraints import CardConstraints
 from cardlab.core.layout import CODE, FIRST_CODE, HIDDEN_CODE, MARK_SHIFT, MARKS, NOTES, OPEN, TAGS
-from cardlab.core.table_storage import JOURNAL, NO_NOTES, TableStorage
+from cardlab.core.table_storage import CHANGE_LOG_SIZE, NO_NOTES, TableStorage
 
 _ZONE_BITS: Final = 60
 
@@ -16,7 +16,7 @@ _ZONE_BITS: Final = 60
 def mask_all(masked: TableStorage, true: TableStorage, seat: i64) -> None:
     """Make `masked` the whole of what `seat` knows of `true`."""
     layout = true.layout
-    source, target, clues = true.cells, masked.cells, true.clues
+    source, target, constraints = true.cells, masked.cells, true.constraints
     own = 1 << (MARK_SHIFT + seat)
     _count_none_seen(masked)
     for zone in range(layout.zones):
@@ -29,7 +29,7 @@ def mask_all(masked: TableStorage, true: TableStorage, seat: i64) -> None:
         if not layout.ordered[zone]:
             _mask_unordered(masked, true, zone, seat)
             continue
-        if zone == 0 and clues is None:  # most of the cards, and nearly always all unseen
+        if zone == 0 and constraints is None:  # most of the cards, and nearly always all unseen
             marked: i64 = 0
             for place in range(size):
                 marked |= source[place]
@@ -40,28 +40,28 @@ def mask_all(masked: TableStorage, true: TableStorage, seat: i64) -> None:
             cell = source[place]
             if cell & own:
                 _count(masked, cell, -1)
-            target[place] = _masked(cell, own, clues, seat)
+            target[place] = _masked(cell, own, constraints, seat)
     _copy_notes(masked, true, seat)
 
 
 def mask_changes(masked: TableStorage, true: TableStorage, seat: i64, since: i64) -> None:
     """Bring up to date a `masked` that was right when `true.changes` was `since`."""
-    if true.changes - since > JOURNAL:
+    if true.changes - since > CHANGE_LOG_SIZE:
         mask_all(masked, true, seat)
         return
     layout = true.layout
-    source, target, clues = true.cells, masked.cells, true.clues
+    source, target, constraints = true.cells, masked.cells, true.constraints
     # Each look at a vec through an attribute would count a reference, and uncount it.
     sizes, counts, true_sizes, true_counts = masked.sizes, masked.counts, true.sizes, true.counts
-    journal, zone_of, ordered = true.journal, layout.zone_of, layout.ordered
+    change_log, zone_of, ordered = true.change_log, layout.zone_of, layout.ordered
     own = 1 << (MARK_SHIFT + seat)
     rewritten: i64 = 0  # a bit for each of the first few unordered zones
     for change in range(since, true.changes):
-        place = journal[change & (JOURNAL - 1)]
+        place = change_log[change & (CHANGE_LOG_SIZE - 1)]
         zone = zone_of[place]
         if ordered[zone]:
             old = target[place]
-            new = _masked(source[place], own, clues, seat)
+            new = _masked(source[place], own, constraints, seat)
             if old == new and new != 0:
                 continue
             target[place] = new
@@ -81,7 +81,7 @@ def mask_changes(masked: TableStorage, true: TableStorage, seat: i64, since: i64
             _mask_unordered(masked, true, zone, seat)
         sizes[zone] = true_sizes[zone]
         counts[zone] = true_counts[zone]
-    if clues is not None:
+    if constraints is not None:
         _copy_notes(masked, true, seat)
 
 
@@ -93,18 +93,18 @@ def recount(masked: TableStorage) -> None:
 
 
 def _copy_notes(masked: TableStorage, true: TableStorage, seat: i64) -> None:
-    clues = true.clues
-    if clues is not None:
-        masked.notes = clues.notes[seat]
+    constraints = true.constraints
+    if constraints is not None:
+        masked.notes = constraints.notes[seat]
     elif masked.notes is not NO_NOTES:
         masked.notes = NO_NOTES
 
 
-def _masked(cell: i64, own: i64, clues: CardConstraints | None, seat: i64) -> i64:
+def _masked(cell: i64, own: i64, constraints: CardConstraints | None, seat: i64) -> i64:
     if cell & own or cell == 0:
         return cell & (CODE | MARKS | TAGS)
     hidden = cell & (MARKS | TAGS) | HIDDEN_CODE
-    return hidden if clues is None else hidden | clues.word(cell, seat) & NOTES
+    return hidden if constraints is None else hidden | constraints.word(cell, seat) & NOTES
 
 
 def _mask_unordered(masked: TableStorage, true: TableStorage, zone: i64, seat: i64) -> None:
@@ -113,7 +113,7 @@ def _mask_unordered(masked: TableStorage, true: TableStorage, zone: i64, seat: i
     start = layout.start[zone]
     own = 1 << (MARK_SHIFT + seat)
     audience = layout.audience[zone] << MARK_SHIFT
-    clues = true.clues
+    constraints = true.constraints
     for source in range(start, start + true.sizes[zone]):
         cell = true.cells[source]
         if cell & OPEN:
@@ -121,7 +121,7 @@ def _mask_unordered(masked: TableStorage, true: TableStorage, zone: i64, seat: i
         else:
             # The true marks could tell which hidden card a third seat once saw.
             shown = (cell & (CODE | own) if cell & own else HIDDEN_CODE) | audience
-            cell = shown if clues is None else shown | clues.word(cell, seat) & ~own
+            cell = shown if constraints is None else shown | constraints.word(cell, seat) & ~own
         _count(masked, cell, -1)
         place = source
         while place > start and _comes_before(cell, masked.cells[place - 1]):

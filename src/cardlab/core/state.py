@@ -292,7 +292,7 @@ class State:
             raise ValueError("a view has no views of its own; imagine a state from it")
         known = self._blank()
         known._viewer = seat
-        known._copy_outline(self)
+        known._copy_all_but_table(self)
         mask_all(known.table, self.table, seat)
         known.table.events.hear(self.table.events, seat, 0)
         return View(known)
@@ -303,7 +303,7 @@ class State:
         if self._viewer != NONE:
             return cast(State, restore_state(self.game, snapshot(self)))
         twin = self._blank()
-        twin._become(self)
+        twin._copy_from(self)
         twin._history.copy_from(self._history)
         return twin
 
@@ -337,9 +337,9 @@ class State:
             self._open_round()
 
     @final
-    def _become(self, source: State) -> None:
+    def _copy_from(self, source: State) -> None:
         """Copy all of a full state but its list of moves."""
-        self._copy_outline(source)
+        self._copy_all_but_table(source)
         self.copy_secrets(source)
         self.table.copy_from(source.table)
         self.chance.copy_from(source.chance)
@@ -350,7 +350,7 @@ class State:
         self._stacked = source._stacked
 
     @final
-    def _copy_outline(self, source: State) -> None:
+    def _copy_all_but_table(self, source: State) -> None:
         """Copy all that is public but the table."""
         self.turn = source.turn
         self.round = source.round
@@ -398,7 +398,7 @@ class View:
         self.known: Final[State] = known
         self.table: Final[Table] = known.table
         self.seat: Final[i64] = known._viewer
-        self.dealer: DealSampler | None = None
+        self.sampler: DealSampler | None = None
 
     def __getattr__(self, name: str) -> Any:
         if name in ("game", "seats", "round"):
@@ -510,29 +510,29 @@ class View:
     def _draw(self, state: State, rng: Rng, draws: i64) -> bool:
         """Imagine deals into `state` until one is possible. Return False if none of `draws` is."""
         for _ in range(draws):
-            self._complete(state, self._sketch(state, rng), rng)
+            self._finish_deal(state, self._deal_hidden(state, rng), rng)
             if state.is_possible():
                 return True
         return False
 
-    def _sketch(self, state: State, rng: Rng) -> DealSampler:
+    def _deal_hidden(self, state: State, rng: Rng) -> DealSampler:
         """Start to imagine, into a state that may be a used one. Its cards may still be swapped."""
-        dealer = self.dealer
-        if dealer is None:
-            dealer = self.dealer = DealSampler(self.table, self.seat)
-        self._outline(state)
-        dealer.deal(state.table, self.table, rng)
-        return dealer
+        sampler = self.sampler
+        if sampler is None:
+            sampler = self.sampler = DealSampler(self.table, self.seat)
+        self._copy_known(state)
+        sampler.deal(state.table, self.table, rng)
+        return sampler
 
-    def _outline(self, state: State) -> None:
+    def _copy_known(self, state: State) -> None:
         """Give `state` all that this view holds but its cards."""
         state._history.size = 0
         state.copy_secrets(self.known)  # a view's are those of a new state
-        state._copy_outline(self.known)
+        state._copy_all_but_table(self.known)
         state.table.events.copy_from(self.table.events)
 
-    def _complete(self, state: State, dealer: DealSampler, rng: Rng) -> None:
-        dealer.settle(state.table, self.table)
+    def _finish_deal(self, state: State, sampler: DealSampler, rng: Rng) -> None:
+        sampler.settle(state.table, self.table)
         state._seed_low = rng.word()
         state._seed_high = rng.word()
         state.table.rng.restart(state._seed_low, state._seed_high, 1, 0)

@@ -8,7 +8,7 @@ from typing import Any
 from cardlab.core.attributes import own_fields
 from cardlab.core.card_constraints import Constraint
 from cardlab.core.masking import recount
-from cardlab.core.unordered_zones import clues_of
+from cardlab.core.unordered_zones import constraints_of
 
 _SCALARS = (
     "turn",
@@ -29,7 +29,7 @@ def _arrays(state: Any) -> list[Any]:
 
 def snapshot(state: Any) -> dict[str, Any]:
     table = state.table
-    clues = table.clues
+    constraints = table.constraints
     attributes = {name: getattr(state, name) for name in _SCALARS} | own_fields(state, False)
     if state._viewer < 0:
         attributes |= own_fields(state, True)
@@ -40,7 +40,8 @@ def snapshot(state: Any) -> dict[str, Any]:
         "logs": (table.events.log.to_list(), state._history.to_list()),
         "round_start": table.events.round_start,
         "notes": _unpacked(table.notes),
-        "clues": clues and (list(clues.words), [_unpacked(notes) for notes in clues.notes]),
+        "constraints": constraints
+        and (list(constraints.words), [_unpacked(notes) for notes in constraints.notes]),
     }
 
 
@@ -59,11 +60,11 @@ def restore_state(game: Any, data: dict[str, Any]) -> Any:
             log.add(item)
     table.events.round_start = data["round_start"]
     table.notes = _packed(data["notes"])
-    if data["clues"]:
-        clues = clues_of(table)
-        for index, word in enumerate(data["clues"][0]):
-            clues.words[index] = word
-        clues.notes = [_packed(notes) for notes in data["clues"][1]]
+    if data["constraints"]:
+        constraints = constraints_of(table)
+        for index, word in enumerate(data["constraints"][0]):
+            constraints.words[index] = word
+        constraints.notes = [_packed(notes) for notes in data["constraints"][1]]
     if state._viewer >= 0:
         recount(table)
     return state

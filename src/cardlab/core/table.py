@@ -47,7 +47,7 @@ class Table(TableStorage):
         self.unwatched = False  # no view of it will be taken, so inferences need not be kept
         self._in_move = False
         self._logging = False
-        self._transit: PassingCards | None = None
+        self._passing: PassingCards | None = None
 
     # Moving
 
@@ -209,7 +209,7 @@ class Table(TableStorage):
         for place in range(start, start + self.sizes[zone]):
             for seat in range(layout.seats):
                 if self.cells[place] and not self.has_seen(seat, place):
-                    unordered_zones.clues_of(self).rule_out(self.cells[place], seat, barred)
+                    unordered_zones.constraints_of(self).rule_out(self.cells[place], seat, barred)
         self.touch_all()
 
     def set_tag(self, place: i64, tag: i64) -> None:
@@ -234,7 +234,7 @@ class Table(TableStorage):
         """Take back what seats saw of cards that came into their own zones and have gone on."""
         if self._logging:
             log = self._current()
-            self._logging, self._transit = False, None
+            self._logging, self._passing = False, None
             if log.passed:
                 self._repeat_unseen(log)
             self.layout.spare_logs.append(log)
@@ -254,7 +254,7 @@ class Table(TableStorage):
             cells[index] = (pack[index] + FIRST_CODE) | index << ID_SHIFT
         self.sizes[DECK] = total
         self.counts[DECK] = total
-        self.clues = None
+        self.constraints = None
         self._permute(0, total)
 
     def stack(self, cards: list[int]) -> None:
@@ -280,7 +280,7 @@ class Table(TableStorage):
             for place in range(layout.start[zone], layout.start[zone] + self.sizes[zone]):
                 if self.cells[place]:
                     self.cells[place] |= seen
-        self.clues = None
+        self.constraints = None
         self.touch_all()
 
     def copy_from(self, other: Table) -> None:
@@ -337,13 +337,13 @@ class Table(TableStorage):
         return True
 
     def _current(self) -> PassingCards:
-        log = self._transit
+        log = self._passing
         if log is None:
             try:  # another thread may take the last
                 log = cast(PassingCards, self.layout.spare_logs.pop())
             except IndexError:
                 log = PassingCards(self.layout)
-            self._transit = log
+            self._passing = log
         return log
 
     def _start_log(self, source: i64, target: i64) -> None:
@@ -466,7 +466,7 @@ class Table(TableStorage):
         if self.layout.ordered[zone]:
             self._write(place, self._seen(cell, seats))
         else:
-            unordered_zones.point_out(self, zone, place, seats)
+            unordered_zones.show_one_card(self, zone, place, seats)
             unordered_zones.record_showing(self, zone, place, seats, seats | self.audience[zone])
             self.touch(place)
             seats |= self.audience[zone]
@@ -482,7 +482,7 @@ class Table(TableStorage):
                 if self.cells[place]:
                     self._show(place, seats)
             return
-        unordered_zones.lay_open(self, zone, seats)
+        unordered_zones.show_whole_zone(self, zone, seats)
         if self.narrates_shows:
             witnesses = seats | self.audience[zone]
             for place in range(start, end):
@@ -490,14 +490,14 @@ class Table(TableStorage):
 
     def _seen(self, cell: i64, seats: i64) -> i64:
         """Return `cell`, from an ordered zone, as it is once `seats` have seen it."""
-        if self.clues is not None:
-            self._learn(self.clues, cell, seats)
+        if self.constraints is not None:
+            self._learn(self.constraints, cell, seats)
         return cell | seats << MARK_SHIFT
 
-    def _learn(self, clues: CardConstraints, cell: i64, seats: i64) -> None:
+    def _learn(self, constraints: CardConstraints, cell: i64, seats: i64) -> None:
         for seat in range(self.layout.seats):
             if seats >> seat & 1:
-                clues.learn(cell, seat, clues.word(cell, seat))
+                constraints.learn(cell, seat, constraints.word(cell, seat))
 
     def _write(self, place: i64, cell: i64) -> None:
         self.cells[place] = cell

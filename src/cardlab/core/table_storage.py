@@ -11,7 +11,7 @@ from cardlab.core.card_constraints import CardConstraints, Constraint
 from cardlab.core.errors import RulesError
 from cardlab.core.layout import CODE, FIRST_CODE, MARK_SHIFT, MARKS, TAG_SHIFT, TAGS, Layout
 
-JOURNAL: Final = 64
+CHANGE_LOG_SIZE: Final = 64
 NO_NOTES: Final[tuple[Constraint, ...]] = ()
 
 
@@ -26,9 +26,9 @@ class TableStorage:
         # The seats that see a card arrive in each zone. It leaves out owners who are not looking.
         self.audience = layout.audience
 
-        # On the true table: every seat's clues, and the last few places that changed.
-        self.clues: CardConstraints | None = None
-        self.journal: Final = vec[i64]([0] * JOURNAL)
+        # On the true table: every seat's constraints, and the last few places that changed.
+        self.constraints: CardConstraints | None = None
+        self.change_log: Final = vec[i64]([0] * CHANGE_LOG_SIZE)
         self.changes: i64 = 0
         self.unread_change: i64 = -1
 
@@ -107,7 +107,7 @@ class TableStorage:
         """Record that a place changed. In an unordered zone one place stands for all."""
         if place != self.unread_change:
             self.unread_change = place
-            self.journal[self.changes & (JOURNAL - 1)] = place
+            self.change_log[self.changes & (CHANGE_LOG_SIZE - 1)] = place
             self.changes += 1
 
     def read_changes(self) -> i64:
@@ -116,19 +116,19 @@ class TableStorage:
         return self.changes
 
     def touch_all(self) -> None:
-        self.changes += JOURNAL + 1
+        self.changes += CHANGE_LOG_SIZE + 1
 
     def copy_cells(self, other: TableStorage) -> None:
-        """Hold the same cards and clues as `other`."""
+        """Hold the same cards and constraints as `other`."""
         for zone in range(self.layout.zones):
             start = self.layout.start[zone]
             for place in range(start, start + max(self.sizes[zone], other.sizes[zone])):
                 self.cells[place] = other.cells[place]
             self.sizes[zone] = other.sizes[zone]
             self.counts[zone] = other.counts[zone]
-        clues, own = other.clues, self.clues
-        if clues is not None and own is not None:
-            own.copy_from(clues)
+        constraints, own = other.constraints, self.constraints
+        if constraints is not None and own is not None:
+            own.copy_from(constraints)
         else:
-            self.clues = None if clues is None else clues.copy()
+            self.constraints = None if constraints is None else constraints.copy()
         self.touch_all()

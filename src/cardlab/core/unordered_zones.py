@@ -13,12 +13,12 @@ from cardlab.core.layout import CODE, FIRST_CODE, MARK_SHIFT, MARKS, OPEN, TAGS
 from cardlab.core.table_storage import TableStorage
 
 
-def clues_of(table: TableStorage) -> CardConstraints:
-    """Return a table's clues, starting them if this is the first."""
-    clues = table.clues
-    if clues is None:
-        clues = table.clues = CardConstraints(table.layout)
-    return clues
+def constraints_of(table: TableStorage) -> CardConstraints:
+    """Return a table's constraints, starting them if this is the first."""
+    constraints = table.constraints
+    if constraints is None:
+        constraints = table.constraints = CardConstraints(table.layout)
+    return constraints
 
 
 def insert(table: TableStorage, zone: i64, cell: i64) -> i64:
@@ -30,10 +30,10 @@ def insert(table: TableStorage, zone: i64, cell: i64) -> i64:
     if marks >> MARK_SHIFT == layout.everyone:
         cell |= OPEN
         bystanders = 0
-    if bystanders or table.clues is not None:
-        clues = clues_of(table)
+    if bystanders or table.constraints is not None:
+        constraints = constraints_of(table)
         for seat in range(layout.seats):
-            clues.set_word(cell, seat, clues.word(cell, seat) & ~MARKS | bystanders)
+            constraints.set_word(cell, seat, constraints.word(cell, seat) & ~MARKS | bystanders)
     start = layout.start[zone]
     place = start + table.sizes[zone] - 1
     while place > start and table.cells[place - 1] & CODE > cell & CODE:
@@ -44,7 +44,7 @@ def insert(table: TableStorage, zone: i64, cell: i64) -> i64:
     return place
 
 
-def point_out(table: TableStorage, zone: i64, place: i64, seats: i64) -> None:
+def show_one_card(table: TableStorage, zone: i64, place: i64, seats: i64) -> None:
     """Let `seats` see the card at `place`. A seat that knows an equal card takes it for that."""
     layout = table.layout
     cells = table.cells
@@ -62,19 +62,19 @@ def point_out(table: TableStorage, zone: i64, place: i64, seats: i64) -> None:
         known = start
         while known < end and cells[known] & (CODE | mark) != code | mark:
             known += 1
-        clues = table.clues
+        constraints = table.constraints
         if known < end:
             cells[known] &= ~mark
-            if clues is not None:
-                clues.exchange_words(cells[known], cells[place], seat)
-        elif clues is not None:
-            clues.single_out(cells, start, end, place, seat)
+            if constraints is not None:
+                constraints.exchange_words(cells[known], cells[place], seat)
+        elif constraints is not None:
+            constraints.single_out(cells, start, end, place, seat)
         cells[place] |= mark
-    clues = table.clues
-    if clues is not None and layout.copies[code - FIRST_CODE] > 1:
+    constraints = table.constraints
+    if constraints is not None and layout.copies[code - FIRST_CODE] > 1:
         for seat in range(layout.seats):
             if (seats | layout.audience[zone]) >> seat & 1:
-                clues.settle_twins(cells, start, end, place, seat, seats)
+                constraints.order_equal_cards(cells, start, end, place, seat, seats)
 
 
 def record_showing(table: TableStorage, zone: i64, place: i64, seats: i64, witnesses: i64) -> None:
@@ -83,33 +83,33 @@ def record_showing(table: TableStorage, zone: i64, place: i64, seats: i64, witne
     if seats | table.audience[zone] == layout.everyone:
         table.cells[place] |= OPEN
         return
-    clues = clues_of(table)
+    constraints = constraints_of(table)
     cell = table.cells[place]
     for seat in range(layout.seats):
         if witnesses >> seat & 1:
-            clues.set_word(cell, seat, clues.word(cell, seat) | seats << MARK_SHIFT)
+            constraints.set_word(cell, seat, constraints.word(cell, seat) | seats << MARK_SHIFT)
 
 
-def lay_open(table: TableStorage, zone: i64, seats: i64) -> None:
+def show_whole_zone(table: TableStorage, zone: i64, seats: i64) -> None:
     """Let `seats` see every card of a zone, while everyone watches them do so."""
     layout = table.layout
     cells = table.cells
     start = layout.start[zone]
     end = start + table.sizes[zone]
-    clues = table.clues
+    constraints = table.constraints
     for seat in range(layout.seats):
-        if clues is not None and seats >> seat & 1:
+        if constraints is not None and seats >> seat & 1:
             covering: i64 = 0
             seen_all: i64 = MARKS
             for place in range(start, end):
                 if not table.has_seen(seat, place):
-                    covering |= clues.word(cells[place], seat)
-                    seen_all &= clues.word(cells[place], seat)
+                    covering |= constraints.word(cells[place], seat)
+                    seen_all &= constraints.word(cells[place], seat)
             for place in range(start, end):
                 if not table.has_seen(seat, place):
                     # The faces do not say which of these cards a third seat once saw.
-                    clues.set_word(cells[place], seat, seen_all)
-                    clues.learn(cells[place], seat, covering)
+                    constraints.set_word(cells[place], seat, seen_all)
+                    constraints.learn(cells[place], seat, covering)
     for place in range(start, end):
         cells[place] |= seats << MARK_SHIFT
         record_showing(table, zone, place, seats, layout.everyone)
@@ -125,18 +125,18 @@ def lose_track(table: TableStorage, zone: i64, seats: i64) -> None:
     known: i64 = 0
     for place in range(start, end):
         known |= cells[place] & marks
-    if known == 0 and table.clues is None:
+    if known == 0 and table.constraints is None:
         return
-    clues = clues_of(table)
+    constraints = constraints_of(table)
     bystanders = (table.layout.everyone & ~table.layout.audience[zone]) << MARK_SHIFT
     for seat in range(table.layout.seats):
         for place in range(start, end):
             if cells[place] & OPEN:  # about to be cleared, but some seats go on knowing the card
-                clues.set_word(cells[place], seat, bystanders)
+                constraints.set_word(cells[place], seat, bystanders)
         if seats >> seat & 1:
-            clues.lose_track(cells, start, end, seat)
+            constraints.lose_track(cells, start, end, seat)
         for place in range(start, end):
-            clues.set_word(cells[place], seat, clues.word(cells[place], seat) & ~marks)
+            constraints.set_word(cells[place], seat, constraints.word(cells[place], seat) & ~marks)
     for place in range(start, end):
         cells[place] &= ~(marks | OPEN)
     table.touch_all()
@@ -144,11 +144,11 @@ def lose_track(table: TableStorage, zone: i64, seats: i64) -> None:
 
 def mix_unseen(table: TableStorage, zone: i64) -> None:
     """A zone's owner is not looking, and cannot tell which of the new cards in it is which."""
-    clues = table.clues
+    constraints = table.constraints
     start = table.layout.start[zone]
     for seat in range(table.layout.seats):
-        if clues is not None and table.layout.audience[zone] >> seat & 1:
-            clues.mix_unseen(table.cells, start, start + table.sizes[zone], seat)
+        if constraints is not None and table.layout.audience[zone] >> seat & 1:
+            constraints.mix_unseen(table.cells, start, start + table.sizes[zone], seat)
 
 
 def prepare_to_leave(table: TableStorage, zone: i64, place: i64, seats: i64) -> None:
@@ -156,7 +156,7 @@ def prepare_to_leave(table: TableStorage, zone: i64, place: i64, seats: i64) -> 
     layout = table.layout
     if table.audience[zone] != layout.audience[zone]:
         mix_unseen(table, zone)
-    point_out(table, zone, place, seats)
+    show_one_card(table, zone, place, seats)
     blind = layout.everyone & ~(seats | layout.audience[zone])
     if blind and not (table.sizes[zone] == 1 and table.cells[place] & OPEN):
         lose_track(table, zone, blind)

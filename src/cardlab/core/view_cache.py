@@ -25,9 +25,9 @@ class ViewCache:
         """Return the view, valid until the next call."""
         view = self._view
         table = self._state.table
-        view.known._copy_outline(self._state)
-        if view.dealer is not None:
-            view.dealer = None
+        view.known._copy_all_but_table(self._state)
+        if view.sampler is not None:
+            view.sampler = None
         if table.changes != self._changes:
             mask_changes(view.table, table, view.seat, self._changes)
             self._changes = table.read_changes()

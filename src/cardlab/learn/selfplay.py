@@ -42,7 +42,7 @@ class SelfPlay:
     def __init__(self, game: Any, guide: Any, params: dict[str, Any], seed: object) -> None:
         rng = Rng(seed)
         evaluator = ModelEvaluator(game, params | {"depth": 1}) if params["model"] else None
-        judge = None if evaluator is None else evaluator.judge
+        judge = None if evaluator is None else evaluator.inference
         advice, root = CheckedGuide(guide, params), game.start().view(0)
         self._rng: Final = rng
         self._evaluator: Final = evaluator
@@ -70,7 +70,7 @@ class SelfPlay:
         """Play whole stretches until so many views have been recorded."""
         world = self._world
         while self.positions < positions and self.games < positions:
-            if self.games == 0 or not world.carry_on():
+            if self.games == 0 or not world.resume():
                 world.start_game(self.games)
                 self.games += 1
             while not world.ended:
@@ -88,7 +88,7 @@ class SelfPlay:
         if self._evaluator is None:
             scores = self._imitate(view, actions)
         else:
-            scores = self._evaluator.judge.appraise(view, actions if choice else [])
+            scores = self._evaluator.inference.evaluate(view, actions if choice else [])
         value = scores.pop(0)
         if settled or compared:
             if settled:

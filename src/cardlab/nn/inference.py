@@ -63,7 +63,7 @@ class Inference:
     def __reduce__(self) -> tuple[object, ...]:
         return Inference, self._recipe
 
-    def appraise(self, view: View, actions: list[int]) -> list[float]:
+    def evaluate(self, view: View, actions: list[int]) -> list[float]:
         """Return a view's value, then a score for each of `actions`, which the encoder has listed.
 
         The difference between two scores is what the seat should gain by the one over the other.
@@ -80,7 +80,7 @@ class Inference:
         actions = self.encoder.actions(view)
         if len(actions) == 1:
             return actions[0]
-        scores = self.appraise(view, actions)
+        scores = self.evaluate(view, actions)
         best: i64 = 1
         for index in range(2, len(scores)):
             if scores[index] > scores[best]:

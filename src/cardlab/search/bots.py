@@ -61,11 +61,11 @@ class SearchingBot(Bot):
 
     def __init__(self) -> None:
         params = self.params
-        self._advice: Final = CheckedGuide(self.make_guide(), params)
+        self._guide: Final = CheckedGuide(self.make_guide(), params)
         evaluator = ModelEvaluator(self.game, params) if params.get("model") else None
-        judge = evaluator.judge if evaluator is not None and params["policy"] else None
+        inference = evaluator.inference if evaluator is not None and params["policy"] else None
         self._evaluator: Final = evaluator
-        self._players: Final = PlayoutBots(self.game, params["playout"], judge)
+        self._players: Final = PlayoutBots(self.game, params["playout"], inference)
         self._budget: Final = SearchBudget(params["simulations"], params["ms"])
         trusted = self._players.trusted or evaluator is not None
         self._caution: Final[float] = params["caution"] if trusted else 0.0
@@ -85,23 +85,23 @@ class SearchingBot(Bot):
         rng: Rng = self.rng
         self._players.begin(rng.word(), rng.word(), 0)
         if not self._mirror:
-            self._players.judged = 1 << view.seat
-        scorecard = self._scorecard(view)
-        if len(scorecard.candidates) == 1:
-            return scorecard.candidates[0].action
-        self._search(Playout(view, self._advice, self._players, rng, self._perfect_info), scorecard)
-        return scorecard.best(self._caution)
+            self._players.model_seats = 1 << view.seat
+        stats = self._new_stats(view)
+        if len(stats.candidates) == 1:
+            return stats.candidates[0].action
+        self._search(Playout(view, self._guide, self._players, rng, self._perfect_info), stats)
+        return stats.best(self._caution)
 
-    def _scorecard(self, view: View) -> MoveStats:
+    def _new_stats(self, view: View) -> MoveStats:
         return MoveStats(self._candidates(view))
 
-    def _search(self, world: Playout, scorecard: MoveStats) -> None:
+    def _search(self, playout: Playout, stats: MoveStats) -> None:
         raise NotImplementedError
 
     @final
     def _candidates(self, view: View) -> list[int]:
         """Return the shortlist, after the playout bot's own move if that means anything."""
-        actions = self._advice.shortlist(view)
+        actions = self._guide.shortlist(view)
         if actions and not self._players.trusted:
             return actions
         own = self._players.act(view)
@@ -133,38 +133,38 @@ class SearchBot(SearchingBot):
         *MODEL_PARAMETERS,
     )
 
-    def _scorecard(self, view: View) -> MoveStats:
+    def _new_stats(self, view: View) -> MoveStats:
         if self._evaluator is not None:
-            return self._evaluator.scorecard(view)
+            return self._evaluator.stats(view)
         if self.params["breadth"] == 1:
             return MoveStats([self._players.act(view)])
         return MoveStats(self._candidates(view))
 
-    def _search(self, world: Playout, scorecard: MoveStats) -> None:
-        deals: i64 = max(self._budget.simulations // len(scorecard.candidates), 1)
+    def _search(self, playout: Playout, stats: MoveStats) -> None:
+        deals: i64 = max(self._budget.simulations // len(stats.candidates), 1)
         if self.params["deals"] and not self.params["ms"]:
             deals = self.params["deals"]
         errors: float = self.params["prune"]
         evaluator = self._evaluator
         next_look: i64 = _DEALS_A_BATCH
-        dealt, world = world, world.twin()
+        dealt, playout = playout, playout.twin()
         for deal in range(deals):
             dealt.deal(deal)
-            for candidate in scorecard.candidates:
-                world.copy_deal(dealt, deal)
-                world.play(candidate.action)
+            for candidate in stats.candidates:
+                playout.copy_deal(dealt, deal)
+                playout.play(candidate.action)
                 if evaluator is None:
-                    world.play_out()
-                    scorecard.record(candidate, world.values[world.seat])
+                    playout.play_out()
+                    stats.record(candidate, playout.values[playout.seat])
                 else:
-                    evaluator.finish(world)
+                    evaluator.finish(playout)
             done = self._budget.out_of_time() or deal + 1 == deals
             if evaluator is not None and (done or (deal + 1) % _DEALS_A_BATCH == 0):
-                evaluator.record(scorecard)
+                evaluator.record(stats)
             if errors and deal + 1 == next_look and not done:
                 next_look += _DEALS_A_BATCH * (1 + next_look // (4 * _DEALS_A_BATCH))
-                scorecard.prune(errors)
-            if done or len(scorecard.candidates) == 1:
+                stats.prune(errors)
+            if done or len(stats.candidates) == 1:
                 break
 
 
@@ -193,28 +193,28 @@ class IsmctsBot(SearchingBot):
         ),
     )
 
-    def _search(self, world: Playout, scorecard: MoveStats) -> None:
+    def _search(self, playout: Playout, stats: MoveStats) -> None:
         exploration: float = self.params["exploration"]
         patience: i64 = self.params["patience"] if self._players.trusted else 1
         tree = SearchTree(exploration)
         for _ in range(self._budget.simulations):
-            candidate = scorecard.most_promising(exploration)
-            world.deal(candidate.deals)
-            world.play(candidate.action)
-            self._descend(world, tree, patience)
-            world.play_out()
-            tree.back_up(world.values)
-            scorecard.record(candidate, world.values[world.seat])
+            candidate = stats.most_promising(exploration)
+            playout.deal(candidate.deals)
+            playout.play(candidate.action)
+            self._descend(playout, tree, patience)
+            playout.play_out()
+            tree.back_up(playout.values)
+            stats.record(candidate, playout.values[playout.seat])
             if self._budget.out_of_time():
                 break
 
     @final
-    def _descend(self, world: Playout, tree: SearchTree, patience: i64) -> None:
-        while not world.ended:
-            view = world.view()
+    def _descend(self, playout: Playout, tree: SearchTree, patience: i64) -> None:
+        while not playout.ended:
+            view = playout.view()
             node = tree.visit(view.key_hash())
             if node == NONE or tree.visits(node) <= patience:
                 return
             if tree.is_leaf(node):
                 tree.expand(node, self._candidates(view))
-            world.follow(tree.choose(node, view.seat))
+            playout.follow(tree.choose(node, view.seat))

@@ -63,52 +63,52 @@ class ModelEvaluator:
     """Playouts are finished one by one, and their last positions are judged in batches."""
 
     def __init__(self, game: Any, params: dict[str, Any]) -> None:
-        judge = Inference(game, params["model"])
-        self.judge: Final = judge
+        inference = Inference(game, params["model"])
+        self.inference: Final = inference
         self._breadth: Final[i64] = params["breadth"]
-        self._reach: Final[float] = params["reach"] * judge.scale
+        self._reach: Final[float] = params["reach"] * inference.scale
         self._depth: Final[i64] = params["depth"]
         self._prior: Final[i64] = params["prior"]
         self._rows: Final = Log()  # for each playout, its place in the queue; `NONE` if it ended
         self._results = vec[float]()
 
-    def scorecard(self, view: View) -> MoveStats:
+    def stats(self, view: View) -> MoveStats:
         """Return the moves worth trying, best first."""
         self._rows.size = 0  # a search may have failed half-way
-        self.judge.forget()
-        actions = self.judge.encoder.actions(view)
+        self.inference.forget()
+        actions = self.inference.encoder.actions(view)
         if len(actions) == 1:
             return MoveStats(actions)
-        scores = self.judge.appraise(view, actions)[1:]
+        scores = self.inference.evaluate(view, actions)[1:]
         order = best_first(scores, self._breadth)
         while scores[order[-1]] < scores[order[0]] - self._reach:
             order.pop()
-        scorecard = MoveStats([actions[index] for index in order])
+        stats = MoveStats([actions[index] for index in order])
         for _ in range(self._prior):
             for at in range(len(order)):
-                scorecard.record(scorecard.candidates[at], scores[order[at]])
-        return scorecard
+                stats.record(stats.candidates[at], scores[order[at]])
+        return stats
 
-    def finish(self, world: Playout) -> None:
+    def finish(self, playout: Playout) -> None:
         """Play on as far as the model is to judge."""
-        view = world.play_to_depth(self.judge.encoder, self._depth)
+        view = playout.play_to_depth(self.inference.encoder, self._depth)
         if self._rows.size == len(self._results):
             self._results = append(self._results, 0.0)
-        self._results[self._rows.size] = world.values[world.seat]
-        self._rows.add(NONE if view is None else self.judge.queue(view))
+        self._results[self._rows.size] = playout.values[playout.seat]
+        self._rows.add(NONE if view is None else self.inference.queue(view))
 
     def results(self) -> list[float]:
         """Return what the playouts finished since the last call were worth, in order."""
-        values, rows = self.judge.values(), self._rows.items
+        values, rows = self.inference.values(), self._rows.items
         count = self._rows.size
         self._rows.size = 0
         return [self._results[n] if rows[n] == NONE else values[rows[n]] for n in range(count)]
 
-    def record(self, scorecard: MoveStats) -> None:
+    def record(self, stats: MoveStats) -> None:
         """Credit the playouts to the candidates, which must have taken them in turn."""
-        candidates = scorecard.candidates
+        candidates = stats.candidates
         for number, result in enumerate(self.results()):
-            scorecard.record(candidates[number % len(candidates)], result)
+            stats.record(candidates[number % len(candidates)], result)
 
 
 def best_first(scores: list[float], most: i64) -> list[int]:

@@ -24,11 +24,11 @@ class Playout:
     """Serves one decision. Its deals are numbered, and a number always gives the same one."""
 
     def __init__(
-        self, root: View, advice: CheckedGuide, players: PlayoutBots, rng: Rng, perfect_info: bool
+        self, root: View, guide: CheckedGuide, players: PlayoutBots, rng: Rng, perfect_info: bool
     ) -> None:
         game = root.known.game
         self._root = root
-        self._advice: Final = advice
+        self._guide: Final = guide
         self._players: Final = players
         self._perfect_info: Final = perfect_info
         self._counts_wins: Final[bool] = game.objective == "wins" and game.seats > 1
@@ -37,7 +37,7 @@ class Playout:
         self._high: Final = rng.word()
         self._rng: Final = Rng()
         self._state: State = root.known._blank()
-        self._lenders: list[ViewCache] = []
+        self._views: list[ViewCache] = []
         self._blind: Final[bool] = players.blind and not perfect_info
         self.seat = root.seat
         self.ended = False
@@ -48,10 +48,10 @@ class Playout:
         state, rng = self._state, self._rng
         rng.restart(self._low, self._high, number, 0)
         for _ in range(MOST_DRAWS):
-            dealer = self._root._sketch(state, rng)
-            if self._advice.swaps:
-                self._lean_to_belief(dealer)
-            self._root._complete(state, dealer, rng)
+            sampler = self._root._deal_hidden(state, rng)
+            if self._guide.swaps:
+                self._resample_by_weight(sampler)
+            self._root._finish_deal(state, sampler, rng)
             if state.is_possible():
                 break
         else:
@@ -59,18 +59,18 @@ class Playout:
         self._begin(number)
 
     def copy_deal(self, other: Playout, number: i64) -> None:
-        """Start the playout that `deal` would, from a world that has dealt it and not played."""
-        self._state._become(other._state)
+        """Start the playout that `deal` would, from one that has dealt it and not played."""
+        self._state._copy_from(other._state)
         self._players.begin(other._low, other._high, number)
         self.ended = False
 
     def twin(self) -> Playout:
-        """Return a world for the same decision, to copy this one's deals."""
-        return Playout(self._root, self._advice, self._players, self._rng, self._perfect_info)
+        """Return a playout for the same decision, to copy this one's deals."""
+        return Playout(self._root, self._guide, self._players, self._rng, self._perfect_info)
 
     def branch_from(self, other: Playout, number: i64) -> None:
         """Start a playout for the seat to move in `other`, with the very cards that lie there."""
-        self._state._become(other._state)
+        self._state._copy_from(other._state)
         self._root = other._root
         self.seat = other._state.turn
         self._begin(number)
@@ -79,12 +79,12 @@ class Playout:
         """Deal a new game, as self-play does."""
         if self._state._plain:  # which may set attributes in `__init__`
             self._state = self._state._blank()
-            self._lenders = []
+            self._views = []
         self._state._begin(self._low, self._high, deal)
         self._begin(deal)
-        self.carry_on()
+        self.resume()
 
-    def carry_on(self) -> bool:
+    def resume(self) -> bool:
         """Go on from where the guide stopped, as if a search began here. False at a game's end."""
         state = self._state
         self.ended = state._over
@@ -94,20 +94,20 @@ class Playout:
 
     def view(self) -> View:
         """Return the view of the seat to move, valid until the next move."""
-        if not self._lenders:
-            self._lenders = [ViewCache(self._state, seat) for seat in range(self._state.seats)]
-        lender = self._lenders[self._state.turn]
-        view = lender.view()
+        if not self._views:
+            self._views = [ViewCache(self._state, seat) for seat in range(self._state.seats)]
+        cached = self._views[self._state.turn]
+        view = cached.view()
         if self._perfect_info and view.unseen_count():
             self._state.table.reveal()
-            return lender.view()
+            return cached.view()
         return view
 
     def play(self, action: i64) -> None:
         """Play a legal action. If the playout ends by it, set `ended` and `values`."""
         state = self._state
         state._advance(action, NONE)
-        if self._advice.stops and self._advice.stop(state, self._root, self.values):
+        if self._guide.stops and self._guide.stop(state, self._root, self.values):
             self.ended = True
         elif state._over:
             self._score()
@@ -135,8 +135,8 @@ class Playout:
             return
         # A seat's legal actions are the same on its view, as `check` holds them to be.
         state, table = self._state, self._state.table
-        if not self._advice.stops:
-            table.unwatched, table.clues = True, None
+        if not self._guide.stops:
+            table.unwatched, table.constraints = True, None
         while not self.ended:
             self.play(self._players.pick(state))
         table.unwatched = False
@@ -163,29 +163,29 @@ class Playout:
         self._players.begin(self._low, self._high, number)
         self.ended = False
 
-    def _lean_to_belief(self, dealer: DealSampler) -> None:
+    def _resample_by_weight(self, sampler: DealSampler) -> None:
         """Swap hidden cards by Metropolis's rule, so that deals come in proportion to weight.
 
         Weighting whole deals would waste nearly all of them on a belief about several cards.
         """
         state, rng, table = self._state, self._rng, self._state.table
-        places = dealer.places
+        places = sampler.places
         hidden = len(places)
         if hidden < 2:
             return
         # The deck comes first, and beliefs are seldom about it.
-        start = dealer.in_deck if dealer.in_deck < hidden else 0
+        start = sampler.in_deck if sampler.in_deck < hidden else 0
         index = start + rng.below(hidden - start)
-        weight = self._advice.weight(state, self._root)
-        for _ in range(self._advice.swaps):
+        weight = self._guide.weight(state, self._root)
+        for _ in range(self._guide.swaps):
             index = index + 1 if index + 1 < hidden else start
             first, second = places[index], places[rng.below(hidden)]
-            if dealer.swap(table, first, second):
-                proposed = self._advice.weight(state, self._root)
+            if sampler.swap(table, first, second):
+                proposed = self._guide.weight(state, self._root)
                 if proposed >= weight or proposed > weight * rng.random():
                     weight = proposed
                 else:
-                    dealer.swap(table, first, second)
+                    sampler.swap(table, first, second)
 
     def _score(self) -> None:
         state = self._state

@@ -20,16 +20,16 @@ class PlayoutError(Exception):
 
 @final
 class PlayoutBots:
-    def __init__(self, game: Any, spec: Any, judge: Inference | None = None) -> None:
-        """With a `judge`, its policy head plays the seats in `judged` instead."""
-        self._judge: Final = judge
-        self.judged: i64 = -1  # a bit for each
+    def __init__(self, game: Any, spec: Any, inference: Inference | None = None) -> None:
+        """With a `inference`, its policy head plays the seats in `model_seats` instead."""
+        self._inference: Final = inference
+        self.model_seats: i64 = -1  # a bit for each
         self._game: Final = game
         self._spec: Final = spec
         self._remembers: Final[bool] = spec.learns or spec.listens
         self._plain: Final[bool] = not spec.kind.__module__.startswith("cardlab.")
         self.trusted: Final[bool] = spec.kind is not RandomBot
-        self.blind: Final[bool] = judge is None and not self.trusted
+        self.blind: Final[bool] = inference is None and not self.trusted
         """Whether every seat plays at random, and so needs no view."""
         self._bots: list[Bot] = []
         self._streams: list[Rng] = []
@@ -45,8 +45,8 @@ class PlayoutBots:
 
     def act(self, view: View) -> i64:
         """Return the action that the bot of the view's seat chooses."""
-        if self._judge is not None and self.judged >> view.seat & 1:
-            return self._judge.choose(view)
+        if self._inference is not None and self.model_seats >> view.seat & 1:
+            return self._inference.choose(view)
         try:
             if self._plain:  # which may return any kind of integer
                 guest: Any = self._bots[view.seat]

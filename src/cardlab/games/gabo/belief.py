@@ -11,7 +11,7 @@ from cardlab.core.bot import Bot
 from cardlab.core.options import Option
 from cardlab.core.state import View
 from cardlab.core.table import Table
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.rules import GaboState
 from cardlab.games.gabo.slot_estimates import SlotEstimates
 
@@ -80,141 +80,141 @@ class BeliefBot(Bot):
         self.tracker_value: float = params["tracker_value"]
         self.finisher: bool = params["finisher"]
         self.public: bool = params.get("public", True)
-        self.reading: Final = SlotEstimates()
+        self.estimates: Final = SlotEstimates()
 
     def act(self, view: View) -> int:
         state = cast(GaboState, view.known)
         if not self.public:
-            self.reading.forget_public(view)
-        if state.phase == p.WINDOW:
+            self.estimates.forget_public(view)
+        if state.phase == c.WINDOW:
             return self.claim(view, state)
-        reading = self.reading
-        reading.unseen_value = view.unseen_mean() if self.counts else _FLAT_VALUE
-        reading.kept_value = self.tracker_value if self.tracker else reading.unseen_value
-        if state.phase == p.TURN:
+        estimates = self.estimates
+        estimates.unseen_value = view.unseen_mean() if self.counts else _FLAT_VALUE
+        estimates.kept_value = self.tracker_value if self.tracker else estimates.unseen_value
+        if state.phase == c.TURN:
             return self.start_turn(view, state)
-        if state.phase == p.HOLDING:
+        if state.phase == c.HOLDING:
             return self.place_drawn(view, state)
-        if state.phase == p.ABILITY:
+        if state.phase == c.ABILITY:
             return self.use_ability(view, state)
         return self.give(view, state)
 
     def start_turn(self, view: View, state: GaboState) -> i64:
-        if state.caller == p.NOBODY and self.wants_to_call(view, state):
-            return p.CALL
-        if view.table.count(p.PILE) == 0:
-            return p.DRAW
+        if state.caller == c.NOBODY and self.wants_to_call(view, state):
+            return c.CALL
+        if view.table.count(c.PILE) == 0:
+            return c.DRAW
         slot = self.slot_worth_replacing(view.table, view.seat, state.top_discard())
-        return p.DRAW if slot == p.NOBODY else p.TAKE + slot
+        return c.DRAW if slot == c.NOBODY else c.TAKE + slot
 
     def place_drawn(self, view: View, state: GaboState) -> i64:
-        slot = self.slot_worth_replacing(view.table, view.seat, view.table.card(p.DRAWN_PLACE))
-        return p.DISCARD if slot == p.NOBODY else p.KEEP + slot
+        slot = self.slot_worth_replacing(view.table, view.seat, view.table.card(c.DRAWN_PLACE))
+        return c.DISCARD if slot == c.NOBODY else c.KEEP + slot
 
     def wants_to_call(self, view: View, state: GaboState) -> bool:
         table = view.table
-        reading = self.reading
-        total = reading.total(table, view.seat)
+        estimates = self.estimates
+        total = estimates.total(table, view.seat)
         if total > float(state.settings.call_threshold):
             return False
         if not self.weighs_call:
             return True
-        unseen = reading.unseen_slots(table, view.seat)
+        unseen = estimates.unseen_slots(table, view.seat)
         none_lower = 1.0
         for step in range(1, state.seats):
             other = _seat_after(state, step)
-            variance = float(unseen + reading.unseen_slots(table, other)) * view.unseen_variance()
-            none_lower *= _chance_above_zero(reading.total(table, other) - total, variance)
+            variance = float(unseen + estimates.unseen_slots(table, other)) * view.unseen_variance()
+            none_lower *= _chance_above_zero(estimates.total(table, other) - total, variance)
         return 1.0 - none_lower < (self.p_risky if unseen else self.p_critical)
 
     def use_ability(self, view: View, state: GaboState) -> i64:
-        ability = p.ability_of(state.top_discard())
-        if ability == p.PEEK:
-            return _on_spot(p.LOOK, self.reading.first_unseen(view.table, view.seat))
-        if ability == p.SPY:
+        ability = c.ability_of(state.top_discard())
+        if ability == c.PEEK:
+            return _on_spot(c.LOOK, self.estimates.first_unseen(view.table, view.seat))
+        if ability == c.SPY:
             for step in range(1, state.seats):
-                place = self.reading.first_unseen(view.table, _seat_after(state, step))
-                if place != p.NOBODY:
-                    return _on_spot(p.LOOK, place)
-            return p.PASS
+                place = self.estimates.first_unseen(view.table, _seat_after(state, step))
+                if place != c.NOBODY:
+                    return _on_spot(c.LOOK, place)
+            return c.PASS
         if not self.swaps:
-            return p.PASS
-        return self._swap_card(state) if ability == p.SWAP_CARD else self._swap_hands(state)
+            return c.PASS
+        return self._swap_card(state) if ability == c.SWAP_CARD else self._swap_hands(state)
 
     def claim(self, view: View, state: GaboState) -> i64:
         table = view.table
-        rank = p.rank_of(state.top_discard())
+        rank = c.rank_of(state.top_discard())
         for step in range(state.seats):
             owner = _seat_after(state, step)
             if owner != state.caller:
-                place = self.reading.known_match(table, owner, rank)
-                if place != p.NOBODY:
-                    return _on_spot(p.CLAIM, place)
+                place = self.estimates.known_match(table, owner, rank)
+                if place != c.NOBODY:
+                    return _on_spot(c.CLAIM, place)
         needed = self.speculation * float(view.unseen_count())
         if needed >= 4.0:  # nearly always, and no rank has more cards
-            return p.PASS
+            return c.PASS
         unseen: i64 = 0
-        for card in range(4 * rank, min(4 * rank + 4, p.JOKER + 1)):
+        for card in range(4 * rank, min(4 * rank + 4, c.JOKER + 1)):
             unseen += view.unseen(card)
-        return self.guess(state) if float(unseen) > needed else p.PASS
+        return self.guess(state) if float(unseen) > needed else c.PASS
 
     def give(self, view: View, state: GaboState) -> i64:
         table = view.table
-        worst = self.reading.highest(table, view.seat)
+        worst = self.estimates.highest(table, view.seat)
         if (
-            self.reading.expected(table, worst) > self.give_above
-            or table.count(p.SLOTS + state.receiver) == 0
-            or (self.finisher and table.count(p.SLOTS + view.seat) <= _FINISH_FROM)
+            self.estimates.expected(table, worst) > self.give_above
+            or table.count(c.SLOTS + state.receiver) == 0
+            or (self.finisher and table.count(c.SLOTS + view.seat) <= _FINISH_FROM)
         ):
-            return p.GIVE + worst - p.row_of(view.seat)
-        return p.PASS
+            return c.GIVE + worst - c.row_of(view.seat)
+        return c.PASS
 
     @final
     def guess(self, state: GaboState) -> i64:
         """Claim the first unseen slot, its own before an opponent's; pass if there is none."""
         for step in range(state.seats):
             owner = _seat_after(state, step)
-            place = self.reading.first_unseen(state.table, owner)
-            if owner != state.caller and place != p.NOBODY:
-                return _on_spot(p.CLAIM, place)
-        return p.PASS
+            place = self.estimates.first_unseen(state.table, owner)
+            if owner != state.caller and place != c.NOBODY:
+                return _on_spot(c.CLAIM, place)
+        return c.PASS
 
     @final
     def slot_worth_replacing(self, table: Table, seat: i64, card: i64) -> i64:
-        worst = self.reading.highest(table, seat)
-        if worst == p.NOBODY:
-            return p.NOBODY
-        gain = self.reading.expected(table, worst) - table.layout.real_values[card]
-        return worst - p.row_of(seat) if gain > self.swap_delta else p.NOBODY
+        worst = self.estimates.highest(table, seat)
+        if worst == c.NOBODY:
+            return c.NOBODY
+        gain = self.estimates.expected(table, worst) - table.layout.real_values[card]
+        return worst - c.row_of(seat) if gain > self.swap_delta else c.NOBODY
 
     @final
     def _swap_card(self, state: GaboState) -> i64:
         table = state.table
-        reading = self.reading
-        worst = reading.highest(table, state.turn)
-        action: i64 = p.PASS
+        estimates = self.estimates
+        worst = estimates.highest(table, state.turn)
+        action: i64 = c.PASS
         to_beat = self.swap_delta
         for step in range(1, state.seats):
             other = _seat_after(state, step)
-            theirs = reading.lowest(table, other)
-            if other != state.caller and theirs != p.NOBODY:
-                gain = reading.expected(table, worst) - reading.expected(table, theirs)
+            theirs = estimates.lowest(table, other)
+            if other != state.caller and theirs != c.NOBODY:
+                gain = estimates.expected(table, worst) - estimates.expected(table, theirs)
                 if gain > to_beat:
                     to_beat = gain
-                    action = p.SWAP + (theirs - p.FIRST_SLOT) * p.ROW + worst - p.row_of(state.turn)
+                    action = c.SWAP + (theirs - c.FIRST_SLOT) * c.ROW + worst - c.row_of(state.turn)
         return action
 
     @final
     def _swap_hands(self, state: GaboState) -> i64:
-        own = self.reading.total(state.table, state.turn)
-        action: i64 = p.PASS
+        own = self.estimates.total(state.table, state.turn)
+        action: i64 = c.PASS
         to_beat = self.hands_delta
         for step in range(1, state.seats):
             other = _seat_after(state, step)
-            gain = own - self.reading.total(state.table, other)
+            gain = own - self.estimates.total(state.table, other)
             if other != state.caller and gain > to_beat:
                 to_beat = gain
-                action = p.SWAP_HANDS + other
+                action = c.SWAP_HANDS + other
         return action
 
 
@@ -224,7 +224,7 @@ def _seat_after(state: GaboState, steps: i64) -> i64:
 
 
 def _on_spot(verb: i64, place: i64) -> i64:
-    return p.PASS if place == p.NOBODY else verb + place - p.FIRST_SLOT
+    return c.PASS if place == c.NOBODY else verb + place - c.FIRST_SLOT
 
 
 def _chance_above_zero(mean: float, variance: float) -> float:

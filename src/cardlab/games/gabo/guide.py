@@ -11,7 +11,7 @@ from cardlab.core.guide import Guide
 from cardlab.core.layout import HIDDEN
 from cardlab.core.state import State, View
 from cardlab.core.table import Table
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.rules import GaboState
 from cardlab.games.gabo.slot_estimates import SlotEstimates
 from cardlab.games.margins import margins
@@ -31,27 +31,27 @@ _CALL_MARGIN: Final = 1.0
 class GaboGuide(Guide):
     def __init__(self, game: Any) -> None:
         super().__init__(game)
-        self._reading: Final = SlotEstimates()
-        self._reading.kept_value = _KEPT_VALUE
+        self._estimates: Final = SlotEstimates()
+        self._estimates.kept_value = _KEPT_VALUE
 
     def shortlist(self, view: View) -> list[int]:
         state = cast(GaboState, view.known)
         table = view.table
-        self._reading.unseen_value = view.unseen_mean()
-        if state.phase == p.WINDOW:
-            return [self._known_claim(state, p.rank_of(state.top_discard()))]
-        if state.phase == p.HOLDING:
-            return self._add_places([p.DISCARD], state, p.KEEP, table.card(p.DRAWN_PLACE))
-        if state.phase == p.ABILITY:
+        self._estimates.unseen_value = view.unseen_mean()
+        if state.phase == c.WINDOW:
+            return [self._known_claim(state, c.rank_of(state.top_discard()))]
+        if state.phase == c.HOLDING:
+            return self._add_places([c.DISCARD], state, c.KEEP, table.card(c.DRAWN_PLACE))
+        if state.phase == c.ABILITY:
             return self._ability_uses(state)
-        if state.phase == p.GIVING:
-            return [p.GIVE + self._reading.highest(table, view.seat) - p.row_of(view.seat)]
-        actions: list[int] = [p.DRAW]
+        if state.phase == c.GIVING:
+            return [c.GIVE + self._estimates.highest(table, view.seat) - c.row_of(view.seat)]
+        actions: list[int] = [c.DRAW]
         limit = float(state.settings.call_threshold) + _CALL_MARGIN
-        if state.caller == p.NOBODY and self._reading.total(table, view.seat) <= limit:
-            actions.append(p.CALL)
-        if table.count(p.PILE):
-            self._add_places(actions, state, p.TAKE, state.top_discard())
+        if state.caller == c.NOBODY and self._estimates.total(table, view.seat) <= limit:
+            actions.append(c.CALL)
+        if table.count(c.PILE):
+            self._add_places(actions, state, c.TAKE, state.top_discard())
         return actions
 
     def stop(self, state: State, view: View) -> list[float] | None:
@@ -66,13 +66,13 @@ class GaboGuide(Guide):
         surprise = 0.0
         for seat in range(state.seats):
             total = 0.0
-            for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
+            for place in range(c.row_of(seat), c.row_of(seat) + table.size(c.SLOTS + seat)):
                 if table.card(place) < 0:
                     continue
                 value = table.layout.real_values[table.card(place)]
                 total += value
                 if known.card(place) == HIDDEN and known.has_seen(seat, place):
-                    kept = _STEEPNESS_IF_KEPT if known.tag(place) == p.KEPT_TAG else 0.0
+                    kept = _STEEPNESS_IF_KEPT if known.tag(place) == c.KEPT_TAG else 0.0
                     surprise += (steepness + kept) * value * value
             if seat == gabo.caller:
                 excess = total - float(gabo.settings.call_threshold)
@@ -84,18 +84,18 @@ class GaboGuide(Guide):
         """Add the best known slot for `card`, and an unseen one, where it could be worth having."""
         table, seat = state.table, state.turn
         value = table.layout.real_values[card]
-        row = p.row_of(seat)
-        best: i64 = p.NOBODY
+        row = c.row_of(seat)
+        best: i64 = c.NOBODY
         most = 0.0
-        for place in range(row, row + table.size(p.SLOTS + seat)):
+        for place in range(row, row + table.size(c.SLOTS + seat)):
             if table.card(place) >= 0:
                 gain = self._shed_with(state, place) - value
                 if gain > most:
                     best, most = place, gain
-        if best != p.NOBODY:
+        if best != c.NOBODY:
             actions.append(verb + best - row)
-        unseen = self._reading.first_unseen(table, seat)
-        if unseen != p.NOBODY and value < self._reading.unseen_value + _KNOWING:
+        unseen = self._estimates.first_unseen(table, seat)
+        if unseen != c.NOBODY and value < self._estimates.unseen_value + _KNOWING:
             actions.append(verb + unseen - row)
         return actions
 
@@ -103,41 +103,43 @@ class GaboGuide(Guide):
     def _shed_with(self, state: GaboState, place: i64) -> float:
         """Return the points that leave a hand with a known card: its own, and any by a match."""
         table, seat = state.table, state.turn
-        reading = self._reading
-        rank = p.rank_of(table.card(place))
-        points = reading.expected(table, place)
-        for other in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
-            if other != place and p.rank_of(table.card(other)) == rank:
-                return points + reading.expected(table, other) + 1.0
+        estimates = self._estimates
+        rank = c.rank_of(table.card(place))
+        points = estimates.expected(table, place)
+        for other in range(c.row_of(seat), c.row_of(seat) + table.size(c.SLOTS + seat)):
+            if other != place and c.rank_of(table.card(other)) == rank:
+                return points + estimates.expected(table, other) + 1.0
         return points
 
     @final
     def _known_claim(self, state: GaboState, rank: i64) -> i64:
         for step in range(state.seats):
             owner = (state.turn + step) % state.seats
-            place = self._reading.known_match(state.table, owner, rank)
-            if owner != state.caller and place != p.NOBODY:
-                return p.CLAIM + place - p.FIRST_SLOT
-        return p.PASS
+            place = self._estimates.known_match(state.table, owner, rank)
+            if owner != state.caller and place != c.NOBODY:
+                return c.CLAIM + place - c.FIRST_SLOT
+        return c.PASS
 
     @final
     def _ability_uses(self, state: GaboState) -> list[int]:
         table, seat = state.table, state.turn
-        reading = self._reading
-        ability = p.ability_of(state.top_discard())
-        if ability == p.SWAP_HAND:
+        estimates = self._estimates
+        ability = c.ability_of(state.top_discard())
+        if ability == c.SWAP_HAND:
             return state.actions()
         actions: list[int] = []
         for owner in range(state.seats):
-            if (owner == seat) != (ability == p.PEEK):
+            if (owner == seat) != (ability == c.PEEK):
                 continue
-            if ability != p.SWAP_CARD:
-                _add_look(actions, reading.first_unseen(table, owner))
-            elif owner != state.caller and table.count(p.SLOTS + owner):
-                _add_swap(actions, reading.highest(table, seat), reading.lowest(table, owner))
-                _add_swap(actions, reading.highest(table, seat), _held_in_mind(table, owner))
-        if ability == p.SWAP_CARD or not actions:
-            actions.append(p.PASS)
+            if ability != c.SWAP_CARD:
+                _add_look(actions, estimates.first_unseen(table, owner))
+            elif owner != state.caller and table.count(c.SLOTS + owner):
+                _add_swap(actions, estimates.highest(table, seat), estimates.lowest(table, owner))
+                _add_swap(
+                    actions, estimates.highest(table, seat), _slot_known_to_holder(table, owner)
+                )
+        if ability == c.SWAP_CARD or not actions:
+            actions.append(c.PASS)
         return actions
 
 
@@ -149,22 +151,22 @@ def round_scores(state: State, view: View) -> list[int] | None:
     return [now[seat] - before[seat] for seat in range(state.seats)]
 
 
-def _held_in_mind(table: Table, seat: i64) -> i64:
+def _slot_known_to_holder(table: Table, seat: i64) -> i64:
     """Return a slot that its holder has seen and the viewer has not, a kept card for choice."""
-    found: i64 = p.NOBODY
-    for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
+    found: i64 = c.NOBODY
+    for place in range(c.row_of(seat), c.row_of(seat) + table.size(c.SLOTS + seat)):
         if table.card(place) == HIDDEN and table.has_seen(seat, place):
-            if table.tag(place) == p.KEPT_TAG:
+            if table.tag(place) == c.KEPT_TAG:
                 return place
             found = place
     return found
 
 
 def _add_look(actions: list[int], place: i64) -> None:
-    if place != p.NOBODY:
-        actions.append(p.LOOK + place - p.FIRST_SLOT)
+    if place != c.NOBODY:
+        actions.append(c.LOOK + place - c.FIRST_SLOT)
 
 
 def _add_swap(actions: list[int], own: i64, theirs: i64) -> None:
-    if theirs != p.NOBODY:
-        actions.append(p.SWAP + (theirs - p.FIRST_SLOT) * p.ROW + (own - p.FIRST_SLOT) % p.ROW)
+    if theirs != c.NOBODY:
+        actions.append(c.SWAP + (theirs - c.FIRST_SLOT) * c.ROW + (own - c.FIRST_SLOT) % c.ROW)

@@ -11,7 +11,7 @@ from cardlab.core.layout import EMPTY
 from cardlab.core.rng import Rng, fold
 from cardlab.core.state import State
 from cardlab.games.gabo import claim_order, legality
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 from cardlab.games.margins import margins
 
 WINNER_SCORE: Final = -10
@@ -53,11 +53,11 @@ class GaboState(State):
     def __init__(self, game: Any) -> None:
         super().__init__(game)
         self.settings: Final[GaboSettings] = game.typed_settings
-        self.phase: i64 = p.TURN
+        self.phase: i64 = c.TURN
         self.player: i64 = 0
         self.starter: i64 = 0
-        self.caller: i64 = p.NOBODY
-        self.receiver: i64 = p.NOBODY
+        self.caller: i64 = c.NOBODY
+        self.receiver: i64 = c.NOBODY
         self.turns: i64 = 0
         self.scores: tuple[int, ...] = ()
         self.claims = NO_CLAIMS
@@ -68,16 +68,16 @@ class GaboState(State):
 
     def start_round(self) -> None:
         table = self.table
-        self.caller = p.NOBODY
-        self.receiver = p.NOBODY
+        self.caller = c.NOBODY
+        self.receiver = c.NOBODY
         self.turns = 0
         self.claims = NO_CLAIMS
         for seat in range(self.seats):
-            table.deal(p.DECK, p.SLOTS + seat, self.settings.hand)
+            table.deal(c.DECK, c.SLOTS + seat, self.settings.hand)
             for slot in range(self.settings.peeks):
-                self._look(seat, p.row_of(seat) + slot)
+                self._look(seat, c.row_of(seat) + slot)
         if self.settings.seeded_discard:
-            self._tell(p.TURNED_UP, NONE, table.move(table.top(p.DECK), p.PILE), NONE, NONE)
+            self._tell(c.TURNED_UP, NONE, table.move(table.top(c.DECK), c.PILE), NONE, NONE)
         self._start_turn(self.starter)
 
     def actions(self) -> list[int]:
@@ -88,110 +88,110 @@ class GaboState(State):
 
     def play(self, action: i64) -> None:
         seat = self.turn
-        row = p.row_of(seat)
-        if self.phase == p.WINDOW:
+        row = c.row_of(seat)
+        if self.phase == c.WINDOW:
             self._choose_claim(seat, action)
-        elif self.phase == p.ABILITY:
+        elif self.phase == c.ABILITY:
             self._use_ability(seat, action)
-        elif self.phase == p.GIVING:
-            self._give(seat, NONE if action == p.PASS else row + action - p.GIVE)
-        elif action == p.DRAW:
+        elif self.phase == c.GIVING:
+            self._give(seat, NONE if action == c.PASS else row + action - c.GIVE)
+        elif action == c.DRAW:
             self._draw(seat)
-        elif action == p.DISCARD:
+        elif action == c.DISCARD:
             self._discard_drawn(seat)
-        elif action == p.CALL:
+        elif action == c.CALL:
             self._call(seat)
-        elif action < p.KEEP:
-            self._take_discard(seat, row + action - p.TAKE)
+        elif action < c.KEEP:
+            self._take_discard(seat, row + action - c.TAKE)
         else:
-            self._keep_drawn(seat, row + action - p.KEEP)
+            self._keep_drawn(seat, row + action - c.KEEP)
 
     def top_discard(self) -> i64:
         """Return the top card of a pile that is not empty."""
-        return self.table.card(p.PILE_BOTTOM + self.table.size(p.PILE) - 1)
+        return self.table.card(c.PILE_BOTTOM + self.table.size(c.PILE) - 1)
 
     # A turn
 
     def _start_turn(self, seat: i64) -> None:
-        self.phase = p.TURN
+        self.phase = c.TURN
         self.player = seat
         self.turn = seat
         if seat == self.caller:
-            self._end_round(seat if self._call_succeeds() else p.NOBODY, seat)
+            self._end_round(seat if self._call_succeeds() else c.NOBODY, seat)
         elif not self._can_draw() or (
-            self.caller == p.NOBODY and self.turns == self.settings.max_turns * self.seats
+            self.caller == c.NOBODY and self.turns == self.settings.max_turns * self.seats
         ):
-            self._end_round(p.NOBODY, p.NOBODY)
+            self._end_round(c.NOBODY, c.NOBODY)
 
     def _end_turn(self) -> None:
         self.turns += 1
         self._start_turn(self._after(self.player))
 
     def _draw(self, seat: i64) -> None:
-        self.table.move(self._deck_top(), p.DRAWN)
-        self.table.show(p.DRAWN_PLACE, seat)
-        self._confide(p.DREW, seat, p.DRAWN_PLACE, NONE, NONE)
-        self.phase = p.HOLDING
+        self.table.move(self._deck_top(), c.DRAWN)
+        self.table.show(c.DRAWN_PLACE, seat)
+        self._tell_privately(c.DREW, seat, c.DRAWN_PLACE, NONE, NONE)
+        self.phase = c.HOLDING
 
     def _keep_drawn(self, seat: i64, slot: i64) -> None:
-        self.table.exchange(p.DRAWN_PLACE, slot)
-        self.table.set_tag(slot, p.KEPT_TAG)
-        self._confide(p.KEPT, seat, slot, NONE, slot)
-        self._tell(p.DISCARDED, seat, self.table.move(p.DRAWN_PLACE, p.PILE), slot, NONE)
+        self.table.exchange(c.DRAWN_PLACE, slot)
+        self.table.set_tag(slot, c.KEPT_TAG)
+        self._tell_privately(c.KEPT, seat, slot, NONE, slot)
+        self._tell(c.DISCARDED, seat, self.table.move(c.DRAWN_PLACE, c.PILE), slot, NONE)
         self._open_window()
 
     def _discard_drawn(self, seat: i64) -> None:
-        self._tell(p.DISCARDED, seat, self.table.move(p.DRAWN_PLACE, p.PILE), NONE, NONE)
-        if legality.can_use(self, p.ability_of(self.top_discard())):
-            self.phase = p.ABILITY
+        self._tell(c.DISCARDED, seat, self.table.move(c.DRAWN_PLACE, c.PILE), NONE, NONE)
+        if legality.can_use(self, c.ability_of(self.top_discard())):
+            self.phase = c.ABILITY
         else:
             self._open_window()
 
     def _take_discard(self, seat: i64, slot: i64) -> None:
-        top = self.table.top(p.PILE)
+        top = self.table.top(c.PILE)
         self.table.exchange(top, slot)
-        self._tell(p.TOOK, seat, slot, NONE, slot)
-        self._tell(p.DISCARDED, seat, top, slot, NONE)
+        self._tell(c.TOOK, seat, slot, NONE, slot)
+        self._tell(c.DISCARDED, seat, top, slot, NONE)
         self._open_window()
 
     def _call(self, seat: i64) -> None:
         self.caller = seat
-        self._say(p.CALLED, seat, NONE, NONE)
+        self._say(c.CALLED, seat, NONE, NONE)
         self._end_turn()
 
     def _use_ability(self, seat: i64, action: i64) -> None:
-        if action == p.PASS:
-            self._say(p.DECLINED, seat, NONE, NONE)
-        elif action < p.LOOK:
-            other = action - p.SWAP_HANDS
-            self.table.exchange_zones(p.SLOTS + seat, p.SLOTS + other)
-            self._say(p.SWAPPED_HANDS, seat, p.row_of(seat), p.row_of(other))
-        elif action < p.CLAIM:
-            self._look(seat, p.FIRST_SLOT + action - p.LOOK)
+        if action == c.PASS:
+            self._say(c.DECLINED, seat, NONE, NONE)
+        elif action < c.LOOK:
+            other = action - c.SWAP_HANDS
+            self.table.exchange_zones(c.SLOTS + seat, c.SLOTS + other)
+            self._say(c.SWAPPED_HANDS, seat, c.row_of(seat), c.row_of(other))
+        elif action < c.CLAIM:
+            self._look(seat, c.FIRST_SLOT + action - c.LOOK)
         else:
-            own = p.row_of(seat) + (action - p.SWAP) % p.ROW
-            theirs = p.FIRST_SLOT + (action - p.SWAP) // p.ROW
+            own = c.row_of(seat) + (action - c.SWAP) % c.ROW
+            theirs = c.FIRST_SLOT + (action - c.SWAP) // c.ROW
             self.table.exchange(own, theirs)
-            self._say(p.SWAPPED, seat, own, theirs)
+            self._say(c.SWAPPED, seat, own, theirs)
         self._open_window()
 
     def _look(self, seat: i64, slot: i64) -> None:
         self.table.show(slot, seat)
-        self._confide(p.LOOKED, seat, slot, slot, NONE)
+        self._tell_privately(c.LOOKED, seat, slot, slot, NONE)
 
     # The match window
 
     def _open_window(self) -> None:
-        self.phase = p.WINDOW
+        self.phase = c.WINDOW
         if not self._may_claim(self.turn):
             self._ask_next()
 
     def _may_claim(self, seat: i64) -> bool:
-        return seat != self.caller and self.table.count(p.SLOTS + seat) < p.MOST_HELD
+        return seat != self.caller and self.table.count(c.SLOTS + seat) < c.MOST_HELD
 
     def _choose_claim(self, seat: i64, action: i64) -> None:
-        if action != p.PASS:
-            self.claims += ((seat, p.FIRST_SLOT + action - p.CLAIM, self.reaction_ms),)
+        if action != c.PASS:
+            self.claims += ((seat, c.FIRST_SLOT + action - c.CLAIM, self.reaction_ms),)
         self._ask_next()
 
     def _ask_next(self) -> None:
@@ -225,7 +225,7 @@ class GaboState(State):
             seat, slot, _ = claims.pop(index)
             if self._matches(slot):
                 for late_seat, late_slot, _ in claims:
-                    self.table.events.whisper(p.LAPSED, late_seat, late_slot)
+                    self.table.events.whisper(c.LAPSED, late_seat, late_slot)
                 self._match(seat, slot)
                 return
             self._miss(seat, slot)
@@ -238,72 +238,72 @@ class GaboState(State):
         return claim_order.bot_reaction_ms(self.table.has_seen(seat, slot), self.chance)
 
     def _matches(self, slot: i64) -> bool:
-        return p.rank_of(self.table.card(slot)) == p.rank_of(self.top_discard())
+        return c.rank_of(self.table.card(slot)) == c.rank_of(self.top_discard())
 
     def _miss(self, seat: i64, slot: i64) -> None:
         self.table.show_all(slot)
-        self._tell(p.MISSED, seat, slot, slot, NONE)
+        self._tell(c.MISSED, seat, slot, slot, NONE)
         if self._can_draw():
-            self._say(p.PENALISED, seat, NONE, self._add_to_hand(self._deck_top(), seat))
+            self._say(c.PENALISED, seat, NONE, self._add_to_hand(self._deck_top(), seat))
 
     def _match(self, seat: i64, slot: i64) -> None:
-        self._tell(p.MATCHED, seat, self.table.move(slot, p.PILE), slot, NONE)
-        if p.owner_of(slot) != seat and self.table.count(p.SLOTS + seat):
-            self.phase = p.GIVING
+        self._tell(c.MATCHED, seat, self.table.move(slot, c.PILE), slot, NONE)
+        if c.owner_of(slot) != seat and self.table.count(c.SLOTS + seat):
+            self.phase = c.GIVING
             self.turn = seat
-            self.receiver = p.owner_of(slot)
+            self.receiver = c.owner_of(slot)
         else:
             self._close_window()
 
     def _give(self, seat: i64, slot: i64) -> None:
         if slot == NONE:
-            self._say(p.DECLINED, seat, NONE, NONE)
+            self._say(c.DECLINED, seat, NONE, NONE)
         else:
             target = self._add_to_hand(slot, self.receiver)
             self.table.show_all(target)
-            self._tell(p.GAVE, seat, target, slot, target)
-        self.receiver = p.NOBODY
+            self._tell(c.GAVE, seat, target, slot, target)
+        self.receiver = c.NOBODY
         self._close_window()
 
     def _close_window(self) -> None:
         if self.settings.empty_hand_wins:
             for seat in range(self.seats):
-                if self.table.count(p.SLOTS + seat) == 0:
-                    self._say(p.EMPTIED_HAND, seat, NONE, NONE)
-                    self._end_round(seat, p.NOBODY)
+                if self.table.count(c.SLOTS + seat) == 0:
+                    self._say(c.EMPTIED_HAND, seat, NONE, NONE)
+                    self._end_round(seat, c.NOBODY)
                     return
         self._end_turn()
 
     def _add_to_hand(self, place: i64, seat: i64) -> i64:
         table = self.table
-        size = table.size(p.SLOTS + seat)
-        if size == p.ROW or not self.settings.permanent_holes:
-            for slot in range(p.row_of(seat), p.row_of(seat) + size):
+        size = table.size(c.SLOTS + seat)
+        if size == c.ROW or not self.settings.permanent_holes:
+            for slot in range(c.row_of(seat), c.row_of(seat) + size):
                 if table.card(slot) == EMPTY:
                     table.fill(place, slot)
                     return slot
-        return table.move(place, p.SLOTS + seat)
+        return table.move(place, c.SLOTS + seat)
 
     # The deck
 
     def _can_draw(self) -> bool:
-        return self.table.count(p.DECK) > 0 or self.table.count(p.PILE) > 1
+        return self.table.count(c.DECK) > 0 or self.table.count(c.PILE) > 1
 
     def _deck_top(self) -> i64:
         table = self.table
-        if table.count(p.DECK) == 0:
-            while table.count(p.PILE) > 1:
-                table.move(table.top(p.PILE) - 1, p.DECK)
-            table.shuffle(p.DECK)
-            self._say(p.RESHUFFLED, NONE, NONE, NONE)
-        return table.top(p.DECK)
+        if table.count(c.DECK) == 0:
+            while table.count(c.PILE) > 1:
+                table.move(table.top(c.PILE) - 1, c.DECK)
+            table.shuffle(c.DECK)
+            self._say(c.RESHUFFLED, NONE, NONE, NONE)
+        return table.top(c.DECK)
 
     # Scoring
 
     def _total(self, seat: i64) -> i64:
         table = self.table
         total: i64 = 0
-        for slot in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
+        for slot in range(c.row_of(seat), c.row_of(seat) + table.size(c.SLOTS + seat)):
             if table.card(slot) != EMPTY:
                 total += table.layout.values[table.card(slot)]
         return total
@@ -319,16 +319,16 @@ class GaboState(State):
         table = self.table
         scores: list[int] = []
         for seat in range(self.seats):
-            for slot in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
+            for slot in range(c.row_of(seat), c.row_of(seat) + table.size(c.SLOTS + seat)):
                 if table.card(slot) != EMPTY:
                     table.show_all(slot)
-                    self._tell(p.REVEALED, seat, slot, slot, NONE)
+                    self._tell(c.REVEALED, seat, slot, slot, NONE)
             points = self._total(seat)
             if seat == winner:
                 points = WINNER_SCORE
             elif seat == judged_caller:
                 points += FAILED_CALL_PENALTY
-            table.events.tell_value(p.SCORED, seat, points)
+            table.events.tell_value(c.SCORED, seat, points)
             scores.append(self.scores[seat] + int(points))
         self.scores = tuple(scores)
         if max(scores) < self.settings.target and self.round + 1 < self.settings.max_rounds:
@@ -341,9 +341,9 @@ class GaboState(State):
 
     def imagine_secrets(self, seat: i64, rng: Rng) -> None:
         """Seats already asked in a window claim a match that they know of, and seldom guess."""
-        if self.phase != p.WINDOW:
+        if self.phase != c.WINDOW:
             return
-        slots = [p.FIRST_SLOT + action - p.CLAIM for action in self.actions() if action != p.PASS]
+        slots = [c.FIRST_SLOT + action - c.CLAIM for action in self.actions() if action != c.PASS]
         asked = self.player
         while asked != self.turn:
             options = [s for s in slots if self.table.has_seen(asked, s) and self._matches(s)]
@@ -383,7 +383,7 @@ class GaboState(State):
         table = self.table
         table.events.tell(kind, seat, table.card(place), table.layout.everyone, source, target)
 
-    def _confide(self, kind: i64, seat: i64, place: i64, source: i64, target: i64) -> None:
+    def _tell_privately(self, kind: i64, seat: i64, place: i64, source: i64, target: i64) -> None:
         """Tell every seat of an event, but name the card at `place` to `seat` alone."""
         self.table.events.tell(kind, seat, self.table.card(place), 1 << seat, source, target)
 

@@ -11,7 +11,7 @@ from cardlab.core.events import kind_of, seat_of, source_of, target_of
 from cardlab.core.layout import CODE, EMPTY, FIRST_CODE, HIDDEN, TAG_SHIFT, TAGS
 from cardlab.core.state import View
 from cardlab.core.table import Table
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 
 _BEYOND_ANY: Final = 1e300
 
@@ -23,7 +23,7 @@ class SlotEstimates:
     def __init__(self) -> None:
         self.unseen_value = 0.0
         self.kept_value = 0.0
-        self.forgotten: Final = vec[bool]([False] * (p.FIRST_SLOT + p.MOST_SEATS * p.ROW))
+        self.forgotten: Final = vec[bool]([False] * (c.FIRST_SLOT + c.MOST_SEATS * c.ROW))
 
     def __reduce__(self) -> tuple[object, ...]:
         return SlotEstimates, ()
@@ -36,7 +36,7 @@ class SlotEstimates:
         """Let what is forgotten move with the cards."""
         source = source_of(event)
         target = target_of(event)
-        for slot in range(1 if kind_of(event) == p.SWAPPED else p.ROW):
+        for slot in range(1 if kind_of(event) == c.SWAPPED else c.ROW):
             here = self.forgotten[source + slot]
             self.forgotten[source + slot] = self.forgotten[target + slot]
             self.forgotten[target + slot] = here
@@ -49,13 +49,13 @@ class SlotEstimates:
             event = events.log.items[index]
             kind = kind_of(event)
             own = seat_of(event) == view.seat
-            if kind == p.SWAPPED or kind == p.SWAPPED_HANDS:
+            if kind == c.SWAPPED or kind == c.SWAPPED_HANDS:
                 self.follow_swap(event)
-            elif kind == p.GAVE:
+            elif kind == c.GAVE:
                 self.forgotten[target_of(event)] = self.forgotten[source_of(event)]
-            elif kind == p.KEPT or kind == p.TOOK or kind == p.PENALISED:
-                self.forgotten[target_of(event)] = kind == p.PENALISED or not own
-            elif kind == p.LOOKED and own:
+            elif kind == c.KEPT or kind == c.TOOK or kind == c.PENALISED:
+                self.forgotten[target_of(event)] = kind == c.PENALISED or not own
+            elif kind == c.LOOKED and own:
                 self.forgotten[source_of(event)] = False
 
     def card(self, table: Table, place: i64) -> i64:
@@ -68,22 +68,22 @@ class SlotEstimates:
     def total(self, table: Table, seat: i64) -> float:
         cells, forgotten, values = table.cells, self.forgotten, table.layout.real_values
         total = 0.0
-        for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
+        for place in range(c.row_of(seat), c.row_of(seat) + table.size(c.SLOTS + seat)):
             total += self._worth(cells[place], forgotten[place], values)
         return total
 
     def unseen_slots(self, table: Table, seat: i64) -> i64:
         count: i64 = 0
-        for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
+        for place in range(c.row_of(seat), c.row_of(seat) + table.size(c.SLOTS + seat)):
             if self.card(table, place) == HIDDEN:
                 count += 1
         return count
 
     def first_unseen(self, table: Table, seat: i64) -> i64:
-        for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
+        for place in range(c.row_of(seat), c.row_of(seat) + table.size(c.SLOTS + seat)):
             if self.card(table, place) == HIDDEN:
                 return place
-        return p.NOBODY
+        return c.NOBODY
 
     def highest(self, table: Table, seat: i64) -> i64:
         return self._extreme(table, seat, 1.0)
@@ -93,20 +93,20 @@ class SlotEstimates:
 
     def known_match(self, table: Table, seat: i64, rank: i64) -> i64:
         """Return a seat's dearest slot that is known to have `rank`."""
-        best: i64 = p.NOBODY
+        best: i64 = c.NOBODY
         cells = table.cells
-        for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
-            if p.rank_of((cells[place] & CODE) - FIRST_CODE) != rank or self.forgotten[place]:
+        for place in range(c.row_of(seat), c.row_of(seat) + table.size(c.SLOTS + seat)):
+            if c.rank_of((cells[place] & CODE) - FIRST_CODE) != rank or self.forgotten[place]:
                 continue
-            if best == p.NOBODY or self.expected(table, place) > self.expected(table, best):
+            if best == c.NOBODY or self.expected(table, place) > self.expected(table, best):
                 best = place
         return best
 
     def _extreme(self, table: Table, seat: i64, sign: float) -> i64:
-        best: i64 = p.NOBODY
+        best: i64 = c.NOBODY
         most = -_BEYOND_ANY
         cells, forgotten, values = table.cells, self.forgotten, table.layout.real_values
-        for place in range(p.row_of(seat), p.row_of(seat) + table.size(p.SLOTS + seat)):
+        for place in range(c.row_of(seat), c.row_of(seat) + table.size(c.SLOTS + seat)):
             cell = cells[place]
             value = sign * self._worth(cell, forgotten[place], values) if cell else most
             best = place if value > most else best
@@ -119,4 +119,4 @@ class SlotEstimates:
             return values[card]
         if card == EMPTY:
             return 0.0
-        return self.kept_value if cell & TAGS == p.KEPT_TAG << TAG_SHIFT else self.unseen_value
+        return self.kept_value if cell & TAGS == c.KEPT_TAG << TAG_SHIFT else self.unseen_value

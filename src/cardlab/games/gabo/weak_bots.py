@@ -10,7 +10,7 @@ from cardlab.core.events import kind_of, seat_of, source_of, target_of
 from cardlab.core.options import Option
 from cardlab.core.rng import Rng
 from cardlab.core.state import View
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.belief import BELIEF_PARAMETERS, BeliefBot
 from cardlab.games.gabo.rules import GaboState
 
@@ -18,32 +18,32 @@ from cardlab.games.gabo.rules import GaboState
 @mypyc_attr(allow_interpreted_subclasses=True)
 class AlwaysDraw(BeliefBot):
     def start_turn(self, view: View, state: GaboState) -> i64:
-        return p.DRAW
+        return c.DRAW
 
     def place_drawn(self, view: View, state: GaboState) -> i64:
-        worst = self.reading.highest(view.table, view.seat)
-        return p.DISCARD if worst == p.NOBODY else p.KEEP + worst - p.row_of(view.seat)
+        worst = self.estimates.highest(view.table, view.seat)
+        return c.DISCARD if worst == c.NOBODY else c.KEEP + worst - c.row_of(view.seat)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class DiscardOnly(BeliefBot):
     def start_turn(self, view: View, state: GaboState) -> i64:
-        worst = self.reading.highest(view.table, view.seat)
-        if worst == p.NOBODY or view.table.count(p.PILE) == 0:
-            return p.DRAW
-        return p.TAKE + worst - p.row_of(view.seat)
+        worst = self.estimates.highest(view.table, view.seat)
+        if worst == c.NOBODY or view.table.count(c.PILE) == 0:
+            return c.DRAW
+        return c.TAKE + worst - c.row_of(view.seat)
 
     def place_drawn(self, view: View, state: GaboState) -> i64:
-        return p.DISCARD
+        return c.DISCARD
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class MatchHunter(BeliefBot):
     def claim(self, view: View, state: GaboState) -> i64:
         action = super().claim(view, state)
-        if action == p.PASS:
+        if action == c.PASS:
             action = self.guess(state)
-        return state.actions()[-1] if action == p.PASS else action
+        return state.actions()[-1] if action == c.PASS else action
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -58,7 +58,7 @@ class GreedyGabo(BeliefBot):
         self.call_margin: float = self.params["call_margin"]
 
     def wants_to_call(self, view: View, state: GaboState) -> bool:
-        total = self.reading.total(view.table, view.seat)
+        total = self.estimates.total(view.table, view.seat)
         return total <= float(state.settings.call_threshold) + self.call_margin
 
 
@@ -71,9 +71,9 @@ class NeverGabo(BeliefBot):
 @mypyc_attr(allow_interpreted_subclasses=True)
 class PeekHoarder(BeliefBot):
     def place_drawn(self, view: View, state: GaboState) -> i64:
-        ability = p.ability_of(view.table.card(p.DRAWN_PLACE))
-        if ability == p.PEEK or ability == p.SPY:
-            return p.DISCARD
+        ability = c.ability_of(view.table.card(c.DRAWN_PLACE))
+        if ability == c.PEEK or ability == c.SPY:
+            return c.DISCARD
         return super().place_drawn(view, state)
 
 
@@ -92,7 +92,7 @@ class Beginner(BeliefBot):
         super().__init__()
         self.forget: float = self.params["forget"]
         self.miss: float = self.params["miss"]
-        self.round: i64 = p.NOBODY
+        self.round: i64 = c.NOBODY
         self.heard: i64 = 0
 
     def act(self, view: View) -> int:
@@ -100,35 +100,35 @@ class Beginner(BeliefBot):
         return super().act(view)
 
     def on_end(self, view: View) -> None:
-        self.round = p.NOBODY
+        self.round = c.NOBODY
 
     def start_turn(self, view: View, state: GaboState) -> i64:
         rng = cast(Rng, self.rng)
         for seat in range(state.seats):
-            for place in range(p.row_of(seat), p.row_of(seat) + view.table.size(p.SLOTS + seat)):
+            for place in range(c.row_of(seat), c.row_of(seat) + view.table.size(c.SLOTS + seat)):
                 if view.table.card(place) >= 0 and rng.random() < self.forget:
-                    self.reading.forgotten[place] = True
+                    self.estimates.forgotten[place] = True
         return super().start_turn(view, state)
 
     def claim(self, view: View, state: GaboState) -> i64:
         action = super().claim(view, state)
-        return p.PASS if action == p.PASS or cast(Rng, self.rng).random() < self.miss else action
+        return c.PASS if action == c.PASS or cast(Rng, self.rng).random() < self.miss else action
 
     def _follow_events(self, view: View) -> None:
         events = view.table.events
-        forgotten = self.reading.forgotten
+        forgotten = self.estimates.forgotten
         if view.known.round != self.round or events.log.size < self.heard:
             self.round = view.known.round
             self.heard = events.round_start + 1  # the opening event holds a number, not slots
-            self.reading.set_all_forgotten(False)
+            self.estimates.set_all_forgotten(False)
         for index in range(self.heard, events.log.size):
             event = events.log.items[index]
             kind = kind_of(event)
             source = source_of(event)
             target = target_of(event)
-            if kind == p.SWAPPED or kind == p.SWAPPED_HANDS:
-                self.reading.follow_swap(event)
-            elif kind != p.LAPSED and (kind != p.LOOKED or seat_of(event) == view.seat):
+            if kind == c.SWAPPED or kind == c.SWAPPED_HANDS:
+                self.estimates.follow_swap(event)
+            elif kind != c.LAPSED and (kind != c.LOOKED or seat_of(event) == view.seat):
                 # Any other event that names a slot shows its card, or puts another there.
                 if source >= 0:
                     forgotten[source] = False

@@ -12,9 +12,9 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from cardlab.games.gambit import actions as a
-from cardlab.games.gambit import constants as p
+from cardlab.games.gambit import constants as c
 from cardlab.games.gambit.rules import GambitState
-from cardlab.games.gambit.scored_actions import NO_BID, SCORE_STEP, bid
+from cardlab.games.gambit.scored_actions import NO_ACTION, SCORE_STEP, scored_action
 from cardlab.games.gambit.sets import Sets, points_of, strength_of
 
 POINT: Final = 256
@@ -44,17 +44,17 @@ class ExhibitValue:
         self._second_promise: i64 = 0
 
         # For each card in hand, were it played here: the row, the greatest worth with one more
-        # from the hand, and the part of its bid that no new card can change.
-        self._rows: Final = vec[i64]([0] * p.MOST_IN_HAND)
-        self._reaches: Final = vec[i64]([0] * p.MOST_IN_HAND)
-        self._stems: Final = vec[i64]([0] * p.MOST_IN_HAND)
+        # from the hand, and the part of its score that no new card can change.
+        self._rows: Final = vec[i64]([0] * c.MOST_IN_HAND)
+        self._reaches: Final = vec[i64]([0] * c.MOST_IN_HAND)
+        self._stems: Final = vec[i64]([0] * c.MOST_IN_HAND)
 
         # With the new card in hand: its gain, the promise, and what the favourite adds to that.
         self._new_gain: i64 = 0
         self._offered_promise: i64 = 0
         self._favourite_adds: i64 = 0
 
-        self.bids: Final = vec[i64]([0] * (p.MOST_IN_HAND + 1))  # the hand's, then the new card's
+        self.scored: Final = vec[i64]([0] * (c.MOST_IN_HAND + 1))  # the hand's, then the new card's
 
     def value(self, info: i64) -> i64:
         """Return the worth of an Exhibit here: its points, and its stake in the battle."""
@@ -88,14 +88,14 @@ class ExhibitValue:
             self._favourite_adds = self._offered_promise - max(self._second_promise, gain)
 
     def plays(self, new: i64, extra: i64, left: ExhibitValue, right: ExhibitValue) -> i64:
-        """Fill `bids` for playing each card here, and return the best.
+        """Fill `scored` for playing each card here, and return the best.
 
         `new` has been offered to all three Exhibits, and playing it is worth `extra` beyond sets.
         """
-        share, bids = self._share, self.bids
+        share, scored = self._share, self.scored
         elsewhere = left._offered_promise + right._offered_promise
         reach_with_new = self.worth + self._new_gain
-        best = NO_BID
+        best = NO_ACTION
         for index in range(self._held):
             reach = self._reaches[index]
             if self.room > 1:
@@ -103,19 +103,19 @@ class ExhibitValue:
                 reach = max(reach, with_both)
                 reach_with_new = max(reach_with_new, with_both)
             promises = elsewhere - left._lost_with(index) - right._lost_with(index)
-            bids[index] = made = self._stems[index] + (reach + promises) * share
+            scored[index] = made = self._stems[index] + (reach + promises) * share
             best = max(best, made)
         promises = reach_with_new - self.worth - self._new_gain + left.promise + right.promise
-        made = self._bid_to_play(new, (self._new_gain + extra) * POINT) + promises * share
-        bids[self._held] = made
+        made = self._scored_play(new, (self._new_gain + extra) * POINT) + promises * share
+        scored[self._held] = made
         return max(best, made)
 
     def _lost_with(self, index: i64) -> i64:
         """Return the promise that is lost when a card in hand is played elsewhere."""
         return self._favourite_adds & ((index ^ self._favourite) - 1) >> 63
 
-    def _bid_to_play(self, card: i64, score: i64) -> i64:
-        return bid(score, self.room, a.completed(a.play(0, 0), card, self.exhibit))
+    def _scored_play(self, card: i64, score: i64) -> i64:
+        return scored_action(score, self.room, a.completed(a.play(0, 0), card, self.exhibit))
 
     def _read_hand(self, hand: vec[i64], share: i64, joker: i64) -> None:
         sets = self._sets
@@ -131,7 +131,7 @@ class ExhibitValue:
             promise = max(promise, gain)
             if card == sets.joker:
                 gain += joker
-            self._stems[index] = self._bid_to_play(card, gain * POINT - worth * share)
+            self._stems[index] = self._scored_play(card, gain * POINT - worth * share)
         self.promise, self._second_promise, self._favourite = promise, second, favourite
 
     def _read_pairs(self, hand: vec[i64]) -> None:

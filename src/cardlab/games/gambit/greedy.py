@@ -10,9 +10,9 @@ from cardlab.core.bot import Bot
 from cardlab.core.options import Option
 from cardlab.core.state import View
 from cardlab.games.gambit import actions as a
-from cardlab.games.gambit import constants as p
+from cardlab.games.gambit import constants as c
 from cardlab.games.gambit.rules import GambitState
-from cardlab.games.gambit.scored_actions import NO_BID, action_of, bid
+from cardlab.games.gambit.scored_actions import NO_ACTION, action_of, scored_action
 from cardlab.games.gambit.sets import points_of
 
 
@@ -32,11 +32,11 @@ class Greedy(Bot):
 
     def act(self, view: View) -> int:
         state = cast(GambitState, view.known)
-        best = NO_BID
-        if state.phase == p.EXCHANGING:
+        best = NO_ACTION
+        if state.phase == c.EXCHANGING:
             best = _best_exchange(state)
         else:
-            for exhibit in range(p.EXHIBITS):
+            for exhibit in range(c.EXHIBITS):
                 if state.room(state.turn, exhibit):
                     best = max(best, self._best_play(state, exhibit))
         return action_of(best)
@@ -47,21 +47,21 @@ class Greedy(Bot):
         row = sets.row_at(table, state.exhibit(seat, exhibit))
         room = state.room(seat, exhibit)
         stem = a.play(0, 0)
-        best = NO_BID
-        if state.phase == p.TURN:
-            market = table.layout.start[p.MARKET]
+        best = NO_ACTION
+        if state.phase == c.TURN:
+            market = table.layout.start[c.MARKET]
             highest = sets.joker
-            for stall in range(market, market + table.size(p.MARKET)):
+            for stall in range(market, market + table.size(c.MARKET)):
                 card = table.card(stall)
                 highest = min(highest, card)
                 gain = self._gain(state, row, card)
-                best = max(best, bid(gain, room, a.draft(card, card, exhibit)))
+                best = max(best, scored_action(gain, room, a.draft(card, card, exhibit)))
             stem = a.draft(highest, 0, 0)
-        hand = table.layout.start[p.HAND + seat]
-        for place in range(hand, hand + table.size(p.HAND + seat)):
+        hand = table.layout.start[c.HAND + seat]
+        for place in range(hand, hand + table.size(c.HAND + seat)):
             card = table.card(place)
             gain = self._gain(state, row, card)
-            best = max(best, bid(gain, room, a.completed(stem, card, exhibit)))
+            best = max(best, scored_action(gain, room, a.completed(stem, card, exhibit)))
         return best
 
     @final
@@ -77,10 +77,12 @@ def _best_exchange(state: GambitState) -> i64:
     due = state.joker_exhibit(state.turn)
     zone = state.exhibit(state.turn, due)
     row = sets.row_without(table, zone, table.find(zone, sets.joker))
-    market = table.layout.start[p.MARKET]
-    best = NO_BID
-    for stall in range(market, market + table.size(p.MARKET)):
+    market = table.layout.start[c.MARKET]
+    best = NO_ACTION
+    for stall in range(market, market + table.size(c.MARKET)):
         card = table.card(stall)
         if card >= 0:
-            best = max(best, bid(points_of(sets.plus(row, card)), 0, a.exchange(card, due)))
+            best = max(
+                best, scored_action(points_of(sets.plus(row, card)), 0, a.exchange(card, due))
+            )
     return best

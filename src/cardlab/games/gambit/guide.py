@@ -9,7 +9,7 @@ from mypy_extensions import i64, mypyc_attr
 from cardlab.core.guide import Guide
 from cardlab.core.state import State, View
 from cardlab.games.gambit import actions as a
-from cardlab.games.gambit import constants as p
+from cardlab.games.gambit import constants as c
 from cardlab.games.gambit.rules import GambitState
 from cardlab.games.gambit.scorer import ActionScorer
 from cardlab.games.margins import leads
@@ -36,7 +36,7 @@ class GambitGuide(Guide):
         wanted = _length(cast(GambitState, view.known))
         scorer.score_all(view)
         listed: list[int] = []
-        for index in range(scorer.bring_forward(3 * wanted)):
+        for index in range(scorer.sort_best_first(3 * wanted)):
             action = scorer.actions[index]
             if len(listed) < wanted and _drafts_like(action, listed) < _MOST_ALIKE:
                 listed.append(action)
@@ -51,9 +51,9 @@ class GambitGuide(Guide):
 def _length(state: GambitState) -> i64:
     turns: i64 = 1
     if not state.last_lap:
-        for exhibit in range(p.EXHIBITS):
+        for exhibit in range(c.EXHIBITS):
             turns += state.room(state.turn, exhibit)
-    most = _MOST_AFTER_A_DRAW if state.phase == p.DRAWN else _MOST
+    most = _MOST_AFTER_A_DRAW if state.phase == c.DRAWN else _MOST
     return min(max(_TURNS_PLAYED_OUT // turns, _FEWEST), most)
 
 

@@ -10,7 +10,7 @@ from cardlab.core.events import NONE
 from cardlab.core.rng import fold
 from cardlab.core.state import State, as_action
 from cardlab.games.gambit import actions as a
-from cardlab.games.gambit import constants as p
+from cardlab.games.gambit import constants as c
 from cardlab.games.gambit import legality
 from cardlab.games.gambit.sets import Sets, points_of, sets_for, strength_of
 from cardlab.games.margins import leads
@@ -25,7 +25,7 @@ class GambitSettings:
         self.market: Final[i64] = values["market"]
         self.gambits: Final[i64] = values["gambits"]
         self.ends_on_any: Final[bool] = values["round_ends_on"] == "any"
-        self.joker: Final[i64] = 4 * p.ranks_in_play(values["players"])
+        self.joker: Final[i64] = 4 * c.ranks_in_play(values["players"])
         self.sets: Final[Sets] = sets_for(self.joker)
 
 
@@ -39,7 +39,7 @@ class GambitState(State):
     def __init__(self, game: Any) -> None:
         super().__init__(game)
         self.settings: Final[GambitSettings] = game.typed_settings
-        self.phase: i64 = p.TURN
+        self.phase: i64 = c.TURN
         self.starter: i64 = 0
         self.last_lap = False
         self.gambits_left: tuple[int, ...] = ()
@@ -53,11 +53,11 @@ class GambitState(State):
 
     def start_round(self) -> None:
         for seat in range(self.seats):
-            self.table.deal(p.DECK, p.HAND + seat, self.settings.hand)
-        self.table.deal(p.DECK, p.MARKET, self.settings.market)
+            self.table.deal(c.DECK, c.HAND + seat, self.settings.hand)
+        self.table.deal(c.DECK, c.MARKET, self.settings.market)
         self.gambits_left = (self.settings.gambits,) * self.seats
         self.last_lap = False
-        self.phase = p.TURN
+        self.phase = c.TURN
         self.turn = self.starter
 
     def actions(self) -> list[int]:
@@ -75,7 +75,7 @@ class GambitState(State):
         elif kind == a.DRAW:
             self._draw(seat)
         elif kind == a.PLAY:
-            self._play_card(seat, self.table.find(p.HAND + seat, card), exhibit)
+            self._play_card(seat, self.table.find(c.HAND + seat, card), exhibit)
             self._end_turn()
         elif kind == a.GAMBIT:
             self._gambit(seat, taken, card, exhibit)
@@ -90,11 +90,11 @@ class GambitState(State):
 
     def exhibit(self, seat: i64, exhibit: i64) -> i64:
         """Return the zone of a seat's Exhibit: 0, 1 or 2 for A, B or C."""
-        return p.exhibit_zone(self.seats, seat, exhibit)
+        return c.exhibit_zone(self.seats, seat, exhibit)
 
     def room(self, seat: i64, exhibit: i64) -> i64:
         """Return how many more cards an Exhibit takes."""
-        return p.capacity(exhibit) - self.table.size(self.exhibit(seat, exhibit))
+        return c.capacity(exhibit) - self.table.size(self.exhibit(seat, exhibit))
 
     def info(self, seat: i64, exhibit: i64) -> i64:
         """Return an Exhibit's points and battle strength, packed as `sets` has them."""
@@ -110,7 +110,7 @@ class GambitState(State):
 
     def joker_exhibit(self, seat: i64) -> i64:
         """Return a seat's first Exhibit with a joker in it, or -1."""
-        for exhibit in range(p.EXHIBITS):
+        for exhibit in range(c.EXHIBITS):
             if legality.holds(self.table, self.exhibit(seat, exhibit), self.settings.joker):
                 return exhibit
         return NONE
@@ -119,32 +119,32 @@ class GambitState(State):
 
     def _draft_and_play(self, seat: i64, taken: i64, card: i64, exhibit: i64) -> None:
         table = self.table
-        stall = table.find(p.MARKET, taken)
-        self._tell(p.DRAFTED, seat, taken, stall, self._hand_place(seat))
+        stall = table.find(c.MARKET, taken)
+        self._tell(c.DRAFTED, seat, taken, stall, self._hand_place(seat))
         if card == taken:  # by way of the hand it would come to the same, more slowly
             self._play_card(seat, stall, exhibit)
         else:
-            table.move(stall, p.HAND + seat)
-            self._play_card(seat, table.find(p.HAND + seat, card), exhibit)
-        table.fill(table.top(p.DECK), stall)
-        self._tell(p.TURNED_UP, NONE, table.card(stall), NONE, stall)
+            table.move(stall, c.HAND + seat)
+            self._play_card(seat, table.find(c.HAND + seat, card), exhibit)
+        table.fill(table.top(c.DECK), stall)
+        self._tell(c.TURNED_UP, NONE, table.card(stall), NONE, stall)
         self._end_turn()
 
     def _draw(self, seat: i64) -> None:
         table = self.table
-        card = table.card(table.move(table.top(p.DECK), p.HAND + seat))
-        table.events.tell(p.DREW, seat, card, 1 << seat, NONE, self._hand_place(seat))
-        self.phase = p.DRAWN
+        card = table.card(table.move(table.top(c.DECK), c.HAND + seat))
+        table.events.tell(c.DREW, seat, card, 1 << seat, NONE, self._hand_place(seat))
+        self.phase = c.DRAWN
 
     def _play_card(self, seat: i64, place: i64, exhibit: i64) -> None:
         target = self.table.move(place, exhibit)
-        self._tell(p.PLAYED, seat, self.table.card(target), self._hand_place(seat), target)
+        self._tell(c.PLAYED, seat, self.table.card(target), self._hand_place(seat), target)
 
     def _gambit(self, seat: i64, taken: i64, card: i64, exhibit: i64) -> None:
-        stall, place = self.table.find(p.MARKET, taken), self.table.find(exhibit, card)
+        stall, place = self.table.find(c.MARKET, taken), self.table.find(exhibit, card)
         self.table.exchange(stall, place)
-        self._tell(p.SWAPPED_OUT, seat, card, place, stall)
-        self._tell(p.SWAPPED_IN, seat, taken, stall, place)
+        self._tell(c.SWAPPED_OUT, seat, card, place, stall)
+        self._tell(c.SWAPPED_IN, seat, taken, stall, place)
         left = list(self.gambits_left)
         left[seat] -= 1
         self.gambits_left = tuple(left)
@@ -153,7 +153,7 @@ class GambitState(State):
     def _end_turn(self) -> None:
         if self._has_finished(self.turn):
             self.last_lap = True
-        self.phase = p.TURN
+        self.phase = c.TURN
         self.turn = self._after(self.turn)
         if self.last_lap and self.turn == self.starter:
             self._call_next_joker()
@@ -170,7 +170,7 @@ class GambitState(State):
         seat = self.starter
         for _ in range(self.seats):
             if self.joker_exhibit(seat) != NONE:
-                if self.phase != p.EXCHANGING:
+                if self.phase != c.EXCHANGING:
                     self._open_exchange()
                 self.turn = seat
                 return
@@ -179,24 +179,24 @@ class GambitState(State):
 
     def _open_exchange(self) -> None:
         table, joker = self.table, self.settings.joker
-        self.phase = p.EXCHANGING
-        while legality.holds(table, p.MARKET, joker):
-            stall = table.find(p.MARKET, joker)
-            self._tell(p.SET_ASIDE, NONE, joker, stall, table.move(stall, p.ASIDE))
-        while table.count(p.MARKET) < p.OPEN_CARDS and table.count(p.DECK):
-            top = table.top(p.DECK)
+        self.phase = c.EXCHANGING
+        while legality.holds(table, c.MARKET, joker):
+            stall = table.find(c.MARKET, joker)
+            self._tell(c.SET_ASIDE, NONE, joker, stall, table.move(stall, c.ASIDE))
+        while table.count(c.MARKET) < c.OPEN_CARDS and table.count(c.DECK):
+            top = table.top(c.DECK)
             card = table.card(top)
             if card == joker:
-                self._tell(p.SET_ASIDE, NONE, card, NONE, table.move(top, p.ASIDE))
+                self._tell(c.SET_ASIDE, NONE, card, NONE, table.move(top, c.ASIDE))
             else:
-                self._tell(p.TURNED_UP, NONE, card, NONE, table.move(top, p.MARKET))
+                self._tell(c.TURNED_UP, NONE, card, NONE, table.move(top, c.MARKET))
 
     def _exchange_joker(self, seat: i64, taken: i64, exhibit: i64) -> None:
         table, joker = self.table, self.settings.joker
-        stall, place = table.find(p.MARKET, taken), table.find(exhibit, joker)
+        stall, place = table.find(c.MARKET, taken), table.find(exhibit, joker)
         table.exchange(stall, place)
-        self._tell(p.SET_ASIDE, seat, joker, place, table.move(stall, p.ASIDE))
-        self._tell(p.EXCHANGED_FOR, seat, taken, stall, place)
+        self._tell(c.SET_ASIDE, seat, joker, place, table.move(stall, c.ASIDE))
+        self._tell(c.EXCHANGED_FOR, seat, taken, stall, place)
         self._call_next_joker()
 
     # Scoring
@@ -205,18 +205,18 @@ class GambitState(State):
         scores, battles = list(self.scores), list(self.battles)
         for seat in range(self.seats):
             points: i64 = 0
-            for exhibit in range(p.EXHIBITS):
+            for exhibit in range(c.EXHIBITS):
                 self._show_exhibit(seat, self.exhibit(seat, exhibit))
                 info = self.info(seat, exhibit)
                 points += points_of(info)
                 if strength_of(info) > self.rival_strength(seat, exhibit):
-                    self.table.events.tell_value(p.WON_BATTLE, seat, exhibit)
-                    points += p.battle_bonus(exhibit)
+                    self.table.events.tell_value(c.WON_BATTLE, seat, exhibit)
+                    points += c.battle_bonus(exhibit)
                     battles[seat] += 1
-            self.table.events.tell_value(p.SCORED, seat, points)
+            self.table.events.tell_value(c.SCORED, seat, points)
             scores[seat] += int(points)
         self.scores, self.battles = tuple(scores), tuple(battles)
-        if self.round + 1 < p.ROUNDS:
+        if self.round + 1 < c.ROUNDS:
             self.starter = self._after(self.starter)
             self.next_round()
         else:
@@ -226,7 +226,7 @@ class GambitState(State):
         """Name the cards that are scored, since the next deal gathers them in the same move."""
         start = self.table.layout.start[zone]
         for place in range(start, start + self.table.size(zone)):
-            self._tell(p.EXHIBITED, seat, self.table.card(place), place, NONE)
+            self._tell(c.EXHIBITED, seat, self.table.card(place), place, NONE)
 
     # For the engine
 
@@ -258,7 +258,7 @@ class GambitState(State):
 
     def _hand_place(self, seat: i64) -> i64:
         """Return the one place by which events name a hand."""
-        return self.table.layout.start[p.HAND + seat]
+        return self.table.layout.start[c.HAND + seat]
 
     def _tell(self, kind: i64, seat: i64, card: i64, source: i64, target: i64) -> None:
         self.table.events.tell(kind, seat, card, self.table.layout.everyone, source, target)

@@ -12,16 +12,16 @@ from cardlab.core.events import NONE
 from cardlab.core.options import Option
 from cardlab.core.state import View
 from cardlab.games.gambit import actions as a
-from cardlab.games.gambit import constants as p
+from cardlab.games.gambit import constants as c
 from cardlab.games.gambit.exhibit_value import POINT, ExhibitValue
 from cardlab.games.gambit.rules import GambitSettings, GambitState
 from cardlab.games.gambit.scored_actions import (
-    NO_BID,
+    NO_ACTION,
     action_of,
     after_drafting,
-    bid,
-    bid_to_draw,
     score_of,
+    scored_action,
+    scored_draw,
 )
 
 WEIGHTS: Final[tuple[Option, ...]] = (
@@ -68,17 +68,17 @@ class ActionScorer:
         self._promise: Final[i64] = round(given["promise"] * POINT)
         self._gambit_cost: Final[i64] = round(given["gambit_cost"] * _SCORE_A_POINT)
         self._draw_gap: Final[i64] = round(given["draw_gap"] * _SCORE_A_POINT)
-        self._a: Final = ExhibitValue(settings.sets, 0, battle * p.battle_bonus(0))
-        self._b: Final = ExhibitValue(settings.sets, 1, battle * p.battle_bonus(1))
-        self._c: Final = ExhibitValue(settings.sets, 2, battle * p.battle_bonus(2))
+        self._a: Final = ExhibitValue(settings.sets, 0, battle * c.battle_bonus(0))
+        self._b: Final = ExhibitValue(settings.sets, 1, battle * c.battle_bonus(1))
+        self._c: Final = ExhibitValue(settings.sets, 2, battle * c.battle_bonus(2))
 
         self._hand: Final = vec[i64]([0] * (settings.hand + 1))
         self._held: Final = settings.hand  # after a Draw, the card beyond these stands as new
         self._share: i64 = 0  # of a promise, in this turn
         self._listing = False
 
-        plays = p.EXHIBITS * (settings.hand + 1)
-        most = 1 + max(settings.market, p.OPEN_CARDS) * (plays + p.PLACES)
+        plays = c.EXHIBITS * (settings.hand + 1)
+        most = 1 + max(settings.market, c.OPEN_CARDS) * (plays + c.PLACES)
         self._bids: Final = vec[i64]([0] * most)
         self.actions: Final = vec[i64]([0] * most)
         self.scores: Final = vec[float]([0.0] * most)
@@ -93,7 +93,7 @@ class ActionScorer:
         state = cast(GambitState, view.known)
         self._listing = False
         best = self._best_but_a_draw(state)
-        if state.phase == p.TURN and self._draw_is_better(state, score_of(best)):
+        if state.phase == c.TURN and self._draw_is_better(state, score_of(best)):
             return a.DRAW
         return action_of(best)
 
@@ -105,8 +105,8 @@ class ActionScorer:
             return 0
         self._listing = True
         self._best_but_a_draw(state)
-        if state.phase == p.TURN:
-            self._list(bid_to_draw(self._draw_score(state)))
+        if state.phase == c.TURN:
+            self._list(scored_draw(self._draw_score(state)))
         board = self._worth(state, self._a) + self._worth(state, self._b)
         board = (board + self._worth(state, self._c)) * POINT
         for index in range(self.count):
@@ -114,16 +114,16 @@ class ActionScorer:
             self.scores[index] = float(board + score_of(self._bids[index])) / float(_SCORE_A_POINT)
         return self.count
 
-    def bring_forward(self, wanted: i64) -> i64:
+    def sort_best_first(self, wanted: i64) -> i64:
         """After `score_all`, put the best `wanted` first, in order. Return how many there are."""
-        bids, actions, scores = self._bids, self.actions, self.scores
+        scored, actions, scores = self._bids, self.actions, self.scores
         wanted = min(wanted, self.count)
         for front in range(wanted):
             best = front
             for index in range(front + 1, self.count):
-                if bids[index] > bids[best]:
+                if scored[index] > scored[best]:
                     best = index
-            bids[front], bids[best] = bids[best], bids[front]
+            scored[front], scored[best] = scored[best], scored[front]
             actions[front], actions[best] = actions[best], actions[front]
             scores[front], scores[best] = scores[best], scores[front]
         return wanted
@@ -132,9 +132,9 @@ class ActionScorer:
 
     def _best_but_a_draw(self, state: GambitState) -> i64:
         self._read(state)
-        if state.phase == p.EXCHANGING:
+        if state.phase == c.EXCHANGING:
             return self._exchanges(state)
-        if state.phase == p.DRAWN:
+        if state.phase == c.DRAWN:
             best = self._plays(self._hand[self._held])
             if self._listing:
                 self._list_plays(NONE)
@@ -147,7 +147,7 @@ class ActionScorer:
         return best
 
     def _read(self, state: GambitState) -> None:
-        table, zone, hand = state.table, p.HAND + state.turn, self._hand
+        table, zone, hand = state.table, c.HAND + state.turn, self._hand
         start = table.layout.start[zone]
         for index in range(table.size(zone)):
             hand[index] = table.card(start + index)
@@ -160,9 +160,9 @@ class ActionScorer:
 
     def _drafts(self, state: GambitState) -> i64:
         table = state.table
-        market = table.layout.start[p.MARKET]
-        best = NO_BID
-        for stall in range(market, market + table.size(p.MARKET)):
+        market = table.layout.start[c.MARKET]
+        best = NO_ACTION
+        for stall in range(market, market + table.size(c.MARKET)):
             taken = table.card(stall)
             best = max(best, after_drafting(self._plays(taken), taken))
             if self._listing:
@@ -173,12 +173,12 @@ class ActionScorer:
         return self._plays_at(new, self._extra(new))
 
     def _plays_at(self, new: i64, extra: i64) -> i64:
-        """Return the best bid for a play, given a new card that is worth `extra` beyond sets."""
+        """Return the best scored play, given a new card that is worth `extra` beyond sets."""
         first, second, third = self._a, self._b, self._c
         first.offer(new)
         second.offer(new)
         third.offer(new)
-        best = NO_BID
+        best = NO_ACTION
         if first.room:
             best = first.plays(new, extra, second, third)
         if second.room:
@@ -194,7 +194,7 @@ class ActionScorer:
 
     def _draw_score(self, state: GambitState) -> i64:
         if state.table.unseen_cards == 0:  # in a playout with every card shown
-            return score_of(self._plays(state.table.card(state.table.top(p.DECK))))
+            return score_of(self._plays(state.table.card(state.table.top(c.DECK))))
         unseen = state.table.unseen_copies
         total: i64 = 0
         for card in range(len(unseen)):
@@ -204,9 +204,9 @@ class ActionScorer:
 
     def _gambits(self, state: GambitState, here: ExhibitValue) -> i64:
         table, sets = state.table, self._sets
-        start, market = table.layout.start[here.zone], table.layout.start[p.MARKET]
-        market_end = market + table.size(p.MARKET)
-        best = NO_BID
+        start, market = table.layout.start[here.zone], table.layout.start[c.MARKET]
+        market_end = market + table.size(c.MARKET)
+        best = NO_ACTION
         for place in range(start, start + table.size(here.zone)):
             card = table.card(place)
             row = sets.row_without(table, here.zone, place)
@@ -218,7 +218,7 @@ class ActionScorer:
                     score = gain * POINT + self._promises_after(here, row, taken) * self._share
                     if not state.last_lap:
                         score -= self._gambit_cost
-                    best = max(best, self._bid(score, a.gambit(taken, card, here.exhibit)))
+                    best = max(best, self._score(score, a.gambit(taken, card, here.exhibit)))
         return best
 
     def _promises_after(self, here: ExhibitValue, row: i64, taken: i64) -> i64:
@@ -238,13 +238,13 @@ class ActionScorer:
         due = state.joker_exhibit(state.turn)
         here = self._a if due == 0 else self._b if due == 1 else self._c
         row = sets.row_without(table, here.zone, table.find(here.zone, sets.joker))
-        market = table.layout.start[p.MARKET]
-        best = NO_BID
-        for stall in range(market, market + table.size(p.MARKET)):
+        market = table.layout.start[c.MARKET]
+        best = NO_ACTION
+        for stall in range(market, market + table.size(c.MARKET)):
             taken = table.card(stall)
             if taken >= 0:
                 gain = here.value(sets.plus(row, taken)) - here.worth - self._joker
-                best = max(best, self._bid(gain * POINT, a.exchange(taken, due)))
+                best = max(best, self._score(gain * POINT, a.exchange(taken, due)))
         return best
 
     def _extra(self, card: i64) -> i64:
@@ -261,14 +261,14 @@ class ActionScorer:
             worth += self._extra(table.card(place))
         return worth
 
-    def _bid(self, score: i64, action: i64) -> i64:
-        made = bid(score, 0, action)
+    def _score(self, score: i64, action: i64) -> i64:
+        made = scored_action(score, 0, action)
         if self._listing:
             self._list(made)
         return made
 
     def _list_plays(self, taken: i64) -> None:
-        """List the plays that were last bid for, as following the draft of `taken` if any."""
+        """List the plays that were last scored, as following the draft of `taken` if any."""
         self._list_plays_to(self._a, taken)
         self._list_plays_to(self._b, taken)
         self._list_plays_to(self._c, taken)
@@ -276,7 +276,7 @@ class ActionScorer:
     def _list_plays_to(self, here: ExhibitValue, taken: i64) -> None:
         if here.room:
             for index in range(self._held + 1):
-                made = here.bids[index]
+                made = here.scored[index]
                 self._list(made if taken == NONE else after_drafting(made, taken))
 
     def _list(self, made: i64) -> None:

@@ -84,7 +84,7 @@ def set_strength(cards: list[int], chosen: i64) -> i64:
     return _strength(size, SUITED_RUN, top) if one_suit else _strength(size, RUN, top)
 
 
-def judge(cards: list[int]) -> i64:
+def info_of_cards(cards: list[int]) -> i64:
     """Return the info of an Exhibit with these cards, none a joker. `Sets` is far quicker."""
     points: i64 = 0
     best: i64 = 0
@@ -172,7 +172,7 @@ class Sets:
     def _fill(self, row: i64, cards: list[int]) -> None:
         for card in range(self._width):
             adds = card != self.joker and card not in cards
-            self._infos[row + card] = i16(judge([*cards, card] if adds else cards))
+            self._infos[row + card] = i16(info_of_cards([*cards, card] if adds else cards))
         self._cards[row] = cards
 
     def _rows_under(self, size: i64) -> i64:

@@ -108,8 +108,8 @@ class ShortDeck(Game):
 
         own, shared = read_cards(hand, "hand", (2, 5)), read_cards(board, "board", (3, 4, 5))
         refuse_repeats(hand=own, board=shared)
-        judge = evaluator(len(own) == 5, self.settings["straight_beats_trips"])
-        return judge.strength(constants.mask_of(own), constants.mask_of(shared))
+        ranker = evaluator(len(own) == 5, self.settings["straight_beats_trips"])
+        return ranker.strength(constants.mask_of(own), constants.mask_of(shared))
 
     def equity(
         self,

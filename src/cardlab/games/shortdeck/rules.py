@@ -150,13 +150,13 @@ class ShortDeckState(State):
         self.turn = 1 - self.button()
 
     def _show_down(self) -> None:
-        table, judge = self.table, self.rules.evaluator
+        table, hands = self.table, self.rules.evaluator
         self.showdown = True
         table.show_zone(HAND)
         table.show_zone(HAND + 1)
         board = zone_mask(table, BOARD)
-        first = judge.strength(zone_mask(table, HAND), board)
-        second = judge.strength(zone_mask(table, HAND + 1), board)
+        first = hands.strength(zone_mask(table, HAND), board)
+        second = hands.strength(zone_mask(table, HAND + 1), board)
         if first == second:
             self._pay(0, 0)
         else:

@@ -9,7 +9,7 @@ from mypy_extensions import i64, mypyc_attr
 from cardlab.core.bot import Bot
 from cardlab.core.options import Option
 from cardlab.core.state import View
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.monsoon.calling import Calling
 from cardlab.games.gabo.monsoon.cards import UNSEEN, face_of
 from cardlab.games.gabo.monsoon.lookahead import Lookahead
@@ -50,41 +50,41 @@ class Player:
         return Player, self._recipe
 
     def act(self, state: GaboState) -> i64:
-        if state.phase == p.WINDOW and not sees_match(state):
-            return p.PASS
+        if state.phase == c.WINDOW and not sees_match(state):
+            return c.PASS
         position, window, lookahead = self.position, self.window, self.lookahead
         position.read(state)
-        if state.phase == p.TURN:
+        if state.phase == c.TURN:
             return self._start_turn(state)
-        if state.phase == p.GIVING:
+        if state.phase == c.GIVING:
             window.giving(position.hands[state.receiver], None)
             return window.choice
-        if state.phase == p.WINDOW:
-            window.value(p.rank_of(state.top_discard()))
+        if state.phase == c.WINDOW:
+            window.value(c.rank_of(state.top_discard()))
             return window.choice
         lookahead.prepare()
-        if state.phase == p.ABILITY:
+        if state.phase == c.ABILITY:
             lookahead.using(face_of(state.top_discard()))
         else:
-            lookahead.holding(face_of(state.table.card(p.DRAWN_PLACE)))
+            lookahead.holding(face_of(state.table.card(c.DRAWN_PLACE)))
         return lookahead.choice
 
     def _start_turn(self, state: GaboState) -> i64:
         lookahead, weights = self.lookahead, self.position.weights
-        top = face_of(state.top_discard()) if state.table.count(p.PILE) else UNSEEN
-        if state.caller == p.NOBODY and self._wants_to_call(top):
-            return p.CALL
+        top = face_of(state.top_discard()) if state.table.count(c.PILE) else UNSEEN
+        if state.caller == c.NOBODY and self._wants_to_call(top):
+            return c.CALL
         if top == UNSEEN:
-            return p.DRAW
+            return c.DRAW
         lookahead.prepare()
         taking = lookahead.taking(top)
         take = lookahead.choice
-        if state.caller == p.NOBODY:
+        if state.caller == c.NOBODY:
             # Valuing a draw is most of a turn's work, and a draw is nearly always worth this much.
             if taking < weights.least_take:
-                return p.DRAW
+                return c.DRAW
             taking -= weights.take_margin
-        return take if taking > lookahead.drawing() else p.DRAW
+        return take if taking > lookahead.drawing() else c.DRAW
 
     def _wants_to_call(self, top: i64) -> bool:
         position = self.position
@@ -95,10 +95,10 @@ class Player:
 
 
 def sees_match(state: GaboState) -> bool:
-    table, rank = state.table, p.rank_of(state.top_discard())
+    table, rank = state.table, c.rank_of(state.top_discard())
     for seat in range(state.seats):
-        row = p.row_of(seat)
-        for place in range(row, row + table.size(p.SLOTS + seat)):
-            if p.rank_of(table.card(place)) == rank:
+        row = c.row_of(seat)
+        for place in range(row, row + table.size(c.SLOTS + seat)):
+            if c.rank_of(table.card(place)) == rank:
                 return True
     return False

@@ -70,12 +70,12 @@ class Calling:
         if rival.count == 0:
             totals.add_up(rival.cards, 0, limit)
             return
-        index = rival.dearest()
-        dearest = rival.cards[index]
-        self._improve(dearest, offered)
+        index = rival.highest_card()
+        highest_card = rival.cards[index]
+        self._improve(highest_card, offered)
         rival.cards[index] = self._improved
         totals.add_up(rival.cards, rival.count, limit)
-        rival.cards[index] = dearest
+        rival.cards[index] = highest_card
 
     def _improve(self, card: BelievedCard, offered: i64) -> None:
         """Make `_improved` the cheapest of `card`, a draw and the face `offered`."""

@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from cardlab.core.layout import Layout
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 
 # Suits matter only to kings, so a face is a rank, but for one more that the red kings have.
 RANKS: Final = 14
@@ -17,12 +17,12 @@ FACES: Final = 15
 UNSEEN: Final[i64] = -1  # the face and the rank of a hidden card
 EVERYONE: Final[i64] = -1  # as a set of seats
 
-_KING: Final[i64] = p.KING
+_KING: Final[i64] = c.KING
 
 
 def face_of(card: i64) -> i64:
-    rank = p.rank_of(card)
-    return RED_KING if rank == _KING and p.ability_of(card) == p.NO_ABILITY else rank
+    rank = c.rank_of(card)
+    return RED_KING if rank == _KING and c.ability_of(card) == c.NO_ABILITY else rank
 
 
 def rank_of_face(face: i64) -> i64:
@@ -34,7 +34,7 @@ class Pack:
     """What each face is worth under a game's settings."""
 
     def __init__(self, layout: Layout, high_from: float) -> None:
-        self.faces: Final = vec[i64]([face_of(card) for card in range(p.JOKER + 1)])
+        self.faces: Final = vec[i64]([face_of(card) for card in range(c.JOKER + 1)])
         self.values: Final = vec[i64]([0] * FACES)
         self.points: Final = vec[float]([0.0] * FACES)
         self.excess: Final = vec[float]([0.0] * FACES)
@@ -44,7 +44,7 @@ class Pack:
             self.values[face] = layout.values[card]
             self.points[face] = layout.real_values[card]
             self.excess[face] = max(layout.real_values[card] - high_from, 0.0)
-            self.abilities[face] = p.ability_of(card)
+            self.abilities[face] = c.ability_of(card)
         ordered = sorted([(self.values[face], face) for face in range(FACES)])
         self.cheapest_first: Final = vec[i64]([face for _, face in ordered])
         self.least: Final[i64] = min(ordered[0][0], 0)
@@ -57,7 +57,7 @@ class BelievedCard:
 
     def __init__(self, pack: Pack) -> None:
         self.pack: Final = pack
-        self.place: i64 = p.NOBODY
+        self.place: i64 = c.NOBODY
         self.seen_by: i64 = 0
         self.face: i64 = UNSEEN
         self.rank: i64 = UNSEEN

@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from cardlab.core.events import NONE, Events, Log, card_of, kind_of, seat_of, source_of, target_of
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.monsoon.cards import EVERYONE, BelievedCard, Pack, rank_of_face
 from cardlab.games.gabo.monsoon.weights import Weights
 
@@ -29,7 +29,7 @@ class Evidence:
         self._weights: Final = weights
         self._seats: Final = seats
         self._dealt: Final = hand
-        places = p.row_of(seats)
+        places = c.row_of(seats)
         # Who had seen each card as of the event being read. Everyone has seen a hole.
         self._seen_by: Final = vec[i64]([EVERYONE] * places)
         self._ceiling: Final = vec[float]([_NO_CEILING] * places)
@@ -77,7 +77,7 @@ class Evidence:
     def _start_over(self) -> None:
         for seat in range(self._seats):
             for slot in range(self._width):
-                self._renew(p.row_of(seat) + slot, _NOBODY_YET if slot < self._dealt else EVERYONE)
+                self._renew(c.row_of(seat) + slot, _NOBODY_YET if slot < self._dealt else EVERYONE)
         self._read.size = 0
         self._width = self._dealt
         self._open_rank = 0
@@ -86,27 +86,27 @@ class Evidence:
     def _hear(self, event: i64) -> None:
         kind, seat = kind_of(event), seat_of(event)
         source, target = source_of(event), target_of(event)
-        if kind in (p.DREW, p.TOOK, p.CALLED):
+        if kind in (c.DREW, c.TOOK, c.CALLED):
             self._close_window()
-        elif kind == p.DISCARDED:
+        elif kind == c.DISCARDED:
             self._hear_discard(seat, self._pack.faces[card_of(event)], source)
-        elif kind == p.KEPT:
+        elif kind == c.KEPT:
             self._just_kept = target
-        elif kind == p.LOOKED:
+        elif kind == c.LOOKED:
             self._seen_by[source] |= 1 << seat
-        elif kind == p.MATCHED:
+        elif kind == c.MATCHED:
             self._hear_match(seat, source)
-        elif kind == p.SWAPPED:
+        elif kind == c.SWAPPED:
             self._exchange(source, target)
-        elif kind == p.SWAPPED_HANDS:
+        elif kind == c.SWAPPED_HANDS:
             for slot in range(self._width):
                 self._exchange(source + slot, target + slot)
-        elif kind == p.MISSED:
+        elif kind == c.MISSED:
             self._renew(source, EVERYONE)
-        elif kind == p.GAVE:
+        elif kind == c.GAVE:
             self._renew(source, EVERYONE)
             self._add(target, EVERYONE)
-        elif kind == p.PENALISED:
+        elif kind == c.PENALISED:
             self._add(target, _NOBODY_YET)
 
     def _hear_discard(self, seat: i64, face: i64, place: i64) -> None:
@@ -114,7 +114,7 @@ class Evidence:
         weights, points = self._weights, self._pack.points[face]
         self._open_rank = 1 << rank_of_face(face)
         if place == NONE:
-            if self._pack.abilities[face] != p.NO_ABILITY:
+            if self._pack.abilities[face] != c.NO_ABILITY:
                 points += weights.ability_slack
             self._cap_known(seat, points + weights.discarded_slack)
             return
@@ -129,7 +129,7 @@ class Evidence:
         self._open_rank = 0
         self._renew(place, EVERYONE)
         # Even a high card is worth keeping if the one that it replaces can then be matched.
-        if self._just_kept != NONE and p.owner_of(self._just_kept) == seat:
+        if self._just_kept != NONE and c.owner_of(self._just_kept) == seat:
             self._ceiling[self._just_kept] += self._weights.match_slack
 
     def _close_window(self) -> None:
@@ -137,13 +137,13 @@ class Evidence:
         if self._open_rank:
             seen_by, unclaimed = self._seen_by, self._unclaimed
             for seat in range(self._seats):
-                for place in range(p.row_of(seat), p.row_of(seat) + self._width):
+                for place in range(c.row_of(seat), c.row_of(seat) + self._width):
                     if seen_by[place]:
                         unclaimed[place] |= self._open_rank
             self._open_rank = 0
 
     def _cap_known(self, seat: i64, ceiling: float) -> None:
-        row = p.row_of(seat)
+        row = c.row_of(seat)
         for place in range(row, row + self._width):
             if not self._has_seen(seat, place):
                 ceiling += self._weights.blind_slack
@@ -157,7 +157,7 @@ class Evidence:
 
     def _add(self, place: i64, seen_by: i64) -> None:
         self._renew(place, seen_by)
-        self._width = max(self._width, place - p.row_of(p.owner_of(place)) + 1)
+        self._width = max(self._width, place - c.row_of(c.owner_of(place)) + 1)
 
     def _renew(self, place: i64, seen_by: i64) -> None:
         self._seen_by[place] = seen_by

@@ -51,7 +51,7 @@ class Hand:
         self.to_beat = 0.0  # for Monsoon's own hand: the lowest expected total of a rival
         self.caller_totals: TotalDistribution | None = None  # once a seat has called
 
-    def appraise(self) -> None:
+    def evaluate(self) -> None:
         ranks = self.ranks
         for rank in range(len(ranks)):
             ranks[rank] = 0
@@ -73,7 +73,7 @@ class Hand:
         over = reach - float(self.threshold)
         return 1.0 / (1.0 + fade * over) if over > 0.0 else 1.0
 
-    def dearest(self) -> i64:
+    def highest_card(self) -> i64:
         """Return the index of the card with the most expected points. The hand is not empty."""
         best: i64 = 0
         for index in range(1, self.count):
@@ -147,14 +147,14 @@ class Hand:
         if not self.is_own:
             return -burden
         if totals is not None:
-            return self._foiling(reach, totals) - burden
+            return self._worth_of_beating_caller(reach, totals) - burden
         lead = self.to_beat - min(reach, float(self.threshold)) - weights.lead_needed
         ahead = min(max(0.5 + weights.lead_slope * lead, 0.0), 1.0)
         # A call ends the round, and with it the trouble that the cards would have been.
         prize = weights.call_prize + weights.call_relief * burden
         return self.closeness(reach, weights.call_fade) * ahead * prize - burden
 
-    def _foiling(self, total: float, caller: TotalDistribution) -> float:
+    def _worth_of_beating_caller(self, total: float, caller: TotalDistribution) -> float:
         """Return what it is worth that a caller within the threshold may be no lower than this."""
         sound = caller.at_most(self.threshold)
         if sound <= 0.0:

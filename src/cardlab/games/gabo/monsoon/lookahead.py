@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.monsoon.cards import EVERYONE, UNSEEN, BelievedCard, rank_of_face
 from cardlab.games.gabo.monsoon.hand import Hand
 from cardlab.games.gabo.monsoon.position import Position
@@ -21,9 +21,9 @@ class Lookahead:
         self.position: Final = position
         self.weights: Final = position.weights
         self.window: Final = window
-        self.choice: i64 = p.PASS
+        self.choice: i64 = c.PASS
         self._incoming: Final = BelievedCard(position.pack)
-        self._blind_index: i64 = p.NOBODY
+        self._blind_index: i64 = c.NOBODY
         self._blind_gain = 0.0
 
     def prepare(self) -> None:
@@ -33,13 +33,13 @@ class Lookahead:
         """
         self._blind_index = self._worst_hidden()
         self._blind_gain = 0.0
-        if self._blind_index != p.NOBODY:
+        if self._blind_index != c.NOBODY:
             chances = self.position.own.cards[self._blind_index].chances
             for face in range(len(chances)):
                 self._blind_gain += chances[face] * self._window(rank_of_face(face))
 
     def taking(self, face: i64) -> float:
-        return self._placing(face, EVERYONE, p.TAKE)
+        return self._placing(face, EVERYONE, c.TAKE)
 
     def placing_at(self, index: i64, face: i64, seen_by: i64) -> float:
         """Value one place for a new card. This leaves `choice` alone."""
@@ -53,29 +53,29 @@ class Lookahead:
         for face in range(len(chances)):
             if chances[face] > 0.0:
                 gain += chances[face] * self.holding(face)
-        self.choice = p.DRAW
+        self.choice = c.DRAW
         return gain
 
     def holding(self, face: i64) -> float:
         discarding = self.using(face)
-        keeping = self._placing(face, 1 << self.position.own.seat, p.KEEP)
+        keeping = self._placing(face, 1 << self.position.own.seat, c.KEEP)
         if keeping > discarding:
             return keeping
-        self.choice = p.DISCARD
+        self.choice = c.DISCARD
         return discarding
 
     def using(self, face: i64) -> float:
         """Value the best use of a discarded card's ability, or none, and the window after it."""
         ability, rank = self.position.pack.abilities[face], rank_of_face(face)
         passing = self._window(rank)
-        self.choice = p.PASS
-        if ability == p.PEEK:
+        self.choice = c.PASS
+        if ability == c.PEEK:
             return passing + self._peeking()
-        if ability == p.SPY:
+        if ability == c.SPY:
             return passing + self._spying()
-        if ability == p.SWAP_CARD and self.weights.card_swaps:
+        if ability == c.SWAP_CARD and self.weights.card_swaps:
             return self._swapping_cards(rank, passing)
-        if ability == p.SWAP_HAND and self.weights.hand_swaps:
+        if ability == c.SWAP_HAND and self.weights.hand_swaps:
             return self._swapping_hands(passing)
         return passing
 
@@ -93,7 +93,7 @@ class Lookahead:
                 gain = self._replacing(index)
                 if gain > best:
                     best = gain
-                    self.choice = verb + old.place - p.row_of(own.seat)
+                    self.choice = verb + old.place - c.row_of(own.seat)
         return best
 
     def _replacing(self, index: i64) -> float:
@@ -110,7 +110,7 @@ class Lookahead:
 
     def _worst_hidden(self) -> i64:
         own = self.position.own
-        worst: i64 = p.NOBODY
+        worst: i64 = c.NOBODY
         most = NEVER
         for index in range(own.count):
             if own.cards[index].face == UNSEEN:
@@ -121,10 +121,10 @@ class Lookahead:
 
     def _peeking(self) -> float:
         own, index = self.position.own, self._blind_index
-        if index == p.NOBODY:
+        if index == c.NOBODY:
             return 0.0
-        self.choice = p.LOOK + own.cards[index].place - p.FIRST_SLOT
-        return self.weights.peek_value if self.position.caller == p.NOBODY else 0.0
+        self.choice = c.LOOK + own.cards[index].place - c.FIRST_SLOT
+        return self.weights.peek_value if self.position.caller == c.NOBODY else 0.0
 
     def _spying(self) -> float:
         position, weights = self.position, self.weights
@@ -139,12 +139,12 @@ class Lookahead:
                         interest += weights.spy_known
                     if interest > best:
                         best = interest
-                        self.choice = p.LOOK + card.place - p.FIRST_SLOT
-        return weights.spy_value if best > NEVER and position.caller == p.NOBODY else 0.0
+                        self.choice = c.LOOK + card.place - c.FIRST_SLOT
+        return weights.spy_value if best > NEVER and position.caller == c.NOBODY else 0.0
 
     def _swapping_cards(self, rank: i64, passing: float) -> float:
         position, own = self.position, self.position.own
-        margin = self.weights.swap_margin if position.caller == p.NOBODY else 0.0
+        margin = self.weights.swap_margin if position.caller == c.NOBODY else 0.0
         best = passing
         for steps in range(1, position.seats):
             rival = position.rival(steps)
@@ -155,9 +155,9 @@ class Lookahead:
                     gain = self.swapping(here, rival, there, rank, passing) - margin
                     if gain > best:
                         best = gain
-                        spot = rival.cards[there].place - p.FIRST_SLOT
-                        slot = own.cards[here].place - p.row_of(own.seat)
-                        self.choice = p.SWAP + spot * p.ROW + slot
+                        spot = rival.cards[there].place - c.FIRST_SLOT
+                        slot = own.cards[here].place - c.row_of(own.seat)
+                        self.choice = c.SWAP + spot * c.ROW + slot
         return best
 
     def swapping(self, here: i64, rival: Hand, there: i64, rank: i64, passing: float) -> float:
@@ -172,7 +172,7 @@ class Lookahead:
 
     def _swapping_hands(self, passing: float) -> float:
         position, own = self.position, self.position.own
-        margin = self.weights.hands_margin if position.caller == p.NOBODY else 0.0
+        margin = self.weights.hands_margin if position.caller == c.NOBODY else 0.0
         best = passing
         for steps in range(1, position.seats):
             rival = position.rival(steps)
@@ -181,5 +181,5 @@ class Lookahead:
             gain += max(passing, 0.0)
             if rival.seat != position.caller and gain > best:
                 best = gain
-                self.choice = p.SWAP_HANDS + rival.seat
+                self.choice = c.SWAP_HANDS + rival.seat
         return best

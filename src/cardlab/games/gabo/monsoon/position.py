@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from cardlab.core.layout import EMPTY, HIDDEN, Layout
 from cardlab.core.table import Table
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.monsoon.cards import BelievedCard, Pack
 from cardlab.games.gabo.monsoon.evidence import Evidence
 from cardlab.games.gabo.monsoon.hand import Hand
@@ -17,7 +17,7 @@ from cardlab.games.gabo.monsoon.weights import Weights
 from cardlab.games.gabo.rules import GaboSettings, GaboState
 
 _NO_RIVAL: Final = 1000.0
-_KING: Final[i64] = p.KING
+_KING: Final[i64] = c.KING
 
 
 @final
@@ -34,7 +34,7 @@ class Position:
         self.deck: Final = deck  # a card that nobody has seen
         self.hands: Final = [Hand(seat, weights, settings, deck) for seat in range(layout.seats)]
         self.own: Hand = self.hands[0]
-        self.caller: i64 = p.NOBODY
+        self.caller: i64 = c.NOBODY
         self.claimants: i64 = 0  # a bit for each rival that may claim a match
         self._evidence: Final = Evidence(pack, weights, layout.seats, settings.hand)
         self._caller_totals: Final = TotalDistribution(pack)
@@ -49,12 +49,12 @@ class Position:
             self._evidence.catch_up(state.table.events)
         for hand in self.hands:
             self._read_hand(hand, state)
-        if state.caller != p.NOBODY:
+        if state.caller != c.NOBODY:
             self.claimants &= ~(1 << state.caller)
             caller = self.hands[state.caller]
             self._caller_totals.add_up(caller.cards, caller.count, self.threshold)
         for hand in self.hands:
-            self._appraise(hand)
+            self._evaluate(hand)
 
     def rival(self, steps: i64) -> Hand:
         """Return the hand that plays `steps` turns after Monsoon's."""
@@ -73,11 +73,11 @@ class Position:
         self.deck.hide()
 
     def _read_hand(self, hand: Hand, state: GaboState) -> None:
-        table, row = state.table, p.row_of(hand.seat)
-        hand.caller_totals = None if self.caller == p.NOBODY else self._caller_totals
+        table, row = state.table, c.row_of(hand.seat)
+        hand.caller_totals = None if self.caller == c.NOBODY else self._caller_totals
         hand.count = 0
         hand.points = hand.reach = 0.0
-        for place in range(row, row + table.size(p.SLOTS + hand.seat)):
+        for place in range(row, row + table.size(c.SLOTS + hand.seat)):
             shown = table.card(place)
             if shown == EMPTY:
                 continue
@@ -87,14 +87,14 @@ class Position:
             if shown != HIDDEN:
                 card.show(self.pack.faces[shown])
             elif self.weights.inference and card.seen_by:
-                self._evidence.weigh(card, self.deck, state.phase == p.TURN)
+                self._evidence.weigh(card, self.deck, state.phase == c.TURN)
             else:
                 card.hide_as(self.deck)
             hand.count += 1
             hand.points += card.points
             hand.reach += hand.reach_of(card)
 
-    def _appraise(self, hand: Hand) -> None:
+    def _evaluate(self, hand: Hand) -> None:
         weights = self.weights
         hand.is_own = hand is self.own
         if hand.is_own:
@@ -106,4 +106,4 @@ class Position:
             hand.tastes = weights.rival
             hand.stake = -weights.rival_stake / float(self.seats - 1)
             hand.watchers = 1 << self.own.seat
-        hand.appraise()
+        hand.evaluate()

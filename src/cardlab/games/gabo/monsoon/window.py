@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.monsoon.cards import EVERYONE, BelievedCard
 from cardlab.games.gabo.monsoon.hand import Hand
 from cardlab.games.gabo.monsoon.position import Position
@@ -20,7 +20,7 @@ class MatchWindow:
 
     def __init__(self, position: Position) -> None:
         self.position: Final = position
-        self.choice: i64 = p.PASS
+        self.choice: i64 = c.PASS
         self._gift: Final = BelievedCard(position.pack)
 
     def value(self, rank: i64) -> float:
@@ -29,7 +29,7 @@ class MatchWindow:
         contested = False
         theirs = 0.0
         mine = NEVER
-        choice: i64 = p.PASS
+        choice: i64 = c.PASS
         for hand in position.hands:
             if hand.ranks[rank] == 0 or hand.seat == position.caller:
                 continue
@@ -40,21 +40,21 @@ class MatchWindow:
                 gain = self.claiming(hand, card)
                 if gain > mine:
                     mine = gain
-                    choice = p.CLAIM + card.place - p.FIRST_SLOT
+                    choice = c.CLAIM + card.place - c.FIRST_SLOT
                 if card.seen_by & position.claimants:
                     gain = self._losing_race(hand, card)
                     theirs = min(theirs, gain) if contested else gain
                     contested = True
         # Two seats that have both seen a card are equally quick.
         claiming = 0.5 * (mine + theirs) if contested else mine
-        self.choice = choice if claiming > theirs else p.PASS
+        self.choice = choice if claiming > theirs else c.PASS
         return max(claiming, theirs)
 
     def giving(self, receiver: Hand, matched: BelievedCard | None) -> float:
         """Value the best gift, or none. `matched` is the claimed card, if it has yet to leave."""
         own = self.position.own
         best = 0.0 if matched is None else receiver.gain_without(matched)
-        self.choice = p.PASS
+        self.choice = c.PASS
         for index in range(own.count):
             card = own.cards[index]
             gift = self.as_gift(card)
@@ -65,7 +65,7 @@ class MatchWindow:
                 gain += receiver.gain_replacing(matched, gift)
             if gain > best:
                 best = gain
-                self.choice = p.GIVE + card.place - p.row_of(own.seat)
+                self.choice = c.GIVE + card.place - c.row_of(own.seat)
         return best
 
     def claiming(self, hand: Hand, card: BelievedCard) -> float:
@@ -78,9 +78,9 @@ class MatchWindow:
             return hand.gain_without(card)
         for rival in position.hands:
             if (card.seen_by & position.claimants) >> rival.seat & 1 and rival.count:
-                dearest = rival.cards[rival.dearest()]
-                gain = hand.gain_replacing(card, self.as_gift(dearest))
-                return gain + rival.gain_without(dearest)
+                highest_card = rival.cards[rival.highest_card()]
+                gain = hand.gain_replacing(card, self.as_gift(highest_card))
+                return gain + rival.gain_without(highest_card)
         return hand.gain_without(card)
 
     def as_gift(self, card: BelievedCard) -> BelievedCard:

@@ -11,7 +11,7 @@ from mypy_extensions import i64, mypyc_attr
 from cardlab.core.events import Log
 from cardlab.core.guide import Guide
 from cardlab.core.state import State, View
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.guide import GaboGuide
 from cardlab.games.gabo.monsoon.cards import FACES, UNSEEN
 from cardlab.games.gabo.rules import GaboState
@@ -29,7 +29,7 @@ class TyphoonGuide(GaboGuide):
         super().__init__(game)
         self._position: Final = plain_position(game)
         self._places: Final = Log()
-        self._odds: Final = vec[float]([0.0] * (p.MOST_SEATS * p.MOST_HELD * FACES))
+        self._odds: Final = vec[float]([0.0] * (c.MOST_SEATS * c.MOST_HELD * FACES))
         self.has_read = False
 
     def weight(self, state: State, view: View) -> float:
@@ -40,7 +40,7 @@ class TyphoonGuide(GaboGuide):
         for index in range(self._places.size):
             face = position.pack.faces[table.card(self._places.items[index])]
             weight *= self._odds[index * FACES + face]
-        if position.caller != p.NOBODY:
+        if position.caller != c.NOBODY:
             caller = position.hands[position.caller]
             excess: i64 = -position.threshold
             for index in range(caller.count):

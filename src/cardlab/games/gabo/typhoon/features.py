@@ -9,7 +9,7 @@ from mypy_extensions import i64, mypyc_attr
 from cardlab.core.events import NONE, card_of, kind_of, seat_of, source_of
 from cardlab.core.features import FeatureRow, Features
 from cardlab.core.state import View
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.monsoon.bot import sees_match
 from cardlab.games.gabo.monsoon.cards import FACES, UNSEEN, face_of
 from cardlab.games.gabo.monsoon.hand import Hand
@@ -33,7 +33,7 @@ class GaboFeatures(Features):
         self._success = 0.0
 
         self._phase: Final = self.declare("phase, before and after a call", 2 * _PHASES)
-        self._seats: Final = self.declare("seats", p.MOST_SEATS)
+        self._seats: Final = self.declare("seats", c.MOST_SEATS)
         self._turns: Final = self.declare("turns", _STEPS)
         self._top: Final = self.declare("top discard, between turns and in one", 2 * FACES)
         self._drawn: Final = self.declare("drawn card", FACES)
@@ -60,19 +60,19 @@ class GaboFeatures(Features):
     def actions(self, view: View) -> Any:
         state = cast(GaboState, view.known)
         moves = self._moves
-        if state.phase == p.WINDOW and not sees_match(state):
+        if state.phase == c.WINDOW and not sees_match(state):
             moves.list_a_pass()
         else:
             moves.list_for(state)
         return [moves.listed[index].action for index in range(moves.count)]
 
     def settled(self, view: View) -> bool:
-        return cast(GaboState, view.known).phase == p.TURN
+        return cast(GaboState, view.known).phase == c.TURN
 
     def describe(self, view: View, row: FeatureRow) -> None:
         state, position = cast(GaboState, view.known), self._moves.position
         position.read(state)
-        row.add(self._phase + 2 * state.phase + (0 if state.caller == p.NOBODY else 1))
+        row.add(self._phase + 2 * state.phase + (0 if state.caller == c.NOBODY else 1))
         row.add(self._seats + state.seats - 1)
         row.spread(self._turns, _STEPS, 0.5 * float(state.turns) / float(state.seats))
         for face in range(len(position.deck.chances)):
@@ -127,15 +127,15 @@ class GaboFeatures(Features):
 
     def _describe_offer(self, state: GaboState, row: FeatureRow) -> None:
         moves = self._moves
-        top = face_of(state.top_discard()) if state.table.count(p.PILE) else UNSEEN
+        top = face_of(state.top_discard()) if state.table.count(c.PILE) else UNSEEN
         self._incoming = top
-        if state.phase == p.HOLDING:
-            self._incoming = face_of(state.table.card(p.DRAWN_PLACE))
+        if state.phase == c.HOLDING:
+            self._incoming = face_of(state.table.card(c.DRAWN_PLACE))
             row.add(self._drawn + self._incoming)
-        elif state.phase != p.TURN:
+        elif state.phase != c.TURN:
             row.add(self._top + FACES + top)
         else:
-            self._success = moves.calling.success(top) if state.caller == p.NOBODY else 0.0
+            self._success = moves.calling.success(top) if state.caller == c.NOBODY else 0.0
             row.spread(self._call, _STEPS, float(_STEPS - 1) * self._success)
             if top != UNSEEN:
                 row.add(self._top + top)
@@ -152,7 +152,7 @@ class GaboFeatures(Features):
         index = events.log.size - 1
         while index >= events.round_start:
             event = events.log.items[index]
-            if kind_of(event) == p.DISCARDED and seat_of(event) == seat:
+            if kind_of(event) == c.DISCARDED and seat_of(event) == seat:
                 first = self._let_go if source_of(event) == NONE else self._let_go + FACES
                 row.add(first + face_of(card_of(event)))
                 return
@@ -160,7 +160,7 @@ class GaboFeatures(Features):
 
     def _leading_rival(self) -> Hand:
         position = self._moves.position
-        if position.caller != p.NOBODY:
+        if position.caller != c.NOBODY:
             return position.hands[position.caller]
         leader = position.rival(1)
         for steps in range(2, position.seats):

@@ -6,7 +6,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.monsoon.calling import Calling
 from cardlab.games.gabo.monsoon.cards import EVERYONE, UNSEEN, BelievedCard, face_of
 from cardlab.games.gabo.monsoon.hand import Hand
@@ -47,7 +47,7 @@ def plain_position(game: Any) -> Position:
 @final
 class Move:
     def __init__(self) -> None:
-        self.action: i64 = p.PASS
+        self.action: i64 = c.PASS
         self.kind: i64 = PASSING
         self.gain = 0.0
         self.own: BelievedCard | None = None  # the card of the mover's that it is done with
@@ -72,34 +72,34 @@ class Moves:
     def list_for(self, state: GaboState) -> None:
         self.position.read(state)
         self.count = 0
-        if state.phase == p.TURN:
+        if state.phase == c.TURN:
             self._list_turn(state)
-        elif state.phase == p.HOLDING:
-            face = face_of(state.table.card(p.DRAWN_PLACE))
+        elif state.phase == c.HOLDING:
+            face = face_of(state.table.card(c.DRAWN_PLACE))
             self.lookahead.prepare()
-            self._add(p.DISCARD, DISCARDING, self.lookahead.using(face), None, None, None)
-            self._list_places(p.KEEP, KEEPING, face, 1 << state.turn, NEVER)
-        elif state.phase == p.ABILITY:
+            self._add(c.DISCARD, DISCARDING, self.lookahead.using(face), None, None, None)
+            self._list_places(c.KEEP, KEEPING, face, 1 << state.turn, NEVER)
+        elif state.phase == c.ABILITY:
             self._list_uses(state.top_discard())
-        elif state.phase == p.WINDOW:
-            self._list_claims(p.rank_of(state.top_discard()))
+        elif state.phase == c.WINDOW:
+            self._list_claims(c.rank_of(state.top_discard()))
         else:
             self._list_gifts(self.position.hands[state.receiver])
 
     def list_a_pass(self) -> None:
         """Most windows leave no choice, and need no position read."""
         self.count = 0
-        self._add(p.PASS, PASSING, 0.0, None, None, None)
+        self._add(c.PASS, PASSING, 0.0, None, None, None)
 
     def _list_turn(self, state: GaboState) -> None:
-        top = face_of(state.top_discard()) if state.table.count(p.PILE) else UNSEEN
-        called = state.caller != p.NOBODY
-        self._add(p.DRAW, DRAWING, 0.0 if called else _USUAL_DRAW, None, None, None)
+        top = face_of(state.top_discard()) if state.table.count(c.PILE) else UNSEEN
+        called = state.caller != c.NOBODY
+        self._add(c.DRAW, DRAWING, 0.0 if called else _USUAL_DRAW, None, None, None)
         if not called and self.calling.success(top) >= _LEAST_SUCCESS:
-            self._add(p.CALL, CALLING, _USUAL_DRAW, None, None, None)
+            self._add(c.CALL, CALLING, _USUAL_DRAW, None, None, None)
         if top != UNSEEN:
             self.lookahead.prepare()
-            self._list_places(p.TAKE, TAKING, top, EVERYONE, 0.0 if called else _LEAST_TAKE)
+            self._list_places(c.TAKE, TAKING, top, EVERYONE, 0.0 if called else _LEAST_TAKE)
 
     def _list_places(self, verb: i64, kind: i64, face: i64, seen_by: i64, least: float) -> None:
         own = self.position.own
@@ -108,34 +108,34 @@ class Moves:
                 card = own.cards[index]
                 gain = self.lookahead.placing_at(index, face, seen_by)
                 if gain > least:
-                    self._add(verb + card.place - p.row_of(own.seat), kind, gain, card, None, None)
+                    self._add(verb + card.place - c.row_of(own.seat), kind, gain, card, None, None)
 
     def _list_uses(self, top: i64) -> None:
         position, own = self.position, self.position.own
-        ability, rank = p.ability_of(top), p.rank_of(top)
+        ability, rank = c.ability_of(top), c.rank_of(top)
         passing = self.window.value(rank)
-        if ability == p.PEEK:
+        if ability == c.PEEK:
             self._list_looks(own)
         for steps in range(1, position.seats):
             rival = position.rival(steps)
             if rival.seat == position.caller:
                 continue
-            if ability == p.SPY:
+            if ability == c.SPY:
                 self._list_looks(rival)
-            elif ability == p.SWAP_CARD:
+            elif ability == c.SWAP_CARD:
                 self._list_swaps(rival, rank, passing)
-            elif ability == p.SWAP_HAND:
+            elif ability == c.SWAP_HAND:
                 gain = own.gain_holding(rival) + rival.gain_holding(own)
-                self._add(p.SWAP_HANDS + rival.seat, SWAPPING_HANDS, gain, None, None, rival)
-        if self.count == 0 or ability >= p.SWAP_CARD:
+                self._add(c.SWAP_HANDS + rival.seat, SWAPPING_HANDS, gain, None, None, rival)
+        if self.count == 0 or ability >= c.SWAP_CARD:
             self.count = min(self.count, _MOST_MOVES - 1)
-            self._add(p.PASS, PASSING, 0.0, None, None, None)
+            self._add(c.PASS, PASSING, 0.0, None, None, None)
 
     def _list_looks(self, hand: Hand) -> None:
         for index in range(hand.count):
             card = hand.cards[index]
             if card.face == UNSEEN and _is_first_of_its_sort(hand, index):
-                action = p.LOOK + card.place - p.FIRST_SLOT
+                action = c.LOOK + card.place - c.FIRST_SLOT
                 if hand.is_own:
                     self._add(action, PEEKING, card.points, card, None, None)
                 else:
@@ -150,17 +150,17 @@ class Moves:
                 if _is_first_of_its_sort(own, here):
                     given, taken = own.cards[here], rival.cards[there]
                     gain = self.lookahead.swapping(here, rival, there, rank, passing) - passing
-                    spot, slot = taken.place - p.FIRST_SLOT, given.place - p.row_of(own.seat)
-                    self._add(p.SWAP + spot * p.ROW + slot, SWAPPING, gain, given, taken, rival)
+                    spot, slot = taken.place - c.FIRST_SLOT, given.place - c.row_of(own.seat)
+                    self._add(c.SWAP + spot * c.ROW + slot, SWAPPING, gain, given, taken, rival)
 
     def _list_claims(self, rank: i64) -> None:
-        self._add(p.PASS, PASSING, 0.0, None, None, None)
+        self._add(c.PASS, PASSING, 0.0, None, None, None)
         for hand in self.position.hands:
             for index in range(hand.count if hand.seat != self.position.caller else 0):
                 card = hand.cards[index]
                 if card.rank == rank and _is_first_of_its_sort(hand, index):
                     action, gain = (
-                        p.CLAIM + card.place - p.FIRST_SLOT,
+                        c.CLAIM + card.place - c.FIRST_SLOT,
                         self.window.claiming(hand, card),
                     )
                     if hand.is_own:
@@ -170,13 +170,13 @@ class Moves:
 
     def _list_gifts(self, receiver: Hand) -> None:
         own = self.position.own
-        self._add(p.PASS, PASSING, 0.0, None, None, receiver)
+        self._add(c.PASS, PASSING, 0.0, None, None, receiver)
         for index in range(own.count):
             if _is_first_of_its_sort(own, index):
                 card = own.cards[index]
                 gain = own.gain_without(card) + receiver.gain_with(self.window.as_gift(card))
                 self._add(
-                    p.GIVE + card.place - p.row_of(own.seat), GIVING, gain, card, None, receiver
+                    c.GIVE + card.place - c.row_of(own.seat), GIVING, gain, card, None, receiver
                 )
 
     def _add(

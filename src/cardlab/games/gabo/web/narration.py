@@ -8,7 +8,7 @@ from typing import Any
 from cardlab.core.events import Event
 from cardlab.core.state import View
 from cardlab.extensions.web_table import Narration, WebTable
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.rules import FAILED_CALL_PENALTY, WINNER_SCORE
 
 PILE, DRAWN = "pile", "drawn.0"
@@ -16,7 +16,7 @@ PILE, DRAWN = "pile", "drawn.0"
 
 def slot_words(place: int | None, speaker: int | None = None) -> str:
     """Return a slot for a text. The speaker's own is just "card 2"."""
-    owner, slot = divmod((place or 0) - p.FIRST_SLOT, p.ROW)
+    owner, slot = divmod((place or 0) - c.FIRST_SLOT, c.ROW)
     return f"card {slot + 1}" if owner == speaker else f"{{@{owner}'s}} card {slot + 1}"
 
 
@@ -53,9 +53,9 @@ def _line(table: WebTable, event: Event, before: View) -> str | None:
         case "swapped":
             return f"{who} swapped {source} for {target}."
         case "swapped_hands":
-            return f"{who} swapped hands with {{@{p.owner_of(event.target or 0)}}}."
+            return f"{who} swapped hands with {{@{c.owner_of(event.target or 0)}}}."
         case "declined":
-            return f"{who} {'gave no card' if before.phase == p.GIVING else 'used no ability'}."
+            return f"{who} {'gave no card' if before.phase == c.GIVING else 'used no ability'}."
         case "called":
             return f"{who} called Gabo!"
         case "matched":
@@ -67,7 +67,7 @@ def _line(table: WebTable, event: Event, before: View) -> str | None:
         case "lapsed":
             return "Your claim came too late, and cost nothing."
         case "gave":
-            return f"{who} gave {card} to {{@{p.owner_of(event.target or 0)}}}."
+            return f"{who} gave {card} to {{@{c.owner_of(event.target or 0)}}}."
         case "reshuffled":
             return "The discards were shuffled into a new deck."
         case "emptied_hand":
@@ -99,7 +99,7 @@ def _animate(table: WebTable, event: Event, view: View, told: Narration) -> None
         case "swapped":
             told.flights += [(source, target, None), (target, source, None)]
         case "swapped_hands":
-            seats = [p.owner_of(place or 0) for place in (event.source, event.target)]
+            seats = [c.owner_of(place or 0) for place in (event.source, event.target)]
             for old, new in (seats, seats[::-1]):
                 for slot, card in enumerate(view.cards("slots", new)):
                     if table.face(card):
@@ -120,7 +120,7 @@ def _summary(table: WebTable, before: View, events: Sequence[Event]) -> dict[str
     limit = table.game.settings["call_threshold"]
     if emptied is not None:
         title, reasons[emptied] = f"{{@{emptied}}} ran out of cards", "An empty hand wins."
-    elif caller is None or caller == p.NOBODY:
+    elif caller is None or caller == c.NOBODY:
         title = "Nobody called"
     elif points[caller] == totals[caller] != WINNER_SCORE:
         title, reasons[caller] = "No card was left to draw", "The call does not count."

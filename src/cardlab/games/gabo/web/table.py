@@ -11,14 +11,14 @@ from cardlab.core.rng import Rng
 from cardlab.core.state import State, View
 from cardlab.extensions.web_table import Answers, ClaimRules, GameLength, Narration, WebTable
 from cardlab.games.gabo import claim_order
-from cardlab.games.gabo import constants as p
+from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.web import narration
 from cardlab.games.gabo.web.lesson import BASICS, LESSON
 from cardlab.games.gabo.web.narration import PILE, slot_words
 
 _PHASES = "turn", "holding", "ability", "window", "giving"
 _ABILITIES = None, "peek", "spy", "swap", "hands"
-_PASSES = {p.ABILITY: "Skip it", p.WINDOW: "Pass", p.GIVING: "Give nothing"}
+_PASSES = {c.ABILITY: "Skip it", c.WINDOW: "Pass", c.GIVING: "Give nothing"}
 
 
 class GaboTable(WebTable):
@@ -45,13 +45,13 @@ class GaboTable(WebTable):
 
     def facts(self, view: View) -> dict[str, Any]:
         known: Any = view.known
-        uses = known.phase == p.ABILITY
+        uses = known.phase == c.ABILITY
         return {
             "phase": _PHASES[known.phase],
             "player": known.player,
-            "caller": None if known.caller == p.NOBODY else known.caller,
+            "caller": None if known.caller == c.NOBODY else known.caller,
             "receiver": known.receiver,
-            "ability": _ABILITIES[p.ability_of(known.top_discard())] if uses else None,
+            "ability": _ABILITIES[c.ability_of(known.top_discard())] if uses else None,
             "drawn": self._drawn(view),
             "rounds": self.game.settings["max_rounds"],
             "target": self.game.settings["target"],
@@ -59,64 +59,64 @@ class GaboTable(WebTable):
         }
 
     def _drawn(self, view: View) -> dict[str, Any] | None:
-        card = view.table.card(p.DRAWN_PLACE)
+        card = view.table.card(c.DRAWN_PLACE)
         if card < 0:
             return None
-        return {"value": self.layout.cards[card].value, "ability": _ABILITIES[p.ability_of(card)]}
+        return {"value": self.layout.cards[card].value, "ability": _ABILITIES[c.ability_of(card)]}
 
     def scores(self, view: View, banked: Sequence[float]) -> Sequence[float]:
         return list(view.scores)
 
     def paths(self, view: View, action: int) -> list[list[str]]:
         places = [self.spot(place) for place in _places(view.seat, action)]
-        if action == p.DRAW:
+        if action == c.DRAW:
             return [["deck"], ["!Draw"]]
-        if action == p.CALL:
+        if action == c.CALL:
             return [["!Call Gabo", "!Yes, call Gabo"]]
-        if action == p.DISCARD:
+        if action == c.DISCARD:
             return [[PILE], ["!Discard"]]
-        if action == p.PASS:
+        if action == c.PASS:
             return [[f"!{self.label(view, action)}"]]
-        if action < p.KEEP:
+        if action < c.KEEP:
             return [[PILE, *places]]
-        if p.SWAP_HANDS <= action < p.LOOK:
+        if c.SWAP_HANDS <= action < c.LOOK:
             return [[f"!{self.label(view, action)}"]]
         return [places, places[::-1]] if len(places) == 2 else [places]
 
     def label(self, view: View, action: int) -> str:
         slots = [slot_words(place) for place in _places(view.seat, action)]
-        if action == p.PASS:
+        if action == c.PASS:
             return _PASSES[view.phase]
-        if action < p.TAKE:
+        if action < c.TAKE:
             return ("Draw", "Call Gabo", "Discard")[action]
-        if action < p.KEEP:
+        if action < c.KEEP:
             return f"Take the discard for {slots[0]}"
-        if action < p.GIVE:
+        if action < c.GIVE:
             return f"Keep it as {slots[0]}"
-        if action < p.SWAP_HANDS:
+        if action < c.SWAP_HANDS:
             return f"Give {slots[0]}"
-        if action < p.LOOK:
-            return f"Swap hands with {{@{action - p.SWAP_HANDS}}}"
-        if action < p.SWAP:
-            return f"{'Look at' if action < p.CLAIM else 'Claim'} {slots[0]}"
+        if action < c.LOOK:
+            return f"Swap hands with {{@{action - c.SWAP_HANDS}}}"
+        if action < c.SWAP:
+            return f"{'Look at' if action < c.CLAIM else 'Claim'} {slots[0]}"
         return f"Swap {slots[0]} for {slots[1]}"
 
     def race_actions(self, view: View) -> list[int]:
-        return view.legal_actions() if view.phase == p.WINDOW else []
+        return view.legal_actions() if view.phase == c.WINDOW else []
 
     def claim_order(self, state: State, answers: Answers) -> ClaimRules:
         """Draw the bots' reactions as the rules will, so that the window shuts as one strikes."""
         table, chance = state.table, Rng()
         chance.copy_from(state.chance)
-        rank = p.rank_of(table.card(table.top(p.PILE)))
+        rank = c.rank_of(table.card(table.top(c.PILE)))
         times: dict[int, float] = {}
         right = []
         for seat in ((state.turn + later) % state.seats for later in range(state.seats)):
-            action, ms = answers.get(seat, (p.PASS, None))
+            action, ms = answers.get(seat, (c.PASS, None))
             for place in _places(seat, action):
                 seen = table.has_seen(seat, place)
                 times[seat] = claim_order.bot_reaction_ms(seen, chance) if ms is None else ms
-                if p.rank_of(table.card(place)) == rank:
+                if c.rank_of(table.card(place)) == rank:
                     right.append(seat)
         settled = min((times[seat] + claim_order.TIE_MS for seat in right), default=None)
         lines = {}
@@ -134,11 +134,11 @@ class GaboTable(WebTable):
 
 def _places(seat: int, action: int) -> list[int]:
     """Return the slots that an action names, the mover's own first."""
-    if action < p.TAKE or p.SWAP_HANDS <= action < p.LOOK:
+    if action < c.TAKE or c.SWAP_HANDS <= action < c.LOOK:
         return []
-    if action < p.SWAP_HANDS:
-        return [p.row_of(seat) + (action - p.TAKE) % p.ROW]
-    if action < p.SWAP:
-        return [p.FIRST_SLOT + action - (p.LOOK if action < p.CLAIM else p.CLAIM)]
-    spot, slot = divmod(action - p.SWAP, p.ROW)
-    return [p.row_of(seat) + slot, p.FIRST_SLOT + spot]
+    if action < c.SWAP_HANDS:
+        return [c.row_of(seat) + (action - c.TAKE) % c.ROW]
+    if action < c.SWAP:
+        return [c.FIRST_SLOT + action - (c.LOOK if action < c.CLAIM else c.CLAIM)]
+    spot, slot = divmod(action - c.SWAP, c.ROW)
+    return [c.row_of(seat) + slot, c.FIRST_SLOT + spot]

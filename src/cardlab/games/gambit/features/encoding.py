@@ -10,7 +10,7 @@ from cardlab.core.events import Log
 from cardlab.core.features import FeatureRow, Features
 from cardlab.core.state import View
 from cardlab.games.gambit import actions as a
-from cardlab.games.gambit import constants as p
+from cardlab.games.gambit import constants as c
 from cardlab.games.gambit.features.exhibit_features import (
     CLASSES,
     GAINS,
@@ -28,10 +28,10 @@ from cardlab.games.gambit.sets import EMPTY_ROW, points_of, strength_of
 
 _MOST_MOVES: Final = 20
 _WIDEST_GAP: Final = 5.0  # in Normal's points
-_ROOMS: Final = p.PLACES + 1
+_ROOMS: Final = c.PLACES + 1
 _STEPS: Final = 8
 
-_SEAT_ROOM: Final = p.EXHIBITS * OUTLOOK
+_SEAT_ROOM: Final = c.EXHIBITS * OUTLOOK
 _SEAT_GAMBIT: Final = _SEAT_ROOM + 2 * _ROOMS
 _SEAT_HAND: Final = _SEAT_GAMBIT + _STEPS
 _SEAT_JOKERS: Final = _SEAT_HAND + CLASSES
@@ -59,19 +59,19 @@ class GambitFeatures(Features):
         self._margin: Final = self.declare("margin now and in prospect", 2)
         self._own: Final = self.declare("own seat", _SEAT)
         self._rivals: Final = self.declare("other seats", _SEAT)
-        self._battles: Final = self.declare("battles", p.EXHIBITS * _BATTLE)
+        self._battles: Final = self.declare("battles", c.EXHIBITS * _BATTLE)
 
         self._kind: Final = self.declare_action("kind", 6)
         self._short: Final = self.declare_action("short of Normal's best", 2 * _STEPS)
-        self._place: Final = self.declare_action("Exhibit, and open places after", p.EXHIBITS * 4)
+        self._place: Final = self.declare_action("Exhibit, and open places after", c.EXHIBITS * 4)
         self._points: Final = self.declare_action("points gained", 2 * GAINS)
         self._class: Final = self.declare_action("battle set after", 2 * CLASSES)
-        self._battle: Final = self.declare_action("battle before and after", p.EXHIBITS * 18)
+        self._battle: Final = self.declare_action("battle before and after", c.EXHIBITS * 18)
         self._next: Final = self.declare_action("next step from the hand", GAINS + CLASSES)
         self._outs: Final = self.declare_action("outs after", 3 * OUTS)
         self._card: Final = self.declare_action("card placed: its rank, or a joker", 5)
         self._forgone: Final = self.declare_action("its gain elsewhere", _STEPS)
-        self._elsewhere: Final = self.declare_action("hand's gain elsewhere", p.EXHIBITS * _STEPS)
+        self._elsewhere: Final = self.declare_action("hand's gain elsewhere", c.EXHIBITS * _STEPS)
         self._hand: Final = self.declare_action("set in the hand after, or a joker", CLASSES + 1)
         self._denied: Final = self.declare_action("rivals' gain from the card taken", _STEPS)
         self._left: Final = self.declare_action("rivals' gain from the Market after", _STEPS)
@@ -80,13 +80,13 @@ class GambitFeatures(Features):
     def actions(self, view: View) -> Any:
         scorer = self._scorer
         scorer.score_all(view)
-        count = scorer.bring_forward(_MOST_MOVES)
+        count = scorer.sort_best_first(_MOST_MOVES)
         while scorer.scores[count - 1] < scorer.scores[0] - _WIDEST_GAP:
             count -= 1
         return [scorer.actions[index] for index in range(count)]
 
     def settled(self, view: View) -> bool:
-        return cast(GambitState, view.known).phase != p.DRAWN
+        return cast(GambitState, view.known).phase != c.DRAWN
 
     def describe(self, view: View, row: FeatureRow) -> None:
         state, survey = cast(GambitState, view.known), self._survey
@@ -105,7 +105,7 @@ class GambitFeatures(Features):
                 prospect += weight * float(points_of(outlook.with_one))
         last: i64 = 1 if (state.turn + 1) % state.seats == state.starter else 0
         row.add(self._lap + last * _ROOMS + (0 if state.last_lap else max(least, 1)))
-        nearest: i64 = p.PLACES
+        nearest: i64 = c.PLACES
         for step in range(1, state.seats):
             nearest = min(nearest, survey.seats[step].room)
         row.add(self._tempo + last * 5 + min(max(own.room - nearest + 2, 0), 4))
@@ -114,7 +114,7 @@ class GambitFeatures(Features):
             row.add(self._jokers + 1, 0.5 * float(state.table.unseen_copies[survey.sets.joker]))
         row.add(self._margin, 0.25 * now)
         row.add(self._margin + 1, 0.25 * prospect)
-        for exhibit in range(p.EXHIBITS):
+        for exhibit in range(c.EXHIBITS):
             self._describe_battle(exhibit, row)
 
     def describe_action(self, view: View, action: i64, row: FeatureRow) -> None:
@@ -205,7 +205,7 @@ class GambitFeatures(Features):
         if card == sets.joker:
             row.add(self._card + 4)
         else:
-            row.spread(self._card, 4, float(p.ACE - p.rank_of(card)) / 3.0)
+            row.spread(self._card, 4, float(c.ACE - c.rank_of(card)) / 3.0)
             free -= 1
             if free:
                 cards = sets.grown(cards, card)

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from cardlab.core.events import NONE, Log
 from cardlab.core.features import FeatureRow
-from cardlab.games.gambit import constants as p
+from cardlab.games.gambit import constants as c
 from cardlab.games.gambit.rules import GambitState
 from cardlab.games.gambit.sets import Sets, points_of, size_of, strength_of, top_of, type_of
 
@@ -101,7 +101,7 @@ class ExhibitFeatures:
     def gain(self, info: i64) -> float:
         """Return the points that a change brings, with half the bonus if it turns the battle."""
         turned = standing(strength_of(info), self.rival) - self.standing()
-        swing = 0.25 * float(turned * p.battle_bonus(self.exhibit))
+        swing = 0.25 * float(turned * c.battle_bonus(self.exhibit))
         return float(points_of(info) - points_of(self.info)) + swing
 
     def gain_from(self, card: i64) -> float:
@@ -155,7 +155,7 @@ class ExhibitFeatures:
         row.add(first + _FILL + self.open * _POINTS + points, value)
         if info:
             row.add(first + _CLASS + min(self.open, 2) * CLASSES + class_of(info), value)
-            row.spread(first + _TOP, _TOPS, float(p.ACE - top_of(strength_of(info))) / 3.0, value)
+            row.spread(first + _TOP, _TOPS, float(c.ACE - top_of(strength_of(info))) / 3.0, value)
         if self.jokers:
             row.add(first + _JOKERS + min(self.jokers, 2) - 1, value)
         if self.open:

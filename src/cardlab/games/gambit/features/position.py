@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from cardlab.core.events import Log
 from cardlab.core.table import Table
-from cardlab.games.gambit import constants as p
+from cardlab.games.gambit import constants as c
 from cardlab.games.gambit.features.exhibit_features import ExhibitFeatures
 from cardlab.games.gambit.rules import GambitState
 from cardlab.games.gambit.sets import Sets, strength_of
@@ -20,7 +20,7 @@ _MOST_PLACED: Final = 3
 @final
 class SeatExhibits:
     def __init__(self, sets: Sets) -> None:
-        self.outlooks: Final = [ExhibitFeatures(sets, exhibit) for exhibit in range(p.EXHIBITS)]
+        self.outlooks: Final = [ExhibitFeatures(sets, exhibit) for exhibit in range(c.EXHIBITS)]
         self.hand: Final = Log()  # the cards that the viewer knows of
         self.room: i64 = 0
         self.gambits: i64 = 0
@@ -68,20 +68,20 @@ class GambitPosition:
 
     def read(self, state: GambitState) -> None:
         table = state.table
-        _list_known(table, p.MARKET, self.market)
+        _list_known(table, c.MARKET, self.market)
         self.unseen.size = 0
         for card in range(self.sets.joker):
             if table.unseen_copies[card]:
                 self.unseen.add(card)
         for step in range(state.seats):
             seat, number = self.seats[step], (state.turn + step) % state.seats
-            _list_known(table, p.HAND + number, seat.hand)
+            _list_known(table, c.HAND + number, seat.hand)
             seat.gambits = state.gambits_left[number]
             seat.room = 0
             for outlook in seat.outlooks:
                 outlook.read(state, number, seat.hand, self.market)
                 seat.room += outlook.open - outlook.jokers
-        for exhibit in range(p.EXHIBITS):
+        for exhibit in range(c.EXHIBITS):
             self._set_rivals(exhibit)
         for index in range(self.market.size):
             self.wanted[self.market.items[index]] = self.rivals_gain(self.market.items[index])

@@ -10,7 +10,7 @@ from cardlab.core.events import Event
 from cardlab.core.state import View
 from cardlab.extensions.web_table import GameLength, Narration, WebTable
 from cardlab.games.gambit import actions as a
-from cardlab.games.gambit import constants as p
+from cardlab.games.gambit import constants as c
 from cardlab.games.gambit.results import CardSet, RoundResult, last_round, score_round
 from cardlab.games.gambit.web.lesson import BASICS, LESSON
 
@@ -27,13 +27,13 @@ class GambitTable(WebTable):
 
     def facts(self, view: View) -> dict[str, Any]:
         seats = range(view.seats)
-        exhibits = [[view.cards(name, seat) for name in p.EXHIBIT_NAMES] for seat in seats]
+        exhibits = [[view.cards(name, seat) for name in c.EXHIBIT_NAMES] for seat in seats]
         return {
             "phase": _PHASES[view.phase],
             "last_lap": view.last_lap,
             "gambits": view.gambits_left,
             "battles": view.battles,
-            "rounds": p.ROUNDS,
+            "rounds": c.ROUNDS,
             "standing": self._scoring(score_round(self.game, exhibits)),
         }
 
@@ -44,7 +44,7 @@ class GambitTable(WebTable):
         if action == a.DRAW:
             return [["deck"], ["!Draw"]]
         kind, taken, card = a.kind_of(action), a.market_card_of(action), a.card_of(action)
-        name = p.EXHIBIT_NAMES[a.exhibit_of(action)]
+        name = c.EXHIBIT_NAMES[a.exhibit_of(action)]
         exhibit, hand = f"{name}[{view.seat}]", f"hand[{view.seat}]"
 
         def holding(zone: str, wanted: int) -> list[str]:
@@ -114,7 +114,7 @@ class GambitTable(WebTable):
             case "exchanged_for":
                 return f"{who} exchanged the joker in {target} for {card}."
             case "won_battle":
-                return f"{who} won the battle for {p.EXHIBIT_NAMES[value]}."
+                return f"{who} won the battle for {c.EXHIBIT_NAMES[value]}."
             case "scored":
                 return f"{who} scored {value}."
         return None
@@ -125,7 +125,7 @@ class GambitTable(WebTable):
         for seat, exhibits in enumerate(result.exhibits):
             own: list[dict[str, Any]] = []
             for number, exhibit in enumerate(exhibits):
-                bonus = p.battle_bonus(number) if result.winners[number] == seat else 0
+                bonus = c.battle_bonus(number) if result.winners[number] == seat else 0
                 own.append({"points": exhibit.points, "bonus": bonus})
                 if explained:
                     own[-1] |= {

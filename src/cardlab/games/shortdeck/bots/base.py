@@ -18,30 +18,30 @@ class PokerBot(Bot):
     """A subclass defines `decide`, which need not mind what is legal, and must remember nothing."""
 
     def __init__(self) -> None:
-        self.spot = Situation(self.game)
+        self.situation = Situation(self.game)
         self.action = 0
         self._spares: tuple[Situation, Rng] | None = None
 
-    def decide(self, spot: Situation) -> int:
+    def decide(self, situation: Situation) -> int:
         raise NotImplementedError(f"{type(self).__name__} must define decide")
 
     def act(self, view: View) -> int:
-        spot = self.spot
-        spot.read(view)
-        self.action = spot.lawful(self.decide(spot))
+        situation = self.situation
+        situation.read(view)
+        self.action = situation.nearest_legal(self.decide(situation))
         return self.action
 
     def policy(self, view: View) -> Any:
         """Decide once, on a stream of its own. That is an estimate, but one without bias."""
         if self._spares is None:
             self._spares = Situation(self.game), Rng(("policy", self.rng.__getstate__()))
-        kept = self.spot, self.rng
-        self.spot, self.rng = self._spares
+        kept = self.situation, self.rng
+        self.situation, self.rng = self._spares
         try:
-            self.spot.read(view)
-            return {self.spot.lawful(self.decide(self.spot)): 1.0}
+            self.situation.read(view)
+            return {self.situation.nearest_legal(self.decide(self.situation)): 1.0}
         finally:
-            self.spot, self.rng = kept
+            self.situation, self.rng = kept
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -55,9 +55,9 @@ class EquityBot(PokerBot):
         self.latest = 0.0
 
     def equity(self, k: float = 1.0) -> float:
-        spot = self.spot
+        situation = self.situation
         rng: Rng = self.rng
-        equity: float = self.estimate(spot.hole, spot.board, k, self.samples, rng.word())
+        equity: float = self.estimate(situation.hole, situation.board, k, self.samples, rng.word())
         self.latest = equity
         return equity
 
@@ -74,7 +74,7 @@ class HabitTrackingBot(EquityBot):
         self.habits = Habits()
 
     def on_end(self, view: View) -> None:
-        self.habits.learn(self.spot, self.action, view)
+        self.habits.learn(self.situation, self.action, view)
 
 
 def call_if(sound: bool) -> int:

@@ -19,7 +19,7 @@ class Bedrock(Bot):
         from cardlab.games.shortdeck.solved.blueprint import blueprint_of  # brings in Numba
 
         self.blueprint = blueprint_of(self.game, self.params["model"])
-        self.spot = Situation(self.game)
+        self.situation = Situation(self.game)
         self.node = self.bucket = 0
         self._chance = 1.0
 
@@ -30,11 +30,13 @@ class Bedrock(Bot):
         return action
 
     def policy(self, view: View) -> dict[int, float]:
-        spot, blueprint = self.spot, self.blueprint
-        spot.read(view)
-        self.node = blueprint.node(spot.line)
-        self.bucket = blueprint.bucket(spot.street, spot.hole, tuple(view.table.cards(BOARD)))
-        parts = blueprint.chances(self.node, spot.street, self.bucket)
+        situation, blueprint = self.situation, self.blueprint
+        situation.read(view)
+        self.node = blueprint.node(situation.line)
+        self.bucket = blueprint.bucket(
+            situation.street, situation.hole, tuple(view.table.cards(BOARD))
+        )
+        parts = blueprint.chances(self.node, situation.street, self.bucket)
         total = sum(parts)
         return {action: part / total for action, part in enumerate(parts) if part}
 

@@ -14,73 +14,75 @@ class PlainEquity(EquityBot):
     def __init__(self) -> None:
         super().__init__(samples=120)
 
-    def decide(self, spot: Situation) -> int:
+    def decide(self, situation: Situation) -> int:
         equity = self.equity()
-        if spot.raises:
-            return RAISE_POT if equity > 0.84 else call_if(equity > spot.odds)
+        if situation.raises:
+            return RAISE_POT if equity > 0.84 else call_if(equity > situation.odds)
         if equity > 0.58:
             return RAISE_POT if equity > 0.70 else RAISE_HALF
-        return call_if(equity > spot.odds)
+        return call_if(equity > situation.odds)
 
 
 class PotOdds(EquityBot):
     """Never raises, and calls whenever the price is right."""
 
-    def decide(self, spot: Situation) -> int:
-        return call_if(not spot.to_call or self.equity() > spot.odds)
+    def decide(self, situation: Situation) -> int:
+        return call_if(not situation.to_call or self.equity() > situation.odds)
 
 
 class Trapper(EquityBot):
     """Checks its best hands in order to raise, and bets them itself only when time runs out."""
 
-    def decide(self, spot: Situation) -> int:
+    def decide(self, situation: Situation) -> int:
         equity = self.equity()
-        if spot.street == PREFLOP:
-            return RAISE_POT if spot.raises == 1 and equity > 0.62 else call_if(equity > 0.37)
-        if spot.to_call:
-            if equity > 0.88 - 0.05 * (spot.raises == 1):
-                return RAISE_POT if spot.street > 1 else CHECK_CALL
-            return call_if(equity > spot.odds + 0.08 * spot.raises)
-        if spot.street == RIVER:
-            return RAISE_POT if equity > 0.74 and (spot.on_button or equity < 0.9) else CHECK_CALL
-        return RAISE_HALF if spot.on_button and equity > 0.62 else CHECK_CALL
+        if situation.street == PREFLOP:
+            return RAISE_POT if situation.raises == 1 and equity > 0.62 else call_if(equity > 0.37)
+        if situation.to_call:
+            if equity > 0.88 - 0.05 * (situation.raises == 1):
+                return RAISE_POT if situation.street > 1 else CHECK_CALL
+            return call_if(equity > situation.odds + 0.08 * situation.raises)
+        if situation.street == RIVER:
+            return (
+                RAISE_POT if equity > 0.74 and (situation.on_button or equity < 0.9) else CHECK_CALL
+            )
+        return RAISE_HALF if situation.on_button and equity > 0.62 else CHECK_CALL
 
 
 class Bluffer(EquityBot):
     """Bets its best hands and its worst alike, and fires again once it has begun."""
 
-    def decide(self, spot: Situation) -> int:
+    def decide(self, situation: Situation) -> int:
         equity, luck = self.equity(), self.rng.random()
-        if spot.street == PREFLOP:
-            if equity > 0.47 + 0.09 * spot.raises or (spot.raises < 2 and luck < 0.12):
+        if situation.street == PREFLOP:
+            if equity > 0.47 + 0.09 * situation.raises or (situation.raises < 2 and luck < 0.12):
                 return RAISE_POT
-            return call_if(equity > spot.odds + 0.03)
-        if spot.to_call:
-            if equity > 0.85 or (spot.raises == 1 and equity < 0.3 and luck < 0.12):
+            return call_if(equity > situation.odds + 0.03)
+        if situation.to_call:
+            if equity > 0.85 or (situation.raises == 1 and equity < 0.3 and luck < 0.12):
                 return RAISE_POT
-            return call_if(equity > spot.odds + 0.1)
-        nerve = 0.3 + 0.15 * spot.on_button + 0.25 * (spot.led == spot.street - 1)
+            return call_if(equity > situation.odds + 0.1)
+        nerve = 0.3 + 0.15 * situation.on_button + 0.25 * (situation.led == situation.street - 1)
         return RAISE_POT if equity > 0.68 or (equity < 0.35 and luck < nerve) else CHECK_CALL
 
 
 class Counter(HabitTrackingBot):
     """Counts how often the opponent bets and folds, and moves its lines to suit."""
 
-    def decide(self, spot: Situation) -> int:
-        equity, preflop = self.equity(), spot.street == PREFLOP
-        bets = smoothed(self.habits.raised(preflop, spot.raises > 1, RAISE_HALF), 0.4, 12)
+    def decide(self, situation: Situation) -> int:
+        equity, preflop = self.equity(), situation.street == PREFLOP
+        bets = smoothed(self.habits.raised(preflop, situation.raises > 1, RAISE_HALF), 0.4, 12)
         if preflop:
-            if equity > 0.53 + 0.1 * spot.raises * (1 - bets):
+            if equity > 0.53 + 0.1 * situation.raises * (1 - bets):
                 return RAISE_POT
-            return call_if(equity > spot.odds + 0.1 * spot.raises * (1 - bets))
-        if spot.to_call:
+            return call_if(equity > situation.odds + 0.1 * situation.raises * (1 - bets))
+        if situation.to_call:
             respect = 0.35 * (1 - bets)
             return (
                 RAISE_POT
                 if equity > 0.68 + 0.8 * respect
-                else call_if(equity > spot.odds + respect)
+                else call_if(equity > situation.odds + respect)
             )
-        folds = smoothed(self.habits.folds(spot.street, RAISE_HALF), 0.3, 12)
+        folds = smoothed(self.habits.folds(situation.street, RAISE_HALF), 0.3, 12)
         if equity > 0.7:
             return RAISE_POT
         return RAISE_HALF if equity > 0.58 or (folds > 0.4 and equity < 0.4) else CHECK_CALL
@@ -98,16 +100,16 @@ class Switcher(EquityBot):
         self._style = self.rng.below(len(self._STYLES))
         self._hands, self._won = 0, 0.0
 
-    def decide(self, spot: Situation) -> int:
+    def decide(self, situation: Situation) -> int:
         bet, again, margin, bluffs = self._STYLES[self._style]
         equity = self.equity()
-        if spot.street == PREFLOP:
+        if situation.street == PREFLOP:
             bet, again, margin = 0.5 + (bet - 0.55) / 2, 0.5 + (again - 0.55) / 2, margin / 2
-        if equity > (again if spot.raises else bet):
+        if equity > (again if situation.raises else bet):
             return RAISE_POT
-        if not spot.to_call and self.rng.random() < bluffs:
+        if not situation.to_call and self.rng.random() < bluffs:
             return RAISE_HALF
-        return call_if(equity > spot.odds + margin)
+        return call_if(equity > situation.odds + margin)
 
     def on_end(self, view: View) -> None:
         self._hands += 1

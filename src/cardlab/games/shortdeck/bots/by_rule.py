@@ -37,14 +37,14 @@ def _may_flush(board: int) -> bool:
     return any(suit.bit_count() >= 3 for suit in _suits(board))
 
 
-def _draws(spot: Situation) -> bool:
+def _draws(situation: Situation) -> bool:
     """Return whether it has two cards to a flush, or two ranks or more that make a straight."""
-    if spot.street == RIVER:
+    if situation.street == RIVER:
         return False
-    for own, shared in zip(_suits(spot.hole), _suits(spot.board), strict=True):
+    for own, shared in zip(_suits(situation.hole), _suits(situation.board), strict=True):
         if own.bit_count() >= 2 and shared.bit_count() == 2:
             return True
-    hole, board = _ranks(spot.hole), _ranks(spot.board)
+    hole, board = _ranks(situation.hole), _ranks(situation.board)
     outs = 0
     for run in _STRAIGHTS:
         if (run & board).bit_count() >= 2 and (run & ~hole & ~board).bit_count() == 1:
@@ -52,51 +52,53 @@ def _draws(spot: Situation) -> bool:
     return outs.bit_count() >= 2
 
 
-def _tier(spot: Situation) -> int:
+def _tier(situation: Situation) -> int:
     """Return 3 for a monster, 2 for a good hand, 1 for a middling one and 0 for nothing."""
-    made = spot.rules.evaluator.categories[spot.strength()]
-    threats = _paired(spot.board) + _may_flush(spot.board)
+    made = situation.rules.evaluator.categories[situation.strength()]
+    threats = _paired(situation.board) + _may_flush(situation.board)
     if made in ("straight flush", "four of a kind", "flush"):
         return 3
     if made == "full house":
-        return 3 - _may_flush(spot.board)
+        return 3 - _may_flush(situation.board)
     if made in ("three of a kind", "straight"):
-        return max(2 - threats, 1 if spot.street < RIVER else 0)
-    lift = spot.rules.hole_cards == 2  # in hold'em a pair goes as far as two pair does in Omaha
+        return max(2 - threats, 1 if situation.street < RIVER else 0)
+    lift = (
+        situation.rules.hole_cards == 2
+    )  # in hold'em a pair goes as far as two pair does in Omaha
     return max({"two pair": 1 + lift, "one pair": lift}.get(made, 0) - threats, 0)
 
 
 class Categories(PokerBot):
     """Acts on what its hand is called, marked down when the board is paired or suited."""
 
-    def decide(self, spot: Situation) -> int:
-        if spot.street == PREFLOP:
-            aces = sum(suit >> _ACE for suit in _suits(spot.hole))
-            return RAISE_POT if aces >= 2 and spot.raises < 2 else CHECK_CALL
-        tier = _tier(spot)
+    def decide(self, situation: Situation) -> int:
+        if situation.street == PREFLOP:
+            aces = sum(suit >> _ACE for suit in _suits(situation.hole))
+            return RAISE_POT if aces >= 2 and situation.raises < 2 else CHECK_CALL
+        tier = _tier(situation)
         if tier == 3:
             return RAISE_POT
-        if not spot.to_call:
+        if not situation.to_call:
             return RAISE_HALF if tier == 2 else CHECK_CALL
-        return call_if(tier == 2 or spot.odds < 0.15 or (tier == 1 and spot.raises == 1))
+        return call_if(tier == 2 or situation.odds < 0.15 or (tier == 1 and situation.raises == 1))
 
 
 class Chart(PokerBot):
     """Scores its hand by a chart before the flop. Afterwards it fits or folds."""
 
-    def decide(self, spot: Situation) -> int:
-        if spot.street == PREFLOP:
-            points = self._points(spot.hole) * (5 / spot.rules.hole_cards)
-            if points >= 34 + 7 * spot.raises:
+    def decide(self, situation: Situation) -> int:
+        if situation.street == PREFLOP:
+            points = self._points(situation.hole) * (5 / situation.rules.hole_cards)
+            if points >= 34 + 7 * situation.raises:
                 return RAISE_POT
-            return call_if(points >= 18 + 4 * spot.raises)
-        tier, draws = _tier(spot), _draws(spot)
-        if tier == 3 or (tier == 2 and not spot.to_call):
+            return call_if(points >= 18 + 4 * situation.raises)
+        tier, draws = _tier(situation), _draws(situation)
+        if tier == 3 or (tier == 2 and not situation.to_call):
             return RAISE_POT
-        if not spot.to_call:
-            keeps_the_lead = spot.led == spot.street - 1 and (tier or draws)
+        if not situation.to_call:
+            keeps_the_lead = situation.led == situation.street - 1 and (tier or draws)
             return RAISE_HALF if keeps_the_lead else CHECK_CALL
-        return call_if(tier == 2 or draws or spot.odds < 0.1 + 0.18 * tier)
+        return call_if(tier == 2 or draws or situation.odds < 0.1 + 0.18 * tier)
 
     @staticmethod
     def _points(hole: int) -> int:
@@ -113,31 +115,33 @@ class Chart(PokerBot):
 class Peddler(PokerBot):
     """Counts the two-card holdings that beat it now, and puts in chips only near the nuts."""
 
-    def decide(self, spot: Situation) -> int:
-        if spot.street == PREFLOP:
-            return call_if(spot.raises < 3 or spot.hole.bit_count() < 5 or _paired(spot.hole))
-        beaten = self._beaten(spot)
-        if beaten <= 0.02 or (beaten <= 0.07 and not spot.to_call):
+    def decide(self, situation: Situation) -> int:
+        if situation.street == PREFLOP:
+            return call_if(
+                situation.raises < 3 or situation.hole.bit_count() < 5 or _paired(situation.hole)
+            )
+        beaten = self._beaten(situation)
+        if beaten <= 0.02 or (beaten <= 0.07 and not situation.to_call):
             return RAISE_POT
-        if not spot.to_call:
-            return RAISE_HALF if beaten <= 0.13 and spot.on_button else CHECK_CALL
-        return call_if(beaten <= 0.36 - 0.6 * spot.odds + 0.12 * _draws(spot))
+        if not situation.to_call:
+            return RAISE_HALF if beaten <= 0.13 and situation.on_button else CHECK_CALL
+        return call_if(beaten <= 0.36 - 0.6 * situation.odds + 0.12 * _draws(situation))
 
     @staticmethod
-    def _beaten(spot: Situation) -> float:
+    def _beaten(situation: Situation) -> float:
         """Try one holding for each two ranks, and allow for the flushes."""
         seen, mine, strength = (
-            spot.hole | spot.board,
-            spot.strength(),
-            spot.rules.evaluator.strength,
+            situation.hole | situation.board,
+            situation.strength(),
+            situation.rules.evaluator.strength,
         )
         left = [4 - (seen >> rank & 0o1001001001).bit_count() for rank in range(SUIT_BITS)]
         better = 0
         for low, high in itertools.combinations_with_replacement(range(SUIT_BITS), 2):
             ways = left[low] * left[high] if low < high else left[low] * (left[low] - 1) // 2
-            if ways and strength(1 << low | 1 << (SUIT_BITS + high), spot.board) > mine:
+            if ways and strength(1 << low | 1 << (SUIT_BITS + high), situation.board) > mine:
                 better += ways
-        for own, shared in zip(_suits(spot.hole), _suits(spot.board), strict=True):
+        for own, shared in zip(_suits(situation.hole), _suits(situation.board), strict=True):
             if shared.bit_count() >= 3:
                 free = ONE_SUIT & ~own & ~shared
                 lower = (free & (1 << own.bit_length()) - 1).bit_count() * (own.bit_count() >= 2)

@@ -45,19 +45,21 @@ class Generated(EquityBot):
         super().__init__(64)
         self.style = Style(self.params["style"])
 
-    def decide(self, spot: Situation) -> int:
+    def decide(self, situation: Situation) -> int:
         style, equity = self.style, self.equity()
         rng: Rng = self.rng
         line = style.value_line
-        if spot.street == PREFLOP:  # where nearly every hand lies between 0.38 and 0.62
-            if spot.to_call and equity < 0.6 - 0.24 * style.looseness - 0.2 * (0.5 - spot.odds):
+        if situation.street == PREFLOP:  # where nearly every hand lies between 0.38 and 0.62
+            if situation.to_call and equity < 0.6 - 0.24 * style.looseness - 0.2 * (
+                0.5 - situation.odds
+            ):
                 return call_if(False)
             line = 0.5 + 0.4 * (line - 0.5)
         if style.shoves and equity > line:
             return RAISE_POT
-        line += (1 - line) * 0.4 * min(spot.raises, 2)
+        line += (1 - line) * 0.4 * min(situation.raises, 2)
         if equity > line and rng.random() < style.aggression:
             return RAISE_POT if equity > (1 + line) / 2 else RAISE_HALF
-        if not spot.to_call:
+        if not situation.to_call:
             return RAISE_HALF if rng.random() < style.bluffs else CHECK_CALL
-        return call_if(spot.street == PREFLOP or equity > spot.odds + style.call_margin)
+        return call_if(situation.street == PREFLOP or equity > situation.odds + style.call_margin)

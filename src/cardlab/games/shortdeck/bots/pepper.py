@@ -33,7 +33,7 @@ class Pepper(Bedrock):
         from cardlab.games.shortdeck.solved.response import Response
 
         super().__init__()
-        self._outline = outline = outline_of(self.blueprint)
+        self._copy_known = outline = outline_of(self.blueprint)
         self._profile = OpponentModel(outline, self.params["memory"], self.params["openness"])
         self._responses = Response(outline, 0), Response(outline, 1)
         self._line: list[int] = []
@@ -47,18 +47,20 @@ class Pepper(Bedrock):
 
     def act(self, view: View) -> int:
         action = super().act(view)
-        self._line = [*self.spot.line, action]
+        self._line = [*self.situation.line, action]
         return action
 
     def policy(self, view: View) -> dict[int, float]:
-        usual, spot = super().policy(view), self.spot
+        usual, situation = super().policy(view), self.situation
         if not self.departure:
             return usual
-        grade = self._outline.grades[spot.street].item(self.bucket)
-        worth = self._responses[not spot.on_button].worth(self._profile.policy, self.node, grade)
+        grade = self._copy_known.grades[situation.street].item(self.bucket)
+        worth = self._responses[not situation.on_button].worth(
+            self._profile.policy, self.node, grade
+        )
         if worth is None:
             return usual
-        best, lean = max(worth), self.params["boldness"] / (spot.pot + spot.to_call)
+        best, lean = max(worth), self.params["boldness"] / (situation.pot + situation.to_call)
         leaning = {
             action: (usual.get(action, 0.0) + _UNUSUAL) * math.exp(lean * (chips - best))
             for action, chips in enumerate(worth)
@@ -77,7 +79,7 @@ class Pepper(Bedrock):
         if known.showdown:
             hole, board = mask_of(view.table.cards(HAND + 1 - view.seat)), view.table.cards(BOARD)
             buckets = (self.blueprint.bucket(street, hole, tuple(board)) for street in range(4))
-            levels = [own.item(b) for own, b in zip(self._outline.levels, buckets, strict=True)]
+            levels = [own.item(b) for own, b in zip(self._copy_known.levels, buckets, strict=True)]
         self._weigh(self._profile.add(levels, moves))
         self._hands += 1
         if self._hands >= self._next_fit:

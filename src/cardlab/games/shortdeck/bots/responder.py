@@ -26,22 +26,31 @@ class LocalBestResponse(Responder):
         from cardlab.games.shortdeck.odds.kernels import sample_against
         from cardlab.games.shortdeck.odds.tables import tables
 
-        self._spot = spot = Situation(self.game)
-        self._table = tables(spot.rules.hole_cards, self.game.settings["straight_beats_trips"])
+        self._spot = situation = Situation(self.game)
+        self._table = tables(situation.rules.hole_cards, self.game.settings["straight_beats_trips"])
         self._against = sample_against
         self._range: Range | None = None
         self._equities: dict[int, float] = {}
         self._drawn_for: object = None
 
     def act(self, view: View) -> int:
-        spot = self._spot
-        spot.read(view)
-        if self._range is None or self._drawn_for != (spot.hand_index, spot.hole, spot.board):
-            self._drawn_for, self._equities = (spot.hand_index, spot.hole, spot.board), {}
+        situation = self._spot
+        situation.read(view)
+        if self._range is None or self._drawn_for != (
+            situation.hand_index,
+            situation.hole,
+            situation.board,
+        ):
+            self._drawn_for, self._equities = (
+                (situation.hand_index, situation.hole, situation.board),
+                {},
+            )
             known = view.table.cards(HAND + view.seat), view.table.cards(BOARD)
             size = self.params["range"]
-            self._range = Range(self.game, spot.hand_index, 1 - view.seat, known, size, self.rng)
-        self._range.follow(spot.line, self._policy, _DOUBT)
+            self._range = Range(
+                self.game, situation.hand_index, 1 - view.seat, known, size, self.rng
+            )
+        self._range.follow(situation.line, self._policy, _DOUBT)
         likeliest = max(guess.weight for guess in self._range.guesses)
         live = [guess for guess in self._range.guesses if guess.weight > 2 * _DOUBT * likeliest]
         worth = {action: self._worth(action, live) for action in view.legal_actions()}
@@ -49,23 +58,25 @@ class LocalBestResponse(Responder):
 
     def _worth(self, action: int, live: list[Guess]) -> float:
         """Return the chips to be had beside a fold's, times the range's weight."""
-        spot, total = self._spot, 0.0
+        situation, total = self._spot, 0.0
         for guess in live if action != FOLD else ():
             more, folds = 0, 0.0
             if action >= RAISE_HALF:
                 raised = guess.state.copy()
                 raised.apply(action)
                 more, folds = raised.to_call, self._policy(raised.view(raised.turn)).get(FOLD, 0.0)
-            pot = spot.pot + spot.to_call + 2 * more
-            called = self._equity(guess.hole) * pot - spot.to_call - more
-            total += guess.weight * (folds * spot.pot + (1 - folds) * called)
+            pot = situation.pot + situation.to_call + 2 * more
+            called = self._equity(guess.hole) * pot - situation.to_call - more
+            total += guess.weight * (folds * situation.pot + (1 - folds) * called)
         return total
 
     def _equity(self, hole: int) -> float:
         if hole not in self._equities:
-            spot, seed = self._spot, self.rng.word()
-            runouts = 1 if spot.street == RIVER else _RUNOUTS
-            won = self._against(self._table, spot.hole, hole, spot.board, runouts, seed)[0]
+            situation, seed = self._spot, self.rng.word()
+            runouts = 1 if situation.street == RIVER else _RUNOUTS
+            won = self._against(self._table, situation.hole, hole, situation.board, runouts, seed)[
+                0
+            ]
             self._equities[hole] = won / runouts
         return self._equities[hole]
 

@@ -86,16 +86,20 @@ class Salz(HabitTrackingBot):
         ]
         self._position: float = params["position"]
 
-    def decide(self, spot: Situation) -> int:
-        self.k = self._reader.k(spot)
+    def decide(self, situation: Situation) -> int:
+        self.k = self._reader.k(situation)
         equity = self.equity(self.k)
-        half, pot, again, margin = self._lines[spot.street]
-        if spot.raises:
-            return RAISE_POT if equity > again else call_if(equity > spot.odds + margin)
-        bold = equity + self._position if spot.on_button and spot.street != PREFLOP else equity
+        half, pot, again, margin = self._lines[situation.street]
+        if situation.raises:
+            return RAISE_POT if equity > again else call_if(equity > situation.odds + margin)
+        bold = (
+            equity + self._position
+            if situation.on_button and situation.street != PREFLOP
+            else equity
+        )
         if bold > min(half, pot):
             return RAISE_POT if bold > pot else RAISE_HALF
-        return call_if(equity > spot.odds + margin)
+        return call_if(equity > situation.odds + margin)
 
     def act(self, view: View) -> int:
         pacer = self._pacer
@@ -129,16 +133,16 @@ class RangeReader:
         self._prior: Final[float] = params["prior"]
         self._pin_rate: Final[float] = params["pin_rate"] if params["pin"] else math.inf
 
-    def k(self, spot: Situation) -> float:
+    def k(self, situation: Situation) -> float:
         k = 1.0
         if not self._reads:
             return k
-        for street, facing, action, _ in spot.theirs:
+        for street, facing, action, _ in situation.theirs:
             if action >= RAISE_HALF:
                 added = self.shown_by(street == PREFLOP, facing != UNRAISED, action)
             else:
                 added = self._call_k if facing != UNRAISED and street != PREFLOP else 0.0
-            for _later in range(spot.street - street):
+            for _later in range(situation.street - street):
                 added *= self._carry
             k += added
         return min(k, _MOST_K)

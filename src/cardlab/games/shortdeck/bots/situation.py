@@ -95,7 +95,7 @@ class Situation:
                     facing = action
                     raises += 1
 
-    def lawful(self, action: i64) -> i64:
+    def nearest_legal(self, action: i64) -> i64:
         """Return a legal action: a raise that is not allowed calls, and a free fold checks."""
         if action >= RAISE_HALF:
             return action if self.may_raise else CHECK_CALL
@@ -114,22 +114,22 @@ class Habits:
         self._counts: Final = vec[i64]([0] * 64)
         self._free: Final = vec[i64]([0] * 16)  # of those, the times that it could have raised
 
-    def learn(self, spot: Situation, action: i64, result: View) -> None:
+    def learn(self, situation: Situation, action: i64, result: View) -> None:
         """Count a hand, given this seat's last decision in it. A result tells the one move left."""
         known = cast(ShortDeckState, result.known)
-        if result.table.count(HAND + result.seat) == 0 or spot.hand_index != known.hand_index:
+        if result.table.count(HAND + result.seat) == 0 or situation.hand_index != known.hand_index:
             if not known.showdown and known._final_payoffs[result.seat] > 0:
                 self._add(PREFLOP, UNRAISED, FOLD, True)
             return
-        for street, facing, made, free in spot.theirs:
+        for street, facing, made, free in situation.theirs:
             self._add(street, facing, made, free)
         if action >= RAISE_HALF:
-            free = spot.raises + 1 < spot.rules.raise_cap
+            free = situation.raises + 1 < situation.rules.raise_cap
             called = known.pot if known.showdown else 2 * (known.pot - _losers_stake(known))
             reply = CHECK_CALL if known.showdown else FOLD
-            self._add(spot.street, action, reply, free and called < 2 * spot.rules.stack)
-        elif action == CHECK_CALL and spot.to_call == 0 and not spot.on_button:
-            self._add(spot.street, UNRAISED, CHECK_CALL, True)
+            self._add(situation.street, action, reply, free and called < 2 * situation.rules.stack)
+        elif action == CHECK_CALL and situation.to_call == 0 and not situation.on_button:
+            self._add(situation.street, UNRAISED, CHECK_CALL, True)
 
     def _add(self, street: i64, facing: i64, action: i64, free: bool) -> None:
         self._counts[(street * 4 + facing) * 4 + action] += 1

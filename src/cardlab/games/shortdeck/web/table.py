@@ -10,7 +10,7 @@ from typing import Any
 from cardlab.core.events import Event
 from cardlab.core.state import View
 from cardlab.extensions.web_table import GameLength, Narration, WebTable
-from cardlab.games.shortdeck import constants as p
+from cardlab.games.shortdeck import constants as c
 from cardlab.games.shortdeck.showdown import evaluator
 from cardlab.games.shortdeck.web.lesson import BASICS, LESSON
 
@@ -47,12 +47,12 @@ class ShortDeckTable(WebTable):
 
     def label(self, view: View, action: int) -> str:
         known: Any = view.known
-        if action == p.FOLD:
+        if action == c.FOLD:
             return "Fold"
-        if action == p.CHECK_CALL:
+        if action == c.CHECK_CALL:
             return f"Call {known.to_call}" if known.to_call else "Check"
         total = known.raise_to(action)
-        size = "½ pot" if action == p.RAISE_HALF else "pot"
+        size = "½ pot" if action == c.RAISE_HALF else "pot"
         if total == known.bet + known.stack():
             return f"All in {total} · {size}"
         return f"{'Raise to' if known.bet or known.to_call else 'Bet'} {total} · {size}"
@@ -105,11 +105,11 @@ class ShortDeckTable(WebTable):
         fives = list(combinations(hand + board, 5))
         if len(hand) > 2:
             fives = [five for five in fives if five[1] in hand and five[2] in board]
-        judge = evaluator(False, self.game.settings["straight_beats_trips"])
+        ranker = evaluator(False, self.game.settings["straight_beats_trips"])
         strength, five = max(
-            (judge.strength(p.mask_of(list(five[:2])), p.mask_of(list(five[2:]))), five)
+            (ranker.strength(c.mask_of(list(five[:2])), c.mask_of(list(five[2:]))), five)
             for five in fives
         )
-        name = judge.categories[strength]
+        name = ranker.categories[strength]
         article = "a " if name.endswith(("straight", "flush", "house")) else ""
         return {"name": article + name, "cards": [self.face(card) for card in five]}
