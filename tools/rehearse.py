@@ -21,11 +21,11 @@ from cardlab.studio.new_game import TEMPLATE
 
 def play(game: cardlab.Game, names: list[str], decisions: int) -> None:
     bots = [cardlab.load_bot(game, names[seat % len(names)], seat) for seat in range(game.seats)]
-    sitting = GameLoop(game, "rehearsal", bots, [])
+    loop = GameLoop(game, "rehearsal", bots, [])
     if contest := contest_of(game):
-        sitting.referees = [Referee(contest.most_errors) for _ in bots]
-    while sitting.decisions < decisions:
-        sitting.play(len(sitting.rounds), 5)
+        loop.referees = [Referee(contest.most_errors) for _ in bots]
+    while loop.decisions < decisions:
+        loop.play(len(loop.rounds), 5)
 
 
 def quick_bots(game: cardlab.Game) -> list[str]:

@@ -119,7 +119,7 @@ def test_in_a_contest_a_crash_is_one_error(here):
     assert (result.errors, result.contest.forfeited) == ([1, 0], [0, 0])
 
 
-def test_sound_bots_get_the_same_results(here):
+def test_bots_that_never_fail_get_the_same_results(here):
     write_bot("self.rng.below(4)", "return self.rng.choice(view.legal_actions())")
     game, bots = cardlab.load_game("gabo", max_rounds=2), "mine.py,random,beginner"
     timed = cardlab.ladder(game, bots, games=120, tournament=8, move_time=30, workers=2)

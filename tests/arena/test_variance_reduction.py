@@ -123,7 +123,7 @@ def test_a_faulty_policy_stops_the_run_and_is_no_forfeit():
         cardlab.match(LEDUC, Rounded, "random", games=10, reduce_variance=True, workers=1)
 
 
-def test_a_block_with_an_error_stays_raw():
+def test_a_block_with_an_error_keeps_its_raw_payoffs():
     class Shaky(cardlab.Bot):
         def act(self, view):
             return 1 // view.cards("hand")[0] and 1

@@ -194,7 +194,7 @@ def test_gabo_passes_under_other_settings(settings):
 @pytest.mark.parametrize(
     "state", [HighCardState, AnnouncesAHiddenFact, BreaksTiesByHiddenCards, PassesInSecret]
 )
-def test_a_sound_game_in_plain_python_passes(state):
+def test_a_correct_game_in_plain_python_passes(state):
     assert failures(with_rules(state)) == {}
 
 

@@ -184,13 +184,13 @@ def test_global_randomness_is_named_with_its_line(here, draw):
 
 
 def test_a_method_that_never_returns_is_stopped(here, monkeypatch):
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.2)
+    monkeypatch.setattr(watchdog, "LIMIT_SECONDS", 0.2)
     loop = "while self.taken: self.lead = None"
     message = failures(altered(TEMPLATE, FINISH, loop))["ends"].message
     assert message == f"play is still running after 0.2 s {line_of(loop)}"
 
 
-def test_an_impossible_world_comes_with_moves_that_show_it(here):
+def test_an_impossible_deal_comes_with_moves_that_show_it(here):
     game = cardlab.load_game(altered(TEMPLATE, VOID, "pass"))
     failure = failures(game)["possible"]
     state = game.start(failure.seed, failure.deal)

@@ -15,7 +15,7 @@ with claimed(pathlib.Path(sys.argv[1])):
 """
 
 
-def test_a_claim_keeps_others_out_and_leaves_the_folder_empty(tmp_path):
+def test_a_lock_keeps_others_out_and_leaves_the_folder_empty(tmp_path):
     with locked_folder(tmp_path):
         for _ in range(2):  # a refused claim must not undo the one that stands
             with (
@@ -26,7 +26,7 @@ def test_a_claim_keeps_others_out_and_leaves_the_folder_empty(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_claim_ends_with_a_killed_process(tmp_path):
+def test_a_lock_ends_with_a_killed_process(tmp_path):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", HOLDER, tmp_path], **pipes) as holder:
         holder.stdout.readline()

@@ -16,7 +16,7 @@ from cardlab.arena.schedules import RoundRobin
 from cardlab.loading.bot_specs import parse_spec
 from cardlab.runs.description import describe
 from cardlab.runs.runner import Runner
-from cardlab.runs.spans import packed
+from cardlab.runs.spans import pack_spans
 from cardlab.runs.store import open_run, row_of, stored_run
 from cardlab.workers import executors as workers
 
@@ -52,7 +52,10 @@ def played(block):
 
 
 def rows_of(span):
-    return [row_of(*done) for done in packed((block, played(block)) for block in span.singly())]
+    return [
+        row_of(*done)
+        for done in pack_spans((block, played(block)) for block in span.single_blocks())
+    ]
 
 
 def by_seating(blocks, name):
@@ -74,7 +77,7 @@ def test_any_span_is_found_if_all_of_it_was_stored_and_else_its_gaps_are(puts, n
         assert store.last_number("pairs") == max(stored, default=-1)
         lacking = [number for gap in store.gaps(wanted) for number in gap.numbers]
         assert lacking == [number for number in numbers if number not in stored]
-        found, blocks = store.find(wanted), wanted.singly()
+        found, blocks = store.find(wanted), wanted.single_blocks()
         assert (found is None) == bool(lacking)
         if found:
             for name in ("payoffs", "ranks", "rounds"):
@@ -83,7 +86,7 @@ def test_any_span_is_found_if_all_of_it_was_stored_and_else_its_gaps_are(puts, n
 
 
 def test_a_span_replaces_the_short_block_that_ended_an_earlier_run():
-    short = replace(ALL.singly()[2], deals=1)
+    short = replace(ALL.single_blocks()[2], deals=1)
     with open_run(None, RUN) as store:
         store.put(rows_of(short))
         assert store.gaps(ALL) == [ALL]

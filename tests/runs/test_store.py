@@ -74,7 +74,7 @@ def test_a_bot_whose_file_has_changed_is_not_mixed_with_its_old_games(here):
         cardlab.match("kuhn", "mine.py:Mine", "random", games=10, workers=1, out="run")
 
 
-def test_nor_is_one_whose_helper_has_changed(here):
+def test_a_bot_whose_helper_has_changed_is_not_mixed_with_its_old_games(here):
     def match(games):
         return cardlab.match("kuhn", "mine.py", "random", games=games, workers=1, out="run")
 

@@ -56,6 +56,6 @@ def export(
         if kind.removesuffix("s") in games.game.extensions.get("exporters", {}):
             kind = kind.removesuffix("s")
         count = worker_count(workers) if games.count > games.game.block_deals * 8 else 1
-        with executor(count, apart=games.move_time is not None) as pool:
+        with executor(count, own_process=games.move_time is not None) as pool:
             written = write_games(games, kind, path, pool, progress)
     return ExportResult(str(path), kind, games.count, written if kind == "parquet" else None)

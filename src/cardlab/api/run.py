@@ -74,7 +74,7 @@ class Run:
         self._game, self._specs, self._description = game, list(specs), description
         self._out = out
         self._folder: Path | None = None
-        self._extras = BlockOptions(record, corrected, description["options"].get("move-time"))
+        self._options = BlockOptions(record, corrected, description["options"].get("move-time"))
 
     @property
     def folder(self) -> Path:
@@ -93,7 +93,7 @@ class Run:
                 raise UserError(f"two different bots are called {spec.name}")
         forget_baselines()
         inputs = RunInputs(self._game, by_name.values())
-        timed = [spec for spec in by_name.values() if self._extras.guards([spec])]
+        timed = [spec for spec in by_name.values() if self._options.times_any([spec])]
         self._try_timed(timed, inputs)
         for spec in (spec for spec in by_name.values() if spec not in timed):
             bot = self._try(spec, inputs)
@@ -103,13 +103,13 @@ class Run:
             self._folder = unused_or_same_folder(self._out.path, inputs)
         elif self._out is not None:
             self._folder = expanded(self._out)
-        apart = needs_fixed_hashes(self._game, self._specs) and can_send(self._game, self._specs)
+        separate = needs_fixed_hashes(self._game, self._specs) and can_send(self._game, self._specs)
         with (
             self._cluster(cluster, None if workers is None else count, inputs) as pool,
             open_run(self._folder, self._description, inputs) as store,
             inputs.enclosing(),
             contextlib.closing(
-                Runner(store, by_name, count, progress, self._extras, pool, apart=apart)
+                Runner(store, by_name, count, progress, self._options, pool, own_process=separate)
             ) as runner,
         ):
             self._settle_recording(runner)
@@ -140,7 +140,7 @@ class Run:
 
     def _try_timed(self, specs: list[BotSpec], inputs: RunInputs) -> None:
         """Make each bot once, in a process that can be stopped."""
-        seconds, contest = self._extras.move_time, contest_of(self._game)
+        seconds, contest = self._options.move_time, contest_of(self._game)
         if seconds is None:
             return
         if not POSIX:
@@ -149,7 +149,7 @@ class Run:
             raise UserError(
                 "--move-time does not go with --clock or a server: the judge times those"
             )
-        with executor(1, apart=True) as pool:
+        with executor(1, own_process=True) as pool:
             for spec in specs:
                 pool.on_read = functools.partial(inputs.started_with, spec.name)
                 pool.submit(try_making, self._game, spec, seconds).result()
@@ -158,8 +158,8 @@ class Run:
         """A run that has been recorded goes on being so, or its file would fall behind it."""
         store = runner.store
         if store.read("recorded"):
-            runner.extras = replace(runner.extras, tape=True)
-        elif runner.extras.tape:
+            runner.options = replace(runner.options, record=True)
+        elif runner.options.record:
             once = on_clock(self._game, self._specs) or any(spec.outside for spec in self._specs)
             if once and any(store.blocks()):
                 raise RunMismatch("it was not recorded, and its games cannot be played again")
@@ -172,7 +172,7 @@ class Run:
             described = result.to_dict()
             runner.store.write(result=described)
             write_report(self._folder / REPORT_NAME, runner.store.read("description"), described)
-            if runner.extras.tape:
+            if runner.options.record:
                 runner.close()  # fresh workers, which need not hold what the bots loaded
                 games, path = StoredGames(runner.store, self._game, runner.specs), self._folder
                 write_games(games, "parquet", path / DECISIONS_NAME, runner.pool(), runner.progress)

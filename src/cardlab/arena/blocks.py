@@ -37,7 +37,7 @@ class Block:
     first_deal: int
     deals: int
     count: int = 1
-    """Above 1, this is a span: so many consecutive blocks of one size, with `deals` in all."""
+    """Above 1, this is a span: `count` consecutive blocks of one size, with `deals` in all."""
 
     @property
     def games(self) -> int:
@@ -54,7 +54,7 @@ class Block:
         first_deal = self.first_deal + (start - self.number) * size
         return Block(self.stage, self.lineup, start, self.seatings, first_deal, count * size, count)
 
-    def singly(self) -> list[Block]:
+    def single_blocks(self) -> list[Block]:
         return [self.within(range(number, number + 1)) for number in self.numbers]
 
 
@@ -62,14 +62,15 @@ class Block:
 class BlockOptions:
     """What is to be kept of each block, beyond its results, and how long a move may take."""
 
-    tape: bool = False
+    record: bool = False
     corrected: bool = False
+    """Whether to keep each payoff with its variance reduced."""
     move_time: float | None = None
-    benched: frozenset[str] = frozenset()
-    """The timed bots that forfeit every game unasked."""
+    disqualified: frozenset[str] = frozenset()
+    """The timed bots that forfeit every game without being called."""
 
-    def guards(self, lineup: Iterable[BotSpec]) -> bool:
-        """Return whether these bots are timed. Their block then needs a worker's job to itself."""
+    def times_any(self, lineup: Iterable[BotSpec]) -> bool:
+        """Return whether any of these bots is timed. Such a block must be a task of its own."""
         return self.move_time is not None and any(spec.has_users_code for spec in lineup)
 
 
@@ -93,7 +94,7 @@ class BlockResult:
     """In a contest, by position: who `forfeited` the match and, on the clock, the `bank_left`."""
     classes: bytes = b""  # uint8, if the game has breakdowns
     corrected: bytes = b""  # float64: seat 0's payoff less its luck, if that is asked for
-    tape: bytes = b""  # if the run is recorded
+    tape: bytes = b""  # the `DecisionLog`, if the run is recorded
     parts: bytes = b""  # int64: in a span, each block's decisions
 
 
@@ -102,21 +103,21 @@ def play_blocks(
     seed: str,
     specs: Mapping[str, BotSpec],
     blocks: Sequence[Block],
-    extras: BlockOptions = DEFAULT_OPTIONS,
+    options: BlockOptions = DEFAULT_OPTIONS,
 ) -> list[BlockResult]:
     """Play blocks of one lineup."""
     lineup = [specs[name] for name in blocks[0].lineup]
 
     def play(isolation: Isolation) -> list[BlockResult]:
-        return [_play(game, seed, lineup, block, extras, isolation) for block in blocks]
+        return [_play(game, seed, lineup, block, options, isolation) for block in blocks]
 
     def timed_make(spec: BotSpec, make: Callable[[], Bot]) -> Bot:
-        guard = MoveTimer(game, extras.move_time or 0, extras.benched)
-        return guard.make(lineup.index(spec), spec, make)
+        timer = MoveTimer(game, options.move_time or 0, options.disqualified)
+        return timer.make(lineup.index(spec), spec, make)
 
     # Standard output belongs to the results, so what bots print goes to standard error.
     with contextlib.redirect_stdout(sys.stderr), rated():
-        return isolated(game, lineup, play, timed_make if extras.guards(lineup) else None)
+        return isolated(game, lineup, play, timed_make if options.times_any(lineup) else None)
 
 
 def _play(
@@ -124,34 +125,34 @@ def _play(
     seed: str,
     lineup: list[BotSpec],
     block: Block,
-    extras: BlockOptions,
+    options: BlockOptions,
     isolation: Isolation,
 ) -> BlockResult:
-    tape = DecisionLog() if extras.tape else None
-    corrector = VarianceReducer(game, seed) if extras.corrected else None
-    followers: list[GameObserver] = [follower for follower in (tape, corrector) if follower]
-    guard = None
-    if extras.move_time and extras.guards(lineup):
-        guard = MoveTimer(game, extras.move_time, extras.benched)
+    log = DecisionLog() if options.record else None
+    reducer = VarianceReducer(game, seed) if options.corrected else None
+    observers: list[GameObserver] = [observer for observer in (log, reducer) if observer]
+    timer = None
+    if options.move_time and options.times_any(lineup):
+        timer = MoveTimer(game, options.move_time, options.disqualified)
     started = time.process_time()
     for spec in lineup:
         if issubclass(spec.kind, ExternalBot) and spec.kind.exclusive() and lineup.count(spec) > 1:
             raise UserError(f"{spec.name} is one server, and cannot play against itself")
     errors, forfeited, banks = [0] * len(lineup), [False] * len(lineup), [math.inf] * len(lineup)
-    sittings, forfeits = [], []
+    loops, forfeits = [], []
     for seating in block.seatings:
         isolation.reset(seed, block.number, seating)
         seats = []
         for number, at in enumerate(seating):
-            spec, stream = lineup[at], (seed, *_stream(lineup, at))
+            spec, stream = lineup[at], (seed, *_stream_key(lineup, at))
             make = functools.partial(spec.make, game, stream, (block.number, number))
-            make = functools.partial(guard.make, at, spec, make) if guard else make
+            make = functools.partial(timer.make, at, spec, make) if timer else make
             seats.append(Seat(game, spec, make, forfeited[at]))
-        sitting = play_seating(game, seed, seats, block.first_deal, block.deals, followers, guard)
-        sittings.append(sitting)
-        faults = list(sitting.faults)
+        loop = play_seating(game, seed, seats, block.first_deal, block.deals, observers, timer)
+        loops.append(loop)
+        faults = list(loop.faults)
         for number, (position, seat) in enumerate(zip(seating, seats, strict=True)):
-            errors[position] += sitting.errors[number]
+            errors[position] += loop.errors[number]
             if seat.referee is not None:
                 errors[position] += seat.referee.errors
                 forfeited[position] = seat.referee.forfeited
@@ -168,22 +169,22 @@ def _play(
     if contest := contest_of(game):
         conduct = {"forfeited": forfeited, "bank_left": banks if contest.bank else None}
     return BlockResult(
-        payoffs=b"".join(bytes(sitting.payoffs) for sitting in sittings),
-        ranks=b"".join(bytes(sitting.ranks) for sitting in sittings),
-        rounds=b"".join(bytes(sitting.rounds) for sitting in sittings),
-        decisions=sum(sitting.decisions for sitting in sittings),
+        payoffs=b"".join(bytes(loop.payoffs) for loop in loops),
+        ranks=b"".join(bytes(loop.ranks) for loop in loops),
+        rounds=b"".join(bytes(loop.rounds) for loop in loops),
+        decisions=sum(loop.decisions for loop in loops),
         cpu_seconds=time.process_time() - started,
         errors=errors,
         forfeits=forfeits,
         conduct=conduct,
-        classes=b"".join(bytes(sitting.classes) for sitting in sittings),
-        corrected=corrector.payoffs.tobytes() if corrector else b"",
-        tape=tape.to_bytes() if tape else b"",
+        classes=b"".join(bytes(loop.classes) for loop in loops),
+        corrected=reducer.payoffs.tobytes() if reducer else b"",
+        tape=log.to_bytes() if log else b"",
     )
 
 
-def _stream(lineup: list[BotSpec], position: int) -> tuple[str, int]:
-    """Name a bot's stream by its family and which of that family it is, not by its position."""
+def _stream_key(lineup: list[BotSpec], position: int) -> tuple[str, int]:
+    """Key a bot's random stream by its family and its order in that, not by its position."""
     own = lineup[position]
     family = sorted((spec.name, at) for at, spec in enumerate(lineup) if spec.family == own.family)
     return own.family, family.index((own.name, position))

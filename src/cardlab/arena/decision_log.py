@@ -1,4 +1,4 @@
-"""A block's decisions, in the least from which the rest can be played again."""
+"""Record a block's decisions. With the seed, they are enough to replay its games."""
 
 from __future__ import annotations
 
@@ -24,18 +24,18 @@ Decision = list[Any]
 class DecisionLog:
     def __init__(self) -> None:
         self._games: list[list[Decision]] = []
-        self._asked: dict[int, tuple[float, int | None, dict[str, Any]]] = {}
-        self._sitting: GameLoop | None = None
+        self._bot_calls: dict[int, tuple[float, int | None, dict[str, Any]]] = {}
+        self._loop: GameLoop | None = None
 
-    def watch(self, player: Bot, bot: Bot) -> Bot:
+    def wrap(self, player: Bot, bot: Bot) -> Bot:
         return _LoggedBot(player, bot, self)
 
-    def follow(self, sitting: GameLoop) -> None:
-        self._sitting = sitting
+    def attach(self, loop: GameLoop) -> None:
+        self._loop = loop
 
     def add(self, seconds: float, action: int | None, notes: dict[str, Any]) -> None:
-        assert self._sitting is not None
-        self._asked[self._sitting.moves_made()] = round(seconds, 7), action, notes
+        assert self._loop is not None
+        self._bot_calls[self._loop.moves_made()] = round(seconds, 7), action, notes
 
     def to_bytes(self) -> bytes:
         return json.dumps(self._games, separators=(",", ":")).encode()
@@ -43,28 +43,26 @@ class DecisionLog:
     def end_game(self, ended: State) -> None:
         decisions = []
         for move, (action, _) in enumerate(ended.moves()):
-            asked = self._asked.get(move)
-            decisions.append(
-                [action, asked[0], asked[1] == action, asked[2]] if asked else [action]
-            )
+            call = self._bot_calls.get(move)
+            decisions.append([action, call[0], call[1] == action, call[2]] if call else [action])
         self._games.append(decisions)
-        self._asked.clear()
+        self._bot_calls.clear()
 
 
 class _LoggedBot(Bot):
-    """Times a player, and takes down the notes of the bot behind it."""
+    """Times `player`, and records the notes of `bot`, which `player` may wrap."""
 
-    def __init__(self, player: Bot, bot: Bot, tape: DecisionLog) -> None:
-        self._player, self._bot, self._tape = player, bot, tape
+    def __init__(self, player: Bot, bot: Bot, log: DecisionLog) -> None:
+        self._player, self._bot, self._log = player, bot, log
 
     def act(self, view: View) -> int:
         started = time.perf_counter()
         try:
             action = self._player.act(view)
         except BaseException:
-            self._tape.add(time.perf_counter() - started, None, {})
+            self._log.add(time.perf_counter() - started, None, {})
             raise
-        self._tape.add(time.perf_counter() - started, action, self._notes())
+        self._log.add(time.perf_counter() - started, action, self._notes())
         return action
 
     def on_end(self, view: View) -> None:

@@ -21,7 +21,7 @@ _MOST_FAULTS_KEPT: Final = 3
 
 @final
 class PythonBotAdapter(Bot):
-    """Stands between the loop and a plain Python bot, which may return any kind of integer."""
+    """Wraps a plain Python bot, which may return any kind of integer."""
 
     def __init__(self, bot: object) -> None:
         self._bot: Any = bot
@@ -46,11 +46,11 @@ class BrokenBot(Bot):
 
 @final
 class LoopSeat:
-    """What the loop needs of a seat. From lists, each would have its type checked every move."""
+    """A seat's bot and views. Items of two lists would have their types checked every move."""
 
-    def __init__(self, bot: Bot, lender: ViewCache) -> None:
+    def __init__(self, bot: Bot, views: ViewCache) -> None:
         self.bot: Final = bot
-        self.lender: Final = lender
+        self.views: Final = views
 
 
 @final
@@ -69,7 +69,7 @@ class GameLoop:
         self._seed_low: Final[i64] = low
         self._seed_high: Final[i64] = high
         self._state: State = game.state(game)
-        self._chairs: list[LoopSeat] = []
+        self._seats: list[LoopSeat] = []
         self._culprit: i64 = NONE
         self._forfeiter: i64 = NONE
         self.referees: list[Referee] = []
@@ -101,20 +101,20 @@ class GameLoop:
     def _play(self, deal: i64) -> None:
         """Play one game. Outside a contest, a bot that raises or plays illegally forfeits it."""
         # A plain Python state may set attributes in `__init__`, so it is made afresh each game.
-        if self._chairs and self._state._plain:
+        if self._seats and self._state._plain:
             self._state = self._game.state(self._game)
-            self._chairs = []
+            self._seats = []
         state = self._state
         self._forfeiter = NONE
         if self._stacks_deck:
             state._stacked = {0: self._game.top_cards(self._seed, deal)}
         state._begin(self._seed_low, self._seed_high, deal)
-        if not self._chairs:
-            self._chairs = [
+        if not self._seats:
+            self._seats = [
                 LoopSeat(bot, ViewCache(state, seat)) for seat, bot in enumerate(self._bots)
             ]
         try:
-            self._play_out(state)
+            self._play_to_end(state)
         except (Exception, SystemExit) as error:
             if self._culprit == NONE or isinstance(error, Unplayable):
                 raise
@@ -122,7 +122,7 @@ class GameLoop:
                 raise no_legal_action(state.turn) from None
             self._forfeit(state, self._culprit, error)
         for listener in self._listeners:
-            self._tell(state, listener)
+            self._call_on_end(state, listener)
         self.decisions += state._history.size
         self.rounds = append(self.rounds, i32(state.round + 1))
         for seat in range(state.seats):
@@ -136,7 +136,7 @@ class GameLoop:
         if self.watcher is not None:
             self.watcher(state)
 
-    def _tell(self, state: State, seat: i64) -> None:
+    def _call_on_end(self, state: State, seat: i64) -> None:
         if self.referees:
             self.referees[seat].tell(self._bots[seat], state, seat)
             return
@@ -147,20 +147,20 @@ class GameLoop:
             if self._state is state:  # else the game has been forfeited already
                 self._forfeit(state, seat, error)
 
-    def _play_out(self, state: State) -> None:
+    def _play_to_end(self, state: State) -> None:
         while not state._over:
             seat = state.turn
             if seat < 0 or seat >= state.seats:
                 raise RulesError(f"it is the turn of seat {seat}, and there is none")
             if state._history.size == self._move_limit:
                 raise RulesError(f"the game has not ended after {self._move_limit} moves")
-            chair = self._chairs[seat]
-            view = chair.lender.view()
+            mover = self._seats[seat]
+            view = mover.views.view()
             if self.referees:
-                state._advance(self.referees[seat].decide(chair.bot, state, view), NONE)
+                state._advance(self.referees[seat].decide(mover.bot, state, view), NONE)
                 continue
             self._culprit = seat
-            action: i64 = chair.bot.act(view)
+            action: i64 = mover.bot.act(view)
             self._culprit = NONE
             reason = state._why_not(action)
             if reason is not None:
@@ -182,4 +182,4 @@ class GameLoop:
             state._final_ranks[seat] = max(state.seats, 2) if seat == culprit else 1
         # The bot may have spoilt its view, and the state has stopped in mid-game.
         self._state = self._game.state(self._game)
-        self._chairs = []
+        self._seats = []

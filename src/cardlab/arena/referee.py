@@ -43,7 +43,7 @@ class Referee:
         return stand_in(state)
 
     def tell(self, bot: Bot, state: State, seat: i64) -> None:
-        """Let the bot hear how a game ended."""
+        """Call the bot's `on_end`, and count any error."""
         if not self.silenced:
             self._move = state._history.size
             view = state.parting_view(seat)

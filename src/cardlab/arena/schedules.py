@@ -25,7 +25,7 @@ class Schedule:
     bots: tuple[str, ...]
     games_wanted: int
     span: int = field(default=1, kw_only=True)
-    """How many blocks of a lineup come as one. Only where every number has the same lineups."""
+    """How many blocks to yield as one span. Above 1, the lineups must never change."""
 
     stage = "match"
 

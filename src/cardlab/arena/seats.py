@@ -1,4 +1,4 @@
-"""One seating of a block: fresh bots, with whatever must stand between them and the game loop."""
+"""One seating of a block: fresh bots, wrapped as the run's options require."""
 
 from __future__ import annotations
 
@@ -21,19 +21,19 @@ from cardlab.user_code.user_file import explain
 
 
 class GameObserver(Protocol):
-    """Looks on at a block's games."""
+    """Observes a block's games, without changing them."""
 
-    def watch(self, player: Bot, bot: Bot) -> Bot:
-        """Return what should play in place of `player`, which is `bot` or stands before it."""
+    def wrap(self, player: Bot, bot: Bot) -> Bot:
+        """Return what should play in place of `player`, which is `bot` or a wrapper of it."""
 
-    def follow(self, sitting: GameLoop) -> None: ...
+    def attach(self, loop: GameLoop) -> None: ...
 
     def end_game(self, ended: State) -> None: ...
 
 
 class Seat:
-    def __init__(self, game: Game, spec: BotSpec, make: Callable[[], Bot], barred: bool) -> None:
-        """A bot that is `barred` has forfeited the match already."""
+    def __init__(self, game: Game, spec: BotSpec, make: Callable[[], Bot], forfeited: bool) -> None:
+        """`forfeited` says whether the bot has already forfeited a contest's match."""
         self.spec, self.listens = spec, spec.listens
         contest = contest_of(game)
         self.referee = None if contest is None else Referee(contest.most_errors)
@@ -42,20 +42,20 @@ class Seat:
             self.bot = self.player = make()
         except (Exception, SystemExit) as error:
             self.bot = self.player = BrokenBot(error)
-            if self.referee is not None and not barred:
+            if self.referee is not None and not forfeited:
                 self.referee.count(error)
-                barred = True
+                forfeited = True
         if not spec.kind.__module__.startswith("cardlab."):
             self.player = PythonBotAdapter(self.bot)
         if self.referee is None or contest is None:
             return
-        if barred:
+        if forfeited:
             self.referee.forfeit()
-        outsider = self.bot if isinstance(self.bot, ExternalBot) else None
-        if contest.bank is not None and outsider is None:
+        external = self.bot if isinstance(self.bot, ExternalBot) else None
+        if contest.bank is not None and external is None:
             warm_up(game)
-        if contest.bank is not None or outsider is not None:
-            self.player = self.clock = ClockedBot(self.player, outsider, contest, self.referee)
+        if contest.bank is not None or external is not None:
+            self.player = self.clock = ClockedBot(self.player, external, contest, self.referee)
 
 
 def play_seating(
@@ -64,41 +64,41 @@ def play_seating(
     seats: Sequence[Seat],
     first: int,
     deals: int,
-    followers: Sequence[GameObserver],
-    guard: MoveTimer | None,
+    observers: Sequence[GameObserver],
+    timer: MoveTimer | None,
 ) -> GameLoop:
     players = [seat.player for seat in seats]
-    for follower in followers:
-        players = [follower.watch(p, seat.bot) for p, seat in zip(players, seats, strict=True)]
-    if guard is not None:  # outermost, since followers call on bots too
-        players = [guard.watch(p, seat.spec) for p, seat in zip(players, seats, strict=True)]
+    for observer in observers:
+        players = [observer.wrap(p, seat.bot) for p, seat in zip(players, seats, strict=True)]
+    if timer is not None:  # outermost, since observers call bots too
+        players = [timer.wrap(p, seat.spec) for p, seat in zip(players, seats, strict=True)]
     for seat, other in zip(seats, reversed(seats), strict=True):
         if isinstance(seat.bot, Responder):
             seat.bot.opponent = functools.partial(policy_of, other.bot)
     clocks = [seat.clock for seat in seats if seat.clock is not None]
-    sitting = None
+    loop = None
     try:
-        sitting = GameLoop(game, seed, players, [at for at, s in enumerate(seats) if s.listens])
-        sitting.referees = [seat.referee for seat in seats if seat.referee is not None]
-        for follower in followers:
-            follower.follow(sitting)
-        if guard is not None:
-            guard.sitting = sitting
-        if followers:
-            sitting.watcher = functools.partial(_end_game, followers)
+        loop = GameLoop(game, seed, players, [at for at, s in enumerate(seats) if s.listens])
+        loop.referees = [seat.referee for seat in seats if seat.referee is not None]
+        for observer in observers:
+            observer.attach(loop)
+        if timer is not None:
+            timer.loop = loop
+        if observers:
+            loop.watcher = functools.partial(_end_game, observers)
         for clock in clocks:
             clock.open(first, deals)
-        sitting.play(first, deals)
+        loop.play(first, deals)
     except (Exception, SystemExit) as error:
-        if followers and isinstance(error, UserError):
+        if observers and isinstance(error, UserError):
             raise
-        where = f"seed {seed}, deal {first if sitting is None else sitting.deal}"
+        where = f"seed {seed}, deal {first if loop is None else loop.deal}"
         raise UserError(f"the rules of {game.name} failed ({where}): {explain(error)}") from error
     for clock in clocks:
         clock.close()
-    return sitting
+    return loop
 
 
-def _end_game(followers: Sequence[GameObserver], ended: State) -> None:
-    for follower in followers:
-        follower.end_game(ended)
+def _end_game(observers: Sequence[GameObserver], ended: State) -> None:
+    for observer in observers:
+        observer.end_game(ended)

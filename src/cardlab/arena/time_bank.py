@@ -17,21 +17,21 @@ class ClockedBot(Bot):
     """A bot in this process cannot be interrupted, so its time-out is found once it returns."""
 
     def __init__(
-        self, bot: Bot, outsider: ExternalBot | None, contest: Contest, referee: Referee
+        self, bot: Bot, external: ExternalBot | None, contest: Contest, referee: Referee
     ) -> None:
-        self._bot, self._outsider, self._contest, self._referee = bot, outsider, contest, referee
+        self._bot, self._external, self._contest, self._referee = bot, external, contest, referee
         self.bank = math.inf if contest.bank is None else contest.bank
-        self._owed = 0.0
+        self._uncharged = 0.0
 
     def open(self, first: int, deals: int) -> None:
         """Begin a half. A bot that fails at this forfeits the match."""
-        outsider = self._outsider
-        if outsider is None or self._referee.silenced:
+        external = self._external
+        if external is None or self._referee.silenced:
             return
         self._referee.deal = first
         try:
-            outsider.connect()
-            self._request(lambda: outsider.open_half(deals))
+            external.connect()
+            self._request(lambda: external.open_half(deals))
         except Exception as error:
             self._referee.silenced = False  # it is a failure even if it emptied the bank
             self._referee.count(error)
@@ -47,25 +47,25 @@ class ClockedBot(Bot):
         try:
             self._bot.on_end(view)
         finally:
-            self._owed += time.perf_counter() - started
+            self._uncharged += time.perf_counter() - started
 
     def close(self) -> None:
-        outsider = self._outsider
+        external = self._external
         try:
             if not self._referee.silenced:
-                self._request(outsider.close_half if outsider else lambda: None)
+                self._request(external.close_half if external else lambda: None)
         except Exception as error:
             self._referee.count(error)
-        if outsider is not None:
-            outsider.disconnect(sound=not self._referee.silenced)
+        if external is not None:
+            external.disconnect(sound=not self._referee.silenced)
 
     def _request(self, send: Callable[[], Any]) -> Any:
-        """A late answer is no answer, and a late error is only late."""
-        contest, outsider = self._contest, self._outsider
+        """Charge a request to the bank. A late answer or a late error counts as a time-out."""
+        contest, external = self._contest, self._external
         patience = min(contest.timeout, self.bank + contest.grace)
-        owed, self._owed = self._owed, 0.0
-        if outsider is not None:
-            outsider.patience, owed = patience, 0.0
+        uncharged, self._uncharged = self._uncharged, 0.0
+        if external is not None:
+            external.patience, uncharged = patience, 0.0
         started, answer, failure = time.perf_counter(), None, None
         try:
             answer = send()
@@ -74,10 +74,10 @@ class ClockedBot(Bot):
         seconds = (
             math.inf
             if isinstance(failure, RequestTimeout)
-            else time.perf_counter() - started + owed
+            else time.perf_counter() - started + uncharged
         )
-        for complaint in outsider.complaints() if outsider else ():
-            self._referee.count(RuntimeError(f"it reports: {complaint}"))
+        for report in external.complaints() if external else ():
+            self._referee.count(RuntimeError(f"it reports: {report}"))
         self.bank = max(self.bank - max(min(seconds, patience) - contest.grace, 0.0), 0.0)
         if seconds >= patience:
             if patience < contest.timeout:  # the bank ended first, which is no error

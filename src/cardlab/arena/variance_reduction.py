@@ -3,7 +3,7 @@
 Take any fixed policy for both seats. A game's expected payoff is then its value under that policy,
 plus what each real decision gained or lost beside the policy's own. Summing those in place of the
 payoff leaves out the cards dealt after each decision, an all-in's run-out among them. Where a bot
-tells its policy, its gain is averaged over that, which leaves out its own dice as well.
+tells its policy, its gain is averaged over that, which leaves out its own random choices as well.
 """
 
 from __future__ import annotations
@@ -43,19 +43,19 @@ class VarianceReducer:
         self._bots: list[Bot] = []
         self._gain: float | None = None
         self._fault = ""
-        self._sitting: GameLoop | None = None
+        self._loop: GameLoop | None = None
         self.payoffs = array("d")
         """Seat 0's, a game each, less the deal's value: that is the same in both seatings."""
 
-    def watch(self, player: Bot, bot: Bot) -> Bot:
+    def wrap(self, player: Bot, bot: Bot) -> Bot:
         self._bots = [*self._bots[-1:], bot]
         return _PolicyRecorder(player, bot, self)
 
-    def follow(self, sitting: GameLoop) -> None:
-        self._sitting = sitting
+    def attach(self, loop: GameLoop) -> None:
+        self._loop = loop
 
-    def ask(self, bot: Bot, view: View) -> dict[int, float] | None:
-        """A fault in a policy must not pass for one in play, so it waits for the game's end."""
+    def policy(self, bot: Bot, view: View) -> dict[int, float] | None:
+        """Ask a bot for its policy. An error waits for the game's end, so it is no forfeit."""
         try:
             return policy_of(bot, view)
         except UserError as error:
@@ -65,47 +65,47 @@ class VarianceReducer:
         return {}
 
     def before_move(self, bot: Bot, view: View) -> None:
-        assert self._sitting is not None
-        if policy := self.ask(bot, view):
-            self._policies[self._sitting.moves_made()] = policy
+        assert self._loop is not None
+        if policy := self.policy(bot, view):
+            self._policies[self._loop.moves_made()] = policy
 
-    def settle(self) -> None:
-        """Value the game that has just ended. A bot's policy may change once it has heard that."""
-        assert self._sitting is not None
-        if self._gain is not None or self.spoilt():
+    def value_game(self) -> None:
+        """Value the game that has just ended, before `on_end` can change a bot's policy."""
+        assert self._loop is not None
+        if self._gain is not None or self.had_error():
             return
-        ended = self._sitting._state
+        ended = self._loop._state
         actions = [action for action, _ in ended.moves()]
         game = FinishedGame(
             self._game.start(self._seed, ended.deal_number),
             actions,
             [self._policies.get(move) for move in range(len(actions))],
-            [functools.partial(self.ask, bot) for bot in self._bots],
+            [functools.partial(self.policy, bot) for bot in self._bots],
         )
         self._gain = self._valuer.gain(game)
 
-    def spoilt(self) -> bool:
+    def had_error(self) -> bool:
         """Return whether a bot has made an error, after which its policy is not what it plays."""
-        assert self._sitting is not None
-        return any(self._sitting.errors) or any(each.errors for each in self._sitting.referees)
+        assert self._loop is not None
+        return any(self._loop.errors) or any(each.errors for each in self._loop.referees)
 
     def end_game(self, ended: State) -> None:
-        self.settle()
-        if self._fault and not self.spoilt():
+        self.value_game()
+        if self._fault and not self.had_error():
             raise UserError(self._fault)
-        self.payoffs.append(math.nan if self._gain is None or self.spoilt() else self._gain)
+        self.payoffs.append(math.nan if self._gain is None or self.had_error() else self._gain)
         self._gain, self._fault = None, ""
         self._policies.clear()
 
 
 class _PolicyRecorder(Bot):
-    def __init__(self, player: Bot, bot: Bot, corrector: VarianceReducer) -> None:
-        self._player, self._bot, self._corrector = player, bot, corrector
+    def __init__(self, player: Bot, bot: Bot, reducer: VarianceReducer) -> None:
+        self._player, self._bot, self._reducer = player, bot, reducer
 
     def act(self, view: View) -> int:
-        self._corrector.before_move(self._bot, view)
+        self._reducer.before_move(self._bot, view)
         return self._player.act(view)
 
     def on_end(self, view: View) -> None:
-        self._corrector.settle()
+        self._reducer.value_game()
         self._player.on_end(view)

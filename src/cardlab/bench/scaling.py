@@ -128,7 +128,7 @@ def bench_scale(game: Game, progress: Progress | None = None) -> dict[str, Any]:
     for number, games in enumerate((usual, _TIMES * usual)):
         if progress is not None:
             progress("runs", number, 2)
-        with executor(1, apart=True) as pool:  # a fresh process, to have a peak of its own
+        with executor(1, own_process=True) as pool:  # a fresh process, to have a peak of its own
             runs.append(pool.submit(_long_run, game, games).result())
     return {"runs": runs, "ratios": {name: runs[1][name] / runs[0][name] for name in runs[0]}}
 

@@ -8,27 +8,27 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cardlab.check.knowledge import KnowledgeCheck
-from cardlab.check.trace import Fault
+from cardlab.check.trace import CheckFailed
 from cardlab.core.layout import HIDDEN
 
 # An action's number may equal a card's by chance, but not this many different cards', every time.
-_PROOF = 4
+_CARDS_NEEDED = 4
 
 
 class FaceDownCheck:
     def __init__(self) -> None:
         self._named: set[int] = set()
-        self._chance = False
+        self._coincidence = False
 
     def observe(self, observers: Sequence[KnowledgeCheck]) -> None:
-        """Take in the move that `observers` have just seen."""
+        """Check the move that `observers` have just seen."""
         for observer in observers:
-            acted = next((event for event in observer.news if event.kind == "acted"), None)
+            acted = next((event for event in observer.new_events if event.kind == "acted"), None)
             if acted is None or acted.seat is None or acted.seat == observer.seat:
                 continue
             mover = observers[acted.seat]
             heard, made = (
-                next((event for event in seat.news if event.kind == "moved"), None)
+                next((event for event in seat.new_events if event.kind == "moved"), None)
                 for seat in (observer, mover)
             )
             if heard is None or made is None or heard.card != HIDDEN or made.card == HIDDEN:
@@ -36,9 +36,9 @@ class FaceDownCheck:
             if made.card is not None and made.card == acted.value:
                 self._named.add(made.card)
             else:
-                self._chance = True
-        if len(self._named) >= _PROOF and not self._chance:
-            raise Fault(
+                self._coincidence = True
+        if len(self._named) >= _CARDS_NEEDED and not self._coincidence:
+            raise CheckFailed(
                 "leak",
                 "a card moves face down, but its action names it; play it with face_up=True or"
                 ' to a zone with seen_by="all" or, if it is to stay hidden, define is_secret',

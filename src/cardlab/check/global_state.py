@@ -1,4 +1,4 @@
-"""Catch rules that lean on something outside their state: global chance, or shared data."""
+"""Catch rules that depend on something outside their state: global randomness, or shared data."""
 
 from __future__ import annotations
 
@@ -11,27 +11,27 @@ from typing import Any
 
 import numpy as np
 
-from cardlab.check.trace import Fault, Trace, difference, whole
+from cardlab.check.trace import CheckFailed, Trace, first_difference, state_data
 from cardlab.core.errors import IllegalAction
 from cardlab.core.game import Game
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
 
 _MOVES_FOLLOWED = 60
-_DETOURS = 4
+_INTERRUPTIONS = 4
 _DATA = (int, float, str, list, dict, set, tuple, bytearray, np.ndarray, random.Random)
 
 
-def check_chance(game: Game, seed: str, deal: int) -> None:
+def check_global_random(game: Game, seed: str, deal: int) -> None:
     """Play a little at random: nothing may draw on `random`'s stream, or on NumPy's."""
     before = _global_streams()
 
     def play() -> None:
-        _wander(game.start(seed, deal), Rng(seed))
+        _play_randomly(game.start(seed, deal), Rng(seed))
 
     play()
     if _global_streams() != before:
-        raise Fault(
+        raise CheckFailed(
             "replay",
             f"the rules draw on global randomness{_line_that_draws(game, play)}, so a seed cannot"
             " repeat; use self.chance, as in self.chance.choice(items), or table.shuffle",
@@ -41,19 +41,21 @@ def check_chance(game: Game, seed: str, deal: int) -> None:
 def check_isolation(trace: Trace, ended: State, rng: Rng) -> None:
     """A game goes the same way though copies of it, and other games, are played between moves."""
     last = min(len(trace.moves), _MOVES_FOLLOWED)
-    detours = {rng.below(last + 1) for _ in range(_DETOURS)}
+    interruptions = {rng.below(last + 1) for _ in range(_INTERRUPTIONS)}
     state = trace.start()
     cause = "playing on a copy changed the original"
     try:
         for move in range(len(trace.moves)):
-            if move in detours:
-                _wander(state.copy(), rng)
-                _wander(trace.game.start(rng.word()), rng)
+            if move in interruptions:
+                _play_randomly(state.copy(), rng)
+                _play_randomly(trace.game.start(rng.word()), rng)
             trace.step(state)
     except IllegalAction as error:
-        raise Fault("copy", f"{cause} ({error})") from None
-    if whole(state) != whole(ended):
-        raise Fault("copy", f"{cause}: {difference(whole(ended), whole(state))}")
+        raise CheckFailed("copy", f"{cause} ({error})") from None
+    if state_data(state) != state_data(ended):
+        raise CheckFailed(
+            "copy", f"{cause}: {first_difference(state_data(ended), state_data(state))}"
+        )
 
 
 class SharedDataCheck:
@@ -63,7 +65,7 @@ class SharedDataCheck:
         self._game = game
         self._before = self._read()
 
-    def suspicion(self) -> str:
+    def hint(self) -> str:
         """Return words to add to a failure, if any of that data has changed in play."""
         for name, text in self._read().items():
             if self._before.get(name) != text:
@@ -92,7 +94,7 @@ def _is_users(kind: type) -> bool:
     return kind.__module__.partition(".")[0] not in ("cardlab", "builtins")
 
 
-def _wander(state: State, rng: Rng) -> None:
+def _play_randomly(state: State, rng: Rng) -> None:
     for _ in range(_MOVES_FOLLOWED):
         if legal := state.legal_actions():
             state.apply(rng.choice(legal))

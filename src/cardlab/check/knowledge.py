@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from cardlab.check.trace import Fault
+from cardlab.check.trace import CheckFailed
 from cardlab.core.events import Event, witnesses_of
 from cardlab.core.layout import HIDDEN
 from cardlab.core.state import State, View
@@ -18,18 +18,18 @@ class KnowledgeCheck:
         self.seat = seat
         self.first_seen: dict[int, dict[int, int]] = {}
         """For each round, the move at which the seat first had a right to each card."""
-        self.news: list[Event] = []
+        self.new_events: list[Event] = []
         """What the last move told the seat."""
         self._round = -1
-        self._heard = 0
+        self._events_read = 0
         self._known: Counter[int] = Counter()
 
     def observe(self, state: State, move: int) -> None:
         view = state.view(self.seat)
         if state.round != self._round:
-            self._round, self._heard, self._known = state.round, 0, Counter()
-        events = self.news = view.events()[self._heard :]
-        self._heard += len(events)
+            self._round, self._events_read, self._known = state.round, 0, Counter()
+        events = self.new_events = view.events()[self._events_read :]
+        self._events_read += len(events)
         known, in_sight = self._read_zones(state, view)
         told = {event.card for event in events if event.card is not None and event.card >= 0}
         seen = self.first_seen.setdefault(state.round, {})
@@ -38,9 +38,9 @@ class KnowledgeCheck:
 
         name = state.game.card_name
         for card in (known - self._known).keys() - told - in_sight:
-            raise Fault("seen", f"seat {self.seat} sees {name(card)}, but no event showed it")
-        for card in _passing(view, events) - in_sight - self._known.keys():
-            raise Fault(
+            raise CheckFailed("seen", f"seat {self.seat} sees {name(card)}, but no event showed it")
+        for card in _passed_through(view, events) - in_sight - self._known.keys():
+            raise CheckFailed(
                 "seen",
                 f"seat {self.seat} sees {name(card)}, which only passed through its zone in one"
                 " move; pass whole zones with table.rotate_zones, and single cards straight to"
@@ -50,10 +50,10 @@ class KnowledgeCheck:
         for event in events[hiding[-1] + 1 if hiding else 0 :]:
             if event.card is not None and event.card >= 0 and event.card not in known:
                 what = f'seat {self.seat} is told "{event_text(state.game, event)}"'
-                raise Fault("seen", f"{what}, but the card is hidden in its view; show it")
+                raise CheckFailed("seen", f"{what}, but the card is hidden in its view; show it")
         if not hiding:
             for card in self._known - known:
-                raise Fault("seen", f"seat {self.seat} forgets {name(card)} with no shuffle")
+                raise CheckFailed("seen", f"seat {self.seat} forgets {name(card)} with no shuffle")
         self._known = known
 
     def _read_zones(self, state: State, view: View) -> tuple[Counter[int], set[int]]:
@@ -67,19 +67,21 @@ class KnowledgeCheck:
             if layout.audience[zone] >> self.seat & 1:
                 true = state.table.cards(zone)
                 if cards != true:
-                    raise Fault("seen", f"{name} is declared open to seat {self.seat}, but is not")
+                    raise CheckFailed(
+                        "seen", f"{name} is declared open to seat {self.seat}, but is not"
+                    )
                 in_sight.update(card for card in true if card >= 0)
         return known, in_sight
 
 
-def _passing(view: View, news: list[Event]) -> set[int]:
-    """Return the cards that `news` names only because they came into the seat's own zones."""
+def _passed_through(view: View, new_events: list[Event]) -> set[int]:
+    """Return the cards that `new_events` names only because they came into the seat's own zones."""
     layout, log = view.table.layout, view.table.events.log
     arrived: set[int] = set()
     shown: set[int] = set()
     exchanged: set[int] = set()
     handed: set[tuple[int, int]] = set()
-    for event, packed in zip(news, log.to_list()[log.size - len(news) :], strict=True):
+    for event, packed in zip(new_events, log.to_list()[log.size - len(new_events) :], strict=True):
         if event.kind == "zones_exchanged":
             exchanged |= {
                 layout.zone_of[end] for end in (event.source, event.target) if end is not None

@@ -7,7 +7,7 @@ table's marks, so a wrong mark cannot excuse itself.
 from __future__ import annotations
 
 from cardlab.check.knowledge import KnowledgeCheck
-from cardlab.check.trace import Fault, Trace, difference
+from cardlab.check.trace import CheckFailed, Trace, first_difference
 from cardlab.core.errors import IllegalAction
 from cardlab.core.rng import Rng
 from cardlab.core.state import State, View
@@ -49,7 +49,7 @@ def _compare(trace: Trace, seat: int, round_: int, until: int, deck: list[int]) 
                 return compared
             true, altered = (view.to_dict() | {"key": view.key()} for view in views)
             if true != altered:
-                raise Fault("leak", _explained(seat, difference(true, altered)))
+                raise CheckFailed("leak", _explained(seat, first_difference(true, altered)))
             compared += 1
         if trace.reached == until:
             return compared

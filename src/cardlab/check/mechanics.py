@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Sequence
 
-from cardlab.check.trace import Fault, Trace, difference, whole
+from cardlab.check.trace import CheckFailed, Trace, first_difference, state_data
 from cardlab.core.bot import Bot, RandomBot
 from cardlab.core.errors import IllegalAction, quote
 from cardlab.core.game import Game
@@ -25,39 +25,43 @@ def play_to_the_end(trace: Trace, bots: Sequence[Bot]) -> State:
     game = trace.game
     state = trace.start()
     # A fresh view copies the round's events, which in a game that never ends would take hours.
-    lenders = [ViewCache(state, seat) for seat in range(game.seats)]
+    caches = [ViewCache(state, seat) for seat in range(game.seats)]
     declared = type(game).action_count is not Game.action_count
     count = game.action_count() if declared else MOST_ACTIONS
     while not state.is_over():
         if len(trace.moves) == game.move_limit:
-            raise Fault(
+            raise CheckFailed(
                 "ends",
                 f"the game is still going after {game.move_limit:,} moves, its move_limit;"
                 " play must call finish at last",
             )
         seat = state.to_move()
         if not 0 <= seat < game.seats:
-            raise Fault("ends", f"it is the turn of seat {seat}, and there is none")
+            raise CheckFailed("ends", f"it is the turn of seat {seat}, and there is none")
         legal = state.legal_actions()
         if not legal:
-            raise Fault(
+            raise CheckFailed(
                 "ends",
                 f"seat {seat} has no legal action, and the game is not over;"
                 " call finish, or give the turn to another seat",
             )
         for action in (min(legal), max(legal)):
             if not 0 <= action < count:
-                raise Fault("actions", f"actions are from 0 to {count - 1:,}, and one is {action}")
+                raise CheckFailed(
+                    "actions", f"actions are from 0 to {count - 1:,}, and one is {action}"
+                )
         if len(trace.moves) > _MOVES_VIEWED and type(bots[seat]) is RandomBot:
             trace.moves.append(bots[seat].rng.choice(legal))
-        elif (view := lenders[seat].view()).legal_actions() == legal:
+        elif (view := caches[seat].view()).legal_actions() == legal:
             trace.moves.append(bots[seat].act(view))
         else:
-            raise Fault("leak", f"seat {seat}'s legal actions depend on something not in its view")
+            raise CheckFailed(
+                "leak", f"seat {seat}'s legal actions depend on something not in its view"
+            )
         try:
             trace.step(state)
         except IllegalAction as error:
-            raise Fault("actions", f"a legal action was refused ({error})") from None
+            raise CheckFailed("actions", f"a legal action was refused ({error})") from None
     return state
 
 
@@ -66,9 +70,11 @@ def check_payoffs(state: State) -> None:
     payoffs = state.payoffs()
     low, high = game.payoff_range()
     if not all(low <= payoff <= high for payoff in payoffs):
-        raise Fault("payoffs", f"the payoffs {payoffs} are not all from {low} to {high}")
+        raise CheckFailed("payoffs", f"the payoffs {payoffs} are not all from {low} to {high}")
     if game.zero_sum and abs(sum(payoffs)) > 1e-9 * max(1.0, *map(abs, payoffs)):
-        raise Fault("payoffs", f"the game is declared zero-sum, but its payoffs are {payoffs}")
+        raise CheckFailed(
+            "payoffs", f"the game is declared zero-sum, but its payoffs are {payoffs}"
+        )
 
 
 def check_replay(trace: Trace, ended: State) -> None:
@@ -78,68 +84,70 @@ def check_replay(trace: Trace, ended: State) -> None:
         for _ in trace.moves:
             trace.step(state)
     except IllegalAction as error:
-        raise Fault("replay", f"the same seed does not replay ({error}); {hint}") from None
-    if whole(state) != whole(ended):
-        where = difference(whole(state), whole(ended))
-        raise Fault("replay", f"the same seed and moves end differently ({where}); {hint}")
+        raise CheckFailed("replay", f"the same seed does not replay ({error}); {hint}") from None
+    if state_data(state) != state_data(ended):
+        where = first_difference(state_data(state), state_data(ended))
+        raise CheckFailed("replay", f"the same seed and moves end differently ({where}); {hint}")
 
 
 def check_actions(trace: Trace, state: State, rng: Rng) -> None:
     """Legal actions apply to a copy and leave the original alone. Others change nothing."""
-    before = whole(state)
+    before = state_data(state)
     views = [state.view(seat) for seat in range(state.seats)]
     shown = [view.to_json() for view in views]
     legal = state.legal_actions()
     if len(set(legal)) < len(legal):
         twice = trace.game.action_label(max(legal, key=legal.count))
         where = defined_at(type(state), "actions")
-        raise Fault("actions", f"{twice} is listed twice among the legal actions{where}")
-    for action in _some(legal, rng):
+        raise CheckFailed("actions", f"{twice} is listed twice among the legal actions{where}")
+    for action in _sample(legal, rng):
         name: object = trace.game.action_name(action)
         if not isinstance(name, str):
             where = defined_at(type(trace.game), "action_name")
-            raise Fault("actions", f"action_name must return text, not {quote(name)}{where}")
+            raise CheckFailed("actions", f"action_name must return text, not {quote(name)}{where}")
         try:
             state.copy().apply(action)
         except IllegalAction as error:
-            raise Fault("actions", f"a legal action was refused ({error})") from None
-        if whole(state) != before:
-            where = difference(before, whole(state))
-            raise Fault("copy", f"playing {name} on a copy changed the original: {where}")
+            raise CheckFailed("actions", f"a legal action was refused ({error})") from None
+        if state_data(state) != before:
+            where = first_difference(before, state_data(state))
+            raise CheckFailed("copy", f"playing {name} on a copy changed the original: {where}")
     near = {action + offset for action in legal for offset in (-1, 1)}
     others = [sorted(found - set(legal)) for found in (near, set(trace.moves), {-1, 2**20})]
-    for action in (action for group in others for action in _some(group, rng)):
+    for action in (action for group in others for action in _sample(group, rng)):
         name = trace.game.action_label(action)
-        twin = state.copy()
+        clone = state.copy()
         try:
-            twin.apply(action)
+            clone.apply(action)
         except IllegalAction:
-            if whole(twin) != before:
-                raise Fault("actions", f"{name} was refused, but changed the state") from None
+            if state_data(clone) != before:
+                raise CheckFailed("actions", f"{name} was refused, but changed the state") from None
         else:
-            raise Fault("actions", f"{name} is not among the legal actions, but was accepted")
+            raise CheckFailed("actions", f"{name} is not among the legal actions, but was accepted")
     if [view.to_json() for view in views] != shown:
-        raise Fault("copy", "a view changed after it was taken")
+        raise CheckFailed("copy", "a view changed after it was taken")
 
 
-def check_copies(trace: Trace, original: State, lenders: Sequence[ViewCache]) -> None:
+def check_copies(trace: Trace, original: State, caches: Sequence[ViewCache]) -> None:
     """Copies, pickles and the arena's reused views all agree with the original."""
-    for seat, lender in enumerate(lenders):
-        lent, fresh = lender.view().to_dict(), original.view(seat).to_dict()
-        if lent != fresh:
-            raise Fault("copy", f"a reused view differs from a new one: {difference(lent, fresh)}")
-    twins = original.copy(), copy.deepcopy(original)  # the second goes the way that pickle does
+    for seat, cache in enumerate(caches):
+        cached, fresh = cache.view().to_dict(), original.view(seat).to_dict()
+        if cached != fresh:
+            raise CheckFailed(
+                "copy", f"a reused view differs from a new one: {first_difference(cached, fresh)}"
+            )
+    clones = original.copy(), copy.deepcopy(original)  # the second goes the way that pickle does
     start = trace.reached
     for move in trace.moves[start : start + _MOVES_FOLLOWED]:
-        for twin in twins:
-            twin.apply(move)
-    for first, second in ((original.copy(), original), twins):
-        if whole(first) != whole(second):
-            where = difference(whole(first), whole(second))
-            raise Fault("copy", f"a copy differs from its original: {where}")
+        for clone in clones:
+            clone.apply(move)
+    for first, second in ((original.copy(), original), clones):
+        if state_data(first) != state_data(second):
+            where = first_difference(state_data(first), state_data(second))
+            raise CheckFailed("copy", f"a copy differs from its original: {where}")
 
 
-def _some(actions: Sequence[int], rng: Rng) -> list[int]:
+def _sample(actions: Sequence[int], rng: Rng) -> list[int]:
     chosen = list(actions)
     rng.shuffle(chosen)
     return chosen[:_ACTIONS_TRIED]

@@ -17,24 +17,24 @@ def playthrough(game: Game, bots: Sequence[str], seed: int | str = 0) -> str:
     lines.append(f"seed {seed}, bots {' '.join(bots)}")
     players = [load_bot(game, bot, seat) for seat, bot in enumerate(bots)]
     state = game.start(seed)
-    watchers = [EventReader(state, seat) for seat in range(game.seats)]
-    lines += _what_seats_know(game, watchers)
+    readers = [EventReader(state, seat) for seat in range(game.seats)]
+    lines += _what_seats_know(game, readers)
     while not state.is_over():
         seat = state.to_move()
         action = players[seat].act(state.view(seat))
         choices = len(state.legal_actions())
         lines.append(f"seat {seat}: {game.action_name(action)} (of {choices})")
         state.apply(action)
-        lines += _what_seats_know(game, watchers)
+        lines += _what_seats_know(game, readers)
     lines.append(f"payoffs {state.payoffs()}, ranks {state.ranks()}")
     return "\n".join(lines) + "\n"
 
 
-def _what_seats_know(game: Game, watchers: list[EventReader]) -> Iterator[str]:
-    for seat, watcher in enumerate(watchers):
-        view, news = watcher.look()
-        if news:
-            yield f"  {seat} hears {'; '.join(event_text(game, event) for event in news)}"
+def _what_seats_know(game: Game, readers: list[EventReader]) -> Iterator[str]:
+    for seat, reader in enumerate(readers):
+        view, new_events = reader.look()
+        if new_events:
+            yield f"  {seat} hears {'; '.join(event_text(game, event) for event in new_events)}"
             zones = (
                 f"{name} {_cards_text(game, view.table.cards(zone))}"
                 for zone, name in enumerate(game.layout.names)

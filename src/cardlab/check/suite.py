@@ -13,12 +13,12 @@ from typing import Any
 
 from cardlab.check import imagined_deals, mechanics
 from cardlab.check.face_down_moves import FaceDownCheck
-from cardlab.check.global_state import SharedDataCheck, check_chance, check_isolation
+from cardlab.check.global_state import SharedDataCheck, check_global_random, check_isolation
 from cardlab.check.imagined_history import HistoryCheck
 from cardlab.check.knowledge import KnowledgeCheck
 from cardlab.check.leaks import check_leaks
 from cardlab.check.rare_inferences import RareInferenceCheck
-from cardlab.check.trace import Fault, Trace
+from cardlab.check.trace import CheckFailed, Trace
 from cardlab.check.watchdog import Stuck, watchdog
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
@@ -47,10 +47,10 @@ CHECKS = {
 
 # Without a number of games, it plays until it has examined this many moves, within these bounds.
 _MOVES, _FEWEST_GAMES, _MOST_GAMES = 2000, 12, 150
-_MOVES_A_GAME = 500
-_POSITIONS_A_GAME = 4
+_MOVES_PER_GAME = 500
+_POSITIONS_PER_GAME = 4
 _UNIFORMITY_TESTS = 8
-_OF_KNOWLEDGE = ("seen", "imagine", "possible", "leak")
+_KNOWLEDGE_CHECKS = ("seen", "imagine", "possible", "leak")
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class CheckResult:
     failures: list[Failure] = field(default_factory=list)
     """The first failure of each check."""
     warnings: list[str] = field(default_factory=list)
-    """What is no fault, but costs bots some strength."""
+    """Problems that break no rule, but make bots weaker."""
     tested: Counter[str] = field(default_factory=Counter)
     """For each check, the games, positions or views that passed it."""
 
@@ -112,7 +112,7 @@ def check_game(
                 break
             if any(failure.check == "ends" for failure in result.failures):
                 break
-    result.warnings += filter(None, [checker.rewinder.warning, checker.rarity.warning])
+    result.warnings += filter(None, [checker.history.warning, checker.rare_inferences.warning])
     return result
 
 
@@ -129,20 +129,20 @@ class _Checker:
         self.result = CheckResult(game.name, game.settings)
         self.moves = 0
         self._rng = Rng((seed, "check"))
-        self._passes = FaceDownCheck()
+        self._face_down = FaceDownCheck()
         self._shared = SharedDataCheck(game)
-        self.rewinder = HistoryCheck(Rng((seed, "rewinder")))
-        self.rarity = RareInferenceCheck(Rng((seed, "rarity")))
+        self.history = HistoryCheck(Rng((seed, "rewinder")))
+        self.rare_inferences = RareInferenceCheck(Rng((seed, "rarity")))
         self._uniformity_tests: Counter[bool] = Counter()
 
     def examine(self, trace: Trace) -> None:
         try:
-            check_chance(trace.game, trace.seed, trace.deal)
-        except Fault as fault:
+            check_global_random(trace.game, trace.seed, trace.deal)
+        except CheckFailed as fault:
             self._fail(trace, fault.check, str(fault))
             return
         except (Exception, SystemExit):
-            pass  # what follows meets it again, and can give the moves that lead there
+            pass  # the checks below raise it again, and report the moves that lead there
         if (ended := self.play(trace)) is None:
             return
         with self._checking(trace, "payoffs"):
@@ -150,9 +150,9 @@ class _Checker:
         replayed = self.result.tested["replay"]
         with self._checking(trace, "replay"):
             mechanics.check_replay(trace, ended)
-        if self.result.tested["replay"] > replayed:  # the other checks all lean on replay
+        if self.result.tested["replay"] > replayed:  # the other checks all depend on replay
             with self._checking(trace):
-                self._go_over(trace)
+                self._check_each_move(trace)
             with self._checking(trace, "copy"):
                 check_isolation(trace, ended, self._rng)
 
@@ -162,54 +162,54 @@ class _Checker:
         return None
 
     def _bots(self, trace: Trace) -> list[Bot]:
-        """Random play finds the odd corners, and the roster plays the long games."""
+        """Random play reaches unusual positions, and the game's own bots reach long games."""
         game = trace.game
         choices = quick_bots(game) if trace.deal % 2 else ["random"]
         with no_stale_warnings():
             picks = [(self._rng.choice(choices), self._rng.word()) for _ in range(game.seats)]
             return [load_bot(game, name, seed) for name, seed in picks]
 
-    def _go_over(self, trace: Trace) -> None:
+    def _check_each_move(self, trace: Trace) -> None:
         rng, seats = self._rng, trace.game.seats
-        last = min(len(trace.moves), _MOVES_A_GAME)
+        last = min(len(trace.moves), _MOVES_PER_GAME)
         self.moves += last
-        stops = {rng.below(last + 1) for _ in range(_POSITIONS_A_GAME)}
+        sampled = {rng.below(last + 1) for _ in range(_POSITIONS_PER_GAME)}
         state = trace.start()
         observers = [KnowledgeCheck(seat) for seat in range(seats)]
-        lenders = [ViewCache(state, seat) for seat in range(seats)]
+        caches = [ViewCache(state, seat) for seat in range(seats)]
         rounds = []
-        self.rewinder.start()
+        self.history.start()
         for move in itertools.count():
             rounds.append(state.round)
             for observer in observers:
                 with self._checking(trace, "seen"):
                     observer.observe(state, move)
             with self._checking(trace):
-                self._passes.observe(observers)
+                self._face_down.observe(observers)
             if not self._failed("possible"):  # to be sure of such a fault takes long
                 with self._checking(trace, "possible"):
-                    self.rarity.check(state)
-                    self.rewinder.check(state, move if move in stops else 1)
-            if move in stops:
+                    self.rare_inferences.check(state)
+                    self.history.check(state, move if move in sampled else 1)
+            if move in sampled:
                 with self._checking(trace, "actions"):
                     mechanics.check_actions(trace, state, rng)
                 with self._checking(trace, "copy"):
-                    mechanics.check_copies(trace, state, lenders)
-                if not self.rarity.failed:  # else each deal would take long to find
+                    mechanics.check_copies(trace, state, caches)
+                if not self.rare_inferences.failed:  # else each deal would take long to find
                     with self._checking(trace, "imagine"):
                         self._check_imagine(state.view(rng.below(seats)))
             if move == last:
                 break
-            lenders[state.to_move()].view()
-            self.rewinder.record(state, trace.moves[move])
+            caches[state.to_move()].view()
+            self.history.record(state, trace.moves[move])
             trace.step(state)
-        for until in sorted(stops)[:: _POSITIONS_A_GAME // 2]:
+        for until in sorted(sampled)[:: _POSITIONS_PER_GAME // 2]:
             with self._checking(trace):
                 compared = check_leaks(trace, rng.choice(observers), rounds[until], until, rng)
                 self.result.tested["leak"] += compared
 
     def _check_imagine(self, view: View) -> None:
-        imagined_deals.check_worlds(view, self._rng)
+        imagined_deals.check_imagined_deals(view, self._rng)
         if type(view.known).is_possible is not State.is_possible:
             return  # it is meant to make some deals rare
         # Views with notes are rare and are dealt another way, so they have their own allowance.
@@ -222,7 +222,7 @@ class _Checker:
     def _checking(self, trace: Trace, *checks: str) -> Iterator[None]:
         try:
             yield
-        except Fault as fault:
+        except CheckFailed as fault:
             self._fail(trace, fault.check, str(fault))
         except Stuck as error:
             self._fail(trace, "ends", explain(error).removeprefix(f"{Stuck.__name__}: "))
@@ -238,7 +238,7 @@ class _Checker:
         if not self._failed(check):
             moves = [int(move) for move in trace.moves[: trace.reached]]
             names = list(map(trace.game.action_label, moves))
-            if check not in _OF_KNOWLEDGE:
-                message += self._shared.suspicion()
+            if check not in _KNOWLEDGE_CHECKS:
+                message += self._shared.hint()
             failure = Failure(check, message, trace.seed, trace.deal, moves, names)
             self.result.failures.append(failure)

@@ -1,4 +1,4 @@
-"""A played game that the checks go over, and the way that they report a fault in it."""
+"""A played game that the checks replay, and the way that they report a fault in it."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from cardlab.core.state import State
 from cardlab.core.state_pickling import snapshot
 
 
-class Fault(Exception):  # noqa: N818
+class CheckFailed(Exception):  # noqa: N818
     """A check failed. The message is in the terms of the game's author."""
 
     def __init__(self, check: str, message: str) -> None:
@@ -39,10 +39,10 @@ class Trace:
             state.apply(self.moves[self.reached - 1])
 
 
-def whole(state: State) -> Any:
+def state_data(state: State) -> Any:
     """Return everything in a state, in a form that can be compared."""
     data, table = snapshot(state), state.table
-    # What an author would know by name comes first, and so is what `difference` reports.
+    # What an author would know by name comes first, and so is what `first_difference` reports.
     named = {"self": data.pop("attributes"), "payoffs": state.payoffs()}
     zones = {name: table.cards(zone) for zone, name in enumerate(table.layout.names)}
     return {
@@ -50,14 +50,16 @@ def whole(state: State) -> Any:
     }
 
 
-def difference(first: Any, second: Any, path: str = "") -> str:
+def first_difference(first: Any, second: Any, path: str = "") -> str:
     """Return where two unequal pieces of plain data first differ, and how."""
     if isinstance(first, dict) and isinstance(second, dict):
         for key in first | second:
             if first.get(key) != second.get(key):
-                return difference(first.get(key), second.get(key), f"{path}.{key}".lstrip("."))
+                return first_difference(
+                    first.get(key), second.get(key), f"{path}.{key}".lstrip(".")
+                )
     elif isinstance(first, list) and isinstance(second, list) and len(first) == len(second):
         for index, (one, other) in enumerate(zip(first, second, strict=True)):
             if one != other:
-                return difference(one, other, f"{path}[{index}]")
+                return first_difference(one, other, f"{path}[{index}]")
     return f"{path or 'it'} is {str(first)[:80]} in one and {str(second)[:80]} in the other"

@@ -12,8 +12,8 @@ from types import FrameType
 
 from cardlab.core.state import State
 
-PATIENCE = 3.0  # CPU seconds, so that a busy machine trips nothing
-_LOOKS = 10  # in that time, at most
+LIMIT_SECONDS = 3.0  # CPU seconds, so that a busy machine trips nothing
+_POLLS = 10  # in that time, at most
 
 
 class Stuck(Exception):  # noqa: N818
@@ -25,23 +25,25 @@ def watchdog() -> Iterator[None]:
     """Raise `Stuck` in this thread whenever one call to the rules has run for too long."""
     watched, done = threading.get_ident(), threading.Event()
 
-    def look() -> None:
+    def poll() -> None:
         call, since = None, 0.0
-        while not done.wait(PATIENCE / _LOOKS):
+        while not done.wait(LIMIT_SECONDS / _POLLS):
             before, call = call, _outermost_rule(sys._current_frames().get(watched))
             if call is None or call is not before:
                 since = time.process_time()
-            elif time.process_time() - since >= PATIENCE:
-                _interrupt(watched, f"{call.f_code.co_name} is still running after {PATIENCE:g} s")
+            elif time.process_time() - since >= LIMIT_SECONDS:
+                _interrupt(
+                    watched, f"{call.f_code.co_name} is still running after {LIMIT_SECONDS:g} s"
+                )
                 since = time.process_time()
 
-    looker = threading.Thread(target=look, daemon=True)
-    looker.start()
+    poller = threading.Thread(target=poll, daemon=True)
+    poller.start()
     try:
         yield
     finally:
         done.set()
-        looker.join()
+        poller.join()
 
 
 def _interrupt(thread: int, message: str) -> None:

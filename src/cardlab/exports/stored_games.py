@@ -70,7 +70,7 @@ class StoredBlock:
             self.seed,
             self.specs,
             [self.block],
-            BlockOptions(tape=True, move_time=self.move_time),
+            BlockOptions(record=True, move_time=self.move_time),
         )
         if (again.payoffs, again.decisions) != (self.played.payoffs, self.played.decisions):
             names = " and ".join(self.block.lineup)
@@ -114,7 +114,7 @@ class StoredGames:
             if first <= number < first + block.games:
                 part = self._part(game, block, first)
                 # A bot that was held to a time may hang, or end its process, once more.
-                with executor(1, apart=bool(self.move_time and not part.played.tape)) as pool:
+                with executor(1, own_process=bool(self.move_time and not part.played.tape)) as pool:
                     return part, pool.submit(part.game_numbered, number).result()
             first += block.games
         if not self.count:

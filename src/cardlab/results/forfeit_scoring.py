@@ -59,7 +59,7 @@ def in_spans(runner: Runner, schedule: Schedule) -> ForfeitScorer:
     span = _SPAN_DEALS // schedule.block_deals()
     if "breakdowns" in schedule.game.extensions:  # which need every lineup's span at once
         span //= len(schedule.lineups(0))
-    if runner.has_learner() or runner.extras.corrected or contest_of(schedule.game):
+    if runner.has_learner() or runner.options.corrected or contest_of(schedule.game):
         span = 1
     return ForfeitScorer(runner, replace(schedule, span=max(span, 1)))
 

@@ -109,7 +109,7 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
         ContestTally(rules) if (rules := contest_of(game)) else None,
         Winnings(game, by_block),
     )
-    less_luck = _LessLuck(by_block) if runner.extras.corrected else None
+    less_luck = _LessLuck(by_block) if runner.options.corrected else None
     if sprt is None:
         scorer = in_spans(runner, schedule)
     else:

@@ -321,7 +321,7 @@ def common_fields(
     bots = list(own or schedule.bots)
     bots += [name for name in schedule.seated if name not in bots]
     game = schedule.game
-    timed_out = runner.extras.move_time is not None and totals.errors.total() > 0
+    timed_out = runner.options.move_time is not None and totals.errors.total() > 0
     return vars(totals) | {
         "game": game.name,
         "settings": game.settings,

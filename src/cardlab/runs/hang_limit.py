@@ -14,7 +14,7 @@ from cardlab.extensions.contest import contest_of
 from cardlab.runs.store import RunStore
 from cardlab.workers.process_pool import is_hang_or_death
 
-TRIAL_BLOCKS = 3
+_FIRST_BLOCKS = 3
 
 
 class HangLimit:
@@ -23,30 +23,34 @@ class HangLimit:
         seated = {*schedule.bots, *schedule.seated}
         # A contest's own rules put an end to such a bot's match, and its blocks are few.
         names = [] if contest_of(schedule.game) else [name for name in timed if name in seated]
-        self._trials: dict[str, list[Block]] = {name: [] for name in names}
+        self._first_blocks: dict[str, list[Block]] = {name: [] for name in names}
         self._verdicts: dict[str, bool] = {}
-        wanted = TRIAL_BLOCKS * len(names)
+        wanted = _FIRST_BLOCKS * len(names)
         for block in schedule:
             if not wanted:
                 break
-            for name in self._trials.keys() & block.lineup:
-                if len(self._trials[name]) < TRIAL_BLOCKS:
-                    self._trials[name].append(block)
+            for name in self._first_blocks.keys() & block.lineup:
+                if len(self._first_blocks[name]) < _FIRST_BLOCKS:
+                    self._first_blocks[name].append(block)
                     wanted -= 1
-        self._on_trial = {block for blocks in self._trials.values() for block in blocks}
+        self._all_first_blocks = {
+            block for blocks in self._first_blocks.values() for block in blocks
+        }
 
-    def benched(self, block: Block) -> frozenset[str] | None:
-        """Return the bots that forfeit a block unasked, or None if that is not known yet."""
-        if block in self._on_trial:
+    def disqualified(self, block: Block) -> frozenset[str] | None:
+        """Return the bots that forfeit a block without playing, or None if not yet known."""
+        if block in self._all_first_blocks:
             return frozenset()
-        verdicts = {name: self._hopeless(name) for name in self._trials.keys() & block.lineup}
+        verdicts = {
+            name: self._always_fails(name) for name in self._first_blocks.keys() & block.lineup
+        }
         if None in verdicts.values():
             return None
-        return frozenset(name for name, hopeless in verdicts.items() if hopeless)
+        return frozenset(name for name, fails in verdicts.items() if fails)
 
-    def _hopeless(self, name: str) -> bool | None:
+    def _always_fails(self, name: str) -> bool | None:
         if name not in self._verdicts:
-            found = [(block, self._store.find(block)) for block in self._trials[name]]
+            found = [(block, self._store.find(block)) for block in self._first_blocks[name]]
             failed = [_failed(name, block, played) for block, played in found if played]
             if all(failed) and len(failed) < len(found):
                 return None

@@ -1,4 +1,4 @@
-"""All that a run has read, kept with it, so that the run is never continued with other inputs."""
+"""The files and code that a run has read, stored so that it never resumes with other inputs."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from cardlab.user_code.reachable import CACHED, Reachable
 from cardlab.user_code.value_digests import value_digests
 from cardlab.workers.code_digests import own_digests
 
-_COMMON_BOTS = ("search", "nn", "solver")  # the packages behind them
+_COMMON_BOTS = ("search", "nn", "solver")  # the packages of bots that play any game
 
 _open_runs: list[RunInputs] = []
 
@@ -39,12 +39,12 @@ class RunInputs:
         self._outer = list(_open_runs)
         if game is not None:
             specs = list(specs)
-            self.code |= own_digests(_shipped_parts(game, specs))
-            self._take("", game_classes(game))
+            self.code |= own_digests(_cardlab_modules(game, specs))
+            self._add_classes("", game_classes(game))
             for spec in specs:
-                self._take(spec.name, bot_classes([spec]))
+                self._add_classes(spec.name, bot_classes([spec]))
 
-    def _take(self, owner: str, kinds: list[type]) -> None:
+    def _add_classes(self, owner: str, kinds: list[type]) -> None:
         modules = [sys.modules.get(kind.__module__) for kind in kinds]
         if not all(map(importer.record_of, modules)):
             for name, digest in value_digests(kinds).items():
@@ -58,13 +58,13 @@ class RunInputs:
             self.started_with(owner, importer.record_of(module, at_import=True))
 
     def started_with(self, owner: str, record: Mapping[str, FileState]) -> None:
-        """Take what a bot, or the game, reads before any play."""
+        """Record what a bot, or the game, reads before any play."""
         self.add(record)
         read = (path for path, seen in record.items() if seen.has_contents)
         self._at_start.setdefault(owner, set()).update(read)
 
     def add(self, record: Mapping[str, FileState]) -> None:
-        """Take what a task has read. If that differs from before, raise `UserError`."""
+        """Record what a task has read. If that differs from before, raise `UserError`."""
         with self._lock:
             files = dict(self.files)
             for path, seen in record.items():
@@ -80,7 +80,7 @@ class RunInputs:
                         " by a relative path is sent to the workers"
                     )
             if changed := file_reads.conflict(files):
-                raise UserError(f"{shown(changed)} changed while it was in use")
+                raise UserError(f"{_short_path(changed)} changed while it was in use")
             self.unsaved = self.unsaved or files != self.files
             self.files = files
         for outer in self._outer:
@@ -88,7 +88,7 @@ class RunInputs:
 
     @contextlib.contextmanager
     def enclosing(self) -> Iterator[None]:
-        """Take in what is read by any run that starts within, as the steps of `champion` do."""
+        """Also record the inputs of runs started inside this one, such as `champion`'s steps."""
         _open_runs.append(self)
         try:
             yield
@@ -103,36 +103,38 @@ class RunInputs:
     def difference(self, stored: Mapping[str, Any], new_bots: Container[str] = ()) -> str | None:
         """Return how the inputs of a stored run differ from these."""
         files = self._stored_files(stored)
-        read = {path: seen for path, seen in files.items() if not _is_flag(path, seen)}
+        read = {path: seen for path, seen in files.items() if not _is_flag_file(path, seen)}
         if path := file_reads.outdated(read, self.files):
             gone = file_reads.state_of(path, contents=False) == file_reads.ABSENT
-            return f"{shown(path)} has {'been removed' if gone else 'changed'} since"
+            return f"{_short_path(path)} has {'been removed' if gone else 'changed'} since"
         for owner, paths in self._at_start.items():
             if owner not in new_bots and (unread := paths - files.keys()):
-                return f"it was played without {shown(min(unread))}"
+                return f"it was played without {_short_path(min(unread))}"
         for name, digest in stored["code"].items():
             if self.code.get(name, digest) != digest:
                 return f"{name} has changed since"
         return None
 
-    def flipped(self, stored: Mapping[str, Any]) -> str | None:
-        """Return an empty file that has come or gone. It may only have been a signal."""
-        flags = {path: s for path, s in self._stored_files(stored).items() if _is_flag(path, s)}
-        return (path := file_reads.outdated(flags)) and shown(path)
+    def changed_flag_file(self, stored: Mapping[str, Any]) -> str | None:
+        """Return an empty file that has appeared or gone. It may not affect any result."""
+        flags = {
+            path: s for path, s in self._stored_files(stored).items() if _is_flag_file(path, s)
+        }
+        return (path := file_reads.outdated(flags)) and _short_path(path)
 
     def edited_among(self, stored: Mapping[str, Any]) -> str | None:
         """Return one of these files that a stored run read with other contents."""
         shared = {path: s for path, s in self._stored_files(stored).items() if path in self.files}
-        return (path := file_reads.outdated(shared, self.files)) and shown(path)
+        return (path := file_reads.outdated(shared, self.files)) and _short_path(path)
 
     def edited_since(self, time: float) -> str | None:
         """Return an input that was saved after some time."""
         paths = (Path(path) for path, seen in reversed(self.files.items()) if seen.has_contents)
         newer = (path for path in paths if path.is_file() and path.stat().st_mtime > time)
-        return next((shown(str(path)) for path in newer), None)
+        return next((_short_path(str(path)) for path in newer), None)
 
     def resume(self, stored: Mapping[str, Any]) -> None:
-        """Hold the rest of a run to the inputs of its stored part."""
+        """Require the rest of a run to have the inputs of its stored part."""
         self.code = stored["code"] | self.code
         self.add(self._stored_files(stored))
 
@@ -147,13 +149,13 @@ class RunInputs:
         return {moved[path] if path in follows else path: seen for path, seen in files.items()}
 
 
-def shown(path: str) -> str:
+def _short_path(path: str) -> str:
     """Return a path as its owner would type it."""
     here = Path.cwd()
     return str(Path(path).relative_to(here)) if Path(path).is_relative_to(here) else path
 
 
-def _is_flag(path: str, seen: FileState) -> bool:
+def _is_flag_file(path: str, seen: FileState) -> bool:
     return not (seen.has_contents or (Path(path).is_file() and Path(path).stat().st_size))
 
 
@@ -164,7 +166,7 @@ def _moved(path: str, old_folder: str) -> str:
     return path
 
 
-def _shipped_parts(game: Game, specs: list[BotSpec]) -> set[str]:
+def _cardlab_modules(game: Game, specs: list[BotSpec]) -> set[str]:
     """Return the parts of cardlab that hold these bots, and this game if it is one of ours."""
     kinds, waiting = [type(game), game.state], list(specs)
     while waiting:

@@ -22,14 +22,14 @@ from cardlab.loading.bot_specs import BotSpec
 from cardlab.loading.isolation import game_classes
 from cardlab.progress import Progress
 from cardlab.runs.hang_limit import HangLimit
-from cardlab.runs.spans import packed
+from cardlab.runs.spans import pack_spans
 from cardlab.runs.store import Row, RunMismatch, RunStore, row_of
 from cardlab.workers.executors import Pool, executor
 
 _REPORT_SECONDS = 0.5
 _AS_TUPLE = operator.attrgetter(*Block.__slots__)  # which pickles far faster
 
-Outcome = tuple[list[Row], dict[str, float]]
+_TaskResult = tuple[list[Row], dict[str, float]]
 """A task's blocks, and the seconds that a game took, by its bots' stems."""
 
 
@@ -39,17 +39,17 @@ class Runner:
     specs: Mapping[str, BotSpec]
     workers: int
     progress: Progress | None = None
-    extras: BlockOptions = DEFAULT_OPTIONS
+    options: BlockOptions = DEFAULT_OPTIONS
     cluster: Pool | None = None
-    """It takes the place of local workers, and is not the runner's to close."""
+    """Used in place of local workers. The caller closes it."""
     task_seconds: float | None = None
     """By default, what suits the number of workers."""
-    apart: bool = False
+    own_process: bool = False
     """Whether even one worker must be a process of its own."""
-    _seconds_a_game: dict[str, float] = field(default_factory=dict)
+    _seconds_per_game: dict[str, float] = field(default_factory=dict)
     _pool: Pool | None = None
     _pool_size: int = 0
-    _pool_owner: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
+    _pool_stack: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
 
     def has_learner(self) -> bool:
         """Return whether any bot learns, so that a whole block is one observation."""
@@ -64,25 +64,25 @@ class Runner:
 
     def _stop_workers(self) -> None:
         self._pool, self._pool_size = None, 0
-        self._pool_owner.close()
+        self._pool_stack.close()
 
     def pool(self) -> Pool:
         """Return all the workers, for work that is not a block."""
-        return self._at_least(self.workers)
+        return self._pool_of(self.workers)
 
     def results(self, schedule: Schedule) -> Generator[tuple[Block, BlockResult]]:
         """Yield a schedule's blocks in order, however they finish. Close it to stop early."""
         if self.store.suspect is not None:
             self._confirm_stored(schedule, self.store.suspect)
-        # Probation takes a bot's first block against each opponent before any second.
-        arrivals = self._play_missing(replace(schedule, span=1) if self._timed() else schedule)
+        # The hang limit needs a bot's first block against each opponent before any second.
+        playing = self._play_missing(replace(schedule, span=1) if self._timed_bots() else schedule)
         try:
             for block in schedule:
                 while (played := self.store.find(block)) is None:
-                    next(arrivals)
+                    next(playing)
                 yield block, played
         finally:
-            arrivals.close()
+            playing.close()
 
     def _confirm_stored(self, schedule: Schedule, suspect: Callable[[], str | None]) -> None:
         """Play each lineup's first block again, and refuse the run if a file has changed it."""
@@ -94,15 +94,15 @@ class Runner:
             if stored is None or not users or any(stored.errors):
                 continue
             specs_by_name = dict(zip(block.lineup, specs, strict=True))
-            task = schedule.game, schedule.seed, specs_by_name, [block], self.extras
-            (again,) = self._at_least(1).submit(play_blocks, *task).result()
+            task = schedule.game, schedule.seed, specs_by_name, [block], self.options
+            (again,) = self._pool_of(1).submit(play_blocks, *task).result()
             if again.payoffs != stored.payoffs and (changed := suspect()):
                 raise RunMismatch(f"{changed} has changed since")
 
     def _play_missing(self, schedule: Schedule) -> Generator[None]:
         """Yield each time that more blocks have been stored."""
         total, gaps = schedule.games, self.store.gaps
-        # Counted by looking, but no further than the store reaches: a test's cap may be huge.
+        # Count no further than the last stored block: a sequential test's cap may be huge.
         last = self.store.last_number(schedule.stage)
         begun = itertools.takewhile(lambda block: block.number <= last, schedule)
         done = sum(block.games - sum(gap.games for gap in gaps(block)) for block in begun)
@@ -111,10 +111,10 @@ class Runner:
             gaps(block) if block.number <= last else [block] for block in schedule
         )
         first = list(itertools.islice(missing, self.workers))
-        in_flight: dict[Future[Outcome], int] = {}  # with their games
-        finished: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
+        in_flight: dict[Future[_TaskResult], int] = {}  # with their games
+        finished: queue.SimpleQueue[Future[_TaskResult]] = queue.SimpleQueue()
         try:
-            pool = self._at_least(min(self.workers, sum(block.count for block in first)))
+            pool = self._pool_of(min(self.workers, sum(block.count for block in first)))
             tasks = self._tasks(schedule, itertools.chain(first, missing), pool, total - done)
             while True:
                 while len(in_flight) < pool.room and (task := next(tasks, None)):
@@ -127,7 +127,7 @@ class Runner:
                     self._report(schedule, done, total)
                     continue
                 ready += [finished.get() for _ in range(finished.qsize())]
-                self._keep(ready)
+                self._store_results(ready)
                 done += sum(map(in_flight.pop, ready))
                 self._report(schedule, done, total)
                 yield
@@ -137,40 +137,44 @@ class Runner:
             if in_flight:
                 self.close()
 
-    def _at_least(self, workers: int) -> Pool:
+    def _pool_of(self, workers: int) -> Pool:
         if self.cluster is None and (self._pool is None or self._pool_size < workers):
             self._stop_workers()
-            apart = self.apart or self.extras.move_time is not None
-            self._pool = self._pool_owner.enter_context(executor(workers, apart))
+            own_process = self.own_process or self.options.move_time is not None
+            self._pool = self._pool_stack.enter_context(executor(workers, own_process))
             self._pool_size = workers
         pool = self.cluster or self._pool
         assert pool is not None
         pool.on_read = self.store.inputs.add if self.store.inputs else None
         return pool
 
-    def _timed(self) -> set[str]:
-        return {name for name, spec in self.specs.items() if self.extras.guards([spec])}
+    def _timed_bots(self) -> set[str]:
+        return {name for name, spec in self.specs.items() if self.options.times_any([spec])}
 
     def _tasks(
         self, schedule: Schedule, blocks: Iterator[Block], pool: Pool, left: int
     ) -> Iterator[tuple[list[Block], BlockOptions] | None]:
         """Group blocks, of `left` games in all, into tasks. None means that the next must wait."""
-        timed = self._timed()
-        probation = HangLimit(self.store, schedule, timed)
+        timed = self._timed_bots()
+        hang_limit = HangLimit(self.store, schedule, timed)
         for untimed, run in itertools.groupby(blocks, lambda block: timed.isdisjoint(block.lineup)):
             if untimed:
-                yield from ((task, self.extras) for task in self._grouped(run, pool, left))
+                yield from (
+                    (task, self.options) for task in self._group_into_tasks(run, pool, left)
+                )
             for block in () if untimed else run:
-                while (benched := probation.benched(block)) is None:
+                while (disqualified := hang_limit.disqualified(block)) is None:
                     yield None
-                yield [block], replace(self.extras, benched=benched)
+                yield [block], replace(self.options, disqualified=disqualified)
 
-    def _grouped(self, blocks: Iterator[Block], pool: Pool, left: int) -> Iterator[list[Block]]:
-        """Fill each task by what its bots' games last cost."""
+    def _group_into_tasks(
+        self, blocks: Iterator[Block], pool: Pool, left: int
+    ) -> Iterator[list[Block]]:
+        """Size each task by the time that its bots' latest games took."""
         block = next(blocks, None)
         while block is not None:
             task: list[Block] = []
-            costs = functools.cache(self._cost)
+            costs = functools.cache(self._game_seconds)
             seconds, games = self.task_seconds or pool.task_seconds, left / (3 * pool.size)
             while block is not None and seconds > 0 and games > 0:
                 cost = costs(block.lineup)
@@ -185,22 +189,22 @@ class Runner:
                 block = next(blocks, None)
             yield task
 
-    def _cost(self, lineup: tuple[str, ...]) -> float:
-        return max(self._seconds_a_game.get(self.specs[name].stem, math.inf) for name in lineup)
+    def _game_seconds(self, lineup: tuple[str, ...]) -> float:
+        return max(self._seconds_per_game.get(self.specs[name].stem, math.inf) for name in lineup)
 
     def _send(
-        self, pool: Pool, schedule: Schedule, task: list[Block], extras: BlockOptions
-    ) -> Future[Outcome]:
+        self, pool: Pool, schedule: Schedule, task: list[Block], options: BlockOptions
+    ) -> Future[_TaskResult]:
         specs = {name: self.specs[name] for block in task for name in block.lineup}
         parts = [*map(_AS_TUPLE, task)]
-        return pool.submit(_play_task, schedule.game, schedule.seed, specs, parts, extras)
+        return pool.submit(_play_task, schedule.game, schedule.seed, specs, parts, options)
 
-    def _keep(self, ended: list[Future[Outcome]]) -> None:
+    def _store_results(self, ended: list[Future[_TaskResult]]) -> None:
         """Store what some tasks played, even if one of them has failed."""
-        sound = [future.result()[0] for future in ended if future.exception() is None]
-        self.store.put([*itertools.chain.from_iterable(sound)])
+        succeeded = [future.result()[0] for future in ended if future.exception() is None]
+        self.store.put([*itertools.chain.from_iterable(succeeded)])
         for future in ended:
-            self._seconds_a_game |= future.result()[1]
+            self._seconds_per_game |= future.result()[1]
 
     def _report(self, schedule: Schedule, done: int, total: int) -> None:
         if self.progress is not None:
@@ -208,15 +212,15 @@ class Runner:
 
 
 def _play_task(
-    game: Game, seed: str, specs: Mapping[str, BotSpec], parts: list[Any], extras: BlockOptions
-) -> Outcome:
-    """All that can be done here is spared the one process that every block must pass through."""
+    game: Game, seed: str, specs: Mapping[str, BotSpec], parts: list[Any], options: BlockOptions
+) -> _TaskResult:
+    """Play blocks in a worker, and make their rows there too, to spare the main process."""
     rows: list[Row] = []
     costs: dict[str, float] = {}
     for span in itertools.starmap(Block, parts):
-        blocks, started = span.singly(), time.perf_counter()
-        results = zip(blocks, play_blocks(game, seed, specs, blocks, extras), strict=True)
-        rows += itertools.starmap(row_of, packed(results))
+        blocks, started = span.single_blocks(), time.perf_counter()
+        results = zip(blocks, play_blocks(game, seed, specs, blocks, options), strict=True)
+        rows += itertools.starmap(row_of, pack_spans(results))
         cost = (time.perf_counter() - started) / span.games
         costs |= {specs[name].stem: cost for name in span.lineup}
     return rows, costs

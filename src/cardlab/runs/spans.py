@@ -15,22 +15,22 @@ from cardlab.arena.blocks import Block, BlockResult
 
 PART_BYTES = 8
 
-Done = tuple[Block, BlockResult]
+PlayedBlock = tuple[Block, BlockResult]
 
 
-def packed(results: Iterable[Done]) -> Iterator[Done]:
+def pack_spans(results: Iterable[PlayedBlock]) -> Iterator[PlayedBlock]:
     """Join consecutive blocks of one lineup, but for those that could not be cut apart again."""
-    for plain, run in itertools.groupby(results, lambda result: _is_plain(result[1])):
+    for can_join, run in itertools.groupby(results, lambda result: _can_join(result[1])):
         alike = list(run)
-        yield from [joined(alike)] if plain else alike
+        yield from [joined(alike)] if can_join else alike
 
 
-def _is_plain(played: BlockResult) -> bool:
+def _can_join(played: BlockResult) -> bool:
     extras = played.forfeits, played.conduct, played.corrected, played.tape
     return not any((*played.errors, *extras))
 
 
-def joined(results: Sequence[Done]) -> Done:
+def joined(results: Sequence[PlayedBlock]) -> PlayedBlock:
     """Return blocks of one size as one, with the lineup of the first."""
     if len(results) == 1:
         return results[0]
@@ -57,7 +57,7 @@ def joined(results: Sequence[Done]) -> Done:
     )
 
 
-def cut(span: Block, played: BlockResult, wanted: Block) -> Done:
+def cut(span: Block, played: BlockResult, wanted: Block) -> PlayedBlock:
     """Return as much of a packed span as lies within `wanted`. Its blocks share its CPU time."""
     block = span.within(wanted.numbers)
     if block.count == span.count:

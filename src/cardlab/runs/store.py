@@ -246,7 +246,7 @@ def open_run(
         reason = _why_different(before["description"], before["inputs"], description, inputs)
         if not reason:
             if before["inputs"]:
-                if flag := inputs.flipped(before["inputs"]):
+                if flag := inputs.changed_flag_file(before["inputs"]):
                     store.suspect = lambda: flag
                 inputs.resume(before["inputs"])
             elif folder is not None and before["description"]:
@@ -287,7 +287,7 @@ def unused_or_same_folder(folder: Path, inputs: RunInputs) -> Path:
             break
         with _connected(candidate / STORE_NAME, create=True) as store:
             read, stored_at = store.read("inputs"), _stored_at(store, candidate)
-        changed = read and (inputs.difference(read) or inputs.flipped(read))
+        changed = read and (inputs.difference(read) or inputs.changed_flag_file(read))
         if not (changed if read else inputs.edited_since(stored_at)):
             break
     return candidate

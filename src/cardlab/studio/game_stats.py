@@ -41,10 +41,10 @@ class _Counter:
         self._kind_of = functools.cache(game.action_kind)
         self.games: list[dict[str, float]] = []
 
-    def watch(self, player: Bot, bot: Bot) -> Bot:
+    def wrap(self, player: Bot, bot: Bot) -> Bot:
         return player
 
-    def follow(self, sitting: GameLoop) -> None:
+    def attach(self, loop: GameLoop) -> None:
         pass
 
     def end_game(self, ended: State) -> None:
@@ -71,8 +71,8 @@ def count_games(game: Game, seed: str, spec: BotSpec, first: int, deals: int) ->
         return counter, seats, play_seating(game, seed, seats, first, deals, [counter], None)
 
     with contextlib.redirect_stdout(sys.stderr), rated():
-        counter, seats, sitting = isolated(game, [spec], play)
-    faults = [fault[1::2] for fault in sitting.faults]
+        counter, seats, loop = isolated(game, [spec], play)
+    faults = [fault[1::2] for fault in loop.faults]
     faults += [fault[::2] for seat in seats if seat.referee for fault in seat.referee.faults]
     for deal, error in faults:  # a forfeit would pass for a short game, and a seat's bad luck
         raise UserError(f"{spec.name} failed (seed {seed}, deal {deal}): {explain(error)}")

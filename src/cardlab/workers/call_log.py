@@ -22,8 +22,8 @@ from cardlab.user_code.user_file import placed
 CALL = 0  # the cell of the latest timed call
 LIMIT = 1  # the milliseconds that a call may take
 MAKING = 2  # the cell of the next call, while a bot is being made
-MAKER = 3  # that bot's position in the lineup
-FIRST = 4
+MAKING_POSITION = 3  # that bot's position in the lineup
+FIRST_CALL = 4
 THINKING = -1  # in a call's cell, until the answer replaces it
 
 START_SECONDS = 5.0
@@ -37,18 +37,18 @@ _FRAME = re.compile(r'File "(.*)", line (\d+)')
 class EarlierCalls:
     """What earlier tries at a block have settled."""
 
-    end: int = FIRST
+    end: int = FIRST_CALL
     """The calls before this cell are not made again."""
     errors: dict[int, str] = field(default_factory=dict)
-    fouls: set[int] = field(default_factory=set)
+    fatal: set[int] = field(default_factory=set)
     """Those of the errors that cost a process."""
-    unmade: dict[int, str] = field(default_factory=dict)
+    make_errors: dict[int, str] = field(default_factory=dict)
     """By position, the bots that cost one as they were made."""
 
 
 class Call(NamedTuple):
     cell: int
-    maker: int | None
+    position: int | None
     """The position of the bot, if the call is to make it."""
     seconds: float
 
@@ -61,16 +61,16 @@ class CallLogReader:
         self.handles = self._cells.fileno(), self._notes.fileno()
 
     def reset(self) -> None:
-        os.pwrite(self.handles[0], bytes(FIRST * _CELL), 0)
+        os.pwrite(self.handles[0], bytes(FIRST_CALL * _CELL), 0)
         self._notes.seek(0)  # the worker shares this position
         self._notes.truncate()
 
     def call(self) -> Call | None:
         """Return the timed call that is in progress."""
-        cells = self._read(0, FIRST)
+        cells = self._read(0, FIRST_CALL)
         seconds = cells[LIMIT] / 1000
         if cells[MAKING]:
-            return Call(cells[MAKING], cells[MAKER], seconds + START_SECONDS)
+            return Call(cells[MAKING], cells[MAKING_POSITION], seconds + START_SECONDS)
         if cells[CALL] and self._read(cells[CALL], 1)[0] == THINKING:
             return Call(cells[CALL], None, seconds)
         return None
@@ -80,18 +80,18 @@ class CallLogReader:
         limit = self._read(LIMIT, 1)[0] / 1000
         return min(max(limit / 10, 0.002), 0.05) if limit else min(max(1.5 * last, 0.1), 2)
 
-    def settle(self, recall: EarlierCalls, call: Call, what: str) -> None:
-        """Add to `recall` all that a dead worker did, up to the call that was the end of it."""
+    def settle(self, earlier: EarlierCalls, call: Call, what: str) -> None:
+        """Add to `earlier` all that a dead worker did, up to the call that was the end of it."""
         lines = self._lines()
         raised = (json.loads(line) for line in lines if line.startswith("[") and line[-1] == "]")
-        recall.errors |= {cell: text for cell, text in raised if cell < call.cell}
+        earlier.errors |= {cell: text for cell, text in raised if cell < call.cell}
         what = self.placed(what)
-        if call.maker is None:
-            recall.errors[call.cell] = what
-            recall.fouls.add(call.cell)
+        if call.position is None:
+            earlier.errors[call.cell] = what
+            earlier.fatal.add(call.cell)
         else:
-            recall.unmade[call.maker] = what
-        recall.end = max(recall.end, call.cell + (call.maker is None))
+            earlier.make_errors[call.position] = what
+        earlier.end = max(earlier.end, call.cell + (call.position is None))
 
     def placed(self, what: str) -> str:
         """Return what ended a worker, with the user's line that it was at, if it left one."""
@@ -115,7 +115,7 @@ class CallLog:
 
     def __init__(self, cells: int, notes: int) -> None:
         self._handle, self._notes = cells, notes
-        self.recall = EarlierCalls()
+        self.earlier = EarlierCalls()
         self.cells = self._mapped(mmap.PAGESIZE)
         # A crash, or the signal that ends a hang, then leaves the line that it was at.
         faulthandler.enable(notes, all_threads=False)
@@ -124,7 +124,7 @@ class CallLog:
     def grow(self) -> None:
         self.cells = self._mapped(2 * self.cells.nbytes)
 
-    def note(self, cell: int, error: str) -> None:
+    def log_error(self, cell: int, error: str) -> None:
         os.write(self._notes, f"{json.dumps([cell, error])}\n".encode())
 
     def _mapped(self, least: int) -> memoryview:
@@ -133,8 +133,8 @@ class CallLog:
         return memoryview(mmap.mmap(self._handle, 0)).cast("i")
 
 
-own: CallLog | None = None
-"""This process's, if it is a worker."""
+current: CallLog | None = None
+"""The log of this process, if it is a worker."""
 
 
 def _scratch() -> IO[bytes]:

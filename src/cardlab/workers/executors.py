@@ -99,12 +99,12 @@ class _Local(Pool):
 
 
 @contextlib.contextmanager
-def executor(workers: int, apart: bool = False) -> Iterator[Pool]:
-    """Yield `workers` processes. One is this process, unless it must be `apart`.
+def executor(workers: int, own_process: bool = False) -> Iterator[Pool]:
+    """Yield `workers` processes. A single worker is this process, unless `own_process` is set.
 
     A task whose process dies is run again. Work left in flight at the end is abandoned.
     """
-    if apart or workers > 1:
+    if own_process or workers > 1:
         with _Local(workers) as pool:
             yield pool
     else:

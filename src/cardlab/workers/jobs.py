@@ -100,7 +100,7 @@ def can_send(*values: object) -> bool:
 def serve(requests: int, replies: int, *handles: int) -> None:
     """Answer jobs for as long as they come."""
     if handles:
-        call_log.own = call_log.CallLog(*handles)
+        call_log.current = call_log.CallLog(*handles)
     writing = threading.Lock()
 
     def send(data: bytes) -> None:
@@ -119,12 +119,12 @@ def serve(requests: int, replies: int, *handles: int) -> None:
         stalls = StallWatch(say, replies)
         try:
             while source.peek(1):
-                call, parcels, recall = pickle.load(source)  # noqa: S301
+                call, parcels, earlier = pickle.load(source)  # noqa: S301
                 kept = {digest: data or _parcels[digest] for digest, data in parcels.items()}
                 _parcels.clear()
                 _parcels.update(kept)
-                if call_log.own is not None:
-                    call_log.own.recall = recall
+                if call_log.current is not None:
+                    call_log.current.earlier = earlier
                 with stalls.watching():
                     reply = _answer(call)
                 send(pickle.dumps(reply))

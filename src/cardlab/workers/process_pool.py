@@ -90,7 +90,7 @@ class _Process:
     def ask(
         self,
         job: Job,
-        recall: EarlierCalls,
+        earlier: EarlierCalls,
         watch: CallLogReader | None,
         wanted: Callable[[], bool],
     ) -> bytes:
@@ -103,7 +103,7 @@ class _Process:
         try:
             if watch is not None:
                 watch.reset()
-            pickle.dump((job.call, parcels, recall), sink)
+            pickle.dump((job.call, parcels, earlier), sink)
             sink.flush()
             return self._reply(watch, wanted)
         except (OSError, EOFError):
@@ -205,17 +205,17 @@ class ProcessPool:
             place.close()
 
     def _see_through(self, place: _WorkerSlot, job: Job, wanted: Callable[[], bool]) -> bytes:
-        recall, accidents = EarlierCalls(), 0
+        earlier, accidents = EarlierCalls(), 0
         while True:
             try:
-                return self._ready(place, wanted).ask(job, recall, place.watch, wanted)
+                return self._ready(place, wanted).ask(job, earlier, place.watch, wanted)
             except _WorkerLost as lost:
                 place.vacate()
                 if place.watch and lost.call and (accidents or not lost.by_outsider):
-                    place.watch.settle(recall, lost.call, _charge(lost.what, lost.call))
+                    place.watch.settle(earlier, lost.call, _charge(lost.what, lost.call))
                     continue
                 # No bot is to blame, so nothing of this try may show in the result.
-                recall, accidents = EarlierCalls(), accidents + 1
+                earlier, accidents = EarlierCalls(), accidents + 1
                 if accidents == MOST_TRIES:
                     raise UserError(_last_death(lost, place.watch)) from None
 
@@ -245,7 +245,7 @@ def _last_death(lost: _WorkerLost, watch: CallLogReader | None) -> str:
 def _charge(death: str, call: Call) -> str:
     if death:
         return f"{_DIED}: {death}"
-    return f"{_SILENT if call.maker is None else _UNMADE} {call.seconds:g} s"
+    return f"{_SILENT if call.position is None else _UNMADE} {call.seconds:g} s"
 
 
 def is_hang_or_death(error: str) -> bool:
