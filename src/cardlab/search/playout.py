@@ -41,7 +41,7 @@ class Playout:
         self._blind: Final[bool] = players.blind and not perfect_info
         self.seat = root.seat
         self.ended = False
-        self.values: Final = vec[float]([0.0] * game.seats)
+        self.values: Final = vec[float]([0.0] * root.known.seats)
 
     def deal(self, number: i64) -> None:
         """Start a playout. The cards and all the luck to come follow from `number`."""
