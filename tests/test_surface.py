@@ -13,8 +13,7 @@ from typer.testing import CliRunner
 
 import cardlab
 import cardlab.interop
-from cardlab.cli.main import COMMANDS, app_for
-from cardlab.loading.shipped_games import game_commands
+from cardlab.cli.main import app_for
 
 KEPT = Path(__file__).parent / "stored" / "surface.txt"
 MANUAL = "\n".join(page.read_text() for page in (Path(__file__).parents[1] / "docs").rglob("*.md"))
@@ -60,7 +59,7 @@ def members():
 
 
 def flags():
-    for name in (command.__name__ for command in (*COMMANDS, *game_commands())):
+    for name in typer.main.get_command(app_for([])).commands:
         command = typer.main.get_command(app_for([name])).commands[name]
         yield f"cardlab {name}"
         for parameter in command.params:
@@ -70,7 +69,9 @@ def flags():
 def json_keys():
     for name in cardlab.__all__:
         if inspect.isfunction(found := getattr(cardlab, name)) and name != "french_cards":
-            returned = eval(found.__annotations__["return"], vars(inspect.getmodule(found)))
+            returned = eval(
+                found.__annotations__["return"], vars(inspect.getmodule(inspect.unwrap(found)))
+            )
             yield from (f"{name} JSON {key}" for key in keys_of_type(returned))
     for words in map(str.split, LISTINGS):
         printed = CliRunner().invoke(app_for(words), [*words, "--json"]).stdout

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 from harness import COMMAND, environment, run, run_json, timeless
+from typer.main import get_command
 
+from cardlab.cli.main import app_for
 from cardlab.runs.store import read_run
 
 CHATTY = """import cardlab
@@ -161,6 +163,20 @@ def test_help_imports_nothing_heavy():
     assert "ladder" in done.stdout
     assert "typer" in imported
     assert not imported & {"numpy", "scipy", "matplotlib", "numba", "torch", "cardlab.core.game"}
+
+
+def test_help_lists_the_commands_by_task_and_each_on_one_line():
+    groups = dict(re.findall(r"^(\S.*):\n((?:  .*\n)+)", run("--help").stdout, re.M))
+    names = {task: [line.split()[0] for line in text.splitlines()] for task, text in groups.items()}
+    assert names["Design a game"] == ["new", "check", "champion", "balance"]
+    assert names["Enter the Short Deck poker contest"] == ["equity", "agent", "pack"]
+    assert all(line.endswith(".") for text in groups.values() for line in text.splitlines())
+
+
+def test_every_argument_and_flag_is_explained_in_a_sentence():
+    for name in get_command(app_for([])).commands:
+        for parameter in get_command(app_for([name])).commands[name].params:
+            assert parameter.hidden or re.fullmatch(r"[A-Z]\S* .*\.", parameter.help), name
 
 
 def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from cardlab.api.option_help import explained, games_help
 from cardlab.api.run import (
     File,
     Folder,
@@ -25,13 +26,18 @@ from cardlab.progress import Progress
 from cardlab.runs.description import describe
 from cardlab.tuning.ablate import AblateResult, parts_of, play_ablation, variants
 from cardlab.tuning.field import Opponent, load_field, training_opponents, weights_of
-from cardlab.tuning.gate import GateResult, play_gate
+from cardlab.tuning.gate import WIN_TOLERANCE, GateResult, play_gate
 from cardlab.tuning.objective import Objective
 from cardlab.tuning.zoo import ZooResult, play_zoo
 
-_MATCHES = 20  # against each opponent, in a contest
+# Against each opponent: in games or, in a contest, in matches.
+_GAMES = 2000, 20
+_ABLATE_GAMES = 1000, 5
 
 
+@explained(
+    games=games_help("against each opponent", *_GAMES),
+)
 def zoo(
     game: GameLike,
     bot: BotLike,
@@ -51,7 +57,7 @@ def zoo(
     game = seated(game, seats)
     spec, opponents = parse_spec(game, bot), _whole_field(game, field)
     options = {"field": None if field is None else str(field)} | timing(move_time)
-    games = usual_games(game, games, 2000, _MATCHES)
+    games = usual_games(game, games, *_GAMES)
     gauntlet, run = _prepare(
         "zoo", game, [spec], [spec], opponents, games, seed, options, out, record
     )
@@ -59,6 +65,13 @@ def zoo(
         return run.finish(runner, play_zoo(runner, gauntlet, opponents))
 
 
+@explained(
+    new="The changed bot.",
+    old="The bot that it would replace.",
+    tolerance="How much worse the new bot may score against the held-out opponents, which tuning"
+    f" never meets. Default for a win rate: {WIN_TOLERANCE}.",
+    games=games_help("against each opponent", *_GAMES),
+)
 def gate(
     game: GameLike,
     new: BotLike,
@@ -76,7 +89,7 @@ def gate(
     out: Folder = None,
     progress: Progress | None = None,
 ) -> GateResult:
-    """Judge `new` beside `old`, each playing the same `games` games against every opponent.
+    """Compare `new` with `old`, each playing the same `games` games against every opponent.
 
     The verdict is "no gain" unless the interval of its gain on the training families lies above 0;
     then "overfit" if it loses more than `tolerance` on the held-out ones, and otherwise "keep".
@@ -96,12 +109,17 @@ def gate(
         "objective": objective and goal.name,
         "tolerance": tolerance,
     } | timing(move_time)
-    games = usual_games(game, games, 2000, _MATCHES)
+    games = usual_games(game, games, *_GAMES)
     gauntlet, run = _prepare("gate", game, specs, specs[::-1], opponents, games, seed, options, out)
     with run.open(workers, progress, cluster) as runner:
         return run.finish(runner, play_gate(runner, gauntlet, opponents, goal, tolerance))
 
 
+@explained(
+    parts="The parts to switch off, or other values to try for them. Default: every part.",
+    alone="Start with every part off, and switch on one at a time.",
+    games=games_help("against each opponent", *_ABLATE_GAMES),
+)
 def ablate(
     game: GameLike,
     bot: BotLike,
@@ -126,10 +144,8 @@ def ablate(
     """
     game = seated(game, seats)
     spec, named = parse_spec(game, bot), bots_in(against)
-    opponents, goal = (
-        training_opponents(game, named, field),
-        Objective.against_field(game, objective),
-    )
+    opponents = training_opponents(game, named, field)
+    goal = Objective.against_field(game, objective)
     asked = words_in(parts)
     chosen = parts_of(spec, asked)
     versions = variants(game, spec, chosen, alone)
@@ -140,7 +156,7 @@ def ablate(
         "field": None if field is None else str(field),
         "objective": objective and goal.name,
     } | timing(move_time)
-    games = usual_games(game, games, 1000, _MATCHES // 4)
+    games = usual_games(game, games, *_ABLATE_GAMES)
     gauntlet, run = _prepare("ablate", game, [spec], versions, opponents, games, seed, options, out)
     rows = {name: version.name for name, version in zip(chosen, versions[1:], strict=True)}
     with run.open(workers, progress, cluster) as runner:

@@ -6,6 +6,7 @@ import contextlib
 import os
 from dataclasses import dataclass
 
+from cardlab.api.option_help import explained
 from cardlab.api.run import File, worker_count
 from cardlab.core.errors import UserError
 from cardlab.exports.export_file import write_games
@@ -26,6 +27,11 @@ class ExportResult(JsonRecord):
     """The rows of a Parquet file."""
 
 
+@explained(
+    run="The folder of a stored run.",
+    format="The format: parquet or, for poker, phh. Default: the suffix of --out, or parquet.",
+    out="The file to write. Default: one in the run's folder.",
+)
 def export(
     run: str | os.PathLike[str],
     *,

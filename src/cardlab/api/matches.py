@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
+from cardlab.api.option_help import explained, games_help
 from cardlab.api.run import (
     MOST_BOTS,
     Folder,
@@ -34,8 +35,19 @@ _MATCH_GAMES = 2000, 1
 _SPRT_GAMES = 200_000, 100
 PAIR_GAMES = 800, 5
 _TOURNAMENT_GAMES = 3000, 100
+_ELO0, _ELO1 = 0.0, 10.0
 
 
+@explained(
+    bots="The bots that play. The result is the first one's, and the last one fills any spare"
+    " seats.",
+    games=games_help("to play", *_MATCH_GAMES)
+    + f" With --sprt, it is the most to play, by default {_SPRT_GAMES[0]:,}.",
+    sprt="Stop as soon as a sequential test can tell whether the first bot is stronger.",
+    elo0=f"With --sprt, a lead of this many Elo or less fails. Default: {_ELO0:g}.",
+    elo1=f"With --sprt, a lead of this many Elo or more passes. Default: {_ELO1:g}.",
+    reduce_variance="Also estimate the payoff with most of the luck of the cards taken out.",
+)
 def match(
     game: GameLike,
     *bots: BotLike,
@@ -72,7 +84,7 @@ def match(
         raise UserError(f"{game.name} has {game.seats} seats here, and {len(specs)} bots are named")
     games = usual_games(game, games, *(_SPRT_GAMES if sprt else _MATCH_GAMES))
     schedule = Schedule(game, str(seed), _names(specs), games)
-    test = _sequential_test(game, elo0 or 0.0, 10.0 if elo1 is None else elo1) if sprt else None
+    test = _sequential_test(game, elo0 or _ELO0, _ELO1 if elo1 is None else elo1) if sprt else None
     options = {"sprt": sprt} | ({"elo0": test.elo0, "elo1": test.elo1} if test else {})
     options |= {"reduce-variance": reduce_variance} | timing(move_time)
     if reduce_variance:
@@ -84,6 +96,11 @@ def match(
         return run.finish(runner, play_match(runner, schedule, test))
 
 
+@explained(
+    games=games_help("for each pair of bots", *PAIR_GAMES),
+    tournament="Also play this many games at randomly drawn tables.",
+    tournament_seats="The number of players at each of those tables.",
+)
 def ladder(
     game: GameLike,
     bots: str | Iterable[BotLike] | None = None,
@@ -126,6 +143,9 @@ def ladder(
         return run.finish(runner, result)
 
 
+@explained(
+    games=games_help("to play", *_TOURNAMENT_GAMES),
+)
 def tournament(
     game: GameLike,
     bots: str | Iterable[BotLike] | None = None,

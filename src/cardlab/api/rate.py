@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 
+from cardlab.api.option_help import explained
 from cardlab.api.run import File, Folder, whole
 from cardlab.core.errors import UserError
 from cardlab.core.game import RANDOM
@@ -100,6 +101,13 @@ class RateResult(JsonRecord):
         return rest | {"pairs": [pair.to_dict() for pair in self.pairs]}
 
 
+@explained(
+    file="A CSV, TSV or JSON Lines file with a row for each game, player or pair, or a square"
+    " table of results.",
+    games="For a square table, the number of games that each pair played.",
+    out="Write a report in this folder.",
+    csv="Write the ratings to this CSV file.",
+)
 def rate(
     file: str | os.PathLike[str], *, games: int | None = None, out: Folder = None, csv: File = None
 ) -> RateResult:

@@ -9,6 +9,7 @@ from typing import Any
 
 import safetensors.numpy
 
+from cardlab.api.option_help import KEPT_OUT, explained
 from cardlab.api.run import Folder, GameLike, Run, default_folder, positive, whole
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import Game
@@ -59,6 +60,17 @@ class SolveResult(JsonRecord):
         return self.summary
 
 
+@explained(
+    method="The kind of CFR: dcfr (the default) or cfr+ for a small game, and sampled for a large"
+    " one.",
+    until="Stop once a perfect opponent could win no more than this in a game. Default for a"
+    f" small game: {_UNTIL}.",
+    iterations="Stop after this many iterations.",
+    minutes=f"Stop after about this many minutes. Default: {_MINUTES:g}.",
+    buckets="For sampled, the number of groups that similar hands are sorted into. Default:"
+    f" {_BUCKETS}.",
+    out=KEPT_OUT,
+)
 def solve(
     game: GameLike,
     *,

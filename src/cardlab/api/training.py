@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from cardlab.api.option_help import KEPT_OUT, explained
 from cardlab.api.run import File, Folder, GameLike, Run, default_folder, positive, seated, whole
 from cardlab.core.errors import RulesError, UserError
 from cardlab.core.game import Game
@@ -30,6 +31,17 @@ _MOST_WEIGHTS = 30_000_000
 _MOST_GENERATIONS = 100_000
 
 
+@explained(
+    bot="The searching bot that will use the model. Default: the one that the game names.",
+    minutes=f"Stop after about this many minutes. Default: {DEFAULT_MINUTES:g}.",
+    generations="Stop after this many rounds of self-play and learning.",
+    width=f"The number of units in the network's first layer. Default: {_WIDTH}.",
+    positions=f"The most positions in one generation. Default: {_POSITIONS:,}.",
+    gate_games="The most games for testing whether a new model is better. Default:"
+    f" {_GATE_GAMES:,}.",
+    also_seats="Play a quarter of the self-play at tables of these other sizes.",
+    out=KEPT_OUT,
+)
 def train(
     game: GameLike,
     bot: BotLike | None = None,

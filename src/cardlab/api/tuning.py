@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from cardlab.api.option_help import KEPT_OUT, explained, games_help
 from cardlab.api.run import (
     File,
     Folder,
@@ -39,6 +40,25 @@ from cardlab.tuning.space import Axis, axes_of, grid_of
 from cardlab.tuning.tuner import MOST_GAMES_EACH
 
 
+@explained(
+    method="How to search: cmaes (an evolution strategy, the default), random or hill (hill"
+    " climbing).",
+    params="The parameters to fit, each with a range if you like. Default: every number that has"
+    " a range.",
+    sweep="Try exactly these values of a parameter. Repeat it to try every combination.",
+    from_defaults="Start from the values that the bot had before it was tuned.",
+    minutes="Stop after about this many minutes.",
+    games=games_help("to play in all", DEFAULT_GAMES, DEFAULT_MATCHES)
+    + " That default is for cmaes, when no other limit is given.",
+    candidates="Stop after trying this many sets of values. Default:"
+    f" {METHODS['random'].candidates} for random, and {METHODS['hill'].candidates} for hill.",
+    games_each="The number of games for each set of values. Default:"
+    f" {METHODS['random'].games_each} for random, {METHODS['hill'].games_each} for hill, and for"
+    f" cmaes {CmaEs.games_each} at first and then more.",
+    check_games="At the end, measure the best values and the starting ones by this many fresh"
+    " games each.",
+    out=KEPT_OUT,
+)
 def tune(
     game: GameLike,
     bot: BotLike,

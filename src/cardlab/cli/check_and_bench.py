@@ -16,12 +16,14 @@ _MOVES_SHOWN = 40
 
 def check(
     game: arguments.GameName,
-    games: Annotated[int | None, Option(help="Games to examine. Default: a few seconds'.")] = None,
+    games: Annotated[
+        int | None, Option(help="The number of games to examine. Default: a few seconds' worth.")
+    ] = None,
     settings: arguments.Settings = None,
-    seed: arguments.Seed = "0",
+    seed: Annotated[str, Option(help="Any number or text. It decides the games.")] = "0",
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Test a game's rules for faults and leaks. Exits 1 if it finds any."""
+    """Test a game for bugs and leaked cards; exit 1 on a fault."""
     from cardlab.check.suite import CHECKS, check_game
 
     loaded = arguments.game_from(game, settings)
@@ -56,23 +58,26 @@ def check(
 
 
 def bench(
-    games: Annotated[list[str] | None, Argument(metavar="[GAME...]", help="Default: all.")] = None,
+    games: Annotated[
+        list[str] | None,
+        Argument(metavar="GAME", help="The games to time. Default: all of them."),
+    ] = None,
     only: Annotated[
         list[str] | None,
         Option(
             metavar="NAME,...",
-            help="Of rates, start, rate, table, ladder, record, workers and scale; or all."
-            " Default: the first two.",
+            help="The benchmarks to run: rates, start, rate, table, ladder, record, workers, scale"
+            " or all. Default: rates and start.",
         ),
     ] = None,
-    seconds: Annotated[float, Option(help="CPU seconds for each rate.")] = 2.0,
+    seconds: Annotated[float, Option(help="Measure each speed for this many CPU seconds.")] = 2.0,
     against: Annotated[
         list[str] | None,
         Option(metavar="GAME:N:COMMAND", help="Also time a program that plays N games of GAME."),
     ] = None,
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Measure speed and memory, beside any peers that are installed."""
+    """Measure cardlab's own speed and use of memory."""
     from cardlab.bench.suites import bench as measure
 
     names = [name for text in only or () for name in text.split(",") if name.strip()]

@@ -16,7 +16,7 @@ from cardlab.report.layout import TextTable
 
 
 def games(as_json: AsJson = False) -> None:
-    """List the games."""
+    """List the games that come with cardlab."""
     from cardlab.loading.games import game_names, load_game
 
     found = [{"name": name, "about": load_game(name).about} for name in game_names()]
@@ -28,10 +28,10 @@ def games(as_json: AsJson = False) -> None:
 
 def bots(
     game: GameName,
-    bot: Annotated[str | None, typer.Argument(help="List this bot's parameters.")] = None,
+    bot: Annotated[str | None, typer.Argument(help="Name a bot to list its parameters.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List a game's bots, or one bot's parameters."""
+    """Say how a game's bots play, or list one bot's parameters."""
     from cardlab.loading.bot_specs import parse_spec
 
     loaded = game_from(game, None)
@@ -49,11 +49,13 @@ def bots(
     if as_json:
         print_json({"bots": [{"name": e.name, "about": e.about, "slow": e.slow} for e in roster]})
     else:
-        _print_list(["Bot", "About"], [[e.name, e.about + " (slow)" * e.slow] for e in roster])
+        _print_list(
+            ["Bot", "How it plays"], [[e.name, e.about + " (slow)" * e.slow] for e in roster]
+        )
 
 
 def rules(game: GameName, settings: Settings = None, as_json: AsJson = False) -> None:
-    """Print a game's rules and settings."""
+    """Print a game's rules, and the settings that change them."""
     loaded = game_from(game, settings)
     book = loaded.rules()
     if as_json:

@@ -4,27 +4,19 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import itertools
 import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 import cardlab
-from cardlab.cli import (
-    check_and_bench,
-    listing,
-    playing,
-    rate,
-    runs,
-    serving,
-    solving,
-    studio,
-    training,
-    tuning,
-)
+from cardlab.cli import check_and_bench, listing, new_game, playing, rate, runs, serving
+from cardlab.cli.api_options import with_api_options
 from cardlab.cli.output import hold_stale_warnings, printable, release_warnings, spell_out_symbols
 from cardlab.core.errors import UserError, one_line
 from cardlab.loading.shipped_games import game_commands
@@ -34,38 +26,33 @@ from cardlab.workers import exits, stalls
 # Imports make many objects and little garbage, and at the usual 700 spend long looking for it.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
-COMMANDS: tuple[Callable[..., None], ...] = (
-    listing.games,
-    listing.bots,
-    listing.rules,
-    studio.new,
-    check_and_bench.check,
-    studio.champion,
-    studio.balance,
-    runs.match,
-    runs.ladder,
-    runs.tournament,
-    rate.rate,
-    tuning.tune,
-    tuning.zoo,
-    tuning.gate,
-    tuning.ablate,
-    training.train,
-    solving.solve,
-    solving.exploit,
-    playing.play,
-    playing.replay,
-    serving.serve,
-    runs.report,
-    runs.export,
-    check_and_bench.bench,
-)
+COMMANDS: dict[str, Sequence[Callable[..., None]]] = {
+    "See what there is": (listing.games, listing.rules, listing.bots),
+    "Design a game": (new_game.new, check_and_bench.check, runs.champion, runs.balance),
+    "Write a bot: measure it": (runs.match, runs.ladder, runs.tournament, runs.zoo, runs.exploit),
+    "Write a bot: improve it": (runs.tune, runs.gate, runs.ablate, runs.train, runs.solve),
+    "Play": (playing.play, serving.serve),
+    "Study results": (runs.report, playing.replay, runs.export, rate.rate, check_and_bench.bench),
+}
+
+
+class _ByTask(TyperGroup):
+    """Lists the commands under their headings."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        commands: list[Any] = list(self.commands.values())
+        width = max(map(len, self.commands))
+        for heading, group in itertools.groupby(commands, lambda command: command.rich_help_panel):
+            with formatter.section(heading):
+                formatter.write_dl([(c.name.ljust(width), c.short_help) for c in group])
 
 
 def app_for(words: Sequence[str]) -> typer.Typer:
     """Return the command line. To start sooner, only the command in `words` gets its options."""
     app = typer.Typer(
         help="Build, rate and play strong bots for card games with hidden hands.",
+        epilog="To see a command's options, run: cardlab COMMAND --help",
+        cls=_ByTask,
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -73,16 +60,19 @@ def app_for(words: Sequence[str]) -> typer.Typer:
     )
     app.callback(invoke_without_command=True)(_root)
     asked = next((word for word in words if not word.startswith("-")), None)
-    common = {command.__name__: command for command in COMMANDS}
-    for command in [common[asked]] if asked in common else [*COMMANDS, *game_commands()]:
-        function = command if command.__name__ == asked else lambda: None
-        app.command(command.__name__, short_help=command.__doc__)(function)
+    common = any(command.__name__ == asked for group in COMMANDS.values() for command in group)
+    for heading, group in (COMMANDS if common else COMMANDS | game_commands()).items():
+        for command in group:
+            name = command.__name__
+            function = with_api_options(command) if name == asked else lambda: None
+            if name == asked or not common:
+                app.command(name, short_help=command.__doc__, rich_help_panel=heading)(function)
     return app
 
 
 def _root(
     context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
     if version:
         print(

@@ -21,15 +21,19 @@ def play(
     game: arguments.GameName,
     bots: Annotated[
         list[str] | None,
-        Argument(metavar="[BOT...]", help="Opponents' specs. Default: the game's fallback chain."),
+        Argument(metavar="BOT", help="Your opponents. Default: the game's best bot."),
     ] = None,
-    seat: Annotated[int, Option(help="Your seat, from 0.")] = 0,
-    games: Annotated[int, Option(min=1, max=10**9, help="Games, or hands, in a row.")] = 1,
-    seats: arguments.Seats = None,
+    seat: Annotated[int, Option(help="The seat that you take, counted from 0.")] = 0,
+    games: Annotated[
+        int, Option(min=1, max=10**9, help="Play this many games, or poker hands.")
+    ] = 1,
+    seats: Annotated[int | None, Option(help="The number of players at the table.")] = None,
     settings: arguments.Settings = None,
-    seed: Annotated[str | None, Option(help="Any number or text. Default: a fresh one.")] = None,
+    seed: Annotated[
+        str | None, Option(help="Any number or text. It decides the cards. Default: a fresh one.")
+    ] = None,
 ) -> None:
-    """Play a game against bots, in the terminal."""
+    """Play against bots in the terminal."""
     from cardlab.cli.human_seat import HumanSeat
     from cardlab.loading.fallback import FALLBACK
 
@@ -40,11 +44,11 @@ def play(
         raise UserError(f"a table of {loaded.seats} has no room for you and {len(specs)} more")
     _check_seat(loaded, seat)
     seed = secrets.token_hex(4) if seed is None else seed
-    sitting = HumanSeat(loaded, specs or [FALLBACK.name], seat, seed)
+    human = HumanSeat(loaded, specs or [FALLBACK.name], seat, seed)
     # The seed gives every card away, so it is told only at the end.
     again = f"--seed {shlex.quote(seed)} deals the same cards again."
     try:
-        sitting.play(games)
+        human.play(games)
     except EOFError:
         say(f"You left the game. {again}")
     except KeyboardInterrupt:
@@ -55,14 +59,16 @@ def play(
 
 
 def replay(
-    run: Annotated[Path, Argument(metavar="RUN", help="A run's folder.")],
-    number: Annotated[int, Option("--game", metavar="N", help="Which game, from 0.")] = 0,
+    run: Annotated[Path, Argument(metavar="RUN", help="The folder of a stored run.")],
+    number: Annotated[
+        int, Option("--game", metavar="N", help="The game to show, counted from 0.")
+    ] = 0,
     seat: Annotated[
         int | None, Option(help="Show only what this seat saw. Default: every card.")
     ] = None,
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Step through a stored game, or print it whole into a pipe."""
+    """Step through one game of a stored run, move by move."""
     from cardlab.cli import replay
     from cardlab.cli.screen import Screen
     from cardlab.exports.replay import Replay

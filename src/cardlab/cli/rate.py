@@ -5,9 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-from typer import Argument, Option
+from typing import TYPE_CHECKING, Any
 
 import cardlab
 from cardlab.cli import arguments
@@ -19,24 +17,14 @@ if TYPE_CHECKING:
 _PAIRS_AT_ONCE = 10_000
 
 
-def rate(
-    file: Annotated[
-        str,
-        Argument(metavar="FILE", help="Results by game, by player, by pair or as a square table."),
-    ],
-    games: Annotated[
-        int | None, Option(help="For a square table: the games that each pair played.")
-    ] = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Write a report here.")] = None,
-    csv: Annotated[Path | None, Option(metavar="FILE", help="Write the ratings as CSV.")] = None,
-    as_json: arguments.AsJson = False,
-) -> None:
-    """Rate bots from anyone's results, in CSV, TSV or JSON Lines."""
+def rate(as_json: arguments.AsJson = False, **options: Any) -> None:
+    """Compute Elo ratings from any file of game results."""
     from cardlab.report import rated_tables
     from cardlab.runs.store import REPORT_NAME
 
     with log_lines():
-        rated = cardlab.rate(file, games=games, out=out, csv=csv)
+        rated = cardlab.rate(**options)
+    out, csv = options.get("out"), options.get("csv")
     result = replace(rated, pairs=[]).to_dict()
     apart = rated_tables.apart_line(result)
     if as_json:
@@ -60,7 +48,7 @@ def rate(
     if csv:
         say(f"Ratings: {csv}")
     if out:
-        say(f"Report: {out / REPORT_NAME}")
+        say(f"Report: {Path(out, REPORT_NAME)}")
 
 
 def _print_json(without_pairs: str, rated: RateResult) -> None:

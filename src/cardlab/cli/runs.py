@@ -1,141 +1,114 @@
-"""The commands that play and report runs."""
+"""The commands that play and report runs. Each takes the `options` of its Python function."""
 
 from __future__ import annotations
 
+import inspect
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import cardlab
-from cardlab.cli import arguments
-from cardlab.cli.output import print_json, progress_bar, say
+from cardlab.cli.arguments import AsJson, Clock, Settings, game_from, seats_from, specs_in
+from cardlab.cli.output import log_lines, print_json, progress_bar, say, warn
 from cardlab.cli.results import running, show, show_totals
-from cardlab.core.errors import UserError
+from cardlab.core.errors import UserError, quote
 
 
 def match(
-    game: arguments.GameName,
-    bots: Annotated[list[str], Argument(metavar="A B [C...]", help="Bot specs; A is measured.")],
-    games: Annotated[
-        int | None, Option(help="Games in all. Default: 2,000; with --sprt, at most 200,000.")
-    ] = None,
-    sprt: Annotated[bool, Option("--sprt", help="Stop once a sequential test decides.")] = False,
-    elo0: Annotated[float | None, Option(help="The edge that fails --sprt. Default: 0.")] = None,
-    elo1: Annotated[float | None, Option(help="The edge that passes it. Default: 10.")] = None,
-    reduce_variance: Annotated[
-        bool, Option("--reduce-variance", help="Also give the payoff with less luck in it.")
-    ] = False,
-    seats: arguments.Seats = None,
-    settings: arguments.Settings = None,
-    seed: arguments.Seed = "0",
-    move_time: arguments.MoveTime = None,
-    workers: arguments.Workers = None,
-    cluster: arguments.Cluster = None,
-    out: arguments.Out = None,
-    clock: arguments.Clock = False,
-    record: arguments.Record = False,
-    as_json: arguments.AsJson = False,
+    clock: Clock = False, settings: Settings = None, as_json: AsJson = False, **options: Any
 ) -> None:
-    """Play one bot against others, each deal from every seat."""
-    with running(out) as progress:
-        result = cardlab.match(
-            arguments.game_from(game, settings, clock),
-            *bots,
-            seats=arguments.seats_from(settings, seats),
-            games=games,
-            sprt=sprt,
-            elo0=elo0,
-            elo1=elo1,
-            reduce_variance=reduce_variance,
-            seed=seed,
-            move_time=move_time,
-            workers=workers,
-            cluster=cluster,
-            out=out,
-            record=record,
-            progress=progress,
-        )
-    show("match", result.to_dict(), out, as_json, record)
+    """Play one bot against others, and say which is stronger."""
+    _run("match", settings, as_json, options, clock)
 
 
 def ladder(
-    game: arguments.GameName,
-    bots: arguments.Bots = None,
-    games: Annotated[
-        int | None, Option(help="Games for each pair. Default: 800; in a contest, 5 matches.")
-    ] = None,
-    tournament: Annotated[int, Option(help="Also play this many games at random tables.")] = 0,
-    tournament_seats: Annotated[int, Option(help="Seats at those tables.")] = 4,
-    settings: arguments.Settings = None,
-    seed: arguments.Seed = "0",
-    move_time: arguments.MoveTime = None,
-    workers: arguments.Workers = None,
-    cluster: arguments.Cluster = None,
-    out: arguments.Out = None,
-    clock: arguments.Clock = False,
-    record: arguments.Record = False,
-    as_json: arguments.AsJson = False,
+    clock: Clock = False, settings: Settings = None, as_json: AsJson = False, **options: Any
 ) -> None:
-    """Rate bots by a round robin."""
-    with running(out) as progress:
-        result = cardlab.ladder(
-            arguments.game_from(game, settings, clock),
-            arguments.specs_in(bots),
-            games=games,
-            tournament=tournament,
-            tournament_seats=tournament_seats,
-            seed=seed,
-            move_time=move_time,
-            workers=workers,
-            cluster=cluster,
-            out=out,
-            record=record,
-            progress=progress,
-        )
-    show("ladder", result.to_dict(), out, as_json, record)
+    """Rate several bots by playing every pair of them."""
+    _run("ladder", settings, as_json, options, clock)
 
 
 def tournament(
-    game: arguments.GameName,
-    bots: arguments.Bots = None,
-    games: Annotated[
-        int | None, Option(help="Games in all. Default: 3,000; in a contest, 100 matches.")
-    ] = None,
-    seats: arguments.Seats = None,
-    settings: arguments.Settings = None,
-    seed: arguments.Seed = "0",
-    move_time: arguments.MoveTime = None,
-    workers: arguments.Workers = None,
-    cluster: arguments.Cluster = None,
-    out: arguments.Out = None,
-    clock: arguments.Clock = False,
-    record: arguments.Record = False,
-    as_json: arguments.AsJson = False,
+    clock: Clock = False, settings: Settings = None, as_json: AsJson = False, **options: Any
 ) -> None:
-    """Rank bots by play at randomly drawn tables."""
-    with running(out) as progress:
-        result = cardlab.tournament(
-            arguments.game_from(game, settings, clock),
-            arguments.specs_in(bots),
-            seats=arguments.seats_from(settings, seats),
-            games=games,
-            seed=seed,
-            move_time=move_time,
-            workers=workers,
-            cluster=cluster,
-            out=out,
-            record=record,
-            progress=progress,
-        )
-    show("tournament", result.to_dict(), out, as_json, record)
+    """Rank bots by playing them at randomly drawn tables."""
+    _run("tournament", settings, as_json, options, clock)
+
+
+def zoo(
+    clock: Clock = False, settings: Settings = None, as_json: AsJson = False, **options: Any
+) -> None:
+    """Score a bot against a varied field of opponents."""
+    _run("zoo", settings, as_json, options, clock)
+
+
+def gate(
+    clock: Clock = False, settings: Settings = None, as_json: AsJson = False, **options: Any
+) -> None:
+    """Test whether a change to a bot is worth keeping."""
+    _run("gate", settings, as_json, options, clock)
+
+
+def ablate(settings: Settings = None, as_json: AsJson = False, **options: Any) -> None:
+    """Measure what each part of a bot adds to its strength."""
+    _run("ablate", settings, as_json, options)
+
+
+def tune(settings: Settings = None, as_json: AsJson = False, **options: Any) -> None:
+    """Find better values for a bot's parameters, and save them."""
+    _run("tune", settings, as_json, options, kept=True)
+
+
+def balance(settings: Settings = None, as_json: AsJson = False, **options: Any) -> None:
+    """Measure how a rule affects fairness, length and skill."""
+    _run("balance", settings, as_json, options, kept=True)
+
+
+def champion(settings: Settings = None, as_json: AsJson = False, **options: Any) -> None:
+    """Build and rate the best bot that a few minutes allow."""
+    with log_lines():
+        _run("champion", settings, as_json, options, kept=True)
+
+
+def train(settings: Settings = None, as_json: AsJson = False, **options: Any) -> None:
+    """Train a neural network for a bot by self-play."""
+    text = " ".join(options.get("also_seats", ()))
+    try:
+        options["also_seats"] = [int(word) for word in text.replace(",", " ").split()]
+    except ValueError:
+        raise UserError(f"--also-seats takes numbers, as in 3,4; not {quote(text)}") from None
+    with log_lines():
+        _run("train", settings, as_json, options, kept=True)
+
+
+def solve(
+    settings: Settings = None,
+    as_json: AsJson = False,
+    workers: Annotated[int | None, Option(hidden=True)] = None,  # accepted, like any other run
+    **options: Any,
+) -> None:
+    """Compute a near-equilibrium strategy for a two-player game."""
+    _run("solve", settings, as_json, options, kept=True)
+
+
+def exploit(settings: Settings = None, as_json: AsJson = False, **options: Any) -> None:
+    """Measure what a bot loses to one that knows its strategy."""
+    result = _call("exploit", settings, options)
+    if as_json:
+        print_json(result)
+    else:
+        say(result["summary"])
 
 
 def report(
-    run: Annotated[Path, Argument(metavar="RUN", help="A run's folder, or a folder of runs.")],
-    as_json: arguments.AsJson = False,
+    run: Annotated[
+        Path,
+        Argument(metavar="RUN", help="The folder of a stored run, or one that holds many runs."),
+    ],
+    as_json: AsJson = False,
 ) -> None:
-    """Show a stored run's result and write its report again, or total a folder of runs."""
+    """Show a stored run again, or total up a folder of runs."""
     from cardlab.runs.store import REPORT_NAME, STORE_NAME, read_run
 
     if not (run / STORE_NAME).exists():
@@ -152,22 +125,55 @@ def report(
     show(description["kind"], result, run, as_json)
 
 
-def export(
-    run: Annotated[Path, Argument(metavar="RUN", help="A run's folder.")],
-    kind: Annotated[
-        str | None, Option("--format", help="parquet or, for poker, phh. Default: by --out.")
-    ] = None,
-    out: Annotated[
-        str | None, Option(metavar="FILE", help="Default: a file in the run's folder.")
-    ] = None,
-    workers: arguments.Workers = None,
-    as_json: arguments.AsJson = False,
-) -> None:
-    """Write a stored run's decisions as Parquet, or its hands as PHH."""
+def export(as_json: AsJson = False, **options: Any) -> None:
+    """Write a stored run's games as Parquet or poker histories."""
     with progress_bar() as progress:
-        done = cardlab.export(run, format=kind, out=out, workers=workers, progress=progress)
+        done = cardlab.export(**options, progress=progress)
     if as_json:
         print_json(done.to_dict())
     else:
         rows = "" if done.decisions is None else f"{done.decisions:,} decisions of "
         say(f"Wrote {rows}{done.games:,} games to {done.file}")
+
+
+def _run(
+    kind: str,
+    settings: list[str] | None,
+    as_json: bool,
+    options: dict[str, Any],
+    clock: bool = False,
+    kept: bool = False,
+) -> None:
+    """Play a run and show its result. One that is `kept` has a folder even without --out."""
+    result = _call(kind, settings, options, clock, kept)
+    for warning in result.get("warnings", ()):
+        warn(f"warning: {warning}")
+    out = Path(result["spec"]).parent if result.get("spec") else options.get("out")
+    folder = result.get("folder", out)
+    show(
+        kind,
+        result,
+        None if folder is None else Path(folder),
+        as_json,
+        options.get("record", False),
+    )
+
+
+def _call(
+    kind: str,
+    settings: list[str] | None,
+    options: dict[str, Any],
+    clock: bool = False,
+    kept: bool = False,
+) -> dict[str, Any]:
+    function = getattr(cardlab, kind)
+    with running(options.get("out", "its folder under runs" if kept else None)) as progress:
+        game = game_from(options.pop("game"), settings, clock)
+        players = options.pop("bots") if kind == "match" else ()
+        for name in options.keys() & {"bots", "against"}:
+            options[name] = specs_in(options[name])
+        if "seats" in inspect.signature(function).parameters:
+            options["seats"] = seats_from(settings, options.get("seats"))
+        result = function(game, *players, **options, progress=progress)
+    described: dict[str, Any] = result.to_dict()
+    return described

@@ -17,31 +17,45 @@ from cardlab.formats.files import expanded
 
 def serve(
     games: Annotated[
-        list[str] | None, Argument(metavar="[GAME...]", help="Names or .py files. Default: all.")
+        list[str] | None,
+        Argument(metavar="GAME", help="The games to offer, by name or .py file. Default: all."),
     ] = None,
-    port: Annotated[int, Option(min=0, max=65_535, help="0 takes a free one.")] = 8000,
-    host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[
+        int, Option(min=0, max=65_535, help="The port to listen on. With 0, a free one is chosen.")
+    ] = 8000,
+    host: Annotated[
+        str, Option(help="The address to listen on. 0.0.0.0 lets other machines in.")
+    ] = "127.0.0.1",
     origin: Annotated[
         list[str] | None,
-        Option(metavar="URL", help="The address that players use, behind a proxy or by a name."),
+        Option(metavar="URL", help="The URL that players open, if it is a proxy's or a host name."),
     ] = None,
     out: Annotated[
-        Path, Option(metavar="DIR", help="Where the tables and the leaderboards are kept.")
+        Path, Option(metavar="DIR", help="Keep the tables and the leaderboards in this folder.")
     ] = Path("runs/table"),
     settings: arguments.Settings = None,
     bots: Annotated[
         list[str] | None,
-        Option(metavar="A,B,...", help="Bot specs to offer beside the roster. May be repeated."),
+        Option(
+            metavar="A,B,...", help="Offer these bots as well as the game's own. May be repeated."
+        ),
     ] = None,
-    think: Annotated[float, Option(min=0.01, max=600, help="A bot's seconds for a move.")] = 5.0,
+    think: Annotated[
+        float, Option(min=0.01, max=600, help="The seconds that a bot may take over a move.")
+    ] = 5.0,
     away: Annotated[
-        float, Option(min=0, max=86_400, help="Seconds before a bot stands in for a lost player.")
+        float,
+        Option(
+            min=0,
+            max=86_400,
+            help="A bot takes over from a player after this many seconds offline.",
+        ),
     ] = 30.0,
     pace: Annotated[
-        float, Option(min=0, max=10, help="Scales the pauses between bots' moves.")
+        float, Option(min=0, max=10, help="Multiply the pauses between bots' moves by this.")
     ] = 1.0,
 ) -> None:
-    """Run the web table: play the bots and your friends in a browser."""
+    """Play against bots and friends in a web browser."""
     from cardlab.web import server
     from cardlab.web.catalog import offers
     from cardlab.web.limits import Timing

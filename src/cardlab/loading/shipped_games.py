@@ -14,12 +14,12 @@ def shipped_names() -> list[str]:
     return [module.name for module in pkgutil.iter_modules(package.__path__) if module.ispkg]
 
 
-def game_commands() -> list[Callable[..., None]]:
-    """Return the `COMMANDS` in the `commands` module of each shipped game that has one."""
+def game_commands() -> dict[str, list[Callable[..., None]]]:
+    """Return by heading the `COMMANDS` in each shipped game's `commands` module, if it has one."""
     folder = Path(next(iter(importlib.import_module(SHIPPED).__path__)))
-    return [
-        command
+    return {
+        heading: group
         for name in shipped_names()
         if (folder / name / "commands.py").exists()  # to look by importing would load every game
-        for command in importlib.import_module(f"{SHIPPED}.{name}.commands").COMMANDS
-    ]
+        for heading, group in importlib.import_module(f"{SHIPPED}.{name}.commands").COMMANDS.items()
+    }

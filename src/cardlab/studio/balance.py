@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from cardlab.api.option_help import KEPT_OUT, explained, games_help
 from cardlab.api.run import (
     Folder,
     GameLike,
@@ -64,6 +65,12 @@ class BalanceResult(JsonRecord):
         return self.summary
 
 
+@explained(
+    vary="A rule setting, and the values of it to compare. May be repeated.",
+    bots=f"Bots of unequal skill to measure with. Default: up to {_USUAL_BOTS} of the game's.",
+    games=games_help("of self-play, and for each pair of bots", *_GAMES),
+    out=KEPT_OUT,
+)
 def balance(
     game: GameLike,
     vary: str | Iterable[str] | Mapping[str, Iterable[object]] = (),

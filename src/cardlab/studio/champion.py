@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from cardlab.api.option_help import KEPT_OUT, explained
 from cardlab.api.run import (
     Folder,
     GameLike,
@@ -75,6 +76,13 @@ class ChampionResult(JsonRecord):
         return self.summary
 
 
+@explained(
+    minutes="Take about this many minutes in all.",
+    bots="Bots of your own, which the champion may build on and must beat.",
+    ms="The milliseconds that a searching bot may take over a move. Default: as many as leave"
+    " time to rate it.",
+    out=KEPT_OUT,
+)
 def champion(
     game: GameLike,
     *,

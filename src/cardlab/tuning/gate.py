@@ -13,7 +13,7 @@ from cardlab.tuning.comparison import Comparison, PairedScores, payoff_text
 from cardlab.tuning.field import Opponent, families_of, weights_of
 from cardlab.tuning.objective import Objective
 
-_WIN_TOLERANCE = 0.01
+WIN_TOLERANCE = 0.01
 _PAYOFF_TOLERANCE = 0.02  # in standard deviations of a deal's payoff, as 0.01 is of a coin's
 _MOST_FORFEITS = 0.1  # beyond this share, an opponent tests nothing
 
@@ -45,7 +45,7 @@ def usual_tolerance(
     objective: Objective, board: PairedScores, held_out: Mapping[str, float]
 ) -> float:
     """Return how much may be lost on the held-out families."""
-    return _WIN_TOLERANCE if objective.is_rate else _PAYOFF_TOLERANCE * board.spread(held_out)
+    return WIN_TOLERANCE if objective.is_rate else _PAYOFF_TOLERANCE * board.spread(held_out)
 
 
 def _is_gain(change: Comparison) -> bool:

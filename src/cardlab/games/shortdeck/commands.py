@@ -15,30 +15,43 @@ from cardlab.core.options import given_settings
 
 Settings = Annotated[
     list[str] | None,
-    Option("--set", metavar="NAME=VALUE", help="Change a rule setting. May be repeated."),
+    Option("--set", metavar="NAME=VALUE", help="Change a setting of the rules. May be repeated."),
 ]
-Bot = Annotated[str, Argument(metavar="BOT", help="A Short Deck bot spec.")]
+Bot = Annotated[
+    str, Argument(metavar="BOT", help="A name from 'cardlab bots shortdeck', or a file of yours.")
+]
 Host = Annotated[str, Option(help="The address to listen on. 0.0.0.0 lets other machines in.")]
-Participant = Annotated[str, Option(help="The entrant's name, as the judge will be told it.")]
-AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Participant = Annotated[str, Option(help="The name that your entry gives to the contest's judge.")]
+AsJson = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 
 
 def equity(
-    hand: Annotated[list[str], Argument(metavar="HAND", help="Two or five cards: AsKd9h8h6c.")],
-    vs: Annotated[str | None, Option(metavar="HAND", help="Default: a random hand.")] = None,
-    board: Annotated[str, Option(metavar="CARDS", help="None, or three to five.")] = "",
-    k: Annotated[float, Option(help="The opponent holds the best of K random hands.")] = 1,
+    hand: Annotated[
+        list[str], Argument(metavar="HAND", help="Your two or five cards, such as AsKd9h8h6c.")
+    ],
+    vs: Annotated[
+        str | None, Option(metavar="HAND", help="The opponent's cards. Default: a random hand.")
+    ] = None,
+    board: Annotated[
+        str, Option(metavar="CARDS", help="The three to five cards on the board, if any.")
+    ] = "",
+    k: Annotated[float, Option(help="Give the opponent the best of this many random hands.")] = 1,
     best_on: Annotated[
-        str, Option(metavar="runout|board", help="When the best is judged: at the end, or now.")
+        str,
+        Option(
+            metavar="runout|board",
+            help="Choose that hand by the final board (runout) or by the board so far.",
+        ),
     ] = "runout",
     samples: Annotated[
-        int | None, Option(help="Sample this many. Default: exact if cheap, else 1,000,000.")
+        int | None,
+        Option(help="Sample this many deals. Default: all if that is quick, else 1,000,000."),
     ] = None,
-    seed: Annotated[str, Option(help="Any number or text, for the samples.")] = "0",
+    seed: Annotated[str, Option(help="Any number or text. It decides the samples.")] = "0",
     settings: Settings = None,
     as_json: AsJson = False,
 ) -> None:
-    """Work out a Short Deck hand's share of the pot."""
+    """Work out a Short Deck hand's expected share of the pot."""
     game = _game(settings)
     if len(hand) > 1 and any(0 < len(cards or "") < 4 for cards in (vs, board)):
         raise UserError("--vs and --board each take one word; put their cards in quotes")
@@ -48,12 +61,15 @@ def equity(
 
 def agent(
     bot: Bot,
-    port: Annotated[int | None, Option(help="Default: PORT, or 8000. 0 takes a free one.")] = None,
+    port: Annotated[
+        int | None,
+        Option(help="The port to listen on; 0 picks a free one. Default: $PORT, or 8000."),
+    ] = None,
     host: Host = "127.0.0.1",
     participant: Participant = "cardlab",
     settings: Settings = None,
 ) -> None:
-    """Serve a Short Deck bot to the competition's judge."""
+    """Run a bot as a server that the contest's judge can call."""
     from cardlab.games.shortdeck.competition.server import serve
 
     with warnings.catch_warnings():  # a server never ends, so they cannot wait until it has
@@ -63,17 +79,17 @@ def agent(
 
 def pack(
     bot: Bot,
-    out: Annotated[Path, Option(metavar="DIR", help="The folder to write.")],
+    out: Annotated[Path, Option(metavar="DIR", help="Write the entry in this folder.")],
     include: Annotated[
         list[Path] | None,
-        Option(metavar="PATH", help="A file or folder that your bot reads. May be repeated."),
+        Option(metavar="PATH", help="Also pack this file or folder for your bot. May be repeated."),
     ] = None,
     host: Host = "0.0.0.0",  # the judge calls from outside
     participant: Participant = "cardlab",
     settings: Settings = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write a Short Deck bot as a folder to hand in."""
+    """Write a bot as a folder that you can hand in."""
     from cardlab.games.shortdeck.competition import packing
     from cardlab.loading.bot_specs import parse_spec
 
@@ -99,4 +115,4 @@ def _warn_at_once(message: Warning | str, *place: Any, **more: Any) -> None:
     print(f"warning: {message}", file=sys.stderr)
 
 
-COMMANDS = (equity, agent, pack)
+COMMANDS = {"Enter the Short Deck poker contest": [equity, agent, pack]}

@@ -1,0 +1,31 @@
+"""The command that starts a new game."""
+
+from __future__ import annotations
+
+import shlex
+from typing import Annotated
+
+from typer import Argument
+
+from cardlab.cli import arguments
+from cardlab.cli.output import print_json, say
+
+
+def new(
+    name: Annotated[str, Argument(metavar="NAME", help="The name of the game, and of its file.")],
+    as_json: arguments.AsJson = False,
+) -> None:
+    """Write NAME.py, a small working game for you to change."""
+    from cardlab.studio.new_game import write_game
+
+    path = write_game(name)
+    if as_json:
+        print_json({"file": str(path)})
+        return
+    say(f"Wrote {path}, a game of tricks for two. Change its rules, and then:")
+    for command, job in (
+        ("check", "tests them"),
+        ("play", "lets you try them"),
+        ("champion", "makes a strong bot"),
+    ):
+        say(f"  cardlab {command:8} {shlex.quote(str(path))}   {job}")
