@@ -117,9 +117,19 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         for module, names in _NAMES_IN.items():
             if name in names.split():
-                globals()[name] = getattr(importlib.import_module(f"cardlab.{module}"), name)
+                found = getattr(importlib.import_module(f"cardlab.{module}"), name)
+                runs_users_code = name.islower() and not module.startswith("core.")
+                globals()[name] = _failing_on_exit(found) if runs_users_code else found
                 return globals()[name]
         raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
+
+    def _failing_on_exit(function):
+        """Keep `os._exit(0)` in a user's bot or game from ending a script as a success."""
+        from cardlab.workers import exits
+
+        wrapped = exits.before_exit(exits.fail)(function)
+        wrapped.__module__ = __name__  # where pickle will look for it
+        return wrapped
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -61,6 +61,31 @@ cardlab.match("kuhn", "mine.py", "random", games=4000, workers=1, out="run", pro
         assert 0 < store.totals()[0] < 4000
 
 
+@pytest.mark.parametrize(
+    ("when", "call"),
+    [
+        ("at_import", "match('kuhn', 'mine.py', 'random', games=2, workers=1)"),
+        ("when_made", "match('kuhn', 'mine.py', 'random', games=2, workers=1)"),
+        ("when_made", "load_bot(cardlab.load_game('kuhn'), 'mine.py')"),
+        ("at_import", "load_game('mine.py')"),
+    ],
+)
+def test_a_script_fails_if_a_file_exits_before_play(here, when, call):
+    write_bot(**{when: "os._exit(0)"})
+    command = [sys.executable, "-c", f"import cardlab; cardlab.{call}"]
+    done = subprocess.run(command, capture_output=True, env=environment())
+    assert done.returncode == 2
+    assert b"ended its process with os._exit(0) (mine.py, line" in done.stderr
+
+
+def test_a_script_may_exit_as_it_likes_between_calls_and_pickle_the_functions():
+    script = """import os, pickle, cardlab
+pickle.loads(pickle.dumps(cardlab.load_game))("kuhn")
+os._exit(7)
+"""
+    assert subprocess.run([sys.executable, "-c", script], env=environment()).returncode == 7
+
+
 def test_a_process_that_a_bot_forks_may_exit_as_it_likes(here):
     write_bot(when_made="assert os.waitpid(os.fork() or os._exit(0), 0)[1] == 0")
     assert run_json(*MATCH[:-1], 4, "--workers", 1)["errors"] == [0, 0]
