@@ -83,7 +83,7 @@ class Rule:
     """Whether it is the implementer's choice, where the game's source is silent."""
 
 
-RANDOM = RosterBot("random", "any legal action, uniformly", RandomBot)
+RANDOM = RosterBot("random", "picks any legal move at random", RandomBot)
 
 
 class Game:

@@ -127,5 +127,9 @@ def _reason(error: BaseException) -> str:
 
 
 FALLBACK = RosterBot(
-    "fallback", "the best bot of a chain that works", Fallback, slow=True, entrant=False
+    "fallback",
+    "plays as the game's best bot; if that one fails, the next best takes over",
+    Fallback,
+    slow=True,
+    entrant=False,
 )

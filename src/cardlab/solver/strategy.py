@@ -88,4 +88,12 @@ def _policies(file: ModelFile) -> dict[int, dict[int, float]]:
         return policies
 
 
-ROSTER = (RosterBot("strategy", "plays a file from solve", StrategyBot, slow=True, entrant=False),)
+ROSTER = (
+    RosterBot(
+        "strategy",
+        "plays a strategy file that cardlab solve has written",
+        StrategyBot,
+        slow=True,
+        entrant=False,
+    ),
+)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cardlab.core.game import RosterBot
 from cardlab.core.options import Value
-from cardlab.games.gabo import weak_bots as habits
+from cardlab.games.gabo import weak_bots
 from cardlab.games.gabo.belief import BeliefBot
 from cardlab.games.gabo.monsoon import Monsoon
 from cardlab.games.gabo.searcher import SEARCHER
@@ -30,36 +30,116 @@ _TRACKER: dict[str, Value] = {"tracker": True}
 _VORTEX = _HAMMER | _TRACKER | {"finisher": True}
 _FITTED = Path(__file__).parent / "fitted"
 
+# What several bots have in common, so that each description can be read by itself.
+_COUNTS = "counts cards, and calls Gabo when its hand is likely to be the lowest"
+_TRACKS = f"{_COUNTS}; expects any card that an opponent kept to be low"
+
 ROSTER = (
-    RosterBot("alwaysdraw", "always draws, and keeps the card", habits.AlwaysDraw, _HEURISTIC),
-    RosterBot("discardonly", "only ever takes the top discard", habits.DiscardOnly, _HEURISTIC),
-    RosterBot("matchhunter", "claims in every window", habits.MatchHunter, _HEURISTIC),
-    RosterBot("greedygabo", "calls far too early", habits.GreedyGabo, _HEURISTIC),
-    RosterBot("nevergabo", "never calls", habits.NeverGabo, _HEURISTIC),
     RosterBot(
-        "beginner", "forgets cards, and misses half its matches", habits.Beginner, _HEURISTIC
+        "alwaysdraw",
+        "always draws, and keeps the card however bad it is",
+        weak_bots.AlwaysDraw,
+        _HEURISTIC,
     ),
-    RosterBot("peekhoarder", "discards every 7 to 10 for its look", habits.PeekHoarder, _HEURISTIC),
-    RosterBot("heuristic", "counts an unseen card as 7; never guesses", BeliefBot, _HEURISTIC),
-    RosterBot("belief", "counts the unseen cards; uses only the looks", BeliefBot, _BELIEF),
-    RosterBot("belief+", "belief with every ability", BeliefBot, _BELIEF_PLUS),
-    RosterBot("duel", "calls when an opponent is unlikely to be lower", BeliefBot, _DUEL),
-    RosterBot("echo", "duel with the tracker", BeliefBot, _DUEL | _TRACKER),
-    RosterBot("forge", "duel, tuned by random search", BeliefBot, _FORGE),
-    RosterBot("hammer", "forge, tuned by hill climbing", BeliefBot, _HAMMER),
-    RosterBot("apex", "hammer with the tracker", BeliefBot, _HAMMER | _TRACKER),
-    RosterBot("edge", "tuned again, against stronger opponents", BeliefBot, _EDGE),
-    RosterBot("spire", "edge with the tracker", BeliefBot, _EDGE | _TRACKER),
-    RosterBot("vortex", "apex with the finisher", BeliefBot, _VORTEX),
-    RosterBot("tempest", "hammer, tuned here", BeliefBot, _HAMMER, fitted=_FITTED / "tempest.toml"),
-    RosterBot("cyclone", "vortex, tuned here", BeliefBot, _VORTEX, fitted=_FITTED / "cyclone.toml"),
+    RosterBot(
+        "discardonly",
+        "always takes the top discard, however bad it is",
+        weak_bots.DiscardOnly,
+        _HEURISTIC,
+    ),
+    RosterBot(
+        "matchhunter",
+        "claims a match after every discard, guessing if it must",
+        weak_bots.MatchHunter,
+        _HEURISTIC,
+    ),
+    RosterBot(
+        "greedygabo",
+        "calls Gabo long before its hand is low enough",
+        weak_bots.GreedyGabo,
+        _HEURISTIC,
+    ),
+    RosterBot("nevergabo", "plays simply, but never calls Gabo", weak_bots.NeverGabo, _HEURISTIC),
+    RosterBot(
+        "beginner",
+        "forgets cards that it has seen, and misses half of its matches",
+        weak_bots.Beginner,
+        _HEURISTIC,
+    ),
+    RosterBot(
+        "peekhoarder",
+        "discards every 7 to 10 that it draws, to get a look at a card",
+        weak_bots.PeekHoarder,
+        _HEURISTIC,
+    ),
+    RosterBot(
+        "heuristic",
+        "takes any unseen card to be worth 7, never guesses a match, and calls Gabo as soon as"
+        " its total seems low enough",
+        BeliefBot,
+        _HEURISTIC,
+    ),
+    RosterBot(
+        "belief",
+        "counts cards to value the unseen ones; uses the abilities that look at a card, but not"
+        " those that swap",
+        BeliefBot,
+        _BELIEF,
+    ),
+    RosterBot(
+        "belief+",
+        "counts cards, uses every ability, and calls Gabo as soon as its total seems low enough",
+        BeliefBot,
+        _BELIEF_PLUS,
+    ),
+    RosterBot("duel", f"{_COUNTS}; replaces a card for even a small gain", BeliefBot, _DUEL),
+    RosterBot(
+        "echo", f"{_TRACKS}; replaces a card for even a small gain", BeliefBot, _DUEL | _TRACKER
+    ),
+    RosterBot("forge", f"{_COUNTS}; tuned by random search", BeliefBot, _FORGE),
+    RosterBot("hammer", f"{_COUNTS}; tuned by hill climbing", BeliefBot, _HAMMER),
+    RosterBot("apex", f"{_TRACKS}; tuned by hill climbing", BeliefBot, _HAMMER | _TRACKER),
+    RosterBot(
+        "edge",
+        f"{_COUNTS}; takes few risks, and replaces a card only for a large gain",
+        BeliefBot,
+        _EDGE,
+    ),
+    RosterBot(
+        "spire",
+        f"{_TRACKS}; takes few risks, and replaces a card only for a large gain",
+        BeliefBot,
+        _EDGE | _TRACKER,
+    ),
+    RosterBot(
+        "vortex", f"{_TRACKS}; gives away any card once it is down to two", BeliefBot, _VORTEX
+    ),
+    RosterBot(
+        "tempest",
+        f"{_COUNTS}; tuned by cardlab to swap hands and give cards away readily",
+        BeliefBot,
+        _HAMMER,
+        fitted=_FITTED / "tempest.toml",
+    ),
+    RosterBot(
+        "cyclone",
+        f"{_TRACKS}; tuned by cardlab to swap hands and give cards away readily",
+        BeliefBot,
+        _VORTEX,
+        fitted=_FITTED / "cyclone.toml",
+    ),
     SEARCHER,
     RosterBot(
-        "monsoon", "infers, and looks a move ahead", Monsoon, fitted=_FITTED / "monsoon.toml"
+        "monsoon",
+        "works out the likely hidden cards from how the others have played, and looks one move"
+        " ahead",
+        Monsoon,
+        fitted=_FITTED / "monsoon.toml",
     ),
     RosterBot(
         "typhoon",
-        "search, guided by a network that learnt from self-play",
+        "tries its best few moves on many likely deals, guided by a neural network that learnt"
+        " from self-play",
         Typhoon,
         {
             "playout": "monsoon",

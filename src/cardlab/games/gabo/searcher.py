@@ -35,7 +35,8 @@ class Searcher(SearchBot):
 
 SEARCHER: Final = RosterBot(
     "searcher",
-    "plays each way to start a turn out on 50 imagined deals, as belief would",
+    "tries each way to start its turn on 50 guesses at the hidden cards, playing the round"
+    " out by simple card counting",
     Searcher,
     {"playout": "belief", "deals": 50, "caution": 0.0},
     slow=True,

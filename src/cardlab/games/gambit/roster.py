@@ -14,18 +14,28 @@ _FITTED = Path(__file__).parent / "fitted"
 _SEARCH: dict[str, Value] = {"playout": "normal", "deals": 12, "caution": 0.0}
 
 ROSTER = (
-    RosterBot("greedy", "the draft and play that adds the most set points now", Greedy),
-    RosterBot("normal", "scores its board after every legal move", Normal),
+    RosterBot(
+        "greedy",
+        "takes and plays the cards that score most at once, and never draws or makes a Gambit",
+        Greedy,
+    ),
+    RosterBot(
+        "normal",
+        "makes the move that leaves its own board looking best, with no look-ahead",
+        Normal,
+    ),
     RosterBot(
         "hard",
-        "plays its best-scoring moves out on 12 imagined deals, as normal would",
+        "tries its most promising moves on 12 guesses at the hidden cards, playing each on by"
+        " rules of thumb",
         SearchBot,
         _SEARCH,
         slow=True,
     ),
     RosterBot(
         "brutal",
-        "hard's 12 deals, stopped after a reply and judged by a model from self-play",
+        "tries its most promising moves on 12 guesses at the hidden cards, and has a neural"
+        " network score each after one reply",
         SearchBot,
         _SEARCH | {"policy": False, "prior": 6, "reach": 0.3},
         slow=True,
@@ -33,7 +43,8 @@ ROSTER = (
     ),
     RosterBot(
         "curator",
-        "a deeper search, in which a larger model plays every seat",
+        "tries its most promising moves on 32 guesses at the hidden cards, with a large neural"
+        " network playing the next few turns for everyone",
         SearchBot,
         _SEARCH | {"deals": 32, "depth": 3, "prior": 4, "prune": 1.5, "reach": 0.3},
         slow=True,
