@@ -11,6 +11,7 @@ import pytest
 from harness import ROOT, needs_compiled, run
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
+SOURCE = ROOT / "src" / "cardlab"
 
 
 def fenced(text, language):
@@ -64,3 +65,17 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], file
+
+
+@pytest.mark.parametrize("name", ["tour.md", "design.md"])
+def test_the_source_files_that_a_page_names_exist(name):
+    paths = re.findall(r"`(\w+/[\w/]+\.py)`", (ROOT / "docs" / "development" / name).read_text())
+    assert paths
+    assert [
+        path for path in paths if not ((SOURCE / path).exists() or (ROOT / path).exists())
+    ] == []
+
+
+def test_the_readme_links_to_every_page():
+    linked = re.findall(r"\]\(([^)#]+)", (ROOT / "README.md").read_text())
+    assert {page.relative_to(ROOT).as_posix() for page in PAGES} - {*linked} == {"README.md"}
