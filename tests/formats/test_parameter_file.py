@@ -39,11 +39,8 @@ def load(data, game=GABO, more=""):
     [
         CLEAN,
         CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
-        f"```toml\n{CLEAN}```\n",
-        CLEAN.replace(" = ", "\u00a0=\u00a0"),
         CLEAN.replace("swap_delta = 2.5", 'Swap-Delta = "2.50"').replace("[params]", "[PARAMS]"),
         'bot = "Hammer"\nparams = {swap_delta = 2.5, tracker = "yes"}',
     ],
@@ -87,9 +84,12 @@ def test_a_bad_file_is_refused_with_the_line_and_the_reason(here, old, new, line
     [
         (b"#" * 300_000, "larger than 256 KB"),
         (b'bot = "caf\xe9"', "line 1: not UTF-8"),
+        (CLEAN.encode("utf-16"), "line 1: not UTF-8 text; save the file as UTF-8$"),
+        (b"\xef\xbb\xbf#\r\n#\r\xe9", "line 3: not UTF-8"),
+        (f"```toml\n{CLEAN}```\n", "line 1: '```toml' is not TOML"),
         (b"a = " + b"[" * 50_000, "nested too deeply"),
     ],
-    ids=["huge", "latin-1", "deep"],
+    ids=["huge", "latin-1", "utf-16", "bad byte after a BOM", "code fence", "deep"],
 )
 def test_what_is_no_parameter_file_is_refused(here, data, reason):
     with pytest.raises(cardlab.UserError, match=reason):

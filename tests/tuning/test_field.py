@@ -41,7 +41,6 @@ def read(data, path="field.toml", game=None):
     [
         CLEAN,
         CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("held_out = true", 'Held-Out = "Yes"').replace("weight = 3", 'WEIGHT = "3"'),
         CLEAN.replace('[\n    "wall",\n    "wall:', '"Wall, wall:').replace('paper",\n]', 'paper"'),

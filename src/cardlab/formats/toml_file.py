@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import bisect
 import contextlib
-import json
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
@@ -133,31 +132,19 @@ def read_toml(path: Path, newest_format: int) -> TomlEntry:
     if len(data) > MOST_BYTES:
         raise UserError(f"{path} is larger than {MOST_BYTES // 1024} KB")
     try:
-        lines = re.split(r"\r*\n|\r", data.decode(json.detect_encoding(data)))
-        try:
-            contents = tomllib.loads("\n".join(lines))
-        except tomllib.TOMLDecodeError:
-            lines = [_unpasted(line) for line in lines]
-            contents = tomllib.loads("\n".join(lines))
-        top = TomlEntry(path, lines, (), contents)
+        text = b"\n".join(data.splitlines()).decode("utf-8-sig")
+        top = TomlEntry(path, text.split("\n"), (), tomllib.loads(text))
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise UserError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8") from None
     except RecursionError:
         raise UserError(f"{path} is nested too deeply") from None
     except ValueError as error:
-        raise _syntax_error(path, lines, str(error)) from None
+        raise _syntax_error(path, text.split("\n"), str(error)) from None
     version = top.table().get("format")
     if version is not None and not 1 <= version.like(0) <= newest_format:
         raise version.refuse(f"format {version.value} is unknown; a newer cardlab may read it")
     return top
-
-
-def _unpasted(line: str) -> str:
-    """Undo what copying from a page adds: the fence of a code block, and no-break spaces."""
-    if line.lstrip().startswith("```"):
-        return ""
-    return re.sub(r"""("[^"]*"|'[^']*')|\xa0""", lambda found: found[1] or " ", line)
 
 
 def _syntax_error(path: Path, lines: list[str], message: str) -> UserError:
