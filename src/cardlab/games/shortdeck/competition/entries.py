@@ -16,11 +16,11 @@ from pathlib import Path
 from cardlab.formats.files import expanded
 from cardlab.games.shortdeck.competition.client import Client
 from cardlab.user_code import file_reads
+from cardlab.workers import process_trees
 
 START_SECONDS = 15.0
 
 _MOST_IDLE = 4  # in one process; a ladder of many entries cannot keep them all
-_KEEPER = Path(__file__).with_name("keeper.py")
 _LOOPBACK = Path(__file__).with_name("loopback")
 _OWN_PYTHONS = [
     f"{folder}/{python}"
@@ -49,21 +49,18 @@ class EntryServer:
         self._opened.touch()
         told["CARDLAB_OPENED"] = str(self._opened)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        self._keeper = subprocess.Popen(
-            [sys.executable, "-P", _KEEPER, own[0] if own else sys.executable, "agent.py"],
+        self._process = process_trees.start(
+            [own[0] if own else sys.executable, "agent.py"],
             cwd=folder,
             env=os.environ | told | {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONPATH": paths},
-            stdin=subprocess.PIPE,
+            stdin=subprocess.DEVNULL,
             stdout=self._log,
             stderr=self._log,
-            # Out of the reach of Ctrl-C, which is ours to act on. Windows heeds only the second.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         _running.append(self)
 
     def alive(self) -> bool:
-        return self._keeper.poll() is None
+        return self._process.poll() is None
 
     def wait_until_up(self) -> None:
         deadline = time.monotonic() + START_SECONDS
@@ -87,7 +84,9 @@ class EntryServer:
 
     def stop(self) -> None:
         _running.remove(self)
-        self._keeper.communicate()  # the end of its input is its signal
+        with file_reads.unobserved():  # the system's list of processes is no input of the run
+            process_trees.end([self._process])
+        self._process.wait()
         self._log.close()
         self._scratch.cleanup()
 
