@@ -7,37 +7,59 @@ written to the run's model file.
 from __future__ import annotations
 
 import logging
-import time
+import math
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 import safetensors.torch
-from torch import Tensor
+from torch import Tensor, from_numpy
 
 from cardlab.core.errors import UserError
 from cardlab.core.options import Value
 from cardlab.extensions.contest import contest_of
+from cardlab.formats.checkpoint import read_checkpoint, write_checkpoint
 from cardlab.formats.files import replace_file
 from cardlab.formats.model_file import Layout, ModelFile, metadata
 from cardlab.formats.provenance import Provenance
-from cardlab.learn import checkpoint, experience
+from cardlab.learn import experience
 from cardlab.learn.experience import Experience
 from cardlab.learn.gate import GateRunner
-from cardlab.learn.learner import Learner, best_device, one_thread
+from cardlab.learn.learner import (
+    Learner,
+    LearnerConfig,
+    best_device,
+    gpu_faults_explained,
+    one_thread,
+)
 from cardlab.learn.plan import Plan
 from cardlab.learn.result import Generation, TrainResult
 from cardlab.loading.bot_specs import BotSpec, names_file
 from cardlab.results.tally import RunTotals, on_clock
 from cardlab.runs.kinds import LEARNER_NAME, MODEL_NAME
 from cardlab.runs.runner import Runner
+from cardlab.time_budget import TimeBudget
 from cardlab.tuning.objective import Objective
 
 _log = logging.getLogger("cardlab")
+
+_PLAYER = "player."  # in a checkpoint, starts the names of the weights that play the next step
+
+
+@dataclass
+class TrainingProgress:
+    generation: int = 1
+    steps: int = 0
+    """The steps of this generation that the learner has finished."""
+    positions: int = 0
+    seconds: float = 0.0
+    cpu_seconds: float = 0.0
+    losses: list[tuple[float, float]] = field(default_factory=list)
+    """The value and policy losses of each of those steps."""
 
 
 class Training:
@@ -55,7 +77,10 @@ class Training:
         self._layout, self._device = layout, best_device()
         views, actions = (sum(layout[part].values()) for part in ("view", "action"))
         self._learner = Learner(views, actions, plan.width, plan.seed, self._device)
-        self._player, self._standing = checkpoint.load(folder / LEARNER_NAME, self._learner)
+        self._player: dict[str, Tensor] = {}
+        self._standing = TrainingProgress()
+        if (folder / LEARNER_NAME).exists():
+            self._load_checkpoint()
 
         stored = runner.store.read("training") or {"generations": [], "totals": {}, "seconds": [0]}
         self._history = [Generation.from_json(row) for row in stored["generations"]]
@@ -68,7 +93,8 @@ class Training:
             )
         self._digest: str = stored.get("digest", "")  # of the promoted model
         self._check_promoted()
-        self._began = time.monotonic() - max(self._standing.seconds, self._seconds[-1])
+        spent = max(self._standing.seconds, self._seconds[-1])
+        self._time = TimeBudget(60 * (plan.minutes or math.inf), spent)
 
         self._baseline = _named(plan.bot, f"{plan.bot.name} without a model")
         self._opponents = {rival.spec.name: rival.spec for rival in plan.held_out}
@@ -84,6 +110,21 @@ class Training:
                 self._learn(number)
                 self._judge(number)
         return self._result()
+
+    def _load_checkpoint(self) -> None:
+        with read_checkpoint(self._folder / LEARNER_NAME) as (arrays, header):
+            tensors = {name: from_numpy(array) for name, array in arrays.items()}
+            with gpu_faults_explained():
+                self._learner.restore(tensors, LearnerConfig(**header["course"]))
+            self._standing = TrainingProgress(**header["standing"])
+        names = (name for name in tensors if name.startswith(_PLAYER))
+        self._player = {name.removeprefix(_PLAYER): tensors[name] for name in names}
+
+    def _save_checkpoint(self) -> None:
+        tensors = self._learner.state() | {_PLAYER + k: v for k, v in self._player.items()}
+        arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
+        header = {"course": self._learner.course, "standing": self._standing}
+        write_checkpoint(self._folder / LEARNER_NAME, arrays, **header)
 
     def _check_promoted(self) -> None:
         if not self._promoted():
@@ -117,8 +158,8 @@ class Training:
             standing.steps += 1
             standing.positions += int((~played.of_action).sum())
             standing.cpu_seconds += played.cpu_seconds
-            standing.seconds = time.monotonic() - self._began
-            checkpoint.save(self._folder / LEARNER_NAME, self._learner, self._player, standing)
+            standing.seconds = self._time.spent
+            self._save_checkpoint()
             self._report()
 
     def _start_step(self, step: int) -> list[Future[Experience]]:
@@ -148,7 +189,7 @@ class Training:
             Generation(**vars(trial), number=number, positions=self._standing.positions, **figures)
         )
         self._totals.merge(examiner.totals)
-        self._seconds.append(time.monotonic() - self._began)
+        self._seconds.append(self._time.spent)
         rows = [vars(generation) for generation in self._history]
         counts = {"totals": vars(self._totals), "seconds": self._seconds}
         self._runner.store.write(training={"generations": rows, "digest": self._digest} | counts)
@@ -192,9 +233,8 @@ class Training:
         plan = self._plan
         if self._progress is None:
             return
-        if plan.minutes is not None:
-            total = max(round(60 * plan.minutes), 1)
-            self._progress("seconds", min(round(time.monotonic() - self._began), total), total)
+        if self._time.limited:
+            self._progress("seconds", *self._time.progress())
         else:
             total = sum(map(plan.positions, range(1, (plan.generations or 0) + 1)))
             self._progress("positions", min(self._standing.positions, total), total)

@@ -3,29 +3,21 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import math
 import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import safetensors.numpy
-from safetensors import SafetensorError
-
-from cardlab.core.errors import UserError
-from cardlab.formats.checkpoint import read_header
-from cardlab.formats.files import replace_file
-from cardlab.formats.model_file import METADATA_KEY
+from cardlab.formats.checkpoint import damaged_checkpoint, read_checkpoint, write_checkpoint
 from cardlab.progress import Progress
 from cardlab.solver.abstraction import Tensors
 from cardlab.solver.exact import ExactSolver
 from cardlab.solver.sampled import SampledSolver
-
-FORMAT = 1
+from cardlab.time_budget import TimeBudget
 
 _SECONDS_BETWEEN_SAVES = 60.0
 _GROWTH = {True: 0.02, False: 0.15}  # of the iterations between measurements, by `exact`
@@ -53,11 +45,8 @@ class SolverProgress:
 def load(path: Path) -> tuple[Tensors, SolverProgress]:
     if not path.exists():
         return {}, SolverProgress()
-    try:
-        about = read_header(path, FORMAT)
-        return safetensors.numpy.load_file(path), SolverProgress(**about["standing"])
-    except (SafetensorError, OSError, ValueError, TypeError, LookupError):
-        raise _damaged(path) from None
+    with read_checkpoint(path) as (tensors, header):
+        return tensors, SolverProgress(**header["standing"])
 
 
 class SolveLoop:
@@ -72,19 +61,17 @@ class SolveLoop:
         self._solver, self._path, self.standing = solver, path, standing
         self._beside = {name: array for name, array in kept.items() if name not in solver.state}
         for name, array in solver.state.items() if standing.iterations else ():
-            if name not in kept or (kept[name].shape, kept[name].dtype) != (
-                array.shape,
-                array.dtype,
-            ):
-                raise _damaged(path)
-            solver.state[name] = kept[name]
+            found = kept.get(name)
+            if found is None or (found.shape, found.dtype) != (array.shape, array.dtype):
+                raise damaged_checkpoint(path)
+            solver.state[name] = found
 
     def run(self, target: Target, progress: Progress | None) -> float:
         """Return the exploitability reached. Ctrl-C loses nothing."""
         solver, standing = self._solver, self.standing
-        began, saved, stride = time.monotonic() - standing.seconds, time.monotonic(), 1
+        budget, stride = TimeBudget(60 * (target.minutes or math.inf), standing.seconds), 1
         with _interrupts_noted() as interrupted:
-            while not (self._reached(target) or interrupted()):
+            while not (self._reached(target, budget) or interrupted()):
                 count = min(stride, self._next_measurement() - standing.iterations)
                 count = min(count, (target.iterations or 2**62) - standing.iterations)
                 started = time.process_time()
@@ -97,12 +84,11 @@ class SolveLoop:
                 if due:
                     measured = solver.exploitability(standing.iterations)
                     standing.history.append((standing.iterations, measured))
-                standing.seconds = time.monotonic() - began
-                if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES:
+                standing.seconds = budget.spent
+                if budget.save_is_due(_SECONDS_BETWEEN_SAVES):
                     self._save()
-                    saved = time.monotonic()
                 if progress is not None:
-                    progress(*self._progress(target))
+                    progress(*self._progress(target, budget))
             self._save()
         return solver.exploitability(standing.iterations)
 
@@ -111,20 +97,19 @@ class SolveLoop:
         last = history[-1][0] if history else 0
         return last + step * max(int(last * _GROWTH[self._solver.exact] / step), 1)
 
-    def _reached(self, target: Target) -> bool:
+    def _reached(self, target: Target, budget: TimeBudget) -> bool:
         standing = self.standing
         latest = standing.history[-1][1] if standing.history else math.inf
         return standing.iterations > 0 and (
             standing.iterations >= (target.iterations or math.inf)
-            or standing.seconds >= 60 * (target.minutes or math.inf)
+            or standing.seconds >= budget.seconds
             or latest <= (target.until or -1)
         )
 
-    def _progress(self, target: Target) -> tuple[str, int, int]:
+    def _progress(self, target: Target, budget: TimeBudget) -> tuple[str, int, int]:
         standing = self.standing
-        if target.minutes:
-            total = max(round(60 * target.minutes), 1)
-            return "solving, seconds", min(round(standing.seconds), total), total
+        if budget.limited:
+            return "solving, seconds", *budget.progress()
         total = target.iterations or 0
         if not total:  # exploitability falls about as one over the iterations
             done, latest = standing.history[-1] if standing.history else (1, math.inf)
@@ -132,9 +117,7 @@ class SolveLoop:
         return "solving, iterations", standing.iterations, max(total, standing.iterations)
 
     def _save(self) -> None:
-        about = json.dumps({"format": FORMAT, "standing": asdict(self.standing)})
-        tensors = self._beside | self._solver.state
-        replace_file(self._path, safetensors.numpy.save(tensors, {METADATA_KEY: about}))
+        write_checkpoint(self._path, self._beside | self._solver.state, standing=self.standing)
 
 
 @contextlib.contextmanager
@@ -156,7 +139,3 @@ def _interrupts_noted() -> Iterator[Callable[[], bool]]:
             signal.signal(number, signal.default_int_handler)
     if heard:
         raise KeyboardInterrupt
-
-
-def _damaged(path: Path) -> UserError:
-    return UserError(f"{path} is damaged, so solving cannot go on from it; choose another --out")

@@ -146,7 +146,7 @@ def sized(
     game, choices = shop.game, max(like.choices, 1.0)
 
     def decide() -> list[Json]:
-        in_all = shop.journal.left * shop.workers / game.seats
+        in_all = shop.journal.budget.left * shop.workers / game.seats
         each = min(in_all / _GAMES_TO_RATE, _LONGEST_THOUGHT * choices)
         each = each if ms is None else ms / 1000 * choices
         fits = [(searcher, *_fitted(shop, searcher, each, like)) for searcher in found]
@@ -173,7 +173,7 @@ def sized(
 
 
 def _refuse_if_too_slow(shop: ChampionContext, seconds: float) -> None:
-    if shop.shortest([seconds, 0.0]) > shop.journal.budget:
+    if shop.shortest([seconds, 0.0]) > shop.journal.budget.seconds:
         minutes = math.ceil(_FEWEST_GAMES_TO_RATE * shop.game.seats * seconds / shop.workers / 60)
         raise UserError(
             f"that is too little time to rate any search in {shop.game.name}; give it --minutes"

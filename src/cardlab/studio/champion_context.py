@@ -64,7 +64,7 @@ class ChampionContext:
 
     def say(self, name: str, outcome: str) -> None:
         """Close a step."""
-        spent = self.journal.once(f"end of {name}", lambda: self.journal.spent)
+        spent = self.journal.once(f"end of {name}", lambda: self.journal.budget.spent)
         self.steps.append(
             ChampionStep(name, outcome, spent - sum(step.seconds for step in self.steps))
         )
@@ -73,7 +73,7 @@ class ChampionContext:
     def minutes(self, name: str, share: float) -> float:
         """Return a step's share of the time left."""
         minutes: float = self.journal.once(
-            f"minutes to {name}", lambda: max(round(share * self.journal.left / 60, 2), 0.01)
+            f"minutes to {name}", lambda: max(round(share * self.journal.budget.left / 60, 2), 0.01)
         )
         return minutes
 
@@ -83,7 +83,7 @@ class ChampionContext:
         return {"seed": seed, "out": self.folder / name, "progress": self.journal.tick}
 
     def cost(self, spec: BotSpec, like: Cost | None = None, at_least: float = 0.0) -> Cost:
-        seconds = min(max(_TIMING_SHARE * self.journal.budget, at_least), _LONGEST_TIMING)
+        seconds = min(max(_TIMING_SHARE * self.journal.budget.seconds, at_least), _LONGEST_TIMING)
         return cost_of(self.game, spec, seconds, like)
 
     def timed(self, name: str, spec: str, about: str, like: Cost) -> Candidate:
@@ -121,7 +121,9 @@ class ChampionContext:
         a_deal = self._a_deal([candidate.seconds for candidate in candidates])
 
         def play() -> Json:
-            seconds = share * max(journal.left - _SETTING_UP / share, _LEAST_LEFT * journal.budget)
+            seconds = share * max(
+                journal.budget.left - _SETTING_UP / share, _LEAST_LEFT * journal.budget.seconds
+            )
             wanted = seconds * self.workers / (a_deal * self.slowdown)
             deals = journal.once(f"deals of {name}", lambda: _round_deals(game, wanted))
             started = time.monotonic()

@@ -76,7 +76,10 @@ def affordable(
 
     def decide() -> list[str]:
         kept = sorted(slow, key=lambda bot: bot.seconds)
-        while kept and shop.shortest([bot.seconds for bot in kept + others]) > shop.journal.left:
+        while (
+            kept
+            and shop.shortest([bot.seconds for bot in kept + others]) > shop.journal.budget.left
+        ):
             kept.pop()
         return [bot.name for bot in kept]
 

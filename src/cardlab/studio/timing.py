@@ -1,4 +1,4 @@
-"""What a bot's games cost, and the time that a budget has left."""
+"""What a bot's games cost, and the stored decisions that depended on time."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from cardlab.loading.fallback import rated
 from cardlab.loading.isolation import undisturbed
 from cardlab.progress import Progress
 from cardlab.runs.store import RunStore
+from cardlab.time_budget import TimeBudget
 from cardlab.user_code.user_file import explain, placed_at
 
 _SECONDS_BETWEEN_SAVES = 5.0
@@ -67,33 +68,23 @@ def cost_of(game: Game, spec: BotSpec, seconds: float, like: Cost | None = None)
 
 
 class StepLog:
-    """Keeps each decision that the clock had a part in, so that a resumed run makes it the same."""
+    """Stores each decision that depended on time, so that a resumed run makes the same one."""
 
     def __init__(self, store: RunStore, seconds: float, progress: Progress | None) -> None:
-        self._store, self.budget, self._progress = store, seconds, progress
-        self._saved = time.monotonic()
-        self._began = self._saved - (store.read("spent") or 0.0)
-
-    @property
-    def spent(self) -> float:
-        return time.monotonic() - self._began
-
-    @property
-    def left(self) -> float:
-        return max(self.budget - self.spent, 0.0)
+        self._store, self._progress = store, progress
+        self.budget = TimeBudget(seconds, store.read("spent") or 0.0)
 
     def once(self, name: str, decide: Callable[[], Any]) -> Any:
         """Return what `decide` returned the first time, as JSON holds it."""
         key = f"step {name}"
         if self._store.read(key) is None:
-            self._store.write(**{key: [decide()], "spent": self.spent})
+            self._store.write(**{key: [decide()], "spent": self.budget.spent})
         self.tick()
         return self._store.read(key)[0]
 
     def tick(self, stage: str = "", done: int = 0, total: int = 0) -> None:
         """Serves as the `progress` of each run within this one."""
-        if time.monotonic() - self._saved > _SECONDS_BETWEEN_SAVES:
-            self._saved = time.monotonic()
-            self._store.write(spent=self.spent)
+        if self.budget.save_is_due(_SECONDS_BETWEEN_SAVES):
+            self._store.write(spent=self.budget.spent)
         if self._progress is not None:
-            self._progress("seconds", round(min(self.spent, self.budget)), round(self.budget) or 1)
+            self._progress("seconds", *self.budget.progress())

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import math
-import time
 from collections import Counter
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +15,7 @@ from cardlab.results.tally import RunTotals
 from cardlab.runs.runner import Runner
 from cardlab.runs.store import RunMismatch
 from cardlab.stats.intervals import Moments
+from cardlab.time_budget import TimeBudget
 from cardlab.tuning.budget import TuneBudget
 from cardlab.tuning.elimination import Elimination, Outcome, stages
 from cardlab.tuning.field import Opponent
@@ -67,7 +67,7 @@ class Tuner:
         self._opponents = {opponent.spec.name: opponent.spec for opponent in opponents}
         self._budget, self._seed, self._store = budget, seed, runner.store
         self._progress = runner.progress
-        self._began = time.monotonic() - (self._store.read("seconds") or 0.0)
+        self._time = TimeBudget(budget.search_seconds, self._store.read("seconds") or 0.0)
         self.replaying = True
         self.totals = RunTotals()
         self.candidates = 0
@@ -103,7 +103,7 @@ class Tuner:
                 raise RunMismatch(_LONGER)
         except _OutOfTime:
             self.out_of_time = True
-            self._store.write(seconds=self._seconds())
+            self._store.write(seconds=self._time.spent)
         finally:
             self._runner.progress = self._progress
 
@@ -141,11 +141,10 @@ class Tuner:
         outcome = self._race.run(self._runner, names, deals, name, totals)
         generation = TunerGeneration(deals, points, outcome, self.as_one_bot(totals))
         described = generation.to_json()
-        self._store.write(**{key: described}, seconds=self._seconds())
+        self._store.write(**{key: described}, seconds=self._time.spent)
         self._store.discard(stages(name))
-        return TunerGeneration.from_json(
-            described
-        )  # to the last digit what a resumed run will read
+        # Reading it back gives, to the last digit, what a resumed run will see.
+        return TunerGeneration.from_json(described)
 
     def as_one_bot(self, totals: RunTotals) -> RunTotals:
         """Return `totals` with the candidates' errors put down to the bot being tuned."""
@@ -159,19 +158,16 @@ class Tuner:
         merged.merge(RunTotals(forfeits=[f | {"bot": owner(f["bot"])} for f in totals.forfeits]))
         return merged
 
-    def _seconds(self) -> float:
-        return time.monotonic() - self._began
-
     def _watch(self, totals: RunTotals) -> None:
         """Stop if the time is spent, and show the whole run's progress rather than a heat's."""
-        budget, games, seconds = self._budget, self.totals.games + totals.games, self._seconds()
-        if seconds >= budget.search_seconds:
+        if not self._time.left:
             raise _OutOfTime
-        if self._progress is not None:
-            spent = [
-                ("seconds", seconds, budget.search_seconds),
-                ("games", games, budget.search_games),
-                ("candidates", self.candidates, budget.candidates or math.inf),
-            ]
-            unit, done, total = next(limit for limit in spent if math.isfinite(limit[2]))
-            self._progress(f"tuning, {unit}", round(min(done, total)), round(max(total, 1)))
+        if self._progress is None:
+            return
+        if self._time.limited:
+            self._progress("tuning, seconds", *self._time.progress())
+        elif math.isfinite(total := self._budget.search_games):
+            done = min(self.totals.games + totals.games, total)
+            self._progress("tuning, games", round(done), round(max(total, 1)))
+        elif most := self._budget.candidates:
+            self._progress("tuning, candidates", min(self.candidates, most), most)
