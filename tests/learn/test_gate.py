@@ -20,14 +20,14 @@ def plan(seed="0", generations=None, minutes=None):
     return Plan([GAME], None, HELD_OUT, seed, 8, 100_000, 400, generations, minutes)
 
 
-def examine(candidate, seed="0"):
+def evaluate(candidate, seed="0"):
     names = (candidate, "wall", "wall:power=6")
     specs = {name: parse_spec(GAME, name) for name in (*names, HELD_OUT[0].spec.name)}
     with (
         open_run(None, {"kind": "train"}) as store,
         contextlib.closing(Runner(store, specs, 1)) as runner,
     ):
-        return GateRunner(runner, plan(seed), 9).examine(*names)
+        return GateRunner(runner, plan(seed), 9).evaluate(*names)
 
 
 @pytest.mark.parametrize(
@@ -39,20 +39,20 @@ def examine(candidate, seed="0"):
     ],
 )
 def test_a_generation_must_beat_the_incumbent_and_hold_up_on_the_held_out(candidate, verdict):
-    assert examine(candidate).verdict == verdict
+    assert evaluate(candidate).verdict == verdict
 
 
 def test_a_generation_that_is_no_better_is_seldom_promoted():
     # It has the incumbent's mean power of 10, give or take 2.
     twin = "archer:x=3.7,y=3,boost=0,steady=false,wobble=4"
-    verdicts = [examine(twin, str(seed)).verdict for seed in range(40)]
+    verdicts = [evaluate(twin, str(seed)).verdict for seed in range(40)]
     assert verdicts.count("promoted") <= 3
 
 
 def test_a_generation_starts_only_if_over_half_of_it_fits_the_time():
     timed = plan(minutes=1)
-    assert timed.goes_on(0, 100, 0)
-    assert timed.goes_on(1, 30, 29)  # the second is twice the first
-    assert not timed.goes_on(1, 31, 31)
-    assert timed.goes_on(8, 50, 19)
-    assert not plan(generations=3, minutes=1).goes_on(3, 1, 1)
+    assert timed.continues(0, 100, 0)
+    assert timed.continues(1, 30, 29)  # the second is twice the first
+    assert not timed.continues(1, 31, 31)
+    assert timed.continues(8, 50, 19)
+    assert not plan(generations=3, minutes=1).continues(3, 1, 1)

@@ -32,7 +32,7 @@ class ModelError(UserError):
     """A model cannot be used."""
 
 
-class _Unsound(Exception):  # noqa: N818
+class _InvalidFileError(Exception):
     pass
 
 
@@ -56,12 +56,12 @@ class ModelFile:
 
     @classmethod
     def read(cls, path: Path) -> ModelFile:
-        if _kept is None:
+        if _cache is None:
             return cls._from_disk(path)
         place = expanded(path).absolute()
-        if place not in _kept:
-            _kept[place] = cls._from_disk(path)
-        return _kept[place]
+        if place not in _cache:
+            _cache[place] = cls._from_disk(path)
+        return _cache[place]
 
     @classmethod
     def _from_disk(cls, path: Path) -> ModelFile:
@@ -81,7 +81,7 @@ class ModelFile:
         kind = "strategy" if _STRATEGY_MARK in data[:200] else "model"
         try:
             about = _about(_header(data), kind)
-        except _Unsound as error:
+        except _InvalidFileError as error:
             raise _refusal(name, str(error), kind) from None
         return cls(
             name,
@@ -96,18 +96,18 @@ class ModelFile:
         return _refusal(self.name, reason, self.kind)
 
 
-_kept: dict[Path, ModelFile] | None = None
+_cache: dict[Path, ModelFile] | None = None
 
 
 @contextlib.contextmanager
 def each_read_once() -> Iterator[None]:
     """Keep every model that is read, for a server that makes the same bot again and again."""
-    global _kept
-    _kept = {}
+    global _cache
+    _cache = {}
     try:
         yield
     finally:
-        _kept = None
+        _cache = None
 
 
 def metadata(
@@ -119,7 +119,7 @@ def metadata(
 
 
 def strategy_metadata(origin: Provenance, bot: str) -> dict[str, str]:
-    """Its kind comes first, so that even the stump of a file can be called by its name."""
+    """The kind comes first, so that a message can name it even if the file is cut short."""
     own = {"kind": "strategy", "format": FORMAT, "bot": bot, "params": {}}
     return {METADATA_KEY: json.dumps(own | vars(origin))}
 
@@ -130,9 +130,9 @@ def _refusal(name: str, reason: str, kind: str = "model") -> UserError:
 
 def _header(data: bytes) -> dict[str, Any]:
     if len(data) <= _LENGTH_BYTES:
-        raise _Unsound("it is cut short" if data else "it is empty")
+        raise _InvalidFileError("it is cut short" if data else "it is empty")
     if data[_LENGTH_BYTES] != ord("{"):
-        raise _Unsound("it is not a safetensors file")
+        raise _InvalidFileError("it is not a safetensors file")
     size = _LENGTH_BYTES + int.from_bytes(data[:_LENGTH_BYTES], "little")
     header: dict[str, Any] = {}
     if size <= len(data):
@@ -141,11 +141,11 @@ def _header(data: bytes) -> dict[str, Any]:
             tensors = [entry for key, entry in header.items() if key != "__metadata__"]
             size += max((int(entry["data_offsets"][1]) for entry in tensors), default=0)
         except (ValueError, TypeError, LookupError, RecursionError, OverflowError):
-            raise _Unsound("its header is damaged") from None
+            raise _InvalidFileError("its header is damaged") from None
     if size > MOST_BYTES:
-        raise _Unsound("it is not a safetensors file")
+        raise _InvalidFileError("it is not a safetensors file")
     if size > len(data):
-        raise _Unsound(f"it is cut short, at {len(data):,} bytes")
+        raise _InvalidFileError(f"it is cut short, at {len(data):,} bytes")
     return header
 
 
@@ -154,12 +154,12 @@ def _about(header: dict[str, Any], kind: str) -> dict[str, Any]:
         about: dict[str, Any] = json.loads(header["__metadata__"][METADATA_KEY])
         newer = about["format"] > FORMAT
     except (ValueError, TypeError, LookupError, RecursionError):
-        raise _Unsound("it was not made by cardlab train or solve") from None
+        raise _InvalidFileError("it was not made by cardlab train or solve") from None
     if newer:
-        raise _Unsound(f"it has format {about['format']}; a newer cardlab is needed")
+        raise _InvalidFileError(f"it has format {about['format']}; a newer cardlab is needed")
     if kind == "strategy":
         about |= {"features": {}, "scale": 1.0}
     for key, sort in (_ORIGIN | _OWN).items():
         if not isinstance(about.get(key), sort):
-            raise _Unsound(f"its metadata has no sound {key!r}")
+            raise _InvalidFileError(f"its metadata has no valid {key!r}")
     return about

@@ -23,7 +23,7 @@ class ParameterFile:
     @classmethod
     def read(cls, path: Path) -> ParameterFile:
         entries = read_toml(path, FORMAT).record(("format", "bot", "params", *provenance.KEYS))
-        if not entries["bot"].like(""):
+        if not entries["bot"].value_or(""):
             raise entries["bot"].refuse('it must name the bot that it is for, as in bot = "random"')
         return cls(entries, Provenance.read(entries))
 
@@ -36,7 +36,7 @@ class ParameterFile:
         found = []
         for entry in self.entries["params"].table().values():
             given = entry.scalar()
-            with entry.blamed():
+            with entry.locating_errors():
                 option = find_option(options, entry.name, what)
                 found.append((option, option.parse(given), entry))
         return found

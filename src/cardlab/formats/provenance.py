@@ -43,10 +43,10 @@ class Provenance:
     @classmethod
     def read(cls, entries: Mapping[str, TomlEntry]) -> Provenance:
         return cls(
-            entries["game"].like(""),
-            entries["rules_version"].like(0),
-            entries["game_file"].like(""),
-            entries["command"].like(""),
+            entries["game"].value_or(""),
+            entries["rules_version"].value_or(0),
+            entries["game_file"].value_or(""),
+            entries["command"].value_or(""),
             {name: entry.scalar() for name, entry in entries["settings"].table().items()},
         )
 

@@ -39,7 +39,7 @@ class TomlEntry:
         return UserError(place + str(reason).rpartition(place)[2])
 
     @contextlib.contextmanager
-    def blamed(self) -> Iterator[None]:
+    def locating_errors(self) -> Iterator[None]:
         """Put this entry's place in front of any `UserError`."""
         try:
             yield
@@ -82,12 +82,12 @@ class TomlEntry:
             raise self.refuse(f"{self.name} must be a number, text, true or false")
         return self.value
 
-    def like(self, default: V) -> V:
+    def value_or(self, default: V) -> V:
         """Return the value as the type of `default`, or `default` if it is absent."""
         if self.value is None:
             return default
         given = self.scalar()
-        with self.blamed():
+        with self.locating_errors():
             return type(default)(Option(self.name, default).parse(given))
 
     def _line(self) -> int:
@@ -142,7 +142,7 @@ def read_toml(path: Path, newest_format: int) -> TomlEntry:
     except ValueError as error:
         raise _syntax_error(path, text.split("\n"), str(error)) from None
     version = top.table().get("format")
-    if version is not None and not 1 <= version.like(0) <= newest_format:
+    if version is not None and not 1 <= version.value_or(0) <= newest_format:
         raise version.refuse(f"format {version.value} is unknown; a newer cardlab may read it")
     return top
 

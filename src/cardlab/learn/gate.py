@@ -1,4 +1,4 @@
-"""The gate between generations, and the measure of each against the bot that it all began with."""
+"""Decide whether a generation is promoted, and measure it against the bot without a model."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from cardlab.tuning.field import weights_of
 from cardlab.tuning.gate import usual_tolerance
 from cardlab.tuning.objective import Objective
 
-_DECIDABLE_ELO = 1100  # over the root of the games: the edge that a test of so many can mostly tell
+_DECIDABLE_ELO = 1100  # n games usually detect a gain of this many Elo divided by sqrt(n)
 _STAGES = ("test", "held-out", "strength")
 
 
@@ -29,7 +29,7 @@ class GenerationGate(JsonRecord):
     test_games: int
     llr: float
     elo1: float
-    """The edge that the sequential test sets against none."""
+    """The gain in Elo that the sequential test compares with no gain."""
     held_out_gain: float | None
     """Beside the incumbent. It is measured only for a generation that passes the test."""
     held_out_gain_ci: Interval | None
@@ -46,25 +46,25 @@ class GateRunner:
         self._objective = Objective.of(self._game)
         self.totals = RunTotals()
 
-    def examine(self, candidate: str, incumbent: str, baseline: str) -> GenerationGate:
+    def evaluate(self, candidate: str, incumbent: str, baseline: str) -> GenerationGate:
         test = self._test(candidate, incumbent)
         test_games = self.totals.games
         verdict, gain, gain_ci = "no gain", None, None
         if test.verdict == "H1":
             weights = weights_of(self._plan.held_out)
             each = math.ceil(self._games / 2 / len(weights))
-            board = self._board("held-out", (incumbent, candidate), each, tuple(weights))
-            unseen = board.compare(candidate, weights)
-            gain, gain_ci = unseen.gain, unseen.gain_ci
-            lost = gain < -usual_tolerance(self._objective, board, weights) and gain_ci[1] < 0
+            paired = self._play_paired("held-out", (incumbent, candidate), each, tuple(weights))
+            held_out = paired.compare(candidate, weights)
+            gain, gain_ci = held_out.gain, held_out.gain_ci
+            lost = gain < -usual_tolerance(self._objective, paired, weights) and gain_ci[1] < 0
             verdict = "overfit" if lost else "promoted"
-        board = self._board("strength", (candidate,), self._games // 2, (baseline,))
-        score = board.score(candidate, {baseline: 1.0})
+        paired = self._play_paired("strength", (candidate,), self._games // 2, (baseline,))
+        score = paired.score(candidate, {baseline: 1.0})
         figures = gain, gain_ci, score.mean, self._objective.interval(score)
         return GenerationGate(verdict, incumbent, test_games, test.llr, test.elo1, *figures)
 
     def clear(self) -> None:
-        """Drop the trial's games from the store, which would otherwise grow without end."""
+        """Drop the gate's games from the store, which would otherwise grow without end."""
         self._runner.store.discard(map(self._stage, _STAGES))
 
     def _test(self, candidate: str, incumbent: str) -> Sprt:
@@ -75,14 +75,14 @@ class GateRunner:
         run_test(self._runner, gauntlet, test, self.totals)
         return test
 
-    def _board(
+    def _play_paired(
         self, stage: str, bots: tuple[str, ...], games: int, rivals: tuple[str, ...]
     ) -> PairedScores:
-        board = PairedScores(
+        paired = PairedScores(
             self._runner, self._gauntlet(stage, bots, games, rivals), self._objective
         )
-        self.totals.merge(board.totals)
-        return board
+        self.totals.merge(paired.totals)
+        return paired
 
     def _gauntlet(
         self, stage: str, bots: tuple[str, ...], games: int, rivals: tuple[str, ...]

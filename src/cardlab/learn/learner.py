@@ -31,7 +31,7 @@ _MOMENTS = ("exp_avg", "exp_avg_sq")
 
 
 @dataclass
-class LearnerConfig:
+class LearnerStats:
     """How far a learner has come. `mean` and `scale` are those of the first step's results."""
 
     updates: int = 0
@@ -77,29 +77,29 @@ class Learner:
             self._net = Net(views, actions, width).to(device)
         self._average = copy.deepcopy(self._net).requires_grad_(False)
         self._optimiser = torch.optim.AdamW(self._net.parameters(), weight_decay=0.01, fused=True)
-        self.course = LearnerConfig()
+        self.stats = LearnerStats()
 
     def fit(self, played: Experience) -> tuple[float, float]:
         """Learn from new experience. Return the value and policy losses on it, from beforehand.
 
         Each is the share of the variance that the network leaves unexplained.
         """
-        lessons = TrainingBatches(played, *self._sizes, self._device)
-        if not len(lessons):
+        batches = TrainingBatches(played, *self._sizes, self._device)
+        if not len(batches):
             raise UserError("self-play met no position to learn from: no seat has a choice")
-        if self.course.updates == 0:
+        if self.stats.updates == 0:
             results = played.results[~played.of_action & (played.weights > 0)].astype(np.float64)
             if len(results):
-                self.course.mean, self.course.scale = (
+                self.stats.mean, self.stats.scale = (
                     float(results.mean()),
                     float(results.std()) or 1.0,
                 )
-        order = np.random.default_rng([*seed_words(self._seed), self.course.updates])
-        losses = self._measure(lessons, order.permutation(len(lessons))[:_MOST_MEASURED])
-        size = min(max(len(lessons) // _UPDATES_AN_EPOCH, _BATCHES[0]), _BATCHES[1])
+        order = np.random.default_rng([*seed_words(self._seed), self.stats.updates])
+        losses = self._measure(batches, order.permutation(len(batches))[:_MOST_MEASURED])
+        size = min(max(len(batches) // _UPDATES_AN_EPOCH, _BATCHES[0]), _BATCHES[1])
         for _ in range(_EPOCHS):
-            for chosen in np.array_split(order.permutation(len(lessons)), -(-len(lessons) // size)):
-                self._update(lessons.take(chosen))
+            for chosen in np.array_split(order.permutation(len(batches)), -(-len(batches) // size)):
+                self._update(batches.take(chosen))
         if not all(bool(weights.isfinite().all()) for weights in self._net.parameters()):
             raise UserError(
                 "training has diverged; are some features or results far beyond the rest?"
@@ -108,7 +108,7 @@ class Learner:
 
     def weights(self) -> dict[str, Tensor]:
         """Return the tensors of a model file."""
-        mean, scale = self.course.mean, self.course.scale
+        mean, scale = self.stats.mean, self.stats.scale
         return scaled(self._average.state_dict(), mean, scale, scale * _SCORE_SCALE)
 
     def state(self) -> dict[str, Tensor]:
@@ -118,26 +118,26 @@ class Learner:
             tensors |= {f"{key}.{name}": self._optimiser.state[weights][key] for key in _MOMENTS}
         return {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
 
-    def restore(self, tensors: Mapping[str, Tensor], course: LearnerConfig) -> None:
-        self.course = course
+    def restore(self, tensors: Mapping[str, Tensor], stats: LearnerStats) -> None:
+        self.stats = stats
         names = [name for name, _ in self._net.named_parameters()]
         self._net.load_state_dict({name: tensors[f"last.{name}"] for name in names})
         self._average.load_state_dict({name: tensors[f"average.{name}"] for name in names})
         moments = {
             index: {key: tensors[f"{key}.{name}"] for key in _MOMENTS}
-            | {"step": torch.tensor(float(course.updates))}
+            | {"step": torch.tensor(float(stats.updates))}
             for index, name in enumerate(names)
         }
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})
 
-    def _update(self, lesson: TrainingBatch) -> None:
-        self.course.updates += 1
-        updates = self.course.updates
+    def _update(self, batch: TrainingBatch) -> None:
+        self.stats.updates += 1
+        updates = self.stats.updates
         rate = _FIRST_RATE / math.sqrt(1 + 3 * updates / _RATE_HALVED_AT)
         self._optimiser.param_groups[0]["lr"] = rate
-        values, scores = self._net(lesson.views, lesson.actions, lesson.owners)
-        value_loss = self._value_error(lesson, values, lesson.values)
-        loss = (value_loss + _POLICY_WEIGHT * self._score_error(lesson, scores)) / len(values)
+        values, scores = self._net(batch.views, batch.actions, batch.owners)
+        value_loss = self._value_error(batch, values, batch.values)
+        loss = (value_loss + _POLICY_WEIGHT * self._score_error(batch, scores)) / len(values)
         self._optimiser.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         self._optimiser.step()
@@ -146,31 +146,28 @@ class Learner:
             for mean, last in zip(self._average.parameters(), self._net.parameters(), strict=True):
                 mean.lerp_(last, share)
 
-    def _value_error(self, lesson: TrainingBatch, values: Tensor, wanted: Tensor) -> Tensor:
-        errors = values - (wanted - self.course.mean) / self.course.scale
-        return (lesson.value_weights * errors.square()).sum()
+    def _value_error(self, batch: TrainingBatch, values: Tensor, wanted: Tensor) -> Tensor:
+        errors = values - (wanted - self.stats.mean) / self.stats.scale
+        return (batch.value_weights * errors.square()).sum()
 
-    def _score_error(self, lesson: TrainingBatch, scores: Tensor) -> Tensor:
+    def _score_error(self, batch: TrainingBatch, scores: Tensor) -> Tensor:
         """Only differences between a view's scores matter, so its mean error costs nothing."""
-        errors = scores - lesson.scores / (self.course.scale * _SCORE_SCALE)
-        weights, owners = lesson.score_weights, lesson.owners
-        nothing = torch.zeros_like(lesson.values)
+        errors = scores - batch.scores / (self.stats.scale * _SCORE_SCALE)
+        weights, owners = batch.score_weights, batch.owners
+        nothing = torch.zeros_like(batch.values)
         totals, counts = (
             nothing.index_add(0, owners, part) for part in (weights * errors, weights)
         )
         centred = errors - (totals / counts.clamp(min=1e-9)).index_select(0, owners)
         return (weights * centred.square()).sum()
 
-    def _measure(self, lessons: TrainingBatches, chosen: np.ndarray) -> tuple[float, float]:
+    def _measure(self, batches: TrainingBatches, chosen: np.ndarray) -> tuple[float, float]:
         sums = np.zeros(4)
         for part in np.array_split(chosen, -(-len(chosen) // _BATCHES[1])):
-            lesson = lessons.take(part)
-            values, scores = self._average(lesson.views, lesson.actions, lesson.owners)
+            batch = batches.take(part)
+            values, scores = self._average(batch.views, batch.actions, batch.owners)
             sums += [
-                *(
-                    float(self._value_error(lesson, v, lesson.results))
-                    for v in (values, 0 * values)
-                ),
-                *(float(self._score_error(lesson, s)) for s in (scores, 0 * scores)),
+                *(float(self._value_error(batch, v, batch.results)) for v in (values, 0 * values)),
+                *(float(self._score_error(batch, s)) for s in (scores, 0 * scores)),
             ]
         return float(sums[0] / (sums[1] or 1)), float(sums[2] / (sums[3] or 1))

@@ -55,7 +55,7 @@ class Plan:
         each = math.ceil(self.positions(generation) / self.steps(generation) / len(games))
         return [(game, each) for game in games]
 
-    def goes_on(self, finished: int, seconds: float, last_seconds: float) -> bool:
+    def continues(self, finished: int, seconds: float, last_seconds: float) -> bool:
         """Return whether to start another generation: if more than half of it fits the time."""
         if self.generations is not None and finished >= self.generations:
             return False

@@ -2,7 +2,7 @@
 
 A stretch of play runs to where the game's guide stops, or to the game's end. A settled view is
 taught a blend of the stretch's result and the values of the seat's later views: TD(lambda). At some
-decisions several moves are each played on from the true cards and judged, and the policy head is
+decisions several moves are each played on from the true cards and valued, and the policy head is
 taught how they differ. It sees only the view, so it learns the mean over the hidden cards.
 """
 
@@ -27,7 +27,7 @@ _LAMBDA: Final = 0.6
 _COMPARED_SHARE: Final = 0.2
 _BEST_COMPARED: Final = 4
 _MOST_COMPARED: Final = 6  # the rest are drawn at random, or no poor score would ever be corrected
-_WILD_SHARE: Final = 0.02
+_RANDOM_SHARE: Final = 0.02
 
 # These are in standard deviations of a result.
 _TEMPERATURE: Final = 0.012
@@ -42,18 +42,18 @@ class SelfPlay:
     def __init__(self, game: Any, guide: Any, params: dict[str, Any], seed: object) -> None:
         rng = Rng(seed)
         evaluator = ModelEvaluator(game, params | {"depth": 1}) if params["model"] else None
-        judge = None if evaluator is None else evaluator.inference
-        advice, root = CheckedGuide(guide, params), game.start().view(0)
+        inference = None if evaluator is None else evaluator.inference
+        checked, root = CheckedGuide(guide, params), game.start().view(0)
         self._rng: Final = rng
         self._evaluator: Final = evaluator
-        self._encoder: Final = Encoder(game) if judge is None else judge.encoder
-        self._seen: Final = Batch() if judge is None else judge.decision.batch
-        self._scale: Final = 1.0 if judge is None else judge.scale
-        players = PlayoutBots(game, params["playout"], judge)
+        self._encoder: Final = Encoder(game) if inference is None else inference.encoder
+        self._seen: Final = Batch() if inference is None else inference.decision.batch
+        self._scale: Final = 1.0 if inference is None else inference.scale
+        players = PlayoutBots(game, params["playout"], inference)
         self._players: Final = players
-        self._world: Final = Playout(root, advice, players, rng, False)
+        self._playout: Final = Playout(root, checked, players, rng, False)
         self._branch: Final = Playout(
-            root, advice, PlayoutBots(game, params["playout"], judge), rng, False
+            root, checked, PlayoutBots(game, params["playout"], inference), rng, False
         )
 
         self.batch: Final = Batch()
@@ -68,15 +68,15 @@ class SelfPlay:
 
     def play(self, positions: i64) -> None:
         """Play whole stretches until so many views have been recorded."""
-        world = self._world
+        playout = self._playout
         while self.positions < positions and self.games < positions:
-            if self.games == 0 or not world.resume():
-                world.start_game(self.games)
+            if self.games == 0 or not playout.resume():
+                playout.start_game(self.games)
                 self.games += 1
-            while not world.ended:
-                world.play_checked(self._decide(world.view()))
+            while not playout.ended:
+                playout.play_checked(self._decide(playout.view()))
             for seat in range(len(self._settled)):
-                self._hand_back(self._settled[seat], world.values[seat])
+                self._set_targets(self._settled[seat], playout.values[seat])
 
     def _decide(self, view: View) -> i64:
         actions = self._encoder.actions(view)
@@ -120,7 +120,7 @@ class SelfPlay:
             noisy = scores[index] + _TEMPERATURE * self._scale * gumbel
             if noisy > highest:
                 chosen, highest = index, noisy
-        if rng.random() < _WILD_SHARE:
+        if rng.random() < _RANDOM_SHARE:
             chosen = rng.below(len(scores))
         if settled.size and self._evaluator is not None:
             self.targets[settled.items[settled.size - 1]] += best - scores[chosen]
@@ -139,7 +139,7 @@ class SelfPlay:
         branch, evaluator = self._branch, self._evaluator
         results: list[float] = []
         for index in order:
-            branch.branch_from(self._world, self.positions)
+            branch.branch_from(self._playout, self.positions)
             branch.play(actions[index])
             if evaluator is None:
                 branch.play_out()
@@ -156,7 +156,7 @@ class SelfPlay:
         self.results = append(self.results, value)
         self.weights = append(self.weights, weight)
 
-    def _hand_back(self, settled: Log, result: float) -> None:
+    def _set_targets(self, settled: Log, result: float) -> None:
         """Give one seat's views of a finished stretch their targets, last first."""
         later = result
         while settled.size:

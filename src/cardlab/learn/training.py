@@ -31,7 +31,7 @@ from cardlab.learn.experience import Experience
 from cardlab.learn.gate import GateRunner
 from cardlab.learn.learner import (
     Learner,
-    LearnerConfig,
+    LearnerStats,
     best_device,
     gpu_faults_explained,
     one_thread,
@@ -51,7 +51,7 @@ _PLAYER = "player."  # in a checkpoint, starts the names of the weights that pla
 
 
 @dataclass
-class TrainingProgress:
+class TrainingStatus:
     generation: int = 1
     steps: int = 0
     """The steps of this generation that the learner has finished."""
@@ -78,7 +78,7 @@ class Training:
         views, actions = (sum(layout[part].values()) for part in ("view", "action"))
         self._learner = Learner(views, actions, plan.width, plan.seed, self._device)
         self._player: dict[str, Tensor] = {}
-        self._standing = TrainingProgress()
+        self._status = TrainingStatus()
         if (folder / LEARNER_NAME).exists():
             self._load_checkpoint()
 
@@ -87,13 +87,13 @@ class Training:
         self._totals = RunTotals(**stored["totals"])
         self._totals.errors = Counter(self._totals.errors)
         self._seconds: list[float] = stored["seconds"]  # at the start, and after each generation
-        if self._standing.generation < len(self._history) or (self._history and not self._player):
+        if self._status.generation < len(self._history) or (self._history and not self._player):
             raise UserError(
                 f"{folder / LEARNER_NAME} is missing or out of date; choose another --out"
             )
         self._digest: str = stored.get("digest", "")  # of the promoted model
         self._check_promoted()
-        spent = max(self._standing.seconds, self._seconds[-1])
+        spent = max(self._status.seconds, self._seconds[-1])
         self._time = TimeBudget(60 * (plan.minutes or math.inf), spent)
 
         self._baseline = _named(plan.bot, f"{plan.bot.name} without a model")
@@ -102,28 +102,28 @@ class Training:
 
     def run(self) -> TrainResult:
         with one_thread():
-            while self._goes_on():
+            while self._continues():
                 number = len(self._history) + 1
-                if self._standing.generation != number:
-                    self._standing = replace(self._standing, generation=number, steps=0, losses=[])
+                if self._status.generation != number:
+                    self._status = replace(self._status, generation=number, steps=0, losses=[])
                     self._player = self._learner.weights()
                 self._learn(number)
-                self._judge(number)
+                self._run_gate(number)
         return self._result()
 
     def _load_checkpoint(self) -> None:
         with read_checkpoint(self._folder / LEARNER_NAME) as (arrays, header):
             tensors = {name: from_numpy(array) for name, array in arrays.items()}
             with gpu_faults_explained():
-                self._learner.restore(tensors, LearnerConfig(**header["course"]))
-            self._standing = TrainingProgress(**header["standing"])
+                self._learner.restore(tensors, LearnerStats(**header["course"]))
+            self._status = TrainingStatus(**header["standing"])
         names = (name for name in tensors if name.startswith(_PLAYER))
         self._player = {name.removeprefix(_PLAYER): tensors[name] for name in names}
 
     def _save_checkpoint(self) -> None:
         tensors = self._learner.state() | {_PLAYER + k: v for k, v in self._player.items()}
         arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
-        header = {"course": self._learner.course, "standing": self._standing}
+        header = {"course": self._learner.stats, "standing": self._status}
         write_checkpoint(self._folder / LEARNER_NAME, arrays, **header)
 
     def _check_promoted(self) -> None:
@@ -131,69 +131,69 @@ class Training:
             return
         path = self._folder / MODEL_NAME
         own = {self._digest}
-        if self._standing.generation > len(self._history):  # it may have been cut off in promotion
-            own.add(self._model(self._learner.weights(), self._standing.generation).digest)
+        if self._status.generation > len(self._history):  # it may have been cut off in promotion
+            own.add(self._model(self._learner.weights(), self._status.generation).digest)
         if not (path.is_file() and ModelFile.read(path).digest in own):
             raise UserError(
                 f"{path} is missing, or is not this run's generation {self._promoted()}; put that"
                 " back, or choose another --out"
             )
 
-    def _goes_on(self) -> bool:
+    def _continues(self) -> bool:
         *_, before, last = [0.0, *self._seconds]
-        return self._plan.goes_on(len(self._history), last, last - before)
+        return self._plan.continues(len(self._history), last, last - before)
 
     def _learn(self, number: int) -> None:
         """Fit each step while the workers play the next, with the weights from the step before."""
-        standing, steps = self._standing, self._plan.steps(number)
-        tasks = self._start_step(standing.steps) if standing.steps < steps else []
-        while standing.steps < steps:
+        status, steps = self._status, self._plan.steps(number)
+        tasks = self._start_step(status.steps) if status.steps < steps else []
+        while status.steps < steps:
             while wait(tasks, 0.5).not_done:
                 self._report()
             played = experience.joined([task.result() for task in tasks])
-            if self._learner.course.updates:
+            if self._learner.stats.updates:
                 self._player = self._learner.weights()
-            tasks = self._start_step(standing.steps + 1) if standing.steps + 1 < steps else []
-            standing.losses.append(self._learner.fit(played))
-            standing.steps += 1
-            standing.positions += int((~played.of_action).sum())
-            standing.cpu_seconds += played.cpu_seconds
-            standing.seconds = self._time.spent
+            tasks = self._start_step(status.steps + 1) if status.steps + 1 < steps else []
+            status.losses.append(self._learner.fit(played))
+            status.steps += 1
+            status.positions += int((~played.of_action).sum())
+            status.cpu_seconds += played.cpu_seconds
+            status.seconds = self._time.spent
             self._save_checkpoint()
             self._report()
 
     def _start_step(self, step: int) -> list[Future[Experience]]:
-        plan, number, pool = self._plan, self._standing.generation, self._runner.pool()
+        plan, number, pool = self._plan, self._status.generation, self._runner.pool()
         model = self._model(self._player, number) if self._player else None
         return [
             pool.submit(experience.play, game, plan.bot, model, (plan.seed, number, step, n), count)
             for n, (game, count) in enumerate(plan.tasks(number))
         ]
 
-    def _judge(self, number: int) -> None:
+    def _run_gate(self, number: int) -> None:
         path, model = self._folder / MODEL_NAME, self._model(self._learner.weights(), number)
-        candidate, incumbent = self._wearing(model, number), self._baseline
+        candidate, incumbent = self._with_model(model, number), self._baseline
         if self._promoted():
-            incumbent = self._wearing(ModelFile.read(path), self._promoted())
+            incumbent = self._with_model(ModelFile.read(path), self._promoted())
         players = (candidate, incumbent, self._baseline)
         self._runner.specs = self._opponents | {spec.name: spec for spec in players}
-        examiner = GateRunner(self._runner, self._plan, number)
-        trial = examiner.examine(*(spec.name for spec in players))
+        gate = GateRunner(self._runner, self._plan, number)
+        outcome = gate.evaluate(*(spec.name for spec in players))
         # If the run is killed between these two writes, the stored games give this verdict again.
-        if trial.verdict == "promoted":
+        if outcome.verdict == "promoted":
             replace_file(path, model.data)
             self._digest = model.digest
-        losses = (fmean(column) for column in zip(*self._standing.losses, strict=True))
+        losses = (fmean(column) for column in zip(*self._status.losses, strict=True))
         figures: dict[str, Any] = dict(zip(("value_loss", "policy_loss"), losses, strict=True))
         self._history.append(
-            Generation(**vars(trial), number=number, positions=self._standing.positions, **figures)
+            Generation(**vars(outcome), number=number, positions=self._status.positions, **figures)
         )
-        self._totals.merge(examiner.totals)
+        self._totals.merge(gate.totals)
         self._seconds.append(self._time.spent)
         rows = [vars(generation) for generation in self._history]
         counts = {"totals": vars(self._totals), "seconds": self._seconds}
         self._runner.store.write(training={"generations": rows, "digest": self._digest} | counts)
-        examiner.clear()
+        gate.clear()
         _log.info("%s", self._history[-1].line(Objective.of(self._game)))
 
     def _model(self, weights: dict[str, Tensor], number: int) -> ModelFile:
@@ -201,10 +201,10 @@ class Training:
         if len(self._plan.games) > 1:
             settings = {name: value for name, value in origin.settings.items() if name != "players"}
             origin = replace(origin, settings=settings)
-        about = metadata(origin, *self._stands_for(), self._layout, self._learner.course.scale)
+        about = metadata(origin, *self._metadata_bot(), self._layout, self._learner.stats.scale)
         return ModelFile.parse(f"generation {number}", safetensors.torch.save(weights, about))
 
-    def _stands_for(self) -> tuple[str, dict[str, Value]]:
+    def _metadata_bot(self) -> tuple[str, dict[str, Value]]:
         """Return the bot in the model's metadata, which may name no file and no user's class."""
         bot = self._plan.bot
         shipped = bot.family in self._game.bots() and not names_file(bot.source or ".py")
@@ -215,16 +215,16 @@ class Training:
 
     def _spec(self) -> str:
         """Return a spec of the very bot that was gated."""
-        bot, (name, params) = self._plan.bot, self._stands_for()
+        bot, (name, params) = self._plan.bot, self._metadata_bot()
         path = str(self._folder / MODEL_NAME) if self._promoted() else ""
         if path and name == bot.family and {*params, "model"} == bot.declared.keys():
             return path
         return f"{bot.name}{':' if bot.name == bot.stem else ','}model={path}"
 
-    def _wearing(self, model: ModelFile, number: int) -> BotSpec:
+    def _with_model(self, model: ModelFile, number: int) -> BotSpec:
         bot = self._plan.bot
-        worn = replace(bot, params={**bot.params, "model": model.name}, models={"model": model})
-        return _named(worn, f"generation {number}")
+        spec = replace(bot, params={**bot.params, "model": model.name}, models={"model": model})
+        return _named(spec, f"generation {number}")
 
     def _promoted(self) -> int:
         return max((row.number for row in self._history if row.verdict == "promoted"), default=0)
@@ -237,7 +237,7 @@ class Training:
             self._progress("seconds", *self._time.progress())
         else:
             total = sum(map(plan.positions, range(1, (plan.generations or 0) + 1)))
-            self._progress("positions", min(self._standing.positions, total), total)
+            self._progress("positions", min(self._status.positions, total), total)
 
     def _result(self) -> TrainResult:
         game, history, promoted = self._game, self._history, self._promoted()
@@ -263,7 +263,7 @@ class Training:
             bots=bots,
             games=self._totals.games,
             decisions=self._totals.decisions,
-            cpu_seconds=self._totals.cpu_seconds + self._standing.cpu_seconds,
+            cpu_seconds=self._totals.cpu_seconds + self._status.cpu_seconds,
             errors=[self._totals.errors[name] for name in bots],
             forfeits=self._totals.forfeits,
             on_clock=on_clock(game, (self._baseline, *self._opponents.values())),

@@ -316,8 +316,8 @@ def _from_model(game: Game, path: Path) -> BotSpec:
 def _from_file(game: Game, path: Path, depth: int, quiet: bool) -> BotSpec:
     file = ParameterFile.read(path)
     try:
-        with file.bot.blamed():
-            text = seen_from(file.bot.like(""), expanded(path).parent)
+        with file.bot.locating_errors():
+            text = seen_from(file.bot.value_or(""), expanded(path).parent)
             # A file that says what it was fitted to answers for the bot that it started from.
             base = _parse(game, text, depth + 1, quiet or bool(file.origin.rules_version))
     except UserError:
@@ -334,7 +334,7 @@ def _fitted(game: Game, base: BotSpec, file: ParameterFile, depth: int, quiet: b
     for option, value, entry in file.values(base.options, f"{base.family} parameter"):
         values[option.name] = value
         if option.role == "bot":
-            with entry.blamed():
+            with entry.locating_errors():
                 text = seen_from(str(value), expanded(entry.path).parent)
                 inner[option.name] = _parse(game, text, depth + 1)
             values[option.name] = inner[option.name].name
@@ -344,7 +344,7 @@ def _fitted(game: Game, base: BotSpec, file: ParameterFile, depth: int, quiet: b
         elif option.role == "model":
             values[option.name] = text = seen_from(str(value), expanded(entry.path).parent)
             models.pop(option.name, None)
-            with entry.blamed():
+            with entry.locating_errors():
                 models |= {option.name: _model(game, text)} if text else {}
     if not quiet:
         file.origin.warn_if_stale(game, base.stem)

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from cardlab.kernels.jit import compiled
-from cardlab.solver.tree import Floats, GameTree, Wholes
+from cardlab.solver.tree import Floats, GameTree, Integers
 
-Shape = tuple[Wholes, Wholes]
+Shape = tuple[Integers, Integers]
 """The first sequence of each situation, and the sequence that leads to it."""
 
 
 @compiled
-def _shares(shape: Shape, weights: Floats) -> Floats:
+def _normalised(shape: Shape, weights: Floats) -> Floats:
     """Return each sequence's share of its situation's positive weights, or an equal one."""
     starts = shape[0]
     shares = np.ones(len(weights))
@@ -38,7 +38,7 @@ def _reach(shape: Shape, policy: Floats) -> Floats:
 
 
 @compiled
-def _gains(pairs: Wholes, payoffs: Floats, seat: int, theirs: Floats, size: int) -> Floats:
+def _gains(pairs: Integers, payoffs: Floats, seat: int, theirs: Floats, size: int) -> Floats:
     """Return what each of a seat's sequences wins in the games that end with no more of them."""
     gains, sign = np.zeros(size), 1 - 2 * seat
     for ending in range(len(payoffs)):
@@ -47,7 +47,7 @@ def _gains(pairs: Wholes, payoffs: Floats, seat: int, theirs: Floats, size: int)
 
 
 @compiled
-def _best(shape: Shape, gains: Floats) -> float:
+def _best_response(shape: Shape, gains: Floats) -> float:
     starts, parents = shape
     for situation in range(len(parents) - 1, -1, -1):
         gains[parents[situation]] += gains[starts[situation] : starts[situation + 1]].max()
@@ -69,7 +69,7 @@ def _add_regrets(shape: Shape, policy: Floats, gains: Floats, regrets: Floats) -
 @compiled
 def _iterate(
     shapes: tuple[Shape, Shape],
-    pairs: Wholes,
+    pairs: Integers,
     payoffs: Floats,
     regrets: tuple[Floats, Floats],
     sums: tuple[Floats, Floats],
@@ -78,28 +78,28 @@ def _iterate(
     discounted: bool,
 ) -> None:
     """The seats take turns. Discounted CFR has its authors' exponents: 3/2, 0 and 2."""
-    theirs = _reach(shapes[1], _shares(shapes[1], regrets[1]))
+    theirs = _reach(shapes[1], _normalised(shapes[1], regrets[1]))
     for number in range(first, first + count):
         t = float(number)
         ahead, behind, weight = (t**1.5 / (t**1.5 + 1), 0.5, t * t) if discounted else (1.0, 0.0, t)
         for seat in range(2):
             shape, own, total = shapes[seat], regrets[seat], sums[seat]
-            policy = _shares(shape, own)
+            policy = _normalised(shape, own)
             reach = _reach(shape, policy)
             _add_regrets(shape, policy, _gains(pairs, payoffs, seat, theirs, len(own)), own)
             for sequence in range(len(own)):
                 total[sequence] += weight * reach[sequence]
                 own[sequence] *= ahead if own[sequence] > 0 else behind
-            theirs = _reach(shape, _shares(shape, own))
+            theirs = _reach(shape, _normalised(shape, own))
 
 
-def judge(tree: GameTree, policies: tuple[Floats, Floats]) -> tuple[float, list[float]]:
+def evaluate_policies(tree: GameTree, policies: tuple[Floats, Floats]) -> tuple[float, list[float]]:
     """Return seat 0's value under the policies, and what a best response wins in each seat."""
     shapes = [own.arrays() for own in tree.seats]
     reach = [_reach(shape, policy) for shape, policy in zip(shapes, policies, strict=True)]
     gains = [_gains(tree.pairs, tree.payoffs, s, reach[1 - s], len(reach[s])) for s in range(2)]
     value = float(gains[0] @ reach[0])
-    return value, [_best(shape, own) for shape, own in zip(shapes, gains, strict=True)]
+    return value, [_best_response(shape, own) for shape, own in zip(shapes, gains, strict=True)]
 
 
 class ExactSolver:
@@ -122,15 +122,15 @@ class ExactSolver:
         _iterate(self._shapes, tree.pairs, tree.payoffs, *own, done + 1, count, self._discounted)  # type: ignore[call-arg, arg-type]
 
     def policies(self) -> tuple[Floats, Floats]:
-        first, second = (_shares(self._shapes[s], self.state[f"sums.{s}"]) for s in range(2))
+        first, second = (_normalised(self._shapes[s], self.state[f"sums.{s}"]) for s in range(2))
         return first, second
 
     def exploitability(self, done: int) -> float:
-        return sum(judge(self.tree, self.policies())[1]) / 2
+        return sum(evaluate_policies(self.tree, self.policies())[1]) / 2
 
     def facts(self) -> dict[str, Any]:
         return {
-            "value": judge(self.tree, self.policies())[0],
+            "value": evaluate_policies(self.tree, self.policies())[0],
             "information_states": sum(len(own.parents) for own in self.tree.seats),
             "endings": self.tree.endings,
         }

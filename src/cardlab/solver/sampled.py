@@ -21,9 +21,10 @@ GRAIN = 50
 """A stored chance is a whole number of parts in this many."""
 
 _WIDTH = 4
-_SLIPS = 0.01  # of the opponent's moves are random, so that lines which it never takes get answers
-_HOPELESS = -25.0  # stacks of regret, below which an action is seldom tried
-_RETRIED = 0.1  # of walks try those too
+# This share of the opponent's moves is random, so that lines which it never takes get answers.
+_EXPLORATION = 0.01
+_PRUNE_BELOW = -25.0  # stacks of regret, below which an action is seldom tried
+_UNPRUNED_SHARE = 0.1  # of walks try those too
 _BATCH = 250  # deals
 
 
@@ -59,7 +60,7 @@ def _walk_all(
     theirs, offsets = np.empty(_WIDTH), np.empty((2, last), np.int64)
     for number in range(len(deals)):
         weight = (first + number + 1) / 1e6
-        counter, floor = (seed << 40) + ((first + number) << 22), _HOPELESS * most * weight
+        counter, floor = (seed << 40) + ((first + number) << 22), _PRUNE_BELOW * most * weight
         for game in range(2 * deals.shape[1] ** 2):
             learner, one, other = (
                 game & 1,
@@ -74,7 +75,7 @@ def _walk_all(
             sign = 1.0 - 2 * learner
             lead = sign * np.sign(deals[number, one, last] - deals[number, other, last])
             counter += 1
-            thorough = scrambled(counter) < _RETRIED * 2**57
+            unpruned = scrambled(counter) < _UNPRUNED_SHARE * 2**57
             count = 1  # visit 0 stands above the root, and has one action
             at = 0
             while at < count:
@@ -83,22 +84,22 @@ def _walk_all(
                     values[slot] = np.nan
                     if node < 0:
                         continue
-                    if at and not thorough and actors[node] < FOLDED and policies[at, action] == 0:  # noqa: SIM102
+                    if at and not unpruned and actors[node] < FOLDED and policies[at, action] == 0:  # noqa: SIM102
                         if cells[u64(visits[at, 1]), action] < floor:
                             continue
                     while actors[node] == 1 - learner:
                         cell = bases[node] + offsets[1 - learner, stages[node]]
                         _policy(cells, cell, children[node], theirs)
                         counter += 1
-                        luck, chosen = scrambled(counter) / 2**57, -1
-                        slips = luck < _SLIPS
-                        luck = (luck - _SLIPS) / (1 - _SLIPS)
+                        draw, chosen = scrambled(counter) / 2**57, -1
+                        explores = draw < _EXPLORATION
+                        draw = (draw - _EXPLORATION) / (1 - _EXPLORATION)
                         for reply in range(_WIDTH):
                             cells[u64(cell), _WIDTH + reply] += weight * weight * theirs[reply]
-                            if luck >= 0 and theirs[reply] > 0:
+                            if draw >= 0 and theirs[reply] > 0:
                                 chosen = reply
-                            luck -= theirs[reply]
-                        while slips and (chosen < 0 or children[node, chosen] < 0):
+                            draw -= theirs[reply]
+                        while explores and (chosen < 0 or children[node, chosen] < 0):
                             counter += 1
                             chosen = scrambled(counter) % _WIDTH
                         node = children[node, chosen]

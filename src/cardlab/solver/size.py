@@ -24,7 +24,7 @@ def require_two_seats(game: Game) -> None:
         raise UserError(f"this needs a game of two seats, and {game.name} has {game.seats} here")
 
 
-def drawn(state: State, deck: list[int]) -> int:
+def cards_drawn(state: State, deck: list[int]) -> int:
     """Return how far down `deck`, the order that it began in, cards have been moved or seen."""
     table = state.table
     untouched = 0
@@ -43,7 +43,7 @@ def refuse_if_large(game: Game, most: int = MOST_POSITIONS) -> None:
         ways, dealt = 0.0, 0
         for _ in range(_LONGEST_PROBE):
             if state.round == 0:
-                while dealt < drawn(state, deck):
+                while dealt < cards_drawn(state, deck):
                     ways += math.log10(len(set(deck[dealt:])))
                     dealt += 1
             if state.is_over():

@@ -1,4 +1,4 @@
-"""Run a solver to its budget, with a checkpoint from which it goes on just as it would have."""
+"""Run a solver to its target, with a checkpoint from which it resumes exactly."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from cardlab.time_budget import TimeBudget
 
 _SECONDS_BETWEEN_SAVES = 60.0
 _GROWTH = {True: 0.02, False: 0.15}  # of the iterations between measurements, by `exact`
-_SLICE_SECONDS = 0.5  # a kernel cannot hear Ctrl-C
+_SLICE_SECONDS = 0.5  # Ctrl-C cannot interrupt a kernel, so each call is kept short
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Target:
 
 
 @dataclass
-class SolverProgress:
+class SolverStatus:
     iterations: int = 0
     cpu_seconds: float = 0.0
     seconds: float = 0.0
@@ -42,11 +42,11 @@ class SolverProgress:
     """The exploitability at each measurement."""
 
 
-def load(path: Path) -> tuple[Tensors, SolverProgress]:
+def load(path: Path) -> tuple[Tensors, SolverStatus]:
     if not path.exists():
-        return {}, SolverProgress()
+        return {}, SolverStatus()
     with read_checkpoint(path) as (tensors, header):
-        return tensors, SolverProgress(**header["standing"])
+        return tensors, SolverStatus(**header["standing"])
 
 
 class SolveLoop:
@@ -55,12 +55,14 @@ class SolveLoop:
         solver: ExactSolver | SampledSolver,
         path: Path,
         kept: Mapping[str, Any],
-        standing: SolverProgress,
+        status: SolverStatus,
     ) -> None:
         """`kept` is what `load` found, with any tensors to be saved beside the solver's."""
-        self._solver, self._path, self.standing = solver, path, standing
-        self._beside = {name: array for name, array in kept.items() if name not in solver.state}
-        for name, array in solver.state.items() if standing.iterations else ():
+        self._solver, self._path, self.status = solver, path, status
+        self._extra_tensors = {
+            name: array for name, array in kept.items() if name not in solver.state
+        }
+        for name, array in solver.state.items() if status.iterations else ():
             found = kept.get(name)
             if found is None or (found.shape, found.dtype) != (array.shape, array.dtype):
                 raise damaged_checkpoint(path)
@@ -68,62 +70,62 @@ class SolveLoop:
 
     def run(self, target: Target, progress: Progress | None) -> float:
         """Return the exploitability reached. Ctrl-C loses nothing."""
-        solver, standing = self._solver, self.standing
-        budget, stride = TimeBudget(60 * (target.minutes or math.inf), standing.seconds), 1
-        with _interrupts_noted() as interrupted:
+        solver, status = self._solver, self.status
+        budget, stride = TimeBudget(60 * (target.minutes or math.inf), status.seconds), 1
+        with _deferred_interrupts() as interrupted:
             while not (self._reached(target, budget) or interrupted()):
-                count = min(stride, self._next_measurement() - standing.iterations)
-                count = min(count, (target.iterations or 2**62) - standing.iterations)
+                count = min(stride, self._next_measurement() - status.iterations)
+                count = min(count, (target.iterations or 2**62) - status.iterations)
                 started = time.process_time()
-                solver.advance(standing.iterations, count)
+                solver.advance(status.iterations, count)
                 spent = time.process_time() - started
                 stride = max(min(int(count * _SLICE_SECONDS / max(spent, 1e-6)), 10 * stride), 1)
-                due = standing.iterations + count == self._next_measurement()
-                standing.iterations += count
-                standing.cpu_seconds += spent
+                due = status.iterations + count == self._next_measurement()
+                status.iterations += count
+                status.cpu_seconds += spent
                 if due:
-                    measured = solver.exploitability(standing.iterations)
-                    standing.history.append((standing.iterations, measured))
-                standing.seconds = budget.spent
+                    measured = solver.exploitability(status.iterations)
+                    status.history.append((status.iterations, measured))
+                status.seconds = budget.spent
                 if budget.save_is_due(_SECONDS_BETWEEN_SAVES):
                     self._save()
                 if progress is not None:
                     progress(*self._progress(target, budget))
             self._save()
-        return solver.exploitability(standing.iterations)
+        return solver.exploitability(status.iterations)
 
     def _next_measurement(self) -> int:
-        step, history = self._solver.step, self.standing.history
+        step, history = self._solver.step, self.status.history
         last = history[-1][0] if history else 0
         return last + step * max(int(last * _GROWTH[self._solver.exact] / step), 1)
 
     def _reached(self, target: Target, budget: TimeBudget) -> bool:
-        standing = self.standing
-        latest = standing.history[-1][1] if standing.history else math.inf
-        return standing.iterations > 0 and (
-            standing.iterations >= (target.iterations or math.inf)
-            or standing.seconds >= budget.seconds
+        status = self.status
+        latest = status.history[-1][1] if status.history else math.inf
+        return status.iterations > 0 and (
+            status.iterations >= (target.iterations or math.inf)
+            or status.seconds >= budget.seconds
             or latest <= (target.until or -1)
         )
 
     def _progress(self, target: Target, budget: TimeBudget) -> tuple[str, int, int]:
-        standing = self.standing
+        status = self.status
         if budget.limited:
             return "solving, seconds", *budget.progress()
         total = target.iterations or 0
         if not total:  # exploitability falls about as one over the iterations
-            done, latest = standing.history[-1] if standing.history else (1, math.inf)
+            done, latest = status.history[-1] if status.history else (1, math.inf)
             total = round(min(done * latest / (target.until or 1), 1e12))
-        return "solving, iterations", standing.iterations, max(total, standing.iterations)
+        return "solving, iterations", status.iterations, max(total, status.iterations)
 
     def _save(self) -> None:
-        write_checkpoint(self._path, self._beside | self._solver.state, standing=self.standing)
+        write_checkpoint(self._path, self._extra_tensors | self._solver.state, standing=self.status)
 
 
 @contextlib.contextmanager
-def _interrupts_noted() -> Iterator[Callable[[], bool]]:
+def _deferred_interrupts() -> Iterator[Callable[[], bool]]:
     """Put off Ctrl-C and SIGTERM to the block's end, since they could fall within an iteration."""
-    heard: list[int] = []
+    received: list[int] = []
     signals = (signal.SIGINT, signal.SIGTERM)
     ours = [
         number
@@ -131,11 +133,11 @@ def _interrupts_noted() -> Iterator[Callable[[], bool]]:
         if signal.getsignal(number) is signal.default_int_handler
     ]
     for number in ours:
-        signal.signal(number, lambda caught, _: heard.append(caught))
+        signal.signal(number, lambda caught, _: received.append(caught))
     try:
-        yield lambda: bool(heard)
+        yield lambda: bool(received)
     finally:
         for number in ours:
             signal.signal(number, signal.default_int_handler)
-    if heard:
+    if received:
         raise KeyboardInterrupt

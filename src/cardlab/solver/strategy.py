@@ -47,11 +47,11 @@ def tensors_of(file: ModelFile) -> Iterator[dict[str, Any]]:
         raise file.refuse(f"it is damaged ({error})") from None
 
 
-def drawn_from(policy: Mapping[int, float], rng: Rng) -> int:
-    luck = rng.random()
+def sample_action(policy: Mapping[int, float], rng: Rng) -> int:
+    draw = rng.random()
     for action, chance in policy.items():
-        luck -= chance
-        if luck < 0:
+        draw -= chance
+        if draw < 0:
             return action
     return max(policy, key=policy.__getitem__)
 
@@ -65,7 +65,7 @@ class StrategyBot(Bot):
         self._policies = _policies(self._file)
 
     def act(self, view: View) -> int:
-        return drawn_from(self.policy(view), self.rng)
+        return sample_action(self.policy(view), self.rng)
 
     def policy(self, view: View) -> dict[int, float]:
         if view.key_hash() not in self._policies:

@@ -16,10 +16,16 @@ from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.rng import Rng
 from cardlab.core.state import State, View
-from cardlab.solver.size import MOST_POSITIONS, TooLarge, drawn, refuse_if_large, require_two_seats
+from cardlab.solver.size import (
+    MOST_POSITIONS,
+    TooLarge,
+    cards_drawn,
+    refuse_if_large,
+    require_two_seats,
+)
 
 Floats = NDArray[np.float64]
-Wholes = NDArray[np.int64]
+Integers = NDArray[np.int64]
 Path = tuple[list[int], list[int]]
 """The cards dealt and the actions played."""
 
@@ -40,7 +46,7 @@ class Situations:
     actions: list[int] = field(default_factory=lambda: [-1])
     """By sequence."""
 
-    def arrays(self) -> tuple[Wholes, Wholes]:
+    def arrays(self) -> tuple[Integers, Integers]:
         return np.array(self.starts, np.int64), np.array(self.parents, np.int64)
 
     def sequences(self, number: int) -> range:
@@ -84,7 +90,7 @@ class GameTree:
         except RecursionError:
             raise TooLarge(f"a game of {game.name} is too long for its tree to be listed") from None
         self._check()
-        self.pairs: Wholes = np.array(list(self._payoffs), np.int64).T.copy()
+        self.pairs: Integers = np.array(list(self._payoffs), np.int64).T.copy()
         """For each way to end, the last sequence of each seat."""
         self.payoffs: Floats = np.array(list(self._payoffs.values()))
         """Seat 0's above an even share, times the chance of the cards."""
@@ -107,7 +113,7 @@ class GameTree:
         """Yield each way for the deck to give the cards that `moves` need."""
         state, deck = self._replay(cards, moves), self._deck(cards)
         self._count()
-        if state.round or drawn(state, deck) <= len(cards):
+        if state.round or cards_drawn(state, deck) <= len(cards):
             yield cards, state, chance
             return
         rest = deck[len(cards) :]
@@ -153,7 +159,7 @@ class GameTree:
             after, longer = state.copy(), [*moves, own.actions[sequence]]
             after.apply(longer[-1])
             now = (last[0], sequence) if seat else (sequence, last[1])
-            if after.round == 0 and drawn(after, deck) > len(cards):
+            if after.round == 0 and cards_drawn(after, deck) > len(cards):
                 node.children.append((sequence, self._deal(cards, longer, chance, now)))
             else:
                 node.children.append((sequence, self._visit(after, cards, longer, chance, now)))

@@ -83,7 +83,7 @@ def pooled(parts: Sequence[tuple[float, Moments]]) -> Moments:
     total = math.fsum(weight for weight, _ in parts)
     shares = [(weight / total, m) for weight, m in parts]
     mean = math.fsum(share * m.mean for share, m in shares)
-    # A lone observation has no spread of its own, so it is judged against the other samples.
+    # A lone observation has no spread of its own, so it is compared with the other samples.
     unbias = len(parts) / max(len(parts) - 1, 1)
     error = math.fsum(
         share**2 * (m.variance / m.count if m.count > 1 else unbias * (m.mean - mean) ** 2)

@@ -182,7 +182,7 @@ def _fit(pairs: Comparisons) -> tuple[Array, Array, Array]:
     choix has no such penalty, and its solver fails to converge on some sparse, one-sided tables.
     """
 
-    # The loss and its curvature are asked for at the same point, and share their dearest step.
+    # The loss and its curvature are asked for at the same point, and share their slowest step.
     @functools.lru_cache(maxsize=1)
     def penalty(point: bytes) -> tuple[Array, Array, Array, float]:
         gaps = pairs.gaps(np.append(0.0, np.frombuffer(point)))

@@ -109,8 +109,8 @@ def balance(
     }
     identities = [{"name": spec.name, **spec.identity()} for spec in specs]
     description = describe("balance", game, str(seed), [], {"games": games}, options, identities)
-    essence = description | {"counts": None, "command": None}
-    folder = default_folder("-".join(grid) or "rules", essence) if out is None else out
+    identity = description | {"counts": None, "command": None}
+    folder = default_folder("-".join(grid) or "rules", identity) if out is None else out
     run = Run(game, specs, description, folder)
     with run.open(workers, progress, cluster) as runner:
         order = _by_strength(runner, game, str(seed), keep_all=bool(named))
@@ -192,19 +192,18 @@ def _by_strength(runner: Runner, game: Game, seed: str, keep_all: bool) -> list[
     return [order[round(at)] for at in np.linspace(0, last, _USUAL_BOTS)]
 
 
-def _summary(goal: Objective, rows: list[BalanceRow]) -> str:
+def _summary(objective: Objective, rows: list[BalanceRow]) -> str:
     first = rows[0]
-    what = "wins" if goal.name == "wins" else "leads by" if first.skill_is_lead else "makes"
-    span = goal.span(first.skill_ci, signed=False)
-    text = (
-        f"With {first.name}, the stronger bot {what} {goal.score_text(first.skill)} (95%: {span})."
-    )
+    what = "wins" if objective.name == "wins" else "leads by" if first.skill_is_lead else "makes"
+    span = objective.span(first.skill_ci, signed=False)
+    skill = objective.score_text(first.skill)
+    text = f"With {first.name}, the stronger bot {what} {skill} (95%: {span})."
     changes = [(row, row.skill_change, row.skill_change_ci) for row in rows[1:]]
     clear = [(row, change, ci) for row, change, ci in changes if ci and not ci[0] <= 0 <= ci[1]]
     for row, change, interval in clear[:3]:
         assert change is not None
         verb = "widens" if change > 0 else "narrows"
-        text += f" {row.name} {verb} the gap: {goal.gain_text(change, interval)}."
+        text += f" {row.name} {verb} the gap: {objective.gain_text(change, interval)}."
     if len(clear) > 3:
         return f"{text} {len(clear) - 3} more change it too."
     return text if clear or not changes else f"{text} No other choice clearly changes that."

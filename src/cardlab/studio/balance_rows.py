@@ -75,7 +75,7 @@ class RowMeasurer:
         self.totals = RunTotals()
 
     def row(self, name: str, game: Game, varied: list[str]) -> BalanceRow:
-        runner, goal = self._runner, Objective.of(game)
+        runner, objective = self._runner, Objective.of(game)
         player = runner.specs[self._order[0]]
         figures = game_stats(runner, f"{name}: self-play", game, self._seed, player, self._games)
         # Every row has the same deals, however many seatings its table needs.
@@ -115,12 +115,12 @@ class RowMeasurer:
             shared_win_rate_ci=rate_interval(figures["shared"]),
             actions=sorted(uses, key=lambda use: (-use.per_game, use.kind)),
             skill=float(edges.mean()),
-            skill_ci=goal.interval(
-                _moments(edges) if goal.name == "wins" else _moments(edges).mirrored()
+            skill_ci=objective.interval(
+                _moments(edges) if objective.name == "wins" else _moments(edges).mirrored()
             ),
-            skill_is_lead=goal.name != "wins" and not game.zero_sum,
+            skill_is_lead=objective.name != "wins" and not game.zero_sum,
             skill_change=None if change is None else change.mean,
-            skill_change_ci=None if change is None else goal.gain_interval(change),
+            skill_change_ci=None if change is None else objective.gain_interval(change),
             ratings=ladder.ratings,
         )
 

@@ -33,7 +33,7 @@ from cardlab.runs.description import describe
 from cardlab.runs.store import read_run
 from cardlab.studio import candidates as methods
 from cardlab.studio.champion_context import Candidate, ChampionContext, ChampionStep, Json
-from cardlab.studio.playoffs import HeadToHead, affordable, play_off, screened
+from cardlab.studio.playoffs import HeadToHead, affordable_bots, play_off, rank_quick_bots
 from cardlab.studio.timing import Cost, StepLog
 from cardlab.workers.cluster import connected
 
@@ -43,7 +43,7 @@ MOST_OWN_BOTS = 8
 _CHECKED_GAMES = 4
 _FATAL = ("ends", "raises", "replay", "actions")
 _FINAL = 0.95  # of the time left
-_BEST_PACE = 0.2  # seconds, in which a quick bot is sure to end a game
+_QUICK_GAME_SECONDS = 0.2  # seconds, in which a quick bot is sure to end a game
 _MADE_HERE = ("champion", "equilibrium", "ismcts", "ismcts-random", "learnt", "search", "tuned")
 
 
@@ -60,7 +60,7 @@ class ChampionResult(JsonRecord):
     candidates: list[Candidate]
     steps: list[ChampionStep]
     heats: list[Json]
-    """The ladders that chose the champion. Chosen by them, it is flattered by them."""
+    """The ladders that chose the champion. They overrate it, because it was chosen by them."""
     final: Json
     """The ladder that measures it, on fresh deals."""
     ratings: list[Json]
@@ -121,12 +121,12 @@ def champion(
     warnings = _check(game, str(seed))
     run = Run(game, own, description, folder)
     with run.open(1, progress) as runner:
-        journal = StepLog(runner.store, 60 * float(minutes), progress)
+        log = StepLog(runner.store, 60 * float(minutes), progress)
         where = {"workers": workers, "cluster": cluster}
-        shop = ChampionContext(
-            game, str(seed), run.folder, journal, description["command"], count, where
+        context = ChampionContext(
+            game, str(seed), run.folder, log, description["command"], count, where
         )
-        return run.finish(runner, _crown(shop, own, ms, warnings))
+        return run.finish(runner, _choose_champion(context, own, ms, warnings))
 
 
 def _own_bots(game: Game, bots: Sequence[BotLike]) -> list[BotSpec]:
@@ -142,70 +142,81 @@ def _own_bots(game: Game, bots: Sequence[BotLike]) -> list[BotSpec]:
     return list(specs.values())
 
 
-def _crown(
-    shop: ChampionContext, own: list[BotSpec], ms: float | None, warnings: list[str]
+def _choose_champion(
+    context: ChampionContext, own: list[BotSpec], ms: float | None, warnings: list[str]
 ) -> ChampionResult:
-    game = shop.game
-    shop.say("check", f"{len(warnings)} of its checks failed" if warnings else "the rules pass")
-    like = Cost(**shop.journal.once("pace", lambda: vars(shop.cost(shop.read(RANDOM.name)))))
-    equilibrium, unbeatable = methods.solved(shop, like)
-    best, *others = screened(shop, _known_bots(shop, own, like, slow=False))
+    game = context.game
+    context.end_step(
+        "check", f"{len(warnings)} of its checks failed" if warnings else "the rules pass"
+    )
+    typical = Cost(
+        **context.log.once("pace", lambda: vars(context.cost(context.read(RANDOM.name))))
+    )
+    equilibrium, unbeatable = methods.solve_candidate(context, typical)
+    best, *others = rank_quick_bots(context, _known_bots(context, own, typical, slow=False))
     # Good play may make a game many times as long as random play does.
-    spec = shop.read(best.spec)
-    like = Cost(**shop.journal.once("best pace", lambda: vars(shop.cost(spec, like, _BEST_PACE))))
-    slow = _known_bots(shop, own, like, slow=True)
+    spec = context.read(best.spec)
+    typical = Cost(
+        **context.log.once(
+            "best pace", lambda: vars(context.cost(spec, typical, _QUICK_GAME_SECONDS))
+        )
+    )
+    slow = _known_bots(context, own, typical, slow=True)
     heats: list[Json] = []
     if equilibrium and unbeatable:
         winner, candidates = equilibrium, [best, *slow, equilibrium]
     else:
-        tuned = methods.tuned(shop, best, [best, *others[:1]])
-        learnt = methods.trained(shop, tuned or best, like)
+        tuned = methods.tune_candidate(context, best, [best, *others[:1]])
+        learnt = methods.train_candidate(context, tuned or best, typical)
         searchers = [*methods.searchers(tuned or best), *filter(None, [learnt])]
         needed = best.spec == RANDOM.name and not (slow or equilibrium)
-        made = [*filter(None, [tuned]), *methods.sized(shop, searchers, like, ms, needed=needed)]
-        kept = affordable(shop, slow, [best, *made])
+        made = [
+            *filter(None, [tuned]),
+            *methods.size_searches(context, searchers, typical, ms, needed=needed),
+        ]
+        kept = affordable_bots(context, slow, [best, *made])
         if left_out := ", ".join(bot.name for bot in slow if bot not in kept):
             warnings.append(f"the time was too short to try {left_out}, which may be stronger")
         candidates = [best, *kept, *made]
-        # A few games could crown random play by luck, and the final makes that comparison anyway.
+        # A few games could favour random play by luck, and the final makes that comparison anyway.
         field = made if needed and len(made) == 1 else candidates
-        winner, heats = play_off(shop, field, equilibrium)
+        winner, heats = play_off(context, field, equilibrium)
         candidates += filter(None, [equilibrium])
 
-    crowned = Candidate("champion", _publish(shop, winner), "", winner.seconds)
+    published = Candidate("champion", _publish(context, winner), "", winner.seconds)
     named = {spec.name for spec in own} | {RANDOM.name}
     rivals = [c for c in (best, *others) if c is best or c.spec in named]
     rivals = [rival for rival in rivals if rival is not winner] or [best]
     if winner is best and others and others[0] not in rivals:
         rivals.insert(0, others[0])
-    final = shop.rate("final", [crowned, *rivals], _FINAL)
-    shop.say("final", f"{final['games']:,} games on fresh deals")
-    verdict = HeadToHead.of(game, final, crowned.name, rivals[0].name).words(rivals[0].name)
+    final = context.rate("final", [published, *rivals], _FINAL)
+    context.end_step("final", f"{final['games']:,} games on fresh deals")
+    verdict = HeadToHead.of(game, final, published.name, rivals[0].name).words(rivals[0].name)
     return ChampionResult(
         game=game.name,
         settings=game.settings,
         objective=game.objective,
-        seed=shop.seed,
-        spec=crowned.spec,
+        seed=context.seed,
+        spec=published.spec,
         champion=winner.name,
         candidates=candidates,
-        steps=shop.steps,
+        steps=context.steps,
         heats=heats,
         final=final,
         ratings=final["ratings"],
         games=sum(ladder["games"] for ladder in (*heats, final)),
         warnings=[*warnings, *forfeit_lines(final)],
-        command=read_run(shop.folder / "final")[0]["command"],
-        folder=str(shop.folder),
+        command=read_run(context.folder / "final")[0]["command"],
+        folder=str(context.folder),
         summary=f"The champion is {winner.about}. It {verdict}.",
     )
 
 
-def _publish(shop: ChampionContext, winner: Candidate) -> str:
-    """Write the champion's file. A search's own is copied, so that it leans on one file fewer."""
-    if Path(winner.spec) != shop.folder / f"{winner.name}.toml":
-        return shop.write("champion", winner.spec, {})
-    replace_file(path := shop.folder / "champion.toml", Path(winner.spec).read_bytes())
+def _publish(context: ChampionContext, winner: Candidate) -> str:
+    """Write the champion's file. A search's own is copied, so that it depends on one file fewer."""
+    if Path(winner.spec) != context.folder / f"{winner.name}.toml":
+        return context.write("champion", winner.spec, {})
+    replace_file(path := context.folder / "champion.toml", Path(winner.spec).read_bytes())
     return str(path)
 
 
@@ -221,12 +232,14 @@ def _check(game: Game, seed: str) -> list[str]:
 
 
 def _known_bots(
-    shop: ChampionContext, own: list[BotSpec], like: Cost, *, slow: bool
+    context: ChampionContext, own: list[BotSpec], typical: Cost, *, slow: bool
 ) -> list[Candidate]:
     """Return the quick bots, the user's among them, or the slow ones that the game brings."""
-    known = {entry.name: entry.slow for entry in shop.game.roster if entry.entrant}
+    known = {entry.name: entry.slow for entry in context.game.roster if entry.entrant}
     known |= {name: known.get(name, False) for name in (RANDOM.name, *(spec.name for spec in own))}
     names = {spec: f"roster's {spec}" if spec in _MADE_HERE else spec for spec in known}
     return [
-        shop.timed(name, spec, name, like) for spec, name in names.items() if known[spec] == slow
+        context.timed(name, spec, name, typical)
+        for spec, name in names.items()
+        if known[spec] == slow
     ]

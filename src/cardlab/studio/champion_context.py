@@ -26,7 +26,7 @@ _TIMING_SHARE, _LONGEST_TIMING = 1 / 1500, 1.0
 _FEWEST_DEALS, _MOST_DEALS = 5, 10_000
 _SETTING_UP = 2.0  # seconds that a ladder takes to start its workers and write its report
 _FIRST_SLOWDOWN = 1.3
-_LEAST_LEFT = 0.15  # of the budget: to run late is better than to judge by a handful of games
+_LEAST_LEFT = 0.15  # of the budget: to run late is better than to decide on a handful of games
 
 _log = logging.getLogger("cardlab")
 
@@ -53,18 +53,18 @@ class ChampionContext:
     game: Game
     seed: str
     folder: Path
-    journal: StepLog
+    log: StepLog
     command: str
     workers: int
     where: Mapping[str, Any]
     """The arguments that say where each run is played."""
     steps: list[ChampionStep] = field(default_factory=list)
     slowdown: float = _FIRST_SLOWDOWN
-    """How much longer the last heat took than its bots' costs foretold."""
+    """How much longer the last heat took than its bots' costs predicted."""
 
-    def say(self, name: str, outcome: str) -> None:
-        """Close a step."""
-        spent = self.journal.once(f"end of {name}", lambda: self.journal.budget.spent)
+    def end_step(self, name: str, outcome: str) -> None:
+        """Record and log how a step ended."""
+        spent = self.log.once(f"end of {name}", lambda: self.log.budget.spent)
         self.steps.append(
             ChampionStep(name, outcome, spent - sum(step.seconds for step in self.steps))
         )
@@ -72,23 +72,23 @@ class ChampionContext:
 
     def minutes(self, name: str, share: float) -> float:
         """Return a step's share of the time left."""
-        minutes: float = self.journal.once(
-            f"minutes to {name}", lambda: max(round(share * self.journal.budget.left / 60, 2), 0.01)
+        minutes: float = self.log.once(
+            f"minutes to {name}", lambda: max(round(share * self.log.budget.left / 60, 2), 0.01)
         )
         return minutes
 
     def run_arguments(self, name: str) -> dict[str, Any]:
         """Return a fresh seed for a run within this one, and its folder."""
         seed = f"{self.seed}-{name}"
-        return {"seed": seed, "out": self.folder / name, "progress": self.journal.tick}
+        return {"seed": seed, "out": self.folder / name, "progress": self.log.tick}
 
-    def cost(self, spec: BotSpec, like: Cost | None = None, at_least: float = 0.0) -> Cost:
-        seconds = min(max(_TIMING_SHARE * self.journal.budget.seconds, at_least), _LONGEST_TIMING)
-        return cost_of(self.game, spec, seconds, like)
+    def cost(self, spec: BotSpec, typical: Cost | None = None, at_least: float = 0.0) -> Cost:
+        seconds = min(max(_TIMING_SHARE * self.log.budget.seconds, at_least), _LONGEST_TIMING)
+        return cost_of(self.game, spec, seconds, typical)
 
-    def timed(self, name: str, spec: str, about: str, like: Cost) -> Candidate:
-        seconds = self.journal.once(
-            f"cost of {spec}", lambda: self.cost(self.read(spec), like).seconds
+    def timed(self, name: str, spec: str, about: str, typical: Cost) -> Candidate:
+        seconds = self.log.once(
+            f"cost of {spec}", lambda: self.cost(self.read(spec), typical).seconds
         )
         return Candidate(name, spec, about, seconds)
 
@@ -108,24 +108,24 @@ class ChampionContext:
         write_parameters(path, seen_from(bot, Path(), self.folder), values, origin)
         return str(path)
 
-    def shortest(self, seconds: Sequence[float]) -> float:
+    def shortest_ladder(self, seconds: Sequence[float]) -> float:
         """Return the time of the smallest ladder, given the `seconds` of each of its bots."""
-        return _FEWEST_DEALS * self._a_deal(seconds) / self.workers
+        return _FEWEST_DEALS * self._deal_seconds(seconds) / self.workers
 
-    def _a_deal(self, seconds: Sequence[float]) -> float:
+    def _deal_seconds(self, seconds: Sequence[float]) -> float:
         return _seatings(self.game) * self.game.seats / 2 * (len(seconds) - 1) * sum(seconds)
 
     def rate(self, name: str, candidates: Sequence[Candidate], share: float) -> Json:
         """Play a ladder in a share of the time left. Its size is fixed before it starts."""
-        game, journal = self.game, self.journal
-        a_deal = self._a_deal([candidate.seconds for candidate in candidates])
+        game, log = self.game, self.log
+        deal_seconds = self._deal_seconds([candidate.seconds for candidate in candidates])
 
         def play() -> Json:
             seconds = share * max(
-                journal.budget.left - _SETTING_UP / share, _LEAST_LEFT * journal.budget.seconds
+                log.budget.left - _SETTING_UP / share, _LEAST_LEFT * log.budget.seconds
             )
-            wanted = seconds * self.workers / (a_deal * self.slowdown)
-            deals = journal.once(f"deals of {name}", lambda: _round_deals(game, wanted))
+            wanted = seconds * self.workers / (deal_seconds * self.slowdown)
+            deals = log.once(f"deals of {name}", lambda: _round_deals(game, wanted))
             started = time.monotonic()
             result = ladder(
                 game,
@@ -135,11 +135,11 @@ class ChampionContext:
                 **self.where,
             )
             if (took := time.monotonic() - started - _SETTING_UP) > seconds / 4:
-                self.slowdown = max(took * self.workers / (a_deal * deals), 0.2)
+                self.slowdown = max(took * self.workers / (deal_seconds * deals), 0.2)
             return result.to_dict()
 
         names = {self.read(candidate.spec).name: candidate.name for candidate in candidates}
-        renamed: Json = _renamed(journal.once(name, play), names)
+        renamed: Json = _renamed(log.once(name, play), names)
         return renamed
 
 

@@ -34,7 +34,7 @@ Summary = dict[str, tuple[int, float, float]]
 """Each figure's count, mean and variance."""
 
 
-class _Counter:
+class _GameFigures:
     """Follows games, and takes each one's figures."""
 
     def __init__(self, game: Game) -> None:
@@ -63,9 +63,9 @@ class _Counter:
 def count_games(game: Game, seed: str, spec: BotSpec, first: int, deals: int) -> Summary:
     """Play a run of deals. For a bot that learns, the whole run is one observation."""
 
-    def play(isolation: Isolation) -> tuple[_Counter, list[Seat], GameLoop]:
+    def play(isolation: Isolation) -> tuple[_GameFigures, list[Seat], GameLoop]:
         isolation.reset(seed, first)
-        counter = _Counter(game)
+        counter = _GameFigures(game)
         makers = (functools.partial(spec.make, game, (seed, first, at)) for at in range(game.seats))
         seats = [Seat(game, spec, make, False) for make in makers]
         return counter, seats, play_seating(game, seed, seats, first, deals, [counter], None)

@@ -20,7 +20,7 @@ _SCREENING, _HEAT, _DUEL = 0.05, 0.35, 0.3
 class HeadToHead:
     """How one bot did against another."""
 
-    goal: Objective
+    objective: Objective
     games: int
     score: float
     low: float
@@ -40,37 +40,37 @@ class HeadToHead:
         if pair["first"] != bot:
             whole = float(key == "win_rate")
             score, low, high = whole - score, whole - high, whole - low
-        goal = Objective("wins" if key == "win_rate" else "payoff")
+        objective = Objective("wins" if key == "win_rate" else "payoff")
         games = pair["wins"] + pair["losses"] + pair["draws"]
-        return cls(goal, games, score, low, high, is_lead)
+        return cls(objective, games, score, low, high, is_lead)
 
     @property
     def level(self) -> float:
-        return 0.5 if self.goal.name == "wins" else 0.0
+        return 0.5 if self.objective.name == "wins" else 0.0
 
     @property
     def verdict(self) -> str:
         return verdict_of((self.low, self.high), self.level)
 
     def words(self, rival: str) -> str:
-        goal = self.goal
-        over = "of" if goal.name == "wins" else "a game over"
-        figure = f"{goal.score_text(self.score)} {over} {self.games:,} games"
-        span = goal.span((self.low, self.high), signed=False)
+        objective = self.objective
+        over = "of" if objective.name == "wins" else "a game over"
+        figure = f"{objective.score_text(self.score)} {over} {self.games:,} games"
+        span = objective.span((self.low, self.high), signed=False)
         return f"{VERBS[self.verdict]} {rival}: {'a lead of ' * self.is_lead}{figure} (95%: {span})"
 
 
-def screened(shop: ChampionContext, quick: list[Candidate]) -> list[Candidate]:
+def rank_quick_bots(context: ChampionContext, quick: list[Candidate]) -> list[Candidate]:
     """Return the quick bots, best first."""
     if len(quick) == 1:
         return quick
-    ranked = _in_order(quick, shop.rate("screen", quick, _SCREENING))
-    shop.say("screen", f"{ranked[0].name} is the best of {len(ranked)} quick bots")
+    ranked = _in_order(quick, context.rate("screen", quick, _SCREENING))
+    context.end_step("screen", f"{ranked[0].name} is the best of {len(ranked)} quick bots")
     return ranked
 
 
-def affordable(
-    shop: ChampionContext, slow: list[Candidate], others: list[Candidate]
+def affordable_bots(
+    context: ChampionContext, slow: list[Candidate], others: list[Candidate]
 ) -> list[Candidate]:
     """Return the slow bots, less the slowest if even the smallest heat would overrun the time."""
 
@@ -78,39 +78,43 @@ def affordable(
         kept = sorted(slow, key=lambda bot: bot.seconds)
         while (
             kept
-            and shop.shortest([bot.seconds for bot in kept + others]) > shop.journal.budget.left
+            and context.shortest_ladder([bot.seconds for bot in kept + others])
+            > context.log.budget.left
         ):
             kept.pop()
         return [bot.name for bot in kept]
 
-    names = shop.journal.once("slow bots", decide)
+    names = context.log.once("slow bots", decide)
     return [bot for bot in slow if bot.name in names]
 
 
 def play_off(
-    shop: ChampionContext, candidates: list[Candidate], equilibrium: Candidate | None
+    context: ChampionContext, candidates: list[Candidate], equilibrium: Candidate | None
 ) -> tuple[Candidate, list[Json]]:
     """Return the winner and the heats. All play the first, and the leaders a second.
 
-    An equilibrium wins little from weak bots. It meets only the winner, and stands unless beaten.
+    An equilibrium wins little from weak bots, so it plays only the winner of those heats. It is the
+    champion unless it clearly loses.
     """
     heats: list[Json] = []
 
     def heat(field: list[Candidate], share: float) -> None:
-        heats.append(shop.rate(f"heat-{len(heats) + 1}", field, share))
+        heats.append(context.rate(f"heat-{len(heats) + 1}", field, share))
 
     winner = candidates[0]
     if len(candidates) > 1:
         heat(candidates, _HEAT)
         leaders = _in_order(candidates, heats[0])[: 3 if len(candidates) > 4 else 2]
         heat(leaders, _HEAT)
-        winner = max(leaders, key=lambda bot: _lead(shop.game, heats, bot, leaders))
+        winner = max(leaders, key=lambda bot: _lead(context.game, heats, bot, leaders))
     if equilibrium is not None:
         heat([winner, equilibrium], _DUEL)
-        duel = HeadToHead.of(shop.game, heats[-1], winner.name, equilibrium.name)
+        duel = HeadToHead.of(context.game, heats[-1], winner.name, equilibrium.name)
         winner = winner if duel.verdict == "stronger" else equilibrium
     if heats:
-        shop.say("heats", f"{winner.name} wins, after {sum(h['games'] for h in heats):,} games")
+        context.end_step(
+            "heats", f"{winner.name} wins, after {sum(h['games'] for h in heats):,} games"
+        )
     return winner, heats
 
 

@@ -34,8 +34,8 @@ class Cost:
     """The moves of one seat that had an alternative."""
 
 
-def cost_of(game: Game, spec: BotSpec, seconds: float, like: Cost | None = None) -> Cost:
-    """Time a bot in every seat. If it ends no game in time, a game is taken to be `like` that."""
+def cost_of(game: Game, spec: BotSpec, seconds: float, typical: Cost | None = None) -> Cost:
+    """Time a bot in every seat. If it ends no game in time, a `typical` length is assumed."""
     with contextlib.redirect_stdout(sys.stderr), rated(), undisturbed(game, [spec]):
         bots = [load_bot(game, spec, seat) for seat in range(game.seats)]
         try:
@@ -44,17 +44,21 @@ def cost_of(game: Game, spec: BotSpec, seconds: float, like: Cost | None = None)
             started, moves, choices = time.process_time(), 0, 0
             for deal in itertools.count():
                 state = game.start("pace", deal)
-                lenders = [ViewCache(state, seat) for seat in range(game.seats)]
+                caches = [ViewCache(state, seat) for seat in range(game.seats)]
                 for _ in range(game.move_limit):
                     if state.is_over():
                         break
-                    view = lenders[state.to_move()].view()
+                    view = caches[state.to_move()].view()
                     choices += len(view.legal_actions()) > 1
                     state.apply(bots[view.seat].act(view))
                     moves += 1
-                    if like and not deal and (spent := time.process_time() - started) > 2 * seconds:
-                        whole = max(like.moves, moves)
-                        return Cost(spent * whole / moves / game.seats, whole, like.choices)
+                    if (
+                        typical
+                        and not deal
+                        and (spent := time.process_time() - started) > 2 * seconds
+                    ):
+                        whole = max(typical.moves, moves)
+                        return Cost(spent * whole / moves / game.seats, whole, typical.choices)
                 if (spent := time.process_time() - started) > seconds:
                     break
         except IllegalAction as error:  # act has returned, so no traceback has its line

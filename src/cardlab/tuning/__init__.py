@@ -1,1 +1,1 @@
-"""Fit a bot's parameters, and judge a change against a field of opponents."""
+"""Fit a bot's parameters, and test a change against a field of opponents."""

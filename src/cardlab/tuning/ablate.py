@@ -115,22 +115,22 @@ def play_ablation(
     alone: bool,
 ) -> AblateResult:
     """`rows` gives each part's bot. The gauntlet's first bot is the baseline."""
-    board = PairedScores(runner, gauntlet, objective)
+    paired = PairedScores(runner, gauntlet, objective)
     parts = []
     for name, spec in rows.items():
-        row = board.compare(spec, weights)
-        worth, support = _worth(row.gain, row.gain_ci, alone), None
+        row = paired.compare(spec, weights)
+        worth, payoff = _worth(row.gain, row.gain_ci, alone), None
         if row.payoff_gain is not None and row.payoff_gain_ci is not None:
-            support = _worth(row.payoff_gain, row.payoff_gain_ci, alone)
-        parts.append(PartWorth(name, *worth, spec, row.new, row.new_ci, *support or (None, None)))
+            payoff = _worth(row.payoff_gain, row.payoff_gain_ci, alone)
+        parts.append(PartWorth(name, *worth, spec, row.new, row.new_ci, *payoff or (None, None)))
     parts.sort(key=lambda part: (-part.worth, -(part.payoff_worth or 0)))
-    baseline, top = board.score(gauntlet.bots[0], weights), parts[0]
+    baseline, top = paired.score(gauntlet.bots[0], weights), parts[0]
     summary = (
         f"the part of {bot} that is worth most{' alone' if alone else ''} is {top.name}:"
         f" {objective.gain_text(top.worth, top.worth_ci)}"
         f"{payoff_text(top.payoff_worth, top.payoff_worth_ci)}"
     )
-    common = common_fields(runner, gauntlet, board.totals)
+    common = common_fields(runner, gauntlet, paired.totals)
     common["objective"] = objective.name
     return AblateResult(
         **common,

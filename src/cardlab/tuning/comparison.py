@@ -38,7 +38,7 @@ def payoff_text(gain: float | None, interval: Interval | None) -> str:
     return "" if gain is None else f", with a payoff of {PAYOFF.gain_text(gain, interval)}"
 
 
-def meetings(
+def games_by_opponent(
     runner: Runner, gauntlet: Gauntlet, totals: RunTotals
 ) -> Generator[tuple[str, list[GameArrays]]]:
     """Yield an opponent and each bot's games on one block of its deals, in turn."""
@@ -68,7 +68,7 @@ class PairedScores:
         self._by_deal: dict[str, Estimate] = defaultdict(lambda: Estimate(by_block=False))
         self.totals = RunTotals()
         by_points, longest = objective.name == "points", 0
-        for opponent, games in meetings(runner, gauntlet, self.totals):
+        for opponent, games in games_by_opponent(runner, gauntlet, self.totals):
             if by_points:
                 payoffs = [PAYOFF.values(own) for own in games]
                 for bot, own in zip(gauntlet.bots, payoffs, strict=True):

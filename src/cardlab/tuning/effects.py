@@ -47,16 +47,16 @@ def levels_of(axes: Sequence[Axis], trials: Sequence[Trial]) -> list[list[Level]
     """
     generations = np.array([generation for generation, _, _ in trials])
     shares = np.array([point_of(axes, values) for _, values, _ in trials])
-    scores = _within(generations, np.array([[score.mean] for _, _, score in trials]))[:, 0]
+    scores = _centred(generations, np.array([[score.mean] for _, _, score in trials]))[:, 0]
     errors = np.sqrt([score.variance / score.count for _, _, score in trials])
     freedom = len(trials) - len(set(generations))
     powers = [p for p in (1, 2) if freedom >= _TRIALS_A_TERM * (p * len(axes) + 2)]
-    curves = [_within(generations, shares**power) for power in powers]
+    curves = [_centred(generations, shares**power) for power in powers]
     found = []
     for index, axis in enumerate(axes):
         members = _bins(shares[:, index])
         design = np.hstack(
-            [_within(generations, members), *(np.delete(c, index, axis=1) for c in curves)]
+            [_centred(generations, members), *(np.delete(c, index, axis=1) for c in curves)]
         )
         contrast, residuals, spare = _regress(design, scores, members.shape[1], freedom)
         effects = (contrast @ scores).tolist()
@@ -85,7 +85,7 @@ def _bins(shares: Array) -> Array:
     return members
 
 
-def _within(groups: Array, columns: Array) -> Array:
+def _centred(groups: Array, columns: Array) -> Array:
     """Return the columns less their mean in each group."""
     _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     centred: Array = columns - (_sums(groups, columns) / sizes[:, np.newaxis])[group]
@@ -104,7 +104,7 @@ def _regress(design: Array, scores: Array, bins: int, freedom: int) -> tuple[Arr
 def _margins(
     contrast: Array, residuals: Array, spare: int, generations: Array, members: Array, errors: Array
 ) -> list[float]:
-    """Like candidates share their luck in a generation, so White's errors alone are too small."""
+    """Similar candidates have correlated errors, so White's standard errors are too small."""
     scatter = contrast * residuals * math.sqrt(len(residuals) / spare)
     white = critical_value(spare) * np.sqrt((scatter**2).sum(axis=1))
     clustered = (_sums(generations, scatter.T) ** 2).sum(axis=0)

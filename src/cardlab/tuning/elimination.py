@@ -15,7 +15,7 @@ from cardlab.core.game import Game
 from cardlab.results.tally import Array, RunTotals, difference, observations
 from cardlab.runs.runner import Runner
 from cardlab.stats.intervals import Moments, pooled, verdict_of
-from cardlab.tuning.comparison import meetings
+from cardlab.tuning.comparison import games_by_opponent
 from cardlab.tuning.objective import Objective
 
 HEATS = 4
@@ -23,7 +23,7 @@ _FEWEST_DEALS = 2  # against one opponent in one heat
 
 
 @dataclass(frozen=True)
-class Outcome:
+class EliminationResult:
     scores: list[Moments]
     """A dropped candidate's mean is the first bot's, plus its gain on the deals that it played."""
     order: list[int]
@@ -36,7 +36,7 @@ class Elimination:
     game: Game
     weights: Mapping[str, float]
     objective: Objective
-    spared: float
+    safe_share: float
     """A candidate is dropped when it clearly trails the last of this top share."""
     by_block: bool
     """Whether to play whole blocks: for points, or to let a learner live as in a match."""
@@ -59,7 +59,7 @@ class Elimination:
         deals: int,
         name: str,
         totals: RunTotals,
-    ) -> Outcome:
+    ) -> EliminationResult:
         """The first bot is never dropped. `name` is the seed, and names the stored blocks."""
         running = list(dict.fromkeys(bots))
         seen: dict[str, dict[str, list[Array]]] = {bot: defaultdict(list) for bot in running}
@@ -69,9 +69,9 @@ class Elimination:
             for bot in self._trailing(running, seen) if heat else ():
                 running.remove(bot)
                 behind[bot] = heat, self._gain(seen[bot], seen[bots[0]])
-            stage, games = stages(name)[heat], min(step, deals - done) * self.game.seats
+            stage, games = heat_stages(name)[heat], min(step, deals - done) * self.game.seats
             gauntlet = Gauntlet(self.game, stage, tuple(running), games, (*self.weights,), stage)
-            with contextlib.closing(meetings(runner, gauntlet, totals)) as met:
+            with contextlib.closing(games_by_opponent(runner, gauntlet, totals)) as met:
                 for opponent, played in met:
                     for bot, own in zip(running, played, strict=True):
                         values = self.objective.values(own, smoothed=True)
@@ -81,17 +81,21 @@ class Elimination:
             scores[bot] = Moments.of(gain.count, scores[bots[0]].mean + gain.mean, gain.variance)
         lasted = [behind[bot][0] if bot in behind else HEATS for bot in bots]
         order = sorted(range(len(bots)), key=lambda at: (-lasted[at], -scores[bots[at]].mean))
-        return Outcome([scores[bot] for bot in bots], order, sum(bot in behind for bot in bots))
+        return EliminationResult(
+            [scores[bot] for bot in bots], order, sum(bot in behind for bot in bots)
+        )
 
     def _trailing(
         self, running: Sequence[str], seen: Mapping[str, Mapping[str, list[Array]]]
     ) -> list[str]:
         ranked = sorted(running, key=lambda bot: -self._gain(seen[bot], None).mean)
-        pace, *rest = ranked[max(min(math.ceil(self.spared * len(seen)), len(ranked)), 1) - 1 :]
+        cutoff, *rest = ranked[
+            max(min(math.ceil(self.safe_share * len(seen)), len(ranked)), 1) - 1 :
+        ]
         return [
             bot
             for bot in rest
-            if bot != running[0] and self._is_loss(self._gain(seen[bot], seen[pace]))
+            if bot != running[0] and self._is_loss(self._gain(seen[bot], seen[cutoff]))
         ]
 
     def _is_loss(self, gain: Moments) -> bool:
@@ -111,5 +115,5 @@ class Elimination:
         return pooled(parts)
 
 
-def stages(name: str) -> list[str]:
+def heat_stages(name: str) -> list[str]:
     return [f"{name}, heat {heat}" for heat in range(HEATS)]

@@ -52,7 +52,7 @@ def load_field(game: Game, path: str | os.PathLike[str] | None = None) -> list[O
         try:
             _check_family(field, family)
             for bot in family.bots:
-                _admit(field, family, parse_spec(game, bot))
+                _add_opponent(field, family, parse_spec(game, bot))
         except UserError as error:
             raise UserError(f"the field of {game.name}: {error}") from None
     return field
@@ -71,8 +71,8 @@ def training_opponents(
         return [Opponent(parse_spec(game, "random"), "", 1.0)]  # it never gets a seat
     with no_stale_warnings():
         field = load_field(game, path)
-        # A field of one's own does not open the game's, which the gate uses by default.
-        guarded = field + (load_field(game) if path is not None and game.field else [])
+        # The game's held-out bots stay held out under a user's field, as the gate uses them.
+        all_fields = field + (load_field(game) if path is not None and game.field else [])
     chosen = [o for bot in against for o in _named(game, field, bot)]
     if not against:
         chosen = [opponent for opponent in field if not opponent.held_out]
@@ -81,7 +81,7 @@ def training_opponents(
     if len(chosen) > MOST_OPPONENTS:
         raise UserError(f"a run takes at most {MOST_OPPONENTS} opponents")
     for opponent in chosen:
-        for other in guarded:
+        for other in all_fields:
             if other.held_out and _same_player(other.spec, opponent.spec):
                 raise UserError(
                     f"{opponent.spec.name} is in the held-out family {other.family},"
@@ -133,32 +133,36 @@ def _default_families(game: Game) -> list[Family]:
 
 def _read(game: Game, path: Path) -> list[Opponent]:
     top = read_toml(path, FORMAT).record(("format", "game", "family"))
-    if top["game"].like(game.name).lower() != game.name.lower():
-        raise top["game"].refuse(f"it is for {top['game'].like('')}, not {game.name}")
+    if top["game"].value_or(game.name).lower() != game.name.lower():
+        raise top["game"].refuse(f"it is for {top['game'].value_or('')}, not {game.name}")
     if not top["family"].items():
         raise top["family"].refuse("a field needs a [[family]], with its name and bots")
     field: list[Opponent] = []
     for entry in top["family"].items():
         given = entry.record(("name", "bots", "weight", "held_out"))
-        bots = [(text, at) for at in given["bots"].items() for text in split_specs(at.like(""))]
+        bots = [(text, at) for at in given["bots"].items() for text in split_specs(at.value_or(""))]
         family = Family(
-            given["name"].like(""),
+            given["name"].value_or(""),
             [text for text, _ in bots],
-            given["weight"].like(1.0),
-            given["held_out"].like(False),
+            given["weight"].value_or(1.0),
+            given["held_out"].value_or(False),
         )
-        with given["weight"].blamed():
+        with given["weight"].locating_errors():
             _check_weight(family)
-        with given["name" if bots else "bots"].blamed():
+        with given["name" if bots else "bots"].locating_errors():
             _check_family(field, family)
         for text, place in bots:
-            with place.blamed():
-                _admit(field, family, parse_spec(game, _from_here(game, text, expanded(path))))
+            with place.locating_errors():
+                _add_opponent(
+                    field,
+                    family,
+                    parse_spec(game, _with_resolved_paths(game, text, expanded(path))),
+                )
     return field
 
 
-def _from_here(game: Game, text: str, file: Path) -> str:
-    """Return a spec in a field file with its paths made good. A bare word may be a folder."""
+def _with_resolved_paths(game: Game, text: str, file: Path) -> str:
+    """Resolve a spec's paths from the field file's folder. A bare word may be a folder."""
     folder = text.lower() not in game.bots() and "/" not in text and is_folder(file.parent / text)
     return seen_from(f"./{text}" if folder else text, file.parent)
 
@@ -180,7 +184,7 @@ def _check_family(field: list[Opponent], family: Family) -> None:
         raise UserError(f"two families are called {quote(family.name)}")
 
 
-def _admit(field: list[Opponent], family: Family, spec: BotSpec) -> None:
+def _add_opponent(field: list[Opponent], family: Family, spec: BotSpec) -> None:
     if len(field) == MOST_OPPONENTS:
         raise UserError(f"a field has at most {MOST_OPPONENTS} bots")
     for other in field:

@@ -97,8 +97,8 @@ def fit(runner: Runner, job: TuneJob, save: Save) -> TuneResult:
     game, method, objective, budget = job.game, job.method, job.objective, job.budget
     weights = weights_of(job.opponents)
     by_block = runner.has_learner() or objective.name == "points"
-    race = Elimination(game, weights, objective, method.spared, by_block)
-    tuner = Tuner(runner, job.start, job.opponents, method, race, budget, job.seed)
+    elimination = Elimination(game, weights, objective, method.safe_share, by_block)
+    tuner = Tuner(runner, job.start, job.opponents, method, elimination, budget, job.seed)
     history: list[TuneStep] = []
     trials: list[Trial] = []
     dropped = 0
@@ -127,13 +127,15 @@ def fit(runner: Runner, job: TuneJob, save: Save) -> TuneResult:
     winner = job.start.changed(game, method.best)
     path, command = save(winner, budget)
 
-    names = tuple(dict.fromkeys(tuner.seat([{}, method.best])))
-    deals = max(race.deals(wanted), -(-_FEWEST_OBSERVATIONS // len(weights)) * race.unit)
+    names = tuple(dict.fromkeys(tuner.load_candidates([{}, method.best])))
+    deals = max(
+        elimination.deals(wanted), -(-_FEWEST_OBSERVATIONS // len(weights)) * elimination.unit
+    )
     gauntlet = Gauntlet(game, f"{job.seed}, check", names, deals * game.seats, (*weights,), "check")
-    board = PairedScores(runner, gauntlet, objective)
-    check = board.compare(winner.name, weights)
+    paired = PairedScores(runner, gauntlet, objective)
+    check = paired.compare(winner.name, weights)
     history.append(TuneStep(tuner.totals.games, check.new, check.new_ci))
-    tuner.totals.merge(tuner.as_one_bot(board.totals))
+    tuner.totals.merge(tuner.merge_candidates(paired.totals))
 
     grid = _grid(method, objective) if isinstance(method, Sweep) else []
     levels = _slices(grid, method.best) if grid else levels_of(job.axes, trials)
@@ -160,7 +162,7 @@ def fit(runner: Runner, job: TuneJob, save: Save) -> TuneResult:
         candidates=tuner.candidates,
         dropped=dropped,
         check=check,
-        check_games=race.games(deals),
+        check_games=elimination.games(deals),
         history=history,
         effects=effects,
         grid=grid,

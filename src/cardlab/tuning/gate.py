@@ -42,16 +42,16 @@ class GateResult(Result):
 
 
 def usual_tolerance(
-    objective: Objective, board: PairedScores, held_out: Mapping[str, float]
+    objective: Objective, paired: PairedScores, held_out: Mapping[str, float]
 ) -> float:
     """Return how much may be lost on the held-out families."""
-    return WIN_TOLERANCE if objective.is_rate else _PAYOFF_TOLERANCE * board.spread(held_out)
+    return WIN_TOLERANCE if objective.is_rate else _PAYOFF_TOLERANCE * paired.spread(held_out)
 
 
 def _is_gain(change: Comparison) -> bool:
     """Points cannot rise once every match is won, so where they hold, the payoff may decide."""
-    support = change.payoff_gain_ci
-    return change.gain_ci[0] > 0 or (support is not None and change.gain >= 0 and support[0] > 0)
+    payoff = change.payoff_gain_ci
+    return change.gain_ci[0] > 0 or (payoff is not None and change.gain >= 0 and payoff[0] > 0)
 
 
 def play_gate(
@@ -61,29 +61,31 @@ def play_gate(
     objective: Objective,
     tolerance: float | None,
 ) -> GateResult:
-    """Judge the gauntlet's last bot against its first."""
-    board = PairedScores(runner, gauntlet, objective)
+    """Compare the gauntlet's last bot with its first."""
+    paired = PairedScores(runner, gauntlet, objective)
     each = gauntlet.games // len(gauntlet.opponents)
     for name in gauntlet.opponents:
-        if name not in gauntlet.bots and board.totals.errors[name] > _MOST_FORFEITS * each:
-            cause = next(f["error"] for f in board.totals.forfeits if f["bot"] == name)
+        if name not in gauntlet.bots and paired.totals.errors[name] > _MOST_FORFEITS * each:
+            cause = next(f["error"] for f in paired.totals.forfeits if f["bot"] == name)
             raise UserError(
-                f"no verdict: the opponent {name} forfeited {board.totals.errors[name]:,} of its"
+                f"no verdict: the opponent {name} forfeited {paired.totals.errors[name]:,} of its"
                 f" {each:,} games ({cause})"
             )
     old, new = gauntlet.bots[0], gauntlet.bots[-1]
-    unseen = weights_of(opponent for opponent in field if opponent.held_out)
-    training = board.compare(new, weights_of(o for o in field if not o.held_out))
-    held_out = board.compare(new, unseen)
+    held_out_weights = weights_of(opponent for opponent in field if opponent.held_out)
+    training = paired.compare(new, weights_of(o for o in field if not o.held_out))
+    held_out = paired.compare(new, held_out_weights)
     if tolerance is None:
-        tolerance = usual_tolerance(objective, board, unseen)
+        tolerance = usual_tolerance(objective, paired, held_out_weights)
     if not _is_gain(training):
         verdict = "no gain"
     else:
         verdict = "keep" if held_out.gain >= -tolerance else "overfit"
     families = [
         FamilyGain(
-            **vars(board.compare(new, weights_of(members))), name=name, held_out=members[0].held_out
+            **vars(paired.compare(new, weights_of(members))),
+            name=name,
+            held_out=members[0].held_out,
         )
         for name, members in families_of(field).items()
     ]
@@ -96,7 +98,7 @@ def play_gate(
     sure = verdict == "no gain" or not held_out.gain_ci[0] < -tolerance < held_out.gain_ci[1]
     if not sure:
         summary += "; that lies within the interval, so play more --games to be sure"
-    common = common_fields(runner, gauntlet, board.totals, (new, old))
+    common = common_fields(runner, gauntlet, paired.totals, (new, old))
     common["objective"] = objective.name
     return GateResult(
         **common,

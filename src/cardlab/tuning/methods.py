@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from cardlab.core.options import Value
 from cardlab.core.rng import Rng
 from cardlab.stats.intervals import Moments, pooled
-from cardlab.tuning.elimination import Outcome
+from cardlab.tuning.elimination import EliminationResult
 from cardlab.tuning.space import Axis, point_of, values_at
 
 Point = list[float]
@@ -26,10 +26,10 @@ class Method(ABC):
     games_each: int
     growth: float = 0.0
     """By how much of `games_each` a candidate's games grow with each generation."""
-    spared: ClassVar[float] = 0.0
-    """The share of the candidates, from the top, that a dropped one must trail."""
+    safe_share: ClassVar[float] = 0.0
+    """This share of the candidates, from the top, is never dropped early."""
     best: Values
-    """The winner so far. It plays in every generation, as the yardstick."""
+    """The winner so far. It plays in every generation, as the baseline."""
 
     def usual_candidates(self, sized: bool) -> int | None:
         """Return the default budget, or None for one in games. `sized`: `games_each` was given."""
@@ -43,11 +43,11 @@ class Method(ABC):
     def values(self, point: Point) -> Values: ...
 
     @abstractmethod
-    def tell(self, points: list[Point], outcome: Outcome) -> None:
+    def tell(self, points: list[Point], outcome: EliminationResult) -> None:
         """Learn from a generation. In `outcome`, `best` comes first and then the points."""
 
 
-class _Boxed(Method):
+class _RangeSearch(Method):
     def __init__(self, axes: Sequence[Axis], start: Mapping[str, Value], seed: str) -> None:
         self._axes = axes
         self._rng = Rng((seed, "candidates"))
@@ -57,14 +57,14 @@ class _Boxed(Method):
     def values(self, point: Point) -> Values:
         return values_at(self._axes, point)
 
-    def tell(self, points: list[Point], outcome: Outcome) -> None:
+    def tell(self, points: list[Point], outcome: EliminationResult) -> None:
         if winner := outcome.order[0]:
             self._centre = points[winner - 1]
             self.best = self.values(self._centre)
 
 
-class RandomSearch(_Boxed):
-    """Draws from the whole box, and keeps the best."""
+class RandomSearch(_RangeSearch):
+    """Draws from the whole of every range, and keeps the best."""
 
     candidates, games_each = 24, 200
 
@@ -72,7 +72,7 @@ class RandomSearch(_Boxed):
         return [[self._rng.random() for _ in self._axes] for _ in range(min(most, 24))]
 
 
-class HillClimb(_Boxed):
+class HillClimb(_RangeSearch):
     """Tries three neighbours at a time, and moves to the best if it is ahead."""
 
     candidates, games_each = 30, 350
@@ -86,10 +86,10 @@ class HillClimb(_Boxed):
         return _clipped(np.add(self._centre, [far * (2 * self._rng.random() - 1) for far in reach]))
 
 
-class CmaEs(_Boxed):
+class CmaEs(_RangeSearch):
     """CMA-ES, with twice the usual population and ever more games, because scores are noisy."""
 
-    games_each, growth, spared = 100, 0.2, 0.5
+    games_each, growth, safe_share = 100, 0.2, 0.5
 
     def __init__(self, axes: Sequence[Axis], start: Mapping[str, Value], seed: str) -> None:
         super().__init__(axes, start, seed)
@@ -99,7 +99,7 @@ class CmaEs(_Boxed):
     def ask(self, most: int) -> list[Point]:
         return [_clipped(self._cma.ask()) for _ in range(self._cma.population_size)]
 
-    def tell(self, points: list[Point], outcome: Outcome) -> None:
+    def tell(self, points: list[Point], outcome: EliminationResult) -> None:
         ranked = [points[index - 1] for index in outcome.order if index]
         self._cma.tell([(np.array(point), place) for place, point in enumerate(ranked)])
         self._means.append(_clipped(self._cma.mean))
@@ -120,7 +120,7 @@ class CmaEs(_Boxed):
 class Sweep(Method):
     """Plays every point of a grid to the end, in every generation."""
 
-    games_each, spared = 250, 1.0
+    games_each, safe_share = 250, 1.0
 
     def __init__(self, grid: Mapping[str, list[Value]], start: Mapping[str, Value]) -> None:
         self.grid = [dict(zip(grid, row, strict=True)) for row in itertools.product(*grid.values())]
@@ -136,14 +136,14 @@ class Sweep(Method):
     def values(self, point: Point) -> Values:
         return self.grid[int(point[0])]
 
-    def tell(self, points: list[Point], outcome: Outcome) -> None:
+    def tell(self, points: list[Point], outcome: EliminationResult) -> None:
         latest = outcome.scores[1:]
         pairs = zip(self.scores, latest, strict=False)
         self.scores = [pooled([(m.count, m) for m in pair]) for pair in pairs] or latest
         self.best = self.grid[int(np.argmax([score.mean for score in self.scores]))]
 
 
-METHODS: dict[str, type[_Boxed]] = {"cmaes": CmaEs, "random": RandomSearch, "hill": HillClimb}
+METHODS: dict[str, type[_RangeSearch]] = {"cmaes": CmaEs, "random": RandomSearch, "hill": HillClimb}
 
 
 def _clipped(point: ArrayLike) -> Point:

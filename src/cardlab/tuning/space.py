@@ -50,13 +50,17 @@ def axes_of(spec: BotSpec, asked: Sequence[str]) -> list[Axis]:
     for text in asked:
         name, _, limits = text.partition("=")
         option = find_option(spec.kind.PARAMETERS, name, f"{spec.stem} parameter")
-        axis = _within(option, limits) if limits else _declared(option, spec.params[option.name])
+        axis = (
+            _given_axis(option, limits)
+            if limits
+            else _declared_axis(option, spec.params[option.name])
+        )
         if axis is None:
             how = f"--params {option.name}=LOW..HIGH or " * (not isinstance(option.default, str))
             raise UserError(f"{option.name} has no range; use {how}--sweep {option.name}=A,B")
         axes[axis.name] = axis
     for option in () if asked else spec.kind.PARAMETERS:
-        axis = _declared(option, spec.params[option.name])
+        axis = _declared_axis(option, spec.params[option.name])
         if axis and not axis.levels and option.tune and option.name in spec.active:
             axes[axis.name] = axis
     if not axes:
@@ -93,27 +97,27 @@ def point_of(axes: Sequence[Axis], values: Mapping[str, Value]) -> list[float]:
     return [axis.share(values[axis.name]) for axis in axes]
 
 
-def _declared(option: Option, start: Value) -> Axis | None:
+def _declared_axis(option: Option, start: Value) -> Axis | None:
     if isinstance(start, bool | str):
         levels = (False, True) if isinstance(start, bool) else option.choices
         return Axis(option.name, 0, len(levels) - 1, True, levels) if levels else None
     low, high = (option.low, option.high) if isinstance(option.tune, bool) else option.tune
     if option.low <= start <= option.high and math.isfinite(start):
         low, high = min(low, start), max(high, start)
-    return _numbers(option, max(low, option.low), min(high, option.high))
+    return _numeric_axis(option, max(low, option.low), min(high, option.high))
 
 
-def _within(option: Option, limits: str) -> Axis:
+def _given_axis(option: Option, limits: str) -> Axis:
     ends = [option.parse(end) for end in limits.split("..")]
     axis = None
     if len(ends) == 2 and not isinstance(option.default, bool | str):
-        axis = _numbers(option, float(ends[0]), float(ends[1]))
+        axis = _numeric_axis(option, float(ends[0]), float(ends[1]))
     if axis is None:
         raise UserError(f"a range is {option.name}=LOW..HIGH, in numbers; not {quote(limits)}")
     return axis
 
 
-def _numbers(option: Option, low: float, high: float) -> Axis | None:
+def _numeric_axis(option: Option, low: float, high: float) -> Axis | None:
     if not (math.isfinite(high - low) and low < high):
         return None
     if isinstance(option.default, int):

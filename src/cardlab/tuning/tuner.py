@@ -17,13 +17,13 @@ from cardlab.runs.store import RunMismatch
 from cardlab.stats.intervals import Moments
 from cardlab.time_budget import TimeBudget
 from cardlab.tuning.budget import TuneBudget
-from cardlab.tuning.elimination import Elimination, Outcome, stages
+from cardlab.tuning.elimination import Elimination, EliminationResult, heat_stages
 from cardlab.tuning.field import Opponent
 from cardlab.tuning.methods import Method, Point, Values
 
 MOST_GAMES_EACH = 100_000
 
-_LONGER = "it has gone further than this budget reaches"
+_PAST_BUDGET = "it has gone further than this budget reaches"
 
 
 class _OutOfTime(Exception):  # noqa: N818
@@ -34,7 +34,7 @@ class _OutOfTime(Exception):  # noqa: N818
 class TunerGeneration:
     deals: int
     points: list[Point]
-    outcome: Outcome
+    outcome: EliminationResult
     totals: RunTotals
 
     def to_json(self) -> dict[str, Any]:
@@ -45,13 +45,13 @@ class TunerGeneration:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> TunerGeneration:
         scores = [Moments.of(*score) for score in stored["outcome"]["scores"]]
-        outcome = Outcome(**stored["outcome"] | {"scores": scores})
+        outcome = EliminationResult(**stored["outcome"] | {"scores": scores})
         totals = RunTotals(**stored["totals"] | {"errors": Counter(stored["totals"]["errors"])})
         return cls(stored["deals"], stored["points"], outcome, totals)
 
 
 class Tuner:
-    """It is given its opponents, and has no field: what is held out is not within its reach."""
+    """It is given only the training opponents, so it cannot fit to the held-out ones."""
 
     def __init__(
         self,
@@ -59,11 +59,16 @@ class Tuner:
         start: BotSpec,
         opponents: Sequence[Opponent],
         method: Method,
-        race: Elimination,
+        elimination: Elimination,
         budget: TuneBudget,
         seed: str,
     ) -> None:
-        self._runner, self._start, self._method, self._race = runner, start, method, race
+        self._runner, self._start, self._method, self._elimination = (
+            runner,
+            start,
+            method,
+            elimination,
+        )
         self._opponents = {opponent.spec.name: opponent.spec for opponent in opponents}
         self._budget, self._seed, self._store = budget, seed, runner.store
         self._progress = runner.progress
@@ -76,21 +81,21 @@ class Tuner:
 
     def generations(self) -> Generator[TunerGeneration]:
         """Yield each generation, stored or new, once the method has learnt from it."""
-        unit = self._race.unit
+        unit = self._elimination.unit
         try:
             for number in itertools.count():
                 left = (self._budget.candidates or 10**18) - self.candidates
                 points = self._method.ask(left)
                 room = (self._budget.search_games - self.totals.games) / (len(points) + 1)
                 each = self._method.games_each * (1 + self._method.growth * number)
-                deals = self._race.deals(round(min(each, MOST_GAMES_EACH)))
-                last = room < self._race.games(deals)
+                deals = self._elimination.deals(round(min(each, MOST_GAMES_EACH)))
+                last = room < self._elimination.games(deals)
                 if last:  # a generation that is cut to under half would do more harm than good
-                    deals, planned = int(room // self._race.games(unit)) * unit, deals
+                    deals, planned = int(room // self._elimination.games(unit)) * unit, deals
                     if number and 2 * deals < planned:
                         break
-                    if not deals and self._race.by_block:
-                        raise self._too_few((len(points) + 1) * self._race.games(unit))
+                    if not deals and self._elimination.by_block:
+                        raise self._too_few((len(points) + 1) * self._elimination.games(unit))
                 generation = self._generation(number, points, max(deals, 1))
                 self._method.tell(generation.points, generation.outcome)
                 self.totals.merge(generation.totals)
@@ -100,7 +105,7 @@ class Tuner:
                 if last or len(points) >= left:
                     break
             if self.replaying and self._store.read(f"generation {self._finished}"):
-                raise RunMismatch(_LONGER)
+                raise RunMismatch(_PAST_BUDGET)
         except _OutOfTime:
             self.out_of_time = True
             self._store.write(seconds=self._time.spent)
@@ -118,9 +123,9 @@ class Tuner:
             " Raise --games or, if it keeps nothing between games, give it LEARNS = False"
         )
 
-    def seat(self, values: Sequence[Values]) -> list[str]:
+    def load_candidates(self, values: Sequence[Values]) -> list[str]:
         """Make the runner ready to play these candidates, and return their names."""
-        specs = [self._start.changed(self._race.game, own) for own in values]
+        specs = [self._start.changed(self._elimination.game, own) for own in values]
         self._runner.specs = self._opponents | {spec.name: spec for spec in specs}
         return [spec.name for spec in specs]
 
@@ -131,22 +136,22 @@ class Tuner:
             if (generation.deals, len(generation.points)) == (deals, len(points)):
                 return generation
             if generation.deals > deals or len(generation.points) > len(points):
-                raise RunMismatch(_LONGER)
+                raise RunMismatch(_PAST_BUDGET)
         self.replaying = False
         totals = RunTotals()
-        self._watch(totals)
-        names = self.seat([self._method.best, *map(self._method.values, points)])
+        self._check_progress(totals)
+        names = self.load_candidates([self._method.best, *map(self._method.values, points)])
         name = f"{self._seed}, {key}"
-        self._runner.progress = lambda *_: self._watch(totals)
-        outcome = self._race.run(self._runner, names, deals, name, totals)
-        generation = TunerGeneration(deals, points, outcome, self.as_one_bot(totals))
+        self._runner.progress = lambda *_: self._check_progress(totals)
+        outcome = self._elimination.run(self._runner, names, deals, name, totals)
+        generation = TunerGeneration(deals, points, outcome, self.merge_candidates(totals))
         described = generation.to_json()
         self._store.write(**{key: described}, seconds=self._time.spent)
-        self._store.discard(stages(name))
+        self._store.discard(heat_stages(name))
         # Reading it back gives, to the last digit, what a resumed run will see.
         return TunerGeneration.from_json(described)
 
-    def as_one_bot(self, totals: RunTotals) -> RunTotals:
+    def merge_candidates(self, totals: RunTotals) -> RunTotals:
         """Return `totals` with the candidates' errors put down to the bot being tuned."""
 
         def owner(name: str) -> str:
@@ -158,7 +163,7 @@ class Tuner:
         merged.merge(RunTotals(forfeits=[f | {"bot": owner(f["bot"])} for f in totals.forfeits]))
         return merged
 
-    def _watch(self, totals: RunTotals) -> None:
+    def _check_progress(self, totals: RunTotals) -> None:
         """Stop if the time is spent, and show the whole run's progress rather than a heat's."""
         if not self._time.left:
             raise _OutOfTime

@@ -13,7 +13,7 @@ from cardlab.results.tally import JsonRecord, Result, RunTotals, Showing, common
 from cardlab.results.winnings import Share, Winnings
 from cardlab.runs.runner import Runner
 from cardlab.stats.intervals import Interval, pooled, rate_interval
-from cardlab.tuning.comparison import meetings
+from cardlab.tuning.comparison import games_by_opponent
 from cardlab.tuning.field import Opponent, families_of, weights_of
 
 # Where payoff is the objective, an opponent is worth its verdict: a score must lie from 0 to 1.
@@ -62,7 +62,7 @@ def play_zoo(runner: Runner, gauntlet: Gauntlet, field: Sequence[Opponent]) -> Z
     contest = contest_of(game)
     matches = {name: ContestTally(contest, 0) for name in gauntlet.opponents if contest}
     winnings = Winnings(game, by_block)
-    for opponent, (games,) in meetings(runner, gauntlet, totals):
+    for opponent, (games,) in games_by_opponent(runner, gauntlet, totals):
         winnings.add((games, 0))
         if matches:
             matches[opponent].add(games)

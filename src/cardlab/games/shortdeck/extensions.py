@@ -76,7 +76,7 @@ EXTENSIONS: dict[str, Any] = {
     },
     "contest": _contest,
     "exporters": {"phh": phh.section},
-    "external_bot": lazy("cardlab.games.shortdeck.competition.addresses:outsider"),
+    "external_bot": lazy("cardlab.games.shortdeck.competition.addresses:external_bot"),
     "main_fields": _main_fields,
     "move_valuer": lambda game: _move_valuer(tuple(game.settings.items())),
     "responder": "responder",

@@ -9,7 +9,7 @@ from cardlab.core.options import Option
 from cardlab.core.state import View
 from cardlab.games.shortdeck.bots.situation import Situation
 from cardlab.games.shortdeck.constants import BOARD
-from cardlab.solver.strategy import STRATEGY, drawn_from
+from cardlab.solver.strategy import STRATEGY, sample_action
 
 
 class Bedrock(Bot):
@@ -25,7 +25,7 @@ class Bedrock(Bot):
 
     def act(self, view: View) -> int:
         policy = self.policy(view)
-        action = drawn_from(policy, self.rng)
+        action = sample_action(policy, self.rng)
         self._chance = policy[action]
         return action
 

@@ -19,7 +19,7 @@ _HASHED = (
 )
 
 
-def outsider(spec: str) -> tuple[type[ExternalBot], dict[str, Value]] | None:
+def external_bot(spec: str) -> tuple[type[ExternalBot], dict[str, Value]] | None:
     if re.match(r"(localhost|[\d.]+):\d+/?$", spec, re.I):
         spec = f"http://{spec}"
     if re.match(r"\w+://", spec):
@@ -53,10 +53,10 @@ def _is_server(file: Path) -> bool:
 def _url(text: str) -> str:
     try:
         parts = urlsplit(text)
-        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
-        sound = False
-    if not sound or parts.query or "@" in parts.netloc or re.search(r"[^!-~]", text):
+        valid = False
+    if not valid or parts.query or "@" in parts.netloc or re.search(r"[^!-~]", text):
         raise UserError(f"a bot's URL looks like http://127.0.0.1:8000, not {quote(text)}")
     return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}"
 

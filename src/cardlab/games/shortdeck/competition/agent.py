@@ -12,7 +12,7 @@ from cardlab.core.game import Game
 from cardlab.core.state import View, as_action
 from cardlab.formats.provenance import no_stale_warnings
 from cardlab.games.shortdeck.competition import request_reader
-from cardlab.games.shortdeck.competition.warm_up import rehearse
+from cardlab.games.shortdeck.competition.warm_up import warm_up
 from cardlab.loading.bot_specs import BotSpec, load_bot
 from cardlab.user_code.user_file import explain
 
@@ -33,7 +33,7 @@ class Agent:
         self._usual, self._spec = game.with_settings(clock=True), spec
         self._last: View | None = None
         self._game, began = self._usual, time.monotonic()
-        rehearse(self._game, spec)
+        warm_up(self._game, spec)
         rehearsed = time.monotonic()
         self._bot = load_bot(self._game, spec, secrets.randbits(64))
         making = time.monotonic() - rehearsed
@@ -55,7 +55,7 @@ class Agent:
     def act(self, body: Json) -> Json:
         view = request_reader.view_of(self._game, request_reader.part(body, "observation", dict))
         results = request_reader.part({"hand_results": []} | body, "hand_results", list)
-        reply = self._hear(results)
+        reply = self._report_results(results)
         self._last, legal = view, view.legal_actions()
         try:
             action = as_action(self._bot.act(view))
@@ -66,9 +66,9 @@ class Agent:
         return {"action": self._game.action_name(action)} | reply
 
     def hand_end(self, body: Json) -> Json:
-        return {"ok": True} | self._hear(request_reader.part(body, "results", list))
+        return {"ok": True} | self._report_results(request_reader.part(body, "results", list))
 
-    def _hear(self, results: list[Any]) -> Json:
+    def _report_results(self, results: list[Any]) -> Json:
         errors = []
         self._unused = [bot for bot in self._unused if bot is not self._bot]
         for view in [

@@ -43,16 +43,16 @@ class EntryServer:
         self.folder, self.url, self.token = folder, f"http://127.0.0.1:{port}", secrets.token_hex()
         own = [path for name in _OWN_PYTHONS if (path := folder / name).exists()]
         paths = os.pathsep.join(filter(None, [str(_LOOPBACK), os.environ.get("PYTHONPATH")]))
-        told = {"PORT": str(port), "HOST": "127.0.0.1", "AGENT_TOKEN": self.token}
+        variables = {"PORT": str(port), "HOST": "127.0.0.1", "AGENT_TOKEN": self.token}
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._opened = Path(self._scratch.name, "opened")
         self._opened.touch()
-        told["CARDLAB_OPENED"] = str(self._opened)
+        variables["CARDLAB_OPENED"] = str(self._opened)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = process_trees.start(
             [own[0] if own else sys.executable, "agent.py"],
             cwd=folder,
-            env=os.environ | told | {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONPATH": paths},
+            env=os.environ | variables | {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONPATH": paths},
             stdin=subprocess.DEVNULL,
             stdout=self._log,
             stderr=self._log,
@@ -72,8 +72,8 @@ class EntryServer:
             f"did not listen within {START_SECONDS:g} s" if self.alive() else "ended at its start"
         )
         self._log.seek(max(self._log.seek(0, os.SEEK_END) - 300, 0))
-        said = self._log.read().decode(errors="replace").strip().splitlines()
-        raise StartError(f"agent.py {what}" + (f": {said[-1]}" if said else ""))
+        output = self._log.read().decode(errors="replace").strip().splitlines()
+        raise StartError(f"agent.py {what}" + (f": {output[-1]}" if output else ""))
 
     def note_reads(self) -> None:
         """Add the files that it has read, and never written, to the inputs of the run."""
@@ -91,7 +91,7 @@ class EntryServer:
         self._scratch.cleanup()
 
 
-def borrow(address: str) -> EntryServer:
+def acquire(address: str) -> EntryServer:
     """Return a server that is playing no other half."""
     folder = expanded(address).resolve()
     for entry in [entry for entry in _idle if entry.folder == folder]:
@@ -108,7 +108,7 @@ def borrow(address: str) -> EntryServer:
     return entry
 
 
-def give_back(entry: EntryServer, sound: bool) -> None:
+def release(entry: EntryServer, sound: bool) -> None:
     entry.note_reads()
     if not sound:
         entry.stop()

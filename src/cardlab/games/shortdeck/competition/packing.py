@@ -28,7 +28,7 @@ from cardlab.games.shortdeck.competition.client import ReplyError
 from cardlab.games.shortdeck.competition.entries import StartError
 from cardlab.games.shortdeck.competition.installing import MARK, install
 from cardlab.games.shortdeck.competition.remote import InFolder
-from cardlab.games.shortdeck.competition.warm_up import rehearse
+from cardlab.games.shortdeck.competition.warm_up import warm_up
 from cardlab.loading.bot_specs import BotSpec, load_bot
 from cardlab.loading.isolation import bot_classes, undisturbed
 from cardlab.user_code.file_reads import ReadRecord, recording
@@ -80,7 +80,7 @@ def pack(
         raise UserError(f"{spec.name} is a server already")
     with contextlib.redirect_stdout(sys.stderr), recording() as read, undisturbed(game, [spec]):
         load_bot(game, spec)
-        rehearse(game, spec, _HANDS_OBSERVED)
+        warm_up(game, spec, _HANDS_OBSERVED)
     for kind in bot_classes([spec]):
         read |= record_of(sys.modules.get(kind.__module__))
     folder = expanded(out).resolve()

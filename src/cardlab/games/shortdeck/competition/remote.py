@@ -93,12 +93,12 @@ class InFolder(Remote):
     _entry: entries.EntryServer | None = None
 
     def connect(self) -> None:
-        self._entry = entries.borrow(self.params["address"])
+        self._entry = entries.acquire(self.params["address"])
         self.client = Client(self._entry.url, self._entry.token)
 
     def look_for(self) -> None:
         try:
-            entries.give_back(entries.borrow(self.params["address"]), sound=True)
+            entries.release(entries.acquire(self.params["address"]), sound=True)
         except (entries.StartError, OSError) as error:
             hint = "; a .venv in its folder is used if there is one" * ("No module" in str(error))
             raise UserError(f"cannot start {self.params['address']}: {error}{hint}") from None
@@ -106,7 +106,7 @@ class InFolder(Remote):
     def disconnect(self, sound: bool) -> None:
         super().disconnect(sound)
         if self._entry is not None:
-            entries.give_back(self._entry, sound)
+            entries.release(self._entry, sound)
             self._entry = None
 
     @classmethod

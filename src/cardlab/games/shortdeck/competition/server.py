@@ -52,7 +52,7 @@ class Server(socketserver.ThreadingTCPServer):
         super().__init__(address, _Handler)
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        if not isinstance(sys.exception(), OSError):  # a judge that hangs up is no news
+        if not isinstance(sys.exception(), OSError):  # the judge may close a connection at any time
             super().handle_error(request, client_address)
 
 

@@ -25,7 +25,7 @@ _HANDS = 60
 _SECONDS = 3.0  # after the first hand of each style, so that a slow bot still starts in time
 
 
-def rehearse(game: Any, spec: BotSpec, hands: int = _HANDS) -> None:
+def warm_up(game: Any, spec: BotSpec, hands: int = _HANDS) -> None:
     """Let spare copies of a bot, and of each bot that it may fall back on, play some hands.
 
     There is no telling which of the game's kernels a user's code will call, so all are loaded.
@@ -39,10 +39,10 @@ def rehearse(game: Any, spec: BotSpec, hands: int = _HANDS) -> None:
         _play(game, bot, hands if spec.has_users_code else 1)
         for link in bot.chain[1:] if isinstance(bot, Fallback) else ():
             with contextlib.suppress(UserError):  # the chain will pass over it
-                rehearse(game, parse_spec(game, link), hands)
+                warm_up(game, parse_spec(game, link), hands)
         for inner in spec.inner.values():
             if issubclass(inner.kind, Fallback):
-                rehearse(game, inner, hands)
+                warm_up(game, inner, hands)
 
 
 def _play(game: Any, bot: Bot, hands: int) -> None:
