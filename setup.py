@@ -11,7 +11,7 @@ from setuptools.command.build_ext import build_ext
 
 # The modules to compile. "*" stands for all of a package but its `__init__`.
 HOT = {
-    "core": "attributes bot card_constraints deal_sampler events features guide"
+    "core": "attributes bot card_candidates card_constraints deal_sampler events features guide"
     " layout masking passing_cards rng state table table_storage"
     " unordered_zones view_cache",
     "nn": "default_features encoder inference",

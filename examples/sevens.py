@@ -1,41 +1,41 @@
 """Sevens for two pairs of partners, with a bot of its own on the roster."""
 
-from cardlab import Bot, Game, Option, RosterBot, State, Zone, french_cards
+from cardlab import Actions, Bot, Deck, Game, Option, RosterBot, State, Zone
 
-CARDS = french_cards("3456789TJ")  # a card is 4 * rank + suit
-SEVEN = 4
-KNOCK = len(CARDS)
+DECK = Deck.french("3456789TJ")
+SEVENS = DECK.where(face="7")
+
+ACTIONS = Actions()
+Play = ACTIONS.add("play", card=DECK)
+Knock = ACTIONS.add("knock")
 
 
 class SevensRules(State):
     def start_round(self):
-        for seat in range(4):
-            self.table.deal(self.table.zone("deck"), self.table.zone("hand", seat), len(CARDS) // 4)
-        self.playable = [4 * SEVEN + suit for suit in range(4)]
+        self.table.deal_round(self.zone("deck"), "hand", len(DECK) // 4)
+        self.playable = sorted(SEVENS)
 
     def actions(self):
-        hand = self.table.cards(self.table.zone("hand", self.turn))
-        return [card for card in hand if card in self.playable] or [KNOCK]
+        return Play.each(card for card in self.cards("hand") if card in self.playable) or [Knock()]
 
     def play(self, action):
-        table, hand = self.table, self.table.zone("hand", self.turn)
-        if action == KNOCK:
-            table.rule_out(hand, self.playable)
-        else:
-            table.play(action, hand, table.zone("layout"))
-            self.playable = sorted({*self.playable, *neighbours(action)} - {action})
-        if table.count(hand):
+        match action:
+            case Play(card):
+                self.table.play(card, self.zone("hand"), self.zone("layout"))
+                self.playable = sorted({*self.playable, *neighbours(card)} - {card})
+            case Knock():
+                self.table.rule_out(self.zone("hand"), self.playable)
+        if self.cards("hand"):
             self.turn = (self.turn + 1) % 4
         else:
-            # Partners get the same payoff, and so share first place.
             self.finish([1 if seat % 2 == self.turn % 2 else -1 for seat in range(4)])
 
 
 def neighbours(card):
     """Return the cards that playing this one lets in: the next of its suit, away from the seven."""
-    rank = CARDS[card].rank
-    steps = [step for step in (-4, 4) if step * (rank - SEVEN) >= 0]
-    return [card + step for step in steps if 0 <= card + step < len(CARDS)]
+    rank, seven = DECK.rank[card], DECK.rank[min(SEVENS)]
+    ranks = [rank + step for step in (-1, 1) if step * (rank - seven) >= 0]
+    return DECK.where(suit=DECK.suit[card], rank=ranks)
 
 
 class Blocker(Bot):
@@ -45,7 +45,9 @@ class Blocker(Bot):
 
     def act(self, view):
         legal, hand = view.legal_actions(), view.cards("hand")
-        return max(legal, key=lambda card: self.worth(card, hand)) if len(legal) > 1 else legal[0]
+        if len(legal) == 1:
+            return legal[0]
+        return max(legal, key=lambda play: self.worth(play.card, hand))
 
     def worth(self, card, hand):
         return sum(
@@ -58,12 +60,15 @@ class Sevens(Game):
     name = "sevens"
     about = "build out from the sevens, or knock; the first seat out wins for its pair"
     state = SevensRules
+    actions = ACTIONS
     options = (Option("players", 4, 4, 4),)
+    seat_names = ("North", "East", "South", "West")
+    teams = ((0, 2), (1, 3))
     zero_sum = True
     roster = (RosterBot("blocker", "plays toward its own cards", Blocker),)
 
     def cards(self):
-        return CARDS
+        return DECK
 
     def zones(self):
         return [
@@ -71,9 +76,6 @@ class Sevens(Game):
             Zone("layout", seen_by="all", ordered=False),
             Zone("hand", seen_by="owner", ordered=False),
         ]
-
-    def action_name(self, action):
-        return "knock" if action == KNOCK else self.card_name(action)
 
     def payoff_range(self):
         return -1, 1

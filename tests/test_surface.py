@@ -19,17 +19,24 @@ KEPT = Path(__file__).parent / "stored" / "surface.txt"
 MANUAL = "\n".join(page.read_text() for page in (Path(__file__).parents[1] / "docs").rglob("*.md"))
 
 MEMBERS = {
-    "Game": "about action_count action_kind action_name bots caption card card_name cards fallbacks"
-    " features field guide imagine move_limit name objective options payoff_range roster rulebook"
-    " rules_version seats settings start state trainee validate with_settings zero_sum zones",
-    "State": "SECRET actions announce apply chance copy deal_number finish game imagine_secrets"
-    " is_over is_possible is_secret legal_actions moves next_round payoffs play ranks refusal round"
-    " seats setup start_round table to_move turn view",
-    "View": "cards closing_events copy events imagine key legal_actions seat table to_dict to_json"
-    " unseen unseen_count",
-    "Table": "card cards count deal exchange exchange_zones fill find has_seen move place play"
-    " rotate_zones rule_out set_tag show show_all show_zone shuffle size top zone",
+    "Game": "about action_count action_kind action_name actions announcements bots caption"
+    " card card_name cards fallbacks features field guide imagine move_limit name"
+    " objective options parse_action payoff_range roster rulebook rules_version"
+    " seat_names seats settings start state trainee validate with_settings zero_sum"
+    " zones",
+    "State": "SECRET TYPES actions announce apply cards chance choose_together copy"
+    " deal_number finish game imagine_secrets is_over is_possible is_secret"
+    " legal_actions moves next_round payoffs play play_together ranks refusal round"
+    " seats setup start_round table to_move turn view zone",
+    "View": "cards closing_events clued_as copy could_be events imagine key legal_actions"
+    " seat table to_dict to_json unseen unseen_count",
+    "Table": "card cards clue clue_card count deal deal_round exchange exchange_zones fill"
+    " find follow has_seen move place play play_following rotate_zones rule_out"
+    " set_tag show show_all show_zone shuffle size top zone",
     "Bot": "LEARNS PARAMETERS act game notes on_end params policy rng",
+    "Deck": "all best_melds card choose column french names one_group_of runs sets"
+    " trick_winner where",
+    "Actions": "add",
     "Rng": "below choice random shuffle",
     "Guide": "shortlist stop weight",
     "Features": "actions declare declare_action defaults describe describe_action settled",

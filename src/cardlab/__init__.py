@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from cardlab.api.solving import solve
     from cardlab.api.training import train
     from cardlab.api.tuning import tune
+    from cardlab.cards.deck import Deck
+    from cardlab.cards.spreadsheet import read_deck
     from cardlab.check.suite import check_game
     from cardlab.core.bot import Bot
     from cardlab.core.cards import Card, Zone, french_cards
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
     from cardlab.core.game import Family, Game, RosterBot, Rule
     from cardlab.core.guide import Guide
     from cardlab.core.layout import EMPTY, HIDDEN
+    from cardlab.core.named.actions import Actions, Announcements
+    from cardlab.core.named.parts import SEAT
     from cardlab.core.options import Option
     from cardlab.core.rng import Rng
     from cardlab.core.state import State, View
@@ -43,8 +47,12 @@ __all__ = [
     "COMPILED",
     "EMPTY",
     "HIDDEN",
+    "SEAT",
+    "Actions",
+    "Announcements",
     "Bot",
     "Card",
+    "Deck",
     "Event",
     "Family",
     "Features",
@@ -74,6 +82,7 @@ __all__ = [
     "load_game",
     "match",
     "rate",
+    "read_deck",
     "solve",
     "tournament",
     "train",
@@ -92,6 +101,10 @@ _NAMES_IN = {
     "api.training": "train",
     "api.tuning": "tune",
     "check.suite": "check_game",
+    "cards.deck": "Deck",
+    "cards.spreadsheet": "read_deck",
+    "core.named.actions": "Actions Announcements",
+    "core.named.parts": "SEAT",
     "core.bot": "Bot",
     "core.cards": "Card Zone french_cards",
     "core.errors": "IllegalAction RulesError UserError",
@@ -118,7 +131,7 @@ if not TYPE_CHECKING:
         for module, names in _NAMES_IN.items():
             if name in names.split():
                 found = getattr(importlib.import_module(f"cardlab.{module}"), name)
-                runs_users_code = name.islower() and not module.startswith("core.")
+                runs_users_code = name.islower() and not module.startswith(("core.", "cards."))
                 globals()[name] = _failing_on_exit(found) if runs_users_code else found
                 return globals()[name]
         raise AttributeError(f"module 'cardlab' has no attribute {name!r}")

@@ -1,4 +1,4 @@
-"""Faults planted in the template and the examples, as their authors might make them."""
+"""Faults planted in small games, as their authors might make them."""
 
 import re
 from pathlib import Path
@@ -8,9 +8,10 @@ from harness import ROOT, run
 
 import cardlab
 from cardlab.check import watchdog
-from cardlab.studio.new_game import TEMPLATE
+from cardlab.studio import new_game
 
-FISH, SEVENS = ROOT / "examples" / "fish.py", ROOT / "examples" / "sevens.py"
+TRICKS, FISH, SEVENS = (ROOT / f"tests/numbered_{name}.py" for name in ("tricks", "fish", "sevens"))
+EXAMPLES = [new_game.TEMPLATE, *sorted(ROOT.glob("examples/*.py"))]
 VOID = "table.rule_out(hand, SUITS[SUIT[lead]])"
 TAKEN = "        self.taken = [0, 0]\n"
 RULES = "class TricksRules(State):\n"
@@ -42,7 +43,7 @@ def failures(path, games=6):
 
 @pytest.mark.parametrize(
     ("source", "settings"),
-    [(TEMPLATE, {}), (TEMPLATE, {"tricks": 11}), (FISH, {}), (FISH, {"players": 5}), (SEVENS, {})],
+    [(TRICKS, {"tricks": 11}), (FISH, {"players": 5}), *((path, {}) for path in EXAMPLES)],
 )
 def test_the_template_and_the_examples_pass(source, settings):
     result = cardlab.check_game(cardlab.load_game(source, **settings), games=10)
@@ -51,7 +52,7 @@ def test_the_template_and_the_examples_pass(source, settings):
 
 
 def test_drawing_after_a_declared_void_is_no_fault(here):
-    result = cardlab.check_game(altered(TEMPLATE, AFTER_TRICK, DRAW + AFTER_TRICK), games=25)
+    result = cardlab.check_game(altered(TRICKS, AFTER_TRICK, DRAW + AFTER_TRICK), games=25)
     assert (result.failures, result.warnings) == ([], [])
 
 
@@ -170,8 +171,8 @@ def test_drawing_many_cards_after_a_declared_void_is_no_fault():
         ),
     ],
 )
-def test_a_fault_planted_in_the_template_is_caught(here, changes, check, words):
-    assert re.search(words, failures(altered(TEMPLATE, *changes), 12)[check].message)
+def test_a_fault_planted_in_a_game_is_caught(here, changes, check, words):
+    assert re.search(words, failures(altered(TRICKS, *changes), 12)[check].message)
 
 
 @pytest.mark.parametrize(
@@ -179,19 +180,19 @@ def test_a_fault_planted_in_the_template_is_caught(here, changes, check, words):
 )
 def test_global_randomness_is_named_with_its_line(here, draw):
     imports = "import random\nimport numpy\nfrom random import choice\nCARDS ="
-    path = altered(TEMPLATE, "CARDS =", imports, TAKEN, f"{TAKEN}        self.turn = {draw}\n")
+    path = altered(TRICKS, "CARDS =", imports, TAKEN, f"{TAKEN}        self.turn = {draw}\n")
     assert f"global randomness {line_of(draw)}" in failures(path)["replay"].message
 
 
 def test_a_method_that_never_returns_is_stopped(here, monkeypatch):
     monkeypatch.setattr(watchdog, "LIMIT_SECONDS", 0.2)
     loop = "while self.taken: self.lead = None"
-    message = failures(altered(TEMPLATE, FINISH, loop))["ends"].message
+    message = failures(altered(TRICKS, FINISH, loop))["ends"].message
     assert message == f"play is still running after 0.2 s {line_of(loop)}"
 
 
 def test_an_impossible_deal_comes_with_moves_that_show_it(here):
-    game = cardlab.load_game(altered(TEMPLATE, VOID, "pass"))
+    game = cardlab.load_game(altered(TRICKS, VOID, "pass"))
     failure = failures(game)["possible"]
     state = game.start(failure.seed, failure.deal)
     for move in failure.moves:
@@ -218,7 +219,7 @@ def test_an_undeclared_answer_is_a_warning(here):
 
 def test_a_search_imagines_only_possible_deals(here):
     path = altered(
-        TEMPLATE,
+        TRICKS,
         RULES,
         RULES + "    def is_possible(self):\n        return 0 not in self.table.cards(0)\n\n",
         "    def play(self, card):\n",
@@ -246,7 +247,7 @@ def test_a_search_imagines_only_possible_deals(here):
     ],
 )
 def test_a_broken_file_shows_its_authors_line(here, old, new, words, at):
-    done = run("match", altered(TEMPLATE, old, new), "random", "--games", 2, "--workers", 1)
+    done = run("match", altered(TRICKS, old, new), "random", "--games", 2, "--workers", 1)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert words in done.stderr
     assert line_of(at) in done.stderr
@@ -254,7 +255,7 @@ def test_a_broken_file_shows_its_authors_line(here, old, new, words, at):
 
 def test_solve_names_a_seat_that_has_no_action(here):
     with pytest.raises(cardlab.UserError, match="has no legal action"):
-        cardlab.solve(altered(TEMPLATE, FINISH, "pass"))
+        cardlab.solve(altered(TRICKS, FINISH, "pass"))
 
 
 @pytest.mark.parametrize("bot", ["random", "ismcts"])
@@ -267,7 +268,7 @@ def test_solve_names_a_seat_that_has_no_action(here):
     ],
 )
 def test_a_game_that_cannot_end_stops_a_match_and_blames_no_bot(here, bot, ending, words):
-    path = altered(TEMPLATE, FINISH, ending, "    state =", "    move_limit = 99\n    state =")
+    path = altered(TRICKS, FINISH, ending, "    state =", "    move_limit = 99\n    state =")
     with pytest.raises(cardlab.UserError, match=f"the rules of tricks failed .*{words}"):
         cardlab.match(path, bot, "random", games=2, workers=1)
 
@@ -276,7 +277,7 @@ def test_methods_may_return_loosely(here):
     loose = "    def is_secret(self, action):\n        return []\n\n"
     loose += "    def is_possible(self):\n        return self.taken\n\n"
     path = altered(
-        TEMPLATE,
+        TRICKS,
         RULES,
         RULES + loose,
         TAKEN,
@@ -290,4 +291,4 @@ def test_methods_may_return_loosely(here):
 
 def test_an_illegal_action_is_refused_though_the_game_has_no_name_for_it():
     with pytest.raises(cardlab.IllegalAction, match="cannot play action 99"):
-        cardlab.load_game(TEMPLATE).start().apply(99)
+        cardlab.load_game(TRICKS).start().apply(99)

@@ -113,7 +113,7 @@ def test_self_play_joins_in_when_there_is_time(here, monkeypatch):
 
 def test_without_pytorch_it_says_so_and_a_leak_is_a_warning(here, monkeypatch):
     path = write_game("whist")
-    path.write_text(path.read_text().replace("table.rule_out(hand, SUITS[SUIT[lead]])", "pass"))
+    path.write_text(path.read_text().replace("trick, self.suit_led())", "trick)"))
     find = importlib.util.find_spec
     monkeypatch.setattr(
         importlib.util, "find_spec", lambda n, *a: None if n == "torch" else find(n, *a)

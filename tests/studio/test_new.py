@@ -8,11 +8,11 @@ from cardlab.studio.new_game import write_game
 
 
 def test_the_first_file_is_short_and_plays_on_workers(here):
-    assert run_json("new", "hearts") == {"file": "hearts.py"}
-    assert len(Path("hearts.py").read_text().splitlines()) < 60
-    words = "match", "hearts.py", "ismcts:simulations=20", "random", "--games", 200
+    assert run_json("new", "whist") == {"file": "whist.py"}
+    assert len(Path("whist.py").read_text().splitlines()) < 60
+    words = "match", "whist.py", "ismcts:simulations=20", "random", "--games", 200
     one, two = (run_json(*words, "--workers", workers) for workers in (1, 2))
-    assert (one["game"], one["decisions"]) == ("hearts", 200 * 10)
+    assert (one["game"], one["decisions"]) == ("whist", 200 * 10)
     assert one["win_rate"] == two["win_rate"] > 0.5
 
 

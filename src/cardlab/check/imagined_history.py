@@ -101,7 +101,8 @@ class HistoryCheck:
             moved = zones.items() - earlier.items()
             if (
                 before.round != now.round
-                or before.is_secret(step.action)
+                or before._choosers
+                or before._is_secret(step.action)
                 or _rng_states(before) != _rng_states(after)
                 or zones.keys() - earlier.keys()
                 or _unseen_moves(before, after, seat) > len(moved)  # drawn, and then shown

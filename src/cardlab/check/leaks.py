@@ -9,6 +9,7 @@ from __future__ import annotations
 from cardlab.check.knowledge import KnowledgeCheck
 from cardlab.check.trace import CheckFailed, Trace, first_difference
 from cardlab.core.errors import IllegalAction
+from cardlab.core.events import CLUED_KIND
 from cardlab.core.rng import Rng
 from cardlab.core.state import State, View
 
@@ -77,7 +78,7 @@ def _explained(seat: int, change: str) -> str:
 def _outcomes(state: State, view: View) -> object:
     """Return what the rules have openly told a seat, which may well depend on hidden cards."""
     seat = view.seat
-    declared = {kind.name for kind in state.game.event_kinds if kind.outcome}
+    declared = {kind.name for kind in (*state.game.event_kinds, CLUED_KIND) if kind.outcome}
     events = view.closing_events() + view.events()
     layout = state.table.layout
     return (

@@ -9,8 +9,9 @@ from cardlab.check.trace import CheckFailed, Trace, first_difference, state_data
 from cardlab.core.bot import Bot, RandomBot
 from cardlab.core.errors import IllegalAction, quote
 from cardlab.core.game import Game
+from cardlab.core.layout import MOST_ACTIONS
 from cardlab.core.rng import Rng
-from cardlab.core.state import MOST_ACTIONS, State
+from cardlab.core.state import State
 from cardlab.core.view_cache import ViewCache
 from cardlab.user_code.source_lines import defined_at
 

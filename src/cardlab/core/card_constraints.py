@@ -26,6 +26,8 @@ from cardlab.core.layout import (
     Layout,
 )
 
+_MOST_PUBLIC_CLUES: Final = 255
+
 
 class Constraint(NamedTuple):
     """Says that `cards` are all among the places that it covers or, if `barred`, that none is."""
@@ -54,11 +56,14 @@ class CardConstraints:
         self._layout: Final = layout
         self.words = vec[i64]([0] * (len(layout.pack) * layout.seats))
         self.notes: list[tuple[Constraint, ...]] = [()] * layout.seats
+        # Clues that every seat has heard: the sets of cards that they allow and, once there are
+        # any, for each card the number of its set, from 1.
+        self.allowed: tuple[frozenset[int], ...] = ()
+        self._allowed_by_card: dict[int, int] = {}
 
     def copy(self) -> CardConstraints:
         twin = CardConstraints(self._layout)
-        twin.words = self.words[:]
-        twin.notes = self.notes.copy()
+        twin.copy_from(self)
         return twin
 
     def copy_from(self, other: CardConstraints) -> None:
@@ -66,6 +71,25 @@ class CardConstraints:
         for index in range(len(words)):
             words[index] = others[index]
         self.notes = other.notes.copy()
+        if self.allowed or other.allowed:
+            self.allowed, self._allowed_by_card = other.allowed, other._allowed_by_card.copy()
+
+    def public_clue(self, cell: i64) -> i64:
+        """Return the number of the set that public clues allow a card to be, or 0."""
+        return self._allowed_by_card.get(cell >> ID_SHIFT, 0) if self.allowed else 0
+
+    def set_public_clue(self, cell: i64, number: i64) -> None:
+        if number or self.allowed:
+            self._allowed_by_card[cell >> ID_SHIFT] = number
+
+    def narrow(self, cell: i64, cards: frozenset[int]) -> None:
+        """Every seat hears that a card is one of `cards`."""
+        if number := self.public_clue(cell):
+            cards &= self.allowed[number - 1]
+        if cards not in self.allowed and len(self.allowed) < _MOST_PUBLIC_CLUES:
+            self.allowed += (cards,)
+        if cards in self.allowed:
+            self.set_public_clue(cell, self.allowed.index(cards) + 1)
 
     def word(self, cell: i64, seat: i64) -> i64:
         """Return the notes of `seat` that cover a card, and who else it knows to have seen it."""

@@ -10,6 +10,8 @@ from mypy_extensions import i64
 from cardlab.core.card_constraints import note_bit
 from cardlab.core.errors import Unplayable
 from cardlab.core.layout import (
+    CLUE,
+    CLUE_SHIFT,
     CODE,
     FIRST_CODE,
     HIDDEN_CODE,
@@ -90,6 +92,8 @@ class DealSampler:
         self._make_true(table)
         if masked.notes:
             constraints_of(table).notes[self._seat] = masked.notes
+        if masked.allowed:
+            constraints_of(table).allowed = masked.allowed
 
     def _swap_bound(self, first: int, second: int) -> bool:
         allowed_at = self._allowed_at
@@ -189,8 +193,11 @@ class DealSampler:
                 word = cell & NOTES
                 if not ordered and cell & OPEN == 0:
                     word |= cell & MARKS & ~evident
-                cell = cell & ~NOTES | number << ID_SHIFT
+                clue = (cell & CLUE) >> CLUE_SHIFT
+                cell = cell & ~(NOTES | CLUE) | number << ID_SHIFT
                 number += 1
+                if clue:
+                    constraints_of(table).set_public_clue(cell, clue)
                 if word:
                     constraints_of(table).set_word(cell, self._seat, word)
                 place = source

@@ -46,7 +46,8 @@ SHUFFLED: Final = 5
 ZONES_EXCHANGED: Final = 6
 ANNOUNCED: Final = 7
 FIRST_OWN_KIND: Final = 8
-MOST_KINDS: Final = 64
+MOST_KINDS: Final = 63
+CLUED: Final = 63  # after a game's own kinds, whose numbers are in the keys of stored strategies
 
 COMMON_KINDS: Final = (
     EventKind("round_started", has_value=True),
@@ -58,6 +59,7 @@ COMMON_KINDS: Final = (
     EventKind("zones_exchanged"),
     EventKind("announced", has_value=True, outcome=True),
 )
+CLUED_KIND: Final = EventKind("clued", outcome=True)
 
 # From the low bit up: the card's code (8), kind (6), seat + 1 (4), who saw the card (12), whether
 # only they hear of the event at all (1), then either two places + 1 (16 each) or a value (32).
@@ -99,7 +101,7 @@ def value_of(event: i64) -> i64:
 
 def unpack(event: i64, kinds: tuple[EventKind, ...]) -> Event:
     """Return a packed event in full."""
-    kind = kinds[kind_of(event)]
+    kind = CLUED_KIND if kind_of(event) == CLUED else kinds[kind_of(event)]
     seat = _optional(seat_of(event))
     card = None if card_of(event) == EMPTY else int(card_of(event))
     if kind.has_value:

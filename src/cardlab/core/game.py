@@ -15,10 +15,12 @@ from typing import Any, ClassVar, Literal
 from cardlab.core.bot import Bot, RandomBot
 from cardlab.core.cards import Card, Zone
 from cardlab.core.errors import RulesError, UserError, no_legal_action, quote
-from cardlab.core.events import COMMON_KINDS, MOST_KINDS, EventKind
+from cardlab.core.events import COMMON_KINDS, MOST_KINDS, Event, EventKind
 from cardlab.core.features import Features
 from cardlab.core.guide import Guide
 from cardlab.core.layout import MOST_SEATS, Layout
+from cardlab.core.named.actions import Actions
+from cardlab.core.named.parts import Part, as_part
 from cardlab.core.options import FrozenSettings, Option, Value, resolve, show
 from cardlab.core.rng import Rng, seed_words
 from cardlab.core.state import State, View
@@ -39,6 +41,7 @@ _KEPT_BY_THE_ENGINE = (
 _CALLED_BY_THE_ENGINE = {
     **dict.fromkeys(("setup", "start_round", "actions", "is_possible"), ("self",)),
     **dict.fromkeys(("play", "refusal", "is_secret"), ("self", "action")),
+    "play_together": ("self", "choices"),
     "imagine_secrets": ("self", "seat", "rng"),
     "__init__": ("self", "game"),
 }
@@ -108,6 +111,11 @@ class Game:
     """The bot for which `train` makes a model, unless it is given another."""
     fallbacks: ClassVar[Sequence[str]] = ("search", "random")
     """The bots that `fallback` tries in turn, strongest first."""
+    actions: ClassVar[Any] = None
+    """An `Actions`, if the game names its actions. Otherwise they are plain ints."""
+    announcements: ClassVar[Any] = None
+    seat_names: Sequence[str] = ()
+    """Such as North and East. By default a seat is called by its number."""
     rulebook: ClassVar[Sequence[Rule]] = ()
     events: ClassVar[Sequence[EventKind]] = ()
     """A game that lists its own events tells them itself. Otherwise the table narrates."""
@@ -133,7 +141,8 @@ class Game:
         for name in _KEPT_BY_THE_ENGINE:
             if getattr(self.state, name) is not getattr(State, name):
                 raise _fault(self.state, f"may not define {name}; State does", name)
-        for name in ("start_round", "actions", "play"):
+        together = self.state.play_together is not State.play_together
+        for name in ("start_round", "actions") if together else ("start_round", "actions", "play"):
             if getattr(self.state, name) is getattr(State, name):
                 raise _fault(self.state, f"must define {name}")
         _refuse_other_arguments(self.state)
@@ -145,9 +154,20 @@ class Game:
         self.validate()
         cards = _listed(type(self), "cards", self.cards(), Card)
         zones = _listed(type(self), "zones", self.zones(), Zone)
-        self.layout = Layout(cards, zones, self.seats)
+        try:
+            self.layout = Layout(cards, zones, self.seats)
+        except RulesError as error:
+            member = "zones" if "zone" in str(error) else "cards"
+            raise RulesError(f"{error}{defined_at(type(self), member)}") from None
+        self._names_actions = isinstance(self.actions, Actions)
+        self.action_by_number = self.actions.by_number if self._names_actions else None
+        self.attribute_types = _attribute_types(self.state, self._names_actions)
+        numbered = tuple(f"seat {seat}" for seat in range(self.seats))
+        listed = self.seat_names if isinstance(self.seat_names, list | tuple) else ()
+        self.seat_labels = tuple(map(str, listed[: self.seats])) or numbered
         # Plain Python rules keep attributes in a `__dict__`, and may return loosely typed values.
         self.plain_state = self.state.__dictoffset__ != 0 and "_COMPILED" not in vars(self.state)
+        _refuse_bad_names(self)
         self.has_secret_actions = self.state.is_secret is not State.is_secret
         self.event_kinds = (*COMMON_KINDS, *self.events)
         if len(self.event_kinds) > MOST_KINDS:
@@ -165,10 +185,14 @@ class Game:
         """Raise `UserError` if the settings, each in its range, do not go together."""
 
     def action_name(self, action: int) -> str:
+        if self._names_actions and action in self.actions:
+            return str(self.actions.by_number[action].text(self.seat_labels))
         return f"action {action}"
 
     def action_kind(self, action: int) -> str:
         """Return the heading under which `balance` counts an action."""
+        if self._names_actions:
+            return str(self.actions.by_number[action].kind)
         name = self.action_name(action)
         if any(name == card.name for card in self.layout.cards):
             return "play a card"
@@ -176,6 +200,8 @@ class Game:
 
     def action_count(self) -> int:
         """Return a number above every action, for libraries that need one. The default guesses."""
+        if self._names_actions:
+            return int(self.actions.count)
         cards, largest = len(self.layout.cards), self.random_play[1]
         return cards if largest < cards else 1 << largest.bit_length()
 
@@ -232,6 +258,23 @@ class Game:
             return str(self.action_name(action))
         except Exception:
             return Game.action_name(self, action)
+
+    def parse_action(self, text: str) -> int:
+        """Return the named action that a text such as "play Qs" stands for."""
+        if not self._names_actions:
+            raise UserError(f"{self.name} has no named actions to parse")
+        action: int = self.actions.parse(text, self.seat_labels)
+        return action
+
+    def with_names(self, events: list[Event]) -> list[Event]:
+        """Return events with the game's named actions and announcements in place of numbers."""
+        for kind, declared in (("acted", self.actions), ("announced", self.announcements)):
+            for at, event in enumerate(events) if isinstance(declared, Actions) else ():
+                if event.kind == kind and (value := event.value) is not None and value in declared:
+                    events[at] = Event(
+                        kind, event.seat, None, None, None, declared.by_number[value]
+                    )
+        return events
 
     def card_name(self, card: int) -> str:
         return self.layout.card_name(card)
@@ -312,6 +355,33 @@ class Game:
 
 def _fault(kind: type, what: str, method: str = "") -> RulesError:
     return RulesError(f"{kind.__name__} {what}{defined_at(kind, method)}")
+
+
+def _attribute_types(state: type[State], named: bool) -> dict[str, Part]:
+    declared = state.TYPES.values() if isinstance(state.TYPES, dict) else ()
+    if not (declared and named) and not any(isinstance(each, Part) for each in declared):
+        return {}  # rules that know nothing of types may use the name for something else
+    try:
+        return {name: as_part(name, each) for name, each in state.TYPES.items()}
+    except RulesError as error:
+        raise _fault(state, f"has a mistake in TYPES: {error}") from None
+
+
+def _refuse_bad_names(game: Game) -> None:
+    kind = type(game)
+    for member in ("actions", "announcements"):
+        declared = getattr(game, member)
+        if isinstance(declared, Actions) and (member != declared.MEMBER or not declared.kinds):
+            raise _fault(kind, f"must set {member} to an {member.title()} that has a kind in it")
+    if isinstance(game.actions, Actions):
+        if not game.plain_state:
+            raise _fault(game.state, "must not declare __slots__")
+        for action in game.actions.kinds:
+            for name, part in action.parts.items():
+                if not part.fits(game.layout.cards):
+                    raise _fault(kind, f"has other cards than the {name} of {action.kind}", "cards")
+    if len(set(game.seat_labels)) < game.seats:
+        raise _fault(kind, f"must have a name for each of its {game.seats} seats in seat_names")
 
 
 def _listed(game: type, member: str, items: object, kind: type) -> list[Any]:

@@ -13,6 +13,7 @@ from cardlab.core.errors import RulesError
 
 MOST_SEATS: Final = 12
 MOST_CARDS: Final = 250
+MOST_ACTIONS: Final = 1 << 24
 
 # What `Table.card` returns in place of a card.
 HIDDEN: Final[i64] = -1
@@ -28,6 +29,8 @@ OPEN: Final = 1 << 20  # in an unordered zone: everyone knows that everyone has 
 TAG_SHIFT: Final = 21  # a game's own public label
 TAGS: Final = 7 << TAG_SHIFT
 ID_SHIFT: Final = 24  # which physical card; never in a view
+CLUE_SHIFT: Final = 24  # what every seat has been told of the card; only in a view
+CLUE: Final = 0xFF << CLUE_SHIFT
 NOTE_SHIFT: Final = 32  # which of the viewer's notes cover the card; only in a view
 MOST_NOTES: Final = 30
 NOTES: Final = ((1 << MOST_NOTES) - 1) << NOTE_SHIFT
@@ -55,18 +58,20 @@ class Layout:
         audience: list[int] = []
         declared: list[Zone] = []
         for zone in zones:
-            owned = zone.each_seat or zone.seen_by == "owner"
+            owned = zone.each_seat or zone.seen_by in ("owner", "others")
             self.numbers[zone.name] = []
             for owner in range(seats if owned else 1):
                 self.numbers[zone.name].append(len(declared))
                 self.names.append(f"{zone.name}[{owner}]" if owned else zone.name)
                 watchers = {"all": (1 << seats) - 1, "owner": 1 << owner, "nobody": 0}
+                watchers["others"] = watchers["all"] - watchers["owner"]
                 audience.append(watchers[zone.seen_by])
                 declared.append(zone)
         room = [zone.places or len(pack) for zone in declared]
         self.zones: Final[i64] = len(declared)
         self.audience: Final = vec[i64](audience)
         self.owned: Final = vec[bool]([zone.seen_by == "owner" for zone in declared])
+        self.clued: Final = vec[bool]([zone.clues or zone.seen_by == "others" for zone in declared])
         self.ordered: Final = vec[bool]([zone.ordered for zone in declared])
         self.holes: Final = vec[bool]([zone.holes and zone.ordered for zone in declared])
         self.start: Final = vec[i64]([sum(room[:number]) for number in range(len(room) + 1)])
@@ -97,8 +102,5 @@ def _refuse_bad_declarations(cards: Sequence[Card], zones: Sequence[Zone], total
         raise RulesError("two kinds of card share a name; give one of them `copies` instead")
     if len({zone.name for zone in zones}) < len(zones):
         raise RulesError("two zones share a name")
-    for zone in zones:
-        if zone.seen_by not in ("all", "owner", "nobody"):
-            raise RulesError(f"zone {zone.name!r}: seen_by must be 'all', 'owner' or 'nobody'")
     if not zones or zones[0] != Zone(zones[0].name):
         raise RulesError("the first zone is the deck, and takes a name and nothing else")

@@ -7,7 +7,17 @@ from typing import Final
 from mypy_extensions import i64
 
 from cardlab.core.card_constraints import CardConstraints
-from cardlab.core.layout import CODE, FIRST_CODE, HIDDEN_CODE, MARK_SHIFT, MARKS, NOTES, OPEN, TAGS
+from cardlab.core.layout import (
+    CLUE_SHIFT,
+    CODE,
+    FIRST_CODE,
+    HIDDEN_CODE,
+    MARK_SHIFT,
+    MARKS,
+    NOTES,
+    OPEN,
+    TAGS,
+)
 from cardlab.core.table_storage import CHANGE_LOG_SIZE, NO_NOTES, TableStorage
 
 _ZONE_BITS: Final = 60
@@ -95,16 +105,25 @@ def recount(masked: TableStorage) -> None:
 def _copy_notes(masked: TableStorage, true: TableStorage, seat: i64) -> None:
     constraints = true.constraints
     if constraints is not None:
-        masked.notes = constraints.notes[seat]
-    elif masked.notes is not NO_NOTES:
-        masked.notes = NO_NOTES
+        masked.notes, masked.allowed = constraints.notes[seat], constraints.allowed
+    elif masked.notes is not NO_NOTES or masked.allowed:
+        masked.notes, masked.allowed = NO_NOTES, ()
 
 
 def _masked(cell: i64, own: i64, constraints: CardConstraints | None, seat: i64) -> i64:
     if cell & own or cell == 0:
-        return cell & (CODE | MARKS | TAGS)
+        known = cell & (CODE | MARKS | TAGS)
+        return (
+            known
+            if constraints is None or cell == 0
+            else known | constraints.public_clue(cell) << CLUE_SHIFT
+        )
     hidden = cell & (MARKS | TAGS) | HIDDEN_CODE
-    return hidden if constraints is None else hidden | constraints.word(cell, seat) & NOTES
+    if constraints is None:
+        return hidden
+    return (
+        hidden | constraints.word(cell, seat) & NOTES | constraints.public_clue(cell) << CLUE_SHIFT
+    )
 
 
 def _mask_unordered(masked: TableStorage, true: TableStorage, zone: i64, seat: i64) -> None:

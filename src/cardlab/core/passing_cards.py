@@ -28,6 +28,7 @@ SHOW: Final = 7
 SHOW_ZONE: Final = 8
 RULE_OUT: Final = 9
 SET_TAG: Final = 10
+CLUE: Final = 11
 
 CALL_SIZE: Final = 5
 

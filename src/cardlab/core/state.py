@@ -17,11 +17,12 @@ from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from cardlab.core.attributes import copy_fields, own_fields, public_hash, public_text
+from cardlab.core.card_candidates import allowed_by_clues, candidates
 from cardlab.core.deal_repair import find_possible
 from cardlab.core.deal_sampler import DealSampler
 from cardlab.core.errors import IllegalAction, RulesError, quote
 from cardlab.core.events import ACTED, ACTED_IN_SECRET, ANNOUNCED, NONE, Event, Log, unpack
-from cardlab.core.layout import EMPTY, NOTES, Layout
+from cardlab.core.layout import EMPTY, MOST_ACTIONS, NOTES, Layout
 from cardlab.core.masking import mask_all
 from cardlab.core.rng import Rng, fold
 from cardlab.core.state_pickling import restore_state, snapshot
@@ -29,7 +30,6 @@ from cardlab.core.table import Table
 from cardlab.core.view_json import describe_view
 from cardlab.user_code.source_lines import defined_at
 
-MOST_ACTIONS: Final = 1 << 24
 MOST_DRAWS: Final = 1000
 """If the rules call so many imagined deals in a row impossible, a longer search takes over."""
 _SLOWEST: Final = 3_600_000
@@ -45,10 +45,14 @@ class State:
     """
 
     __slots__ = (
+        "_choices",
+        "_choices_shown",
+        "_choosers",
         "_final_payoffs",
         "_final_ranks",
         "_history",
         "_move_start",
+        "_named",
         "_narrated",
         "_over",
         "_plain",
@@ -74,6 +78,8 @@ class State:
     _CONSTANTS: ClassVar[tuple[str, ...]] = ()
     # Public attributes that have no bearing on play, and so stay out of a view's key.
     UNKEYED: ClassVar[tuple[str, ...]] = ()
+    # The types of attributes that hold seats or cards, by which they are shown to people.
+    TYPES: ClassVar[dict[str, Any]] = {}
 
     def __init__(self, game: Any) -> None:
         layout: Layout = game.layout
@@ -83,6 +89,7 @@ class State:
         self._narrated: Final[bool] = not game.events
         self._plain: Final[bool] = game.plain_state
         self._secretive: Final[bool] = game.has_secret_actions
+        self._named: Final[dict[Any, Any] | None] = game.action_by_number
         self.table.narrates_moves = self._narrated
         self.table.narrates_shows = self._narrated
         self.turn: i64 = 0
@@ -90,6 +97,11 @@ class State:
         self._over = False
         self._final_payoffs: Final = vec[float]([0.0] * layout.seats)
         self._final_ranks: Final = vec[i64]([0] * layout.seats)
+        # While seats choose together: a bit for each that has yet to, and the choices so far, of
+        # which a view has only its own.
+        self._choosers: i64 = 0
+        self._choices: tuple[tuple[int, int], ...] = ()
+        self._choices_shown = True
 
         # None of what follows reaches a view.
         self._viewer: i64 = NONE
@@ -118,6 +130,10 @@ class State:
     def play(self, action: i64) -> None:
         """Carry out a legal action."""
         raise RulesError(f"{type(self).__name__} must define play")
+
+    def play_together(self, choices: dict[int, Any]) -> None:
+        """Carry out the actions that seats have chosen together, given by seat."""
+        raise RulesError(f"{type(self).__name__} must define play_together to use choose_together")
 
     def refusal(self, action: i64) -> str | None:
         """Return why `action` is illegal, or None. Define it to give reasons, or for speed."""
@@ -155,6 +171,28 @@ class State:
         return 0
 
     # What the rules call
+
+    def zone(self, name: str, seat: int | None = None) -> int:
+        """Return a zone's number. If each seat has one, it is by default that of seat `turn`."""
+        if seat is None:
+            seat = self.turn if len(self.table.layout.numbers.get(name, ())) > 1 else 0
+        return self.table.zone(name, seat)
+
+    def cards(self, name: str, seat: int | None = None) -> list[int]:
+        """Return the cards of that zone, bottom first."""
+        return self.table.cards(State.zone(self, name, seat))
+
+    def choose_together(self, seats: Iterable[int] | None = None, shown: bool = True) -> None:
+        """Have some seats, or all, each choose an action unseen, for `play_together`.
+
+        Unless `shown`, no seat ever hears another's choice.
+        """
+        self._choosers, self._choices, self._choices_shown = 0, (), shown
+        for seat in range(self.seats) if seats is None else seats:
+            self._choosers |= self.table._seat_bit(seat)
+        if not self._choosers:
+            raise RulesError("choose_together needs a seat to choose")
+        self._call_next_chooser()
 
     @final
     def next_round(self) -> None:
@@ -211,12 +249,24 @@ class State:
         actions = self.actions()
         if not self._plain:
             return cast(list[int], actions)
+        if self._named is not None:
+            return self._as_named(self._named, actions)
         try:
             if isinstance(actions, list):  # which is walked far sooner
                 return [_whole(action) for action in actions]
             return [_whole(action) for action in actions]
         except TypeError as error:
             wanted = f"{type(self).__name__}.actions must return whole numbers ({error})"
+            raise RulesError(wanted + defined_at(type(self), "actions")) from error
+
+    @final
+    def _as_named(self, named: dict[Any, Any], actions: Iterable[Any]) -> list[Any]:
+        """Equal cards in a hand make equal actions, which count once."""
+        listed = sorted(actions) if isinstance(actions, (set, frozenset)) else list(actions)
+        try:
+            return [named[action] for action in dict.fromkeys(listed)]
+        except (RulesError, TypeError) as error:
+            wanted = f"{type(self).__name__}.actions must return the game's actions ({error})"
             raise RulesError(wanted + defined_at(type(self), "actions")) from error
 
     @final
@@ -239,11 +289,17 @@ class State:
             return "a view cannot be played on; imagine a state from it"
         if action < 0 or action >= MOST_ACTIONS:
             return "there is no such action"
-        return self.refusal(action)
+        if self._named is None:
+            return self.refusal(action)
+        if action not in self.game.actions:
+            return "there is no such action"
+        loose: Any = self
+        return cast("str | None", loose.refusal(self._named[action]))
 
     @final
     def _illegal(self, action: int, reason: str) -> IllegalAction:
-        return IllegalAction(f"cannot play {self.game.action_label(action)}: {reason}")
+        verb = "play " if self._named is None or action not in self.game.actions else ""
+        return IllegalAction(f"cannot {verb}{self.game.action_label(action)}: {reason}")
 
     @final
     def _advance(self, action: i64, reaction_ms: i64) -> None:
@@ -252,20 +308,79 @@ class State:
         self._history.add(action + (reaction_ms + 1) * MOST_ACTIONS)
         self._move_start = events.log.size
         self.reaction_ms = reaction_ms
-        # Called loosely, plain Python's methods may return anything.
-        loose: Any = self
-        if self._narrated:
-            if self._secretive and loose.is_secret(action):
-                events.tell(ACTED_IN_SECRET, self.turn, EMPTY, 0, NONE, NONE)
-                events.whisper(ACTED, self.turn, action)
-            else:
-                events.tell_value(ACTED, self.turn, action)
         if self._plain:
-            self.table.begin_move()
-            loose.play(action)
-            self.table.end_move()
+            self._advance_plain(action if self._named is None else self._named[action])
+            return
+        if self._narrated:
+            self._tell_action(action, self._secretive and self._is_secret(action))
+        self.play(action)
+
+    @final
+    def _advance_plain(self, action: Any) -> None:
+        loose: Any = self  # called loosely, plain Python's methods may return anything
+        if self._choosers:
+            self._choose(action)
+            return
+        if self._narrated:
+            self._tell_action(action, self._secretive and self._is_secret(action))
+        self.table.begin_move()
+        loose.play(action)
+        self._end_plain_move()
+
+    @final
+    def _is_secret(self, action: Any) -> bool:
+        loose: Any = self
+        return bool(loose.is_secret(action if self._named is None else self._named[action]))
+
+    @final
+    def _end_plain_move(self) -> None:
+        self.table.end_move()
+        if self._choosers:
+            self._call_next_chooser()
+
+    @final
+    def _tell_action(self, action: i64, secret: bool) -> None:
+        events = self.table.events
+        if secret:
+            events.tell(ACTED_IN_SECRET, self.turn, EMPTY, 0, NONE, NONE)
+            events.whisper(ACTED, self.turn, action)
         else:
-            self.play(action)
+            events.tell_value(ACTED, self.turn, action)
+
+    @final
+    def _choose(self, action: i64) -> None:
+        """Keep a sealed choice. The table stays as it is until the last has been made."""
+        self._tell_action(action, True)
+        self._choices += ((self.turn, action),)
+        self._choosers &= ~(1 << self.turn)
+        if self._choosers:
+            self._call_next_chooser()
+            return
+        choices, self._choices, named = self._choices, (), self._named
+        for seat, choice in choices if self._choices_shown else ():
+            self.table.events.tell_value(ACTED, seat, choice)
+        self.turn = choices[0][0]
+        loose: Any = self
+        self.table.begin_move()
+        loose.play_together({seat: c if named is None else named[c] for seat, c in choices})
+        self._end_plain_move()
+
+    @final
+    def _call_next_chooser(self) -> None:
+        self.turn = 0
+        while self._choosers >> self.turn & 1 == 0:
+            self.turn += 1
+
+    @final
+    def _imagine_choices(self, rng: Rng) -> None:
+        """Give each seat whose sealed choice is unknown one of those that it could have made."""
+        turn, choices = self.turn, list(self._choices)
+        for index, (seat, choice) in enumerate(choices):
+            if choice == NONE:
+                self.turn = seat
+                legal = self.legal_actions()
+                choices[index] = seat, int(rng.choice(legal)) if legal else NONE
+        self.turn, self._choices = turn, tuple(choices)
 
     @final
     def moves(self) -> list[tuple[int, int | None]]:
@@ -326,13 +441,14 @@ class State:
         self.turn = 0
         self.round = 0
         self._over = False
+        self._choosers, self._choices = 0, ()
         self._history.size = 0
         self._move_start = self.table.events.log.size
         self.setup()
         if self._plain:
             self.table.begin_move()
             self._open_round()
-            self.table.end_move()
+            self._end_plain_move()
         else:
             self._open_round()
 
@@ -359,7 +475,17 @@ class State:
             for seat in range(self.seats):
                 self._final_payoffs[seat] = source._final_payoffs[seat]
                 self._final_ranks[seat] = source._final_ranks[seat]
+        if source._choosers or self._choosers:
+            self._copy_choices(source)
         self.copy_public(source)
+
+    @final
+    def _copy_choices(self, source: State) -> None:
+        self._choosers, self._choices_shown = source._choosers, source._choices_shown
+        self._choices = tuple(
+            (seat, choice if self._viewer in (NONE, seat) else NONE)
+            for seat, choice in source._choices
+        )
 
     @final
     def _shuffle_for_round(self) -> None:
@@ -426,10 +552,24 @@ class View:
 
     def cards(self, zone: str, seat: int | None = None) -> list[int]:
         """Return the cards of a zone by name; this seat's own, if each seat has one."""
-        table = self.table
+        return self.table.cards(self._zone(zone, seat))
+
+    def could_be(self, zone: str, index: int, seat: int | None = None) -> frozenset[int]:
+        """Return what the card at some position in a zone can be, as far as this seat knows."""
+        return candidates(self.table, self._place(zone, index, seat))
+
+    def clued_as(self, zone: str, index: int, seat: int | None = None) -> frozenset[int]:
+        """Return the cards that it can be by the clues alone, which every seat has heard."""
+        return allowed_by_clues(self.table, self._place(zone, index, seat))
+
+    def _place(self, zone: str, index: int, seat: int | None) -> i64:
+        number = self._zone(zone, seat)
+        return self.table.place(number, range(self.table.size(number))[index])
+
+    def _zone(self, zone: str, seat: int | None) -> i64:
         if seat is None:
-            seat = self.seat if len(table.layout.numbers.get(zone, [])) > 1 else 0
-        return table.cards(table.zone(zone, seat))
+            seat = self.seat if len(self.table.layout.numbers.get(zone, [])) > 1 else 0
+        return self.table.zone(zone, seat)
 
     def unseen(self, card: i64) -> i64:
         """Return how many copies of `card` this seat cannot place."""
@@ -538,6 +678,8 @@ class View:
         state.table.rng.restart(state._seed_low, state._seed_high, 1, 0)
         state.chance.restart(state._seed_low, state._seed_high, 1, 1)
         state.imagine_secrets(self.seat, rng)
+        if state._choosers:
+            state._imagine_choices(rng)
 
     def __reduce__(self) -> tuple[object, ...]:
         return View, (self.known,)
@@ -545,7 +687,8 @@ class View:
     def _unpacked(self, start: i64, end: i64) -> list[Event]:
         kinds = self.known.game.event_kinds
         log = self.table.events.log
-        return [unpack(log.items[index], kinds) for index in range(start, end)]
+        events = [unpack(log.items[index], kinds) for index in range(start, end)]
+        return events if not self.known._plain else self.known.game.with_names(events)
 
 
 def _whole(number: Any) -> int:

@@ -19,6 +19,8 @@ _SCALARS = (
     "_seed_high",
     "deal_number",
     "_stacked",
+    "_choosers",
+    "_choices",
 )
 
 
@@ -42,6 +44,11 @@ def snapshot(state: Any) -> dict[str, Any]:
         "notes": _unpacked(table.notes),
         "constraints": constraints
         and (list(constraints.words), [_unpacked(notes) for notes in constraints.notes]),
+        "public clues": (
+            table.allowed,
+            constraints and (constraints.allowed, dict(constraints._allowed_by_card)),
+        ),
+        "choices shown": state._choices_shown or not state._choosers,
     }
 
 
@@ -65,6 +72,8 @@ def restore_state(game: Any, data: dict[str, Any]) -> Any:
         for index, word in enumerate(data["constraints"][0]):
             constraints.words[index] = word
         constraints.notes = [_packed(notes) for notes in data["constraints"][1]]
+        constraints.allowed, constraints._allowed_by_card = data["public clues"][1]
+    table.allowed, state._choices_shown = data["public clues"][0], data["choices shown"]
     if state._viewer >= 0:
         recount(table)
     return state

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Collection, Container, Iterable
 from typing import Final, cast, final
 
 from librt.vecs import vec
@@ -12,7 +12,16 @@ from mypy_extensions import i64
 from cardlab.core import passing_cards, unordered_zones
 from cardlab.core.card_constraints import CardConstraints
 from cardlab.core.errors import RulesError
-from cardlab.core.events import MOVED, NONE, SHOWN, SHUFFLED, ZONES_EXCHANGED, Events, kind_of
+from cardlab.core.events import (
+    CLUED,
+    MOVED,
+    NONE,
+    SHOWN,
+    SHUFFLED,
+    ZONES_EXCHANGED,
+    Events,
+    kind_of,
+)
 from cardlab.core.layout import (
     CODE,
     EMPTY,
@@ -90,6 +99,30 @@ class Table(TableStorage):
         while count > 0:
             self.move(self.top(source), target)
             count -= 1
+
+    def deal_round(self, source: i64, name: str, count: i64, first: i64 = 0) -> None:
+        """Deal `count` cards to each seat's zone called `name`, one at a time, from `first` on."""
+        seats = self.layout.seats
+        zones = [self.zone(name, (first + step) % seats) for step in range(seats)]
+        for _ in range(count):
+            for zone in zones:
+                self.move(self.top(source), zone)
+
+    def follow(self, hand: i64, *duties: Container[int]) -> list[int]:
+        """Return a hand's cards in the first of some sets that it has any of, or else all."""
+        held = self.cards(hand)
+        for duty in duties:
+            if found := [card for card in held if card in duty]:
+                return found
+        return held
+
+    def play_following(self, card: i64, hand: i64, target: i64, *duties: Collection[int]) -> i64:
+        """Play a card that `follow` allowed, face up, and tell every seat what the hand lacks."""
+        for duty in duties:
+            if card in duty:
+                break
+            self.rule_out(hand, duty)
+        return self.play(card, hand, target, True)
 
     def fill(self, place: i64, hole: i64) -> None:
         """Move the card at `place` into a hole."""
@@ -169,6 +202,8 @@ class Table(TableStorage):
             self._log(passing_cards.SHUFFLE, zone, self._current().keep(stream))
         for place in range(start, start + self.sizes[zone]):
             self.cells[place] &= ~TAGS
+            if self.constraints is not None:
+                self.constraints.set_public_clue(self.cells[place], 0)
         self._permute(start, self.sizes[zone])
         if self.narrates_moves:
             self.events.tell(SHUFFLED, NONE, EMPTY, 0, start, NONE)
@@ -211,6 +246,38 @@ class Table(TableStorage):
                 if self.cells[place] and not self.has_seen(seat, place):
                     unordered_zones.constraints_of(self).rule_out(self.cells[place], seat, barred)
         self.touch_all()
+
+    def clue(self, zone: i64, cards: Iterable[int]) -> list[int]:
+        """Tell every seat which of a zone's cards are among `cards`, and return their positions."""
+        start, named = self.layout.start[zone], frozenset(cards)
+        held = [index for index in range(self.sizes[zone]) if self.cells[start + index]]
+        return [index for index in held if self.clue_card(start + index, named)]
+
+    def clue_card(self, place: i64, cards: Iterable[int]) -> bool:
+        """Tell every seat whether the card at a place is among `cards`, and return that."""
+        layout, named = self.layout, frozenset(cards)
+        cell, zone = self._occupied(place), layout.zone_of[place]
+        if not layout.clued[zone]:
+            raise RulesError(
+                f"to give clues about {layout.names[zone]}, declare it with clues=True"
+            )
+        among = self.card(place) in named
+        if self._logging:
+            self._log(passing_cards.CLUE, place, self._current().keep(named))
+        if among and self.narrates_shows:
+            self.events.tell(CLUED, NONE, EMPTY, 0, place, NONE)
+        if not self.unwatched:
+            others = frozenset(range(len(layout.cards))) - named
+            constraints, barred = (
+                unordered_zones.constraints_of(self),
+                bytes(sorted(others if among else named)),
+            )
+            constraints.narrow(cell, named if among else others)
+            for seat in range(layout.seats):
+                if not self.has_seen(seat, place):
+                    constraints.rule_out(cell, seat, barred)
+            self.touch_all()
+        return among
 
     def set_tag(self, place: i64, tag: i64) -> None:
         """Give a card in an ordered zone a public label from 0 to 7, which follows it."""
@@ -393,7 +460,7 @@ class Table(TableStorage):
     def _retell(self, events: list[int]) -> None:
         """Tell again those of `events` that came from the rules, and not from the table."""
         for event in events:
-            if not MOVED <= kind_of(event) <= ZONES_EXCHANGED:
+            if not MOVED <= kind_of(event) <= ZONES_EXCHANGED and kind_of(event) != CLUED:
                 self.events.log.add(event)
 
     def _call(self, log: PassingCards, kind: i64, first: i64, second: i64) -> None:
@@ -416,6 +483,8 @@ class Table(TableStorage):
             self._show_zone(first, second)
         elif kind == passing_cards.RULE_OUT:
             self.rule_out(first, cast(bytes, log.objects[second]))
+        elif kind == passing_cards.CLUE:
+            self.clue_card(first, cast(frozenset[int], log.objects[second]))
         else:
             self.set_tag(first, second)
 

@@ -34,6 +34,7 @@ class TableStorage:
 
         # On a view's table: the viewer's notes, and running totals over its unseen cards.
         self.notes = NO_NOTES
+        self.allowed: tuple[frozenset[int], ...] = ()
         self.unseen_copies: Final = vec[i64]([0] * len(layout.copies))
         self.unseen_cards: i64 = 0
         self.unseen_sum: i64 = 0

@@ -32,6 +32,7 @@ def insert(table: TableStorage, zone: i64, cell: i64) -> i64:
         bystanders = 0
     if bystanders or table.constraints is not None:
         constraints = constraints_of(table)
+        constraints.set_public_clue(cell, 0)  # it would give away which card this is
         for seat in range(layout.seats):
             constraints.set_word(cell, seat, constraints.word(cell, seat) & ~MARKS | bystanders)
     start = layout.start[zone]

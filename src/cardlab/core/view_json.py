@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from cardlab.core.attributes import own_fields, plain
+from cardlab.core.card_candidates import allowed_by_clues
 from cardlab.core.card_constraints import note_bit
 from cardlab.core.events import Event
-from cardlab.core.layout import EMPTY, HIDDEN, Layout
+from cardlab.core.layout import CLUE, EMPTY, HIDDEN, Layout
 from cardlab.core.table_storage import TableStorage
 
 
@@ -46,6 +47,10 @@ def _describe_place(table: TableStorage, place: int) -> dict[str, Any] | None:
         "card": None if card == HIDDEN else table.layout.card_name(card),
         "seen_by": [seat for seat in range(table.layout.seats) if table.has_seen(seat, place)],
     }
+    if table.cells[place] & CLUE:
+        described["clued_as"] = [
+            *map(table.layout.card_name, sorted(allowed_by_clues(table, place)))
+        ]
     if table.tag(place):
         described["tag"] = table.tag(place)
     if notes := [n for n in range(len(table.notes)) if table.cells[place] & note_bit(n)]:

@@ -8,9 +8,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cardlab.core.attributes import own_fields, plain
+from cardlab.core.card_candidates import allowed_by_clues
+from cardlab.core.cards import Card
 from cardlab.core.events import Event
 from cardlab.core.game import Game
-from cardlab.core.layout import HIDDEN
+from cardlab.core.layout import CLUE, HIDDEN, Layout
+from cardlab.core.named.actions import Action
+from cardlab.core.named.parts import Part
 from cardlab.core.options import show
 from cardlab.core.state import State, View
 
@@ -41,8 +45,28 @@ def view_from(state: State, seat: int | None) -> View:
 
 
 def seat_names(view: View, players: Sequence[str] = ()) -> list[str]:
-    seats = range(view.known.seats)
-    return [f"seat {seat} ({players[seat]})" if players else f"seat {seat}" for seat in seats]
+    labels = enumerate(view.known.game.seat_labels)
+    return [f"{label} ({players[seat]})" if players else label for seat, label in labels]
+
+
+def public_attributes(view: View, seats: Sequence[str] = ()) -> dict[str, Any]:
+    """Return a view's attributes, with seats, cards and actions by name."""
+    game = view.known.game
+    seats = seats or game.seat_labels
+
+    def named(value: Any, part: Part | None) -> Any:
+        if isinstance(value, Action):
+            return value.text(seats)
+        if isinstance(value, list | tuple):
+            return [named(item, part) for item in value]
+        if part is not None and isinstance(value, set | frozenset):
+            return named(sorted(value), part)
+        return part.text(value, seats) if part is not None and type(value) is int else value
+
+    fields = own_fields(view.known, False)
+    if not (game.attribute_types or game.action_by_number is not None):
+        return fields
+    return {name: named(value, game.attribute_types.get(name)) for name, value in fields.items()}
 
 
 def table_lines(view: View, players: Sequence[str] = ()) -> list[str]:
@@ -73,7 +97,12 @@ def event_lines(view: View, events: Sequence[Event], players: Sequence[str] = ()
     """Return a line for each run of events by one seat."""
     names = seat_names(view, players)
     lines = []
-    for seat, run in itertools.groupby(events, lambda event: event.seat):
+    for (seat, named), run in itertools.groupby(
+        events, lambda e: (e.seat, isinstance(e.value, Action))
+    ):
+        if named:
+            lines += [sentence(event, names, view.known.game.seat_labels) for event in run]
+            continue
         clauses = []
         for kind, alike in itertools.groupby(run, lambda event: event.kind):
             by_place = itertools.groupby(alike, lambda event: _places_text(view, event))
@@ -87,6 +116,13 @@ def event_lines(view: View, events: Sequence[Event], players: Sequence[str] = ()
     return lines
 
 
+def sentence(event: Event, actors: Sequence[str], seats: Sequence[str]) -> str:
+    """Return the event of a named action or announcement in words, such as "East hints red"."""
+    assert isinstance(event.value, Action)
+    words = event.value.sentence(seats)
+    return f"{actors[event.seat or 0]} {words}" if event.kind == "acted" else words
+
+
 def result_lines(
     names: Sequence[str], ranks: Sequence[float], payoffs: Sequence[float]
 ) -> list[str]:
@@ -97,7 +133,9 @@ def result_lines(
 
 def event_text(game: Game, event: Event) -> str:
     """Return an event as a short line, such as "seat 0 drew 7h"."""
-    words = [] if event.seat is None else [f"seat {event.seat}"]
+    if isinstance(event.value, Action):
+        return sentence(event, game.seat_labels, game.seat_labels)
+    words = [] if event.seat is None else [game.seat_labels[event.seat]]
     words.append(event.kind.replace("_", " "))
     if event.card is not None:
         words.append(game.card_name(event.card))
@@ -124,9 +162,11 @@ def main_fields(view: View) -> dict[str, Any]:
 
 def _zone_text(view: View, zone: int) -> str:
     layout, cards = view.table.layout, view.table.cards(zone)
-    if layout.holes[zone] and layout.audience[zone] != layout.everyone:
-        # Moves can name such cards only by their places.
-        return " ".join(f"{at}:{layout.card_name(card)}" for at, card in enumerate(cards)) or "-"
+    if _is_named_by_place(layout, zone):
+        names = (
+            layout.card_name(card) + _clues_text(view, zone, at) for at, card in enumerate(cards)
+        )
+        return " ".join(f"{at}:{name}" for at, name in enumerate(names)) or "-"
     words = []
     for card, run in itertools.groupby(cards):
         count = len(list(run))
@@ -135,10 +175,34 @@ def _zone_text(view: View, zone: int) -> str:
     return " ".join(words) or "-"
 
 
+def _is_named_by_place(layout: Layout, zone: int) -> bool:
+    """Moves can name the cards of such a zone only by their places."""
+    return layout.clued[zone] or (layout.holes[zone] and layout.audience[zone] != layout.everyone)
+
+
+def _clues_text(view: View, zone: int, index: int) -> str:
+    """Return the suits and ranks that clues still allow a card, where they have ruled out some."""
+    table, cards = view.table, view.table.layout.cards
+    if not table.cells[place := table.place(zone, index)] & CLUE:
+        return ""
+    allowed, words = [cards[card] for card in sorted(allowed_by_clues(table, place))], []
+    for trait in ("suit", "rank"):
+        left, every = (
+            [*dict.fromkeys(_trait(c, trait) for c in some)] for some in (allowed, cards)
+        )
+        if gone := [value for value in every if value not in left]:
+            words.append("/".join(left) if len(left) <= len(gone) else f"not {'/'.join(gone)}")
+    return f"({', '.join(words) or '/'.join(card.name for card in allowed)})"
+
+
+def _trait(card: Card, trait: str) -> str:
+    return str(card.properties.get("face", card.rank) if trait == "rank" else card.suit)
+
+
 def _facts(view: View) -> Iterator[str]:
     """A game's own `main_fields` are written for people, but only of the seat that is to move."""
     layout = view.table.layout
-    facts = own_fields(view.known, False)
+    facts = public_attributes(view)
     if "main_fields" in view.known.game.extensions and 0 <= view.seat == view.to_move():
         drawn = {*layout.names, f"{layout.names[0]}_size"}
         cards = re.compile(f"(?:{'|'.join(re.escape(card.name) for card in layout.cards)}| )*+")
@@ -184,6 +248,6 @@ def _place_text(view: View, place: int | None, actor: int | None) -> str:
     zone = layout.zone_of[place]
     name, zones = next(item for item in layout.numbers.items() if zone in item[1])
     if layout.names[zone] != name and zones.index(zone) != actor:
-        name = f"seat {zones.index(zone)}'s {name}"
-    numbered = layout.holes[zone] and layout.audience[zone] != layout.everyone
+        name = f"{view.known.game.seat_labels[zones.index(zone)]}'s {name}"
+    numbered = _is_named_by_place(layout, zone)
     return f"{name} {place - layout.start[zone]}" if numbered else name

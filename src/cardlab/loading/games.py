@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from cardlab.core.errors import RulesError, UserError, unknown
 from cardlab.core.game import Game
 from cardlab.loading.shipped_games import SHIPPED, shipped_names
-from cardlab.user_code.user_file import explain, load_file
+from cardlab.user_code.user_file import explain, lines_of, load_file, placed
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -31,7 +31,8 @@ def load_game(game: str | os.PathLike[str] | Game, /, **settings: object) -> Gam
     except UserError:
         raise
     except RulesError as error:
-        raise UserError(f"{game}: {error}") from error
+        # A mistake that is found after the author's code has returned says where it lies itself.
+        raise UserError(f"{game}: {placed(str(error), lines_of(error))}") from error
     except Exception as error:
         raise UserError(f"{game}: {explain(error)}") from error
 

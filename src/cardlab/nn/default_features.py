@@ -10,6 +10,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from cardlab.core.attributes import own_fields, plain
+from cardlab.core.card_candidates import allowed_by_clues, candidates
 from cardlab.core.events import ACTED, kind_of, seat_of, value_of
 from cardlab.core.features import FeatureRow, Features
 from cardlab.core.layout import HIDDEN, Layout
@@ -25,6 +26,7 @@ _MOST_ATTRIBUTES: Final = 200
 _SMALL: Final = 16  # whole numbers up to this are told apart as well as measured
 _ROUNDS: Final = 8
 _COUNTS: Final = 8
+_CLUED_PLACES: Final = 8
 
 
 @final
@@ -53,6 +55,12 @@ class DefaultFeatures:
         self._round: Final = owner.declare("default round", _ROUNDS)
         self._recent: Final = owner.declare("default recent actions", 2 * _RECENT * _RECENT_BUCKETS)
         self._attributes: Final = owner.declare("default attributes", _ATTRIBUTE_BUCKETS)
+        # Only a game with clues has these, so that the models of other games keep their shape.
+        self._clued_zones: Final = [zone for zone in range(layout.zones) if layout.clued[zone]]
+        self._by_place: Final = vec[i64]([0] * layout.zones)
+        for zone in self._clued_zones:
+            name = f"default clues {layout.names[zone]}"
+            self._by_place[zone] = owner.declare(name, _CLUED_PLACES * 2 * self._traits)
         self._action: Final = owner.declare_action(
             "default number", _ACTION_BUCKETS + _HIGH_BUCKETS
         )
@@ -63,6 +71,10 @@ class DefaultFeatures:
             first = self._first_zone[zone]
             seen_as = first + (zone - first - view.seat) % self._copies[zone]
             self._describe_zone(table, zone, self._zone_features[seen_as], row)
+        for zone in self._clued_zones:
+            first = self._first_zone[zone]
+            seen_as = first + (zone - first - view.seat) % self._copies[zone]
+            self._describe_clues(table, zone, self._by_place[seen_as], row)
         row.add(self._seat + view.seat)
         row.add(self._round + min(view.known.round, _ROUNDS - 1))
         self._describe_recent(view, row)
@@ -100,6 +112,18 @@ class DefaultFeatures:
         if end > start:
             row.add(first + _COUNTS, hidden / float(end - start))
             row.add(first + _COUNTS + 1, exposed / float(end - start))
+
+    def _describe_clues(self, table: Table, zone: i64, first: i64, row: FeatureRow) -> None:
+        """For each place, the ranks and suits that are possible: for this seat, and by clues."""
+        for index in range(min(table.size(zone), _CLUED_PLACES)):
+            place = table.place(zone, index)
+            for cards in (candidates(table, place), allowed_by_clues(table, place)):
+                ranks = {self._ranks[card] for card in cards}
+                suits = {self._first_suit + self._suits[card] for card in cards}
+                for traits in (ranks, suits):
+                    for trait in sorted(traits):
+                        row.add(first + trait, 1.0 / len(traits))
+                first += self._traits
 
     def _add_traits(self, first: i64, card: i64, value: float, row: FeatureRow) -> None:
         row.add(first + self._ranks[card], value)
@@ -145,7 +169,7 @@ class DefaultFeatures:
         return self._attributes + hashed % _ATTRIBUTE_BUCKETS
 
 
-def _numbered(traits: list[int]) -> vec[i64]:
+def _numbered(traits: list[Any]) -> vec[i64]:
     """Return each card's rank, or suit, as a number from 0 with no gaps."""
-    order = sorted(set(traits))
+    order = sorted(set(traits), key=lambda trait: (isinstance(trait, str), trait))
     return vec[i64]([order.index(trait) for trait in traits])

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cardlab.core.errors import quote
-from cardlab.result_files.tabular import Sheet
+from cardlab.formats.tabular import Sheet
 from cardlab.stats.comparisons import Array, Flags, Integers
 
 _PREFERENCE = ("place", "verdict", "payoff", "penalty", "score")

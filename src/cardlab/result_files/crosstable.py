@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.core.errors import quote
+from cardlab.formats.tabular import Row, Sheet
 from cardlab.result_files.cells import CellError, count_of, folded, text_of
 from cardlab.result_files.columns import column_of
-from cardlab.result_files.tabular import Row, Sheet
 from cardlab.result_files.win_counts import WinCounts
 
 _NEVER_MET = ("", "-", "--", "\u2013", "\u2014", "\u00b7", "x", "na", "n/a", "nan")

@@ -10,15 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cardlab.core.errors import UserError, quote
-from cardlab.result_files.agreement import Agreement
-from cardlab.result_files.cells import CellError, folded
-from cardlab.result_files.columns import Header
-from cardlab.result_files.crosstable import name_column, read_square, with_corner
-from cardlab.result_files.game_ids import GameIds
-from cardlab.result_files.long_form import LongReader
-from cardlab.result_files.names import MOST_BOTS
-from cardlab.result_files.rows import ReadOutcome, RowReader
-from cardlab.result_files.tabular import (
+from cardlab.formats.tabular import (
     HEAD_LINES,
     MOST_COLUMNS,
     SEPARATORS,
@@ -29,6 +21,14 @@ from cardlab.result_files.tabular import (
     not_text,
     open_sheet,
 )
+from cardlab.result_files.agreement import Agreement
+from cardlab.result_files.cells import CellError, folded
+from cardlab.result_files.columns import Header
+from cardlab.result_files.crosstable import name_column, read_square, with_corner
+from cardlab.result_files.game_ids import GameIds
+from cardlab.result_files.long_form import LongReader
+from cardlab.result_files.names import MOST_BOTS
+from cardlab.result_files.rows import ReadOutcome, RowReader
 from cardlab.result_files.wide_form import WideReader
 from cardlab.result_files.win_counts import Results, WinCounts
 

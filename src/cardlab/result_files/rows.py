@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardlab.formats.tabular import Row, Sheet
 from cardlab.result_files.agreement import Agreement
 from cardlab.result_files.cells import (
     NOTHING,
@@ -23,7 +24,6 @@ from cardlab.result_files.cells import (
 )
 from cardlab.result_files.columns import CONDITIONS, Column, Header
 from cardlab.result_files.game_ids import GameIds
-from cardlab.result_files.tabular import Row, Sheet
 from cardlab.result_files.win_counts import WinCounts
 from cardlab.stats.comparisons import Array, Integers
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array, triu
 
+from cardlab.formats.tabular import Sheet
 from cardlab.result_files.names import MOST_BOTS, NOBODY, Names
-from cardlab.result_files.tabular import Sheet
 from cardlab.stats.comparisons import Array, Finishes, Flags, Integers, PairCounts
 
 _ROWS_BETWEEN_SUMS = 30_000

@@ -14,7 +14,7 @@ from cardlab.loading.games import game_names
 TEMPLATE = Path(__file__).parent / "template" / "tricks.py"
 
 _LONGEST_NAME = 40
-_TEMPLATES_OWN = ("Game", "Option", "State", "Zone", "CARDS", "SUIT", "SUITS")
+_TEMPLATES_OWN = ("ACTIONS", "Actions", "DECK", "Deck", "Game", "Option", "Play", "State", "Zone")
 
 
 def write_game(name: str) -> Path:

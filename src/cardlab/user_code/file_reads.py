@@ -30,7 +30,7 @@ ON_WORKER = "worker:"
 RECORD = "__inputs__"
 """The name under which a user's module keeps the record of all that its code has read."""
 
-_PYTHONS = f"{Path(os.__file__).parent}{os.sep}", "<frozen"
+_PYTHONS = f"{Path(os.__file__).parent}{os.sep}", "<frozen", "<string>"
 # Compiled frames name their source as it was built.
 _NOT_USERS = (f"{Path(__file__).resolve().parents[1]}{os.sep}", "src/cardlab/", *_PYTHONS)
 _SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/")

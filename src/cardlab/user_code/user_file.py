@@ -85,8 +85,13 @@ def explain(error: BaseException) -> str:
     """Return an exception on one line, with the last line of users' code that it came through."""
     if isinstance(error, SyntaxError) and error.filename:
         return f"SyntaxError: {error.msg} ({Path(error.filename).name}, line {error.lineno})"
+    return placed(one_line(error), lines_of(error))
+
+
+def lines_of(error: BaseException) -> list[tuple[str, int | None]]:
+    """Return the files and lines that an exception came through, the innermost first."""
     frames = reversed(traceback.extract_tb(error.__traceback__))
-    return placed(one_line(error), [(frame.filename, frame.lineno) for frame in frames])
+    return [(frame.filename, frame.lineno) for frame in frames]
 
 
 def placed(message: str, lines: Iterable[tuple[str, int | None]]) -> str:

@@ -77,6 +77,8 @@ def _of_library(value: Any) -> str | bytes:
     package = type(value).__module__.partition(".")[0]
     if package in ("pathlib", "fractions", "decimal", "array") or isinstance(value, bytearray):
         return repr(value)
+    if package == "cardlab" and " at 0x" not in repr(value):  # such as a deck
+        return repr(value)
     plain = package in sys.stdlib_module_names or package in ("cardlab", "numba")
     if plain or type(value).__module__.startswith("numpy.random"):
         return type(value).__name__

@@ -7,12 +7,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from cardlab.core.attributes import own_fields, plain
+from cardlab.core.attributes import plain
 from cardlab.core.events import Event
 from cardlab.core.game import Game
 from cardlab.core.layout import HIDDEN
+from cardlab.core.named.actions import Action
 from cardlab.core.state import View
 from cardlab.extensions.web_table import Narration, WebTable, signed
+from cardlab.formats.view_text import public_attributes, sentence
 
 
 def table_for(game: Game) -> WebTable:
@@ -29,7 +31,7 @@ class DefaultTable(WebTable):
         """The latest view, and how often each name and each word occurs among its actions."""
 
     def facts(self, view: View) -> dict[str, Any]:
-        public = plain(own_fields(view.known, False))
+        public = plain(public_attributes(view))
         return {"public": {name: str(value) for name, value in public.items()}}
 
     def paths(self, view: View, action: int) -> list[list[str]]:
@@ -54,8 +56,10 @@ class DefaultTable(WebTable):
         return [*places, [f"!{label}"]]
 
     def label(self, view: View, action: int) -> str:
-        words = self.game.action_name(action).split()
-        return " ".join(f"{{{word}}}" if word in self._cards else word for word in words)
+        return self._with_cards(self.game.action_name(action))
+
+    def _with_cards(self, text: str) -> str:
+        return " ".join(f"{{{word}}}" if word in self._cards else word for word in text.split())
 
     def tell(self, before: View, view: View, events: Sequence[Event]) -> Narration:
         told = Narration()
@@ -93,6 +97,10 @@ class DefaultTable(WebTable):
         unseen = len(alike) - len(cards)
         card = " ".join(cards + [f"{unseen} face down"] * bool(unseen))
         places = [self._where(place) for place in (event.source, event.target) if place is not None]
+        if isinstance(event.value, Action):
+            seats = [f"{{@{seat}}}" for seat in range(self.game.seats)]
+            text = self._with_cards(sentence(event, seats, seats))
+            return f"{text[:1].upper()}{text[1:]}."
         match event.kind:
             case "round_started":
                 return f"Round {value + 1} began."

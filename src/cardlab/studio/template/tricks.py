@@ -1,59 +1,56 @@
 """A game for cardlab. Change the rules, then test them: cardlab check tricks.py"""
 
-from cardlab import Game, Option, State, Zone, french_cards
+from cardlab import Actions, Deck, Game, Option, State, Zone
 
-CARDS = french_cards("9TJQKA")  # in play a card is its index here, so a higher card is larger
-SUIT = [card.suit for card in CARDS]
-SUITS = [[card for card, suit in enumerate(SUIT) if suit == wanted] for wanted in range(4)]
+DECK = Deck.french("9TJQKA")  # in play a card is an int, and DECK.suit[card] is its suit
+
+ACTIONS = Actions()
+Play = ACTIONS.add("play", card=DECK)
 
 
 class TricksRules(State):
     def start_round(self):
         # Attributes are public. Hidden cards stay on the table, which knows who has seen each.
-        table, deck = self.table, self.table.zone("deck")
-        for seat in range(self.seats):
-            table.deal(deck, table.zone("hand", seat), self.game.settings["tricks"])
-        self.trump = SUIT[table.card(table.move(table.top(deck), table.zone("trump")))]
-        self.lead = None
-        self.taken = [0, 0]
+        self.table.deal_round(self.zone("deck"), "hand", self.game.settings["tricks"])
+        self.table.deal(self.zone("deck"), self.zone("turned up"))
+        self.trump = DECK.suit[self.cards("turned up")[0]]
+        self.taken = [0] * self.seats
 
-    def actions(self):  # those of seat `turn`; here, an action is the card to play
-        table = self.table
-        hand = table.cards(table.zone("hand", self.turn))
-        if self.lead is None:
-            return hand
-        return [card for card in hand if SUIT[card] == SUIT[self.lead]] or hand
+    def suit_led(self):
+        trick = self.cards("trick")
+        return DECK.where(suit=DECK.suit[trick[0]]) if trick else DECK.all
 
-    def play(self, card):
-        table, lead, seat = self.table, self.lead, self.turn
-        hand = table.zone("hand", seat)
-        table.play(card, hand, table.zone("played"))
-        if lead is None:
-            self.lead, self.turn = card, 1 - seat
-            return
-        follows = SUIT[card] == SUIT[lead]
-        if not follows:
-            table.rule_out(hand, SUITS[SUIT[lead]])  # what everyone can now infer
-        if not (card > lead if follows else SUIT[card] == self.trump):
-            seat = 1 - seat  # the leader wins the trick
-        self.taken[seat] += 1
-        self.lead, self.turn = None, seat
-        if not table.count(hand):
-            self.finish(self.taken)  # a payoff for each seat; more is better
+    def actions(self):  # those of the seat whose turn it is
+        return Play.each(self.table.follow(self.zone("hand"), self.suit_led()))
+
+    def play(self, action):
+        hand, trick = self.zone("hand"), self.zone("trick")
+        self.table.play_following(action.card, hand, trick, self.suit_led())
+        self.turn = (self.turn + 1) % self.seats
+        if self.table.count(trick) == self.seats:  # and so the turn is back with the leader
+            winner = DECK.trick_winner(self.cards("trick"), self.trump)
+            self.turn = (self.turn + winner) % self.seats
+            self.taken[self.turn] += 1
+            self.table.deal(trick, self.zone("played"), self.seats)
+            if not self.cards("hand"):
+                self.finish(self.taken)  # a payoff for each seat; more is better
 
 
 class Tricks(Game):
     name = "tricks"
     about = "follow suit, trump if you cannot, and take more tricks than your opponent"
     state = TricksRules
+    actions = ACTIONS
     options = (Option("tricks", 5, 1, 11, "the cards dealt to each seat"),)
 
     def cards(self):
-        return CARDS
+        return DECK
 
     def zones(self):  # the first is the deck
-        hand = Zone("hand", seen_by="owner", ordered=False)
-        return [Zone("deck"), Zone("trump", seen_by="all"), Zone("played", seen_by="all"), hand]
-
-    def action_name(self, action):
-        return self.card_name(action)
+        return [
+            Zone("deck"),
+            Zone("turned up", seen_by="all"),
+            Zone("trick", seen_by="all"),
+            Zone("played", seen_by="all"),
+            Zone("hand", seen_by="owner", ordered=False),
+        ]

@@ -1,0 +1,1 @@
+"""Actions, announcements and attributes whose values have names."""
