@@ -11,7 +11,7 @@ from toy_games import Auction
 import cardlab
 from cardlab.formats.view_text import view_from
 from cardlab.interop import open_spiel_game, pettingzoo_env
-from cardlab.interop._observing import Observations
+from cardlab.interop._observations import Observations
 from cardlab.loading.games import game_names
 
 pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel is not installed")
@@ -157,9 +157,9 @@ def test_an_information_state_recalls_a_round_that_the_view_has_dropped():
 
 def test_the_vector_tells_which_slot_holds_a_card():
     game = cardlab.load_game("gabo", peeks=4)
-    sight = Observations(game)
+    observations = Observations(game)
     views = [game.start(0, 1, decks={0: top}).view(0) for top in ([0, 4, 8, 12], [0, 8, 4, 12])]
-    assert not np.array_equal(*map(sight.vector, views))
+    assert not np.array_equal(*map(observations.vector, views))
 
 
 def test_a_reset_without_a_seed_goes_on_to_the_next_deal():

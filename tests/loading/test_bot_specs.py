@@ -128,7 +128,7 @@ def test_a_bots_stream_follows_the_seed_unless_its_spec_has_one():
     assert choices(load_bot(GAME, "random:seed=0", 1)) == choices(load_bot(GAME, "random:seed=0"))
 
 
-def test_a_bot_learns_if_it_listens_unless_it_says_otherwise():
+def test_a_bot_learns_if_it_has_on_end_unless_it_says_otherwise():
     listener = type("Listener", (Steady,), {"on_end": lambda self, view: None})
     logger = type("Logger", (listener,), {"LEARNS": False})
     assert [parse_spec(GAME, b).learns for b in (Steady, listener, logger)] == [False, True, False]
@@ -210,7 +210,7 @@ def test_a_file_whose_loading_was_interrupted_is_run_again(write):
             load_bot(GAME, "mine.py")
 
 
-def test_a_file_may_import_its_neighbour(write):
+def test_a_file_may_import_a_module_beside_it(write):
     write("bots/neighbour_of_mine.py", SOURCE)
     write("bots/mine.py", "import neighbour_of_mine as n\nclass Heir(n.Mine): pass")
     assert load_bot(GAME, "bots/mine.py:bid=2").act(VIEW) == 2

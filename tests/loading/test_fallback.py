@@ -5,7 +5,7 @@ from harness import needs_compiled, run_json
 
 import cardlab
 from cardlab.loading.bot_specs import parse_spec
-from cardlab.loading.fallback import FallError
+from cardlab.loading.fallback import FallbackError
 from cardlab.loading.games import game_names
 
 GAMBIT = cardlab.load_game("gambit")
@@ -80,7 +80,7 @@ def test_a_chain_starts_from_the_named_bot_and_follows_the_games_own():
 
 
 @pytest.mark.parametrize("links", ["first=nromal", "first=hard,then=greedy|nromal"])
-def test_a_slip_in_any_link_is_refused_at_once(links):
+def test_a_typing_error_in_any_link_is_refused_at_once(links):
     with pytest.raises(cardlab.UserError, match="did you mean 'normal'"):
         cardlab.load_bot(GAMBIT, f"fallback:{links}")
 
@@ -110,7 +110,7 @@ def test_a_chain_with_no_bot_left_says_so(bots):
     with pytest.raises(cardlab.UserError, match="no bot of the chain can be made"):
         cardlab.load_bot(GAMBIT, "fallback:first=a.safetensors,then=b.toml")
     bot = cardlab.load_bot(GAMBIT, "fallback:first=bots.py:Shaky,then=b.toml")
-    with pytest.raises(FallError, match="every bot of the chain has failed"):
+    with pytest.raises(FallbackError, match="every bot of the chain has failed"):
         play_out(GAMBIT, bot)
 
 

@@ -90,7 +90,7 @@ def match(workers=1, seed=0, games=4000, **more):
 
 
 @pytest.mark.parametrize("name", BY_CHANCE)
-def test_a_bot_that_uses_global_chance_gives_one_result_for_one_seed(here, name):
+def test_a_bot_that_uses_global_randomness_gives_one_result_for_one_seed(here, name):
     write_bot(**BY_CHANCE[name])
     first = match()
     assert 0.1 < first["mean_payoff"] < 0.9, "it should bet some of the time"
@@ -131,7 +131,7 @@ def test_what_the_first_bot_loads_for_the_rest_is_loaded_once(here):
     assert Path("loads").read_text().count("\n") <= 2  # one is to see that it can be made
 
 
-def test_a_cache_with_no_chance_in_it_is_kept(here):
+def test_a_cache_with_no_randomness_in_it_is_kept(here):
     top = "@functools.cache\ndef load(): print(file=open('loads', 'a')); return 2"
     write_bot(top=top, act="return random.randrange(load())")
     match()

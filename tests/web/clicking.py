@@ -7,7 +7,7 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobil
 
 # Returns the middle of each thing to press, or "over". It waits while there is neither.
 _CHOICES = """() => {
-  if (document.querySelector(".stage")?.dataset.state === "over") return "over";
+  if (document.querySelector(".screen")?.dataset.state === "over") return "over";
   const nodes = [...document.querySelectorAll("main [data-pick]:not(.chosen), main .proceed")];
   return nodes.length > 0 && nodes.map((node) => {
     const { x, y, width, height } = node.getBoundingClientRect();

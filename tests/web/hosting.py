@@ -10,7 +10,7 @@ import httpx
 from harness import COMMAND, environment
 from websockets.sync.client import connect
 
-PATIENCE = 120
+TIMEOUT = 120
 
 
 class Server:
@@ -46,7 +46,7 @@ class Server:
         return self._log.read_text()
 
     def query(self, sql, *values):
-        db = sqlite3.connect(self.folder / "table.sqlite", timeout=PATIENCE)
+        db = sqlite3.connect(self.folder / "table.sqlite", timeout=TIMEOUT)
         with contextlib.closing(db), db:
             return db.execute(sql, values).fetchall()
 
@@ -64,7 +64,7 @@ class Player:
         self.http = httpx.Client(
             base_url=server.address,
             cookies=cookies,
-            timeout=PATIENCE,
+            timeout=TIMEOUT,
             trust_env=False,
             verify=False,
         )
@@ -98,7 +98,7 @@ class Seat:
                 f"ws://127.0.0.1:{player.server.port}/api/tables/{table}/socket",
                 additional_headers={"Cookie": f"cardlab_player={player.token}"},
                 proxy=None,
-                open_timeout=PATIENCE,
+                open_timeout=TIMEOUT,
                 max_queue=None,
                 **options,
             )
@@ -108,8 +108,8 @@ class Seat:
     def close(self):
         self._open.close()
 
-    def receive(self, patience=PATIENCE):
-        self.traffic.append(self.socket.recv(patience))
+    def receive(self, timeout=TIMEOUT):
+        self.traffic.append(self.socket.recv(timeout))
         message = json.loads(self.traffic[-1])
         if message["type"] == "table":
             self.frame = message

@@ -132,7 +132,7 @@ def test_gabos_lesson_is_played_by_keyboard_alone(visitor):
             peeked = True
         page.keyboard.press("3" if choices[0]["pick"] == "slots[0].2" else "Enter")
     assert peeked
-    assert "\N{MINUS SIGN}10" in page.inner_text(".felt")
+    assert "\N{MINUS SIGN}10" in page.inner_text(".board")
 
 
 def test_a_hint_lights_the_champions_move_and_the_replay_marks_the_others(visitor):

@@ -27,20 +27,20 @@ GAMES = [
 ]
 
 
-def sitting_at(game, seed, mode="solo", games=1):
+def session_at(game, seed, mode="solo", games=1):
     people = [Person(str(seat), "Ann") for seat in range(game.seats)]
     record = StoredTable("id", game.name, mode, "1", {}, games, str(seed), "random", people, True)
     return GameSession(table_for(game), record)
 
 
-def at_random(sitting, seed):
+def at_random(session, seed):
     """Yield before each move, and at the end."""
     rng = cardlab.Rng(seed)
-    while not sitting.over:
-        sitting.deal_on()
+    while not session.over:
+        session.end_break()
         yield
-        sitting.play(StoredMove(rng.choice(sitting.state.legal_actions())))
-        if sitting.witnesses[0].summary:
+        session.play(StoredMove(rng.choice(session.state.legal_actions())))
+        if session.seat_logs[0].summary:
             yield
 
 
@@ -48,12 +48,12 @@ def at_random(sitting, seed):
 @settings(max_examples=4)
 @given(seed=st.integers(0, 10**6))
 def test_each_legal_move_has_a_path_of_its_own_through_what_is_drawn(game, seed):
-    sitting = sitting_at(game, seed)
-    for _ in at_random(sitting, seed):
-        if sitting.state.is_over():
+    session = session_at(game, seed)
+    for _ in at_random(session, seed):
+        if session.state.is_over():
             continue
-        seat, legal = sitting.state.to_move(), sitting.state.legal_actions()
-        moves, zones = sitting.moves(seat, legal), sitting.scene(seat)["zones"]
+        seat, legal = session.state.to_move(), session.state.legal_actions()
+        moves, zones = session.moves(seat, legal), session.scene(seat)["zones"]
         assert {action for action, *_ in moves} == set(legal)
         paths = [tuple(path) for _, *path in moves]
         assert len(set(paths)) == len(paths)
@@ -68,17 +68,17 @@ def test_each_legal_move_has_a_path_of_its_own_through_what_is_drawn(game, seed)
 @given(seed=st.integers(0, 10**6))
 @example(seed=400)  # at five seats, Gabo's deck runs out after a call
 def test_the_rounds_explanations_add_up_to_the_scores(game, seed):
-    sitting = sitting_at(game, seed, games=3 if game.name == "shortdeck" else 1)
+    session = session_at(game, seed, games=3 if game.name == "shortdeck" else 1)
     totals, explained = [0] * game.seats, None
-    for _ in at_random(sitting, seed):
-        summary = sitting.witnesses[0].summary
+    for _ in at_random(session, seed):
+        summary = session.seat_logs[0].summary
         if summary is None or summary is explained:
             continue
         explained = summary
         for seat in range(game.seats):
             totals[seat] += points_explained(game, summary, seat)
     assert explained
-    assert totals == list(sitting.scene(0)["scores"])
+    assert totals == list(session.scene(0)["scores"])
 
 
 def points_explained(game, summary, seat):
@@ -101,11 +101,11 @@ def points_explained(game, summary, seat):
 @given(seed=st.integers(0, 10**6), variant=st.sampled_from(["plo5", "holdem"]))
 def test_the_five_cards_shown_at_a_showdown_are_the_hand_that_plays(seed, variant):
     game = cardlab.load_game("shortdeck", variant=variant)
-    sitting = sitting_at(game, seed)
-    while not sitting.over:
-        sitting.play(StoredMove(1))
-    view = sitting.state.view(0)
-    for seat, shown in enumerate(sitting.witnesses[0].summary["hands"]):
+    session = session_at(game, seed)
+    while not session.over:
+        session.play(StoredMove(1))
+    view = session.state.view(0)
+    for seat, shown in enumerate(session.seat_logs[0].summary["hands"]):
         hand, five = view.cards("hand", seat), [game.card(name) for name in shown["cards"]]
         assert game.strength(five[:2], five[2:]) == game.strength(hand, view.cards("board"))
         assert shown["name"].removeprefix("a ") == game.category(hand, view.cards("board"))
@@ -115,30 +115,30 @@ def test_the_five_cards_shown_at_a_showdown_are_the_hand_that_plays(seed, varian
 @pytest.mark.parametrize("name", ["gabo", "gambit", "shortdeck"])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_lesson_plays_through_and_coaches_each_of_the_learners_moves(name, seed):
-    sitting = sitting_at(cardlab.load_game(name), seed, "lesson")
-    while (action := sitting.scripted()) is not None:
-        assert sitting.state.to_move() == 1 or sitting.coaching(False)
-        sitting.play(StoredMove(action))
-    assert sitting.step == len(sitting.lesson.script)
-    bot = cardlab.load_bot(name, sitting.lesson.bot, seed)
-    while not sitting.witnesses[0].summary:
-        sitting.play(StoredMove(bot.act(sitting.state.view(sitting.state.to_move()))))
-    assert name == "gambit" or sitting.witnesses[0].marks == "▲"
+    session = session_at(cardlab.load_game(name), seed, "lesson")
+    while (action := session.scripted()) is not None:
+        assert session.state.to_move() == 1 or session.coaching(False)
+        session.play(StoredMove(action))
+    assert session.step == len(session.lesson.script)
+    bot = cardlab.load_bot(name, session.lesson.bot, seed)
+    while not session.seat_logs[0].summary:
+        session.play(StoredMove(bot.act(session.state.view(session.state.to_move()))))
+    assert name == "gambit" or session.seat_logs[0].marks == "▲"
 
 
 def race_for_a_five(seed):
     """Both seats know a five in their first slot, and seat 0 has just discarded another."""
     game = cardlab.load_game("gabo")
     top = [game.card(name) for name in ["5c", "2c", "3c", "4c", "5d", "2d", "3d", "4d", "9h", "5h"]]
-    sitting = sitting_at(game, seed)
-    sitting.state = game.start(seed, decks={0: top})
-    sitting.state.apply(constants.DRAW)
-    sitting.state.apply(constants.DISCARD)
-    return sitting, ClaimRace.opening(sitting)
+    session = session_at(game, seed)
+    session.state = game.start(seed, decks={0: top})
+    session.state.apply(constants.DRAW)
+    session.state.apply(constants.DISCARD)
+    return session, ClaimRace.opening(session)
 
 
-def winner(sitting, window):
-    state = sitting.state.copy()
+def winner(session, window):
+    state = session.state.copy()
     for _, action, ms in window.outcome():
         state.apply(action, ms)
     return next(event.seat for event in state.view(0).events() if event.kind == "matched")
@@ -147,14 +147,14 @@ def winner(sitting, window):
 def test_the_window_shuts_when_the_bots_claim_can_no_longer_be_beaten():
     ties = set()
     for seed in range(40):
-        sitting, window = race_for_a_five(seed)
+        session, window = race_for_a_five(seed)
         window.answers[1] = constants.CLAIM + constants.ROW, None
-        shuts = sitting.table.race(sitting.state, window.answers).settled_ms
+        shuts = session.table.race(session.state, window.answers).settled_ms
         assert 580 <= shuts <= 880
         for early, allowed in ((-1, {1}), (80, {0, 1}), (161, {0})):
             window.answers[0] = constants.CLAIM, round(shuts - early)
-            assert winner(sitting, window) in allowed
-            ties |= {winner(sitting, window)} if early == 80 else set()
+            assert winner(session, window) in allowed
+            ties |= {winner(session, window)} if early == 80 else set()
     assert ties == {0, 1}
 
 
@@ -162,23 +162,23 @@ def test_the_window_shuts_when_the_bots_claim_can_no_longer_be_beaten():
 def test_a_browser_cannot_claim_to_have_been_much_faster_than_it_was(claimed):
     _, window = race_for_a_five(0)
     window._opened -= 1
-    _, ms = window.vet(0, constants.CLAIM, claimed)
+    _, ms = window.checked_answer(0, constants.CLAIM, claimed)
     assert 700 <= ms <= window.elapsed_ms + 1
 
 
-def test_the_plain_log_tells_a_secret_choice_to_its_own_seat_alone():
-    sitting = sitting_at(Auction(), 0)
-    sitting.play(StoredMove(2))
-    logs = [list(sitting.witnesses[seat].log) for seat in (0, 1)]
+def test_the_default_log_tells_a_secret_choice_to_its_own_seat_alone():
+    session = session_at(Auction(), 0)
+    session.play(StoredMove(2))
+    logs = [list(session.seat_logs[seat].log) for seat in (0, 1)]
     assert logs == [["{@0} chose: action 2."], ["{@0} chose in secret."]]
 
 
 def test_gabos_log_keeps_no_note_of_a_card_that_was_peeked_at():
-    sitting = sitting_at(cardlab.load_game("gabo"), 0, "lesson")
-    while not any("looked at" in line for line in sitting.witnesses[0].log):
-        sitting.play(StoredMove(sitting.scripted()))
-    assert ("slots[0].2", "Qs") in sitting.witnesses[0].news.looks
-    assert not re.search("Qs|Kh|2h", " ".join(sitting.witnesses[0].log))
+    session = session_at(cardlab.load_game("gabo"), 0, "lesson")
+    while not any("looked at" in line for line in session.seat_logs[0].log):
+        session.play(StoredMove(session.scripted()))
+    assert ("slots[0].2", "Qs") in session.seat_logs[0].news.looks
+    assert not re.search("Qs|Kh|2h", " ".join(session.seat_logs[0].log))
 
 
 @pytest.mark.parametrize("name", ["gabo", "gambit", "shortdeck"])
@@ -187,7 +187,7 @@ def test_a_shipped_games_own_bots_are_rated_and_its_champion_is_on_top(name):
     rated = [bot for bot in offer.opponents.values() if bot.rating]
     assert set(offer.opponents) - {bot.name for bot in rated} == {"search", "ismcts"}
     assert rated[-1].name == offer.champion
-    assert list(offer.table.regulars) == offer.regulars
+    assert list(offer.table.usual_bots) == offer.usual_bots
     assert all(ladder["command"].startswith(f"cardlab ladder {name} ") for ladder in offer.ladders)
     assert json.dumps(offer.describe())
 

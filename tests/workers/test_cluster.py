@@ -209,7 +209,7 @@ def test_a_lost_scheduler_ends_the_run_with_a_line_and_it_resumes_anywhere(here,
 
     with local_cluster() as cluster:
         with monkeypatch.context() as patch:
-            patch.setattr(client_side, "PATIENCE_SECONDS", 1.0)
+            patch.setattr(client_side, "WAIT_SECONDS", 1.0)
             with pytest.raises(cardlab.UserError, match="has had no worker"):
                 match(cluster=cluster.address)
         add_worker(cluster)

@@ -19,8 +19,8 @@ class Mine(cardlab.Bot):
         return view.legal_actions()[0]
 """
 MATCH = ["match", "kuhn", "mine.py", "random", "--games", "2000"]
-# The command itself, but with little patience. Workers inherit it through `sitecustomize`.
-HASTY = "from cardlab.arena import stalls\nstalls.PATIENCE = 0.5\n"
+# The command itself, but with a short stall limit. Workers inherit it through `sitecustomize`.
+SHORT_LIMIT = "from cardlab.workers import stalls\nstalls.STALL_SECONDS = 0.5\n"
 
 
 def write_bot(at_import="", when_made="pass", in_play="pass"):
@@ -98,9 +98,9 @@ def test_a_crash_on_a_worker_names_the_line(here):
     assert "segmentation fault (mine.py, line 8)" in done.stderr.splitlines()[-1]
 
 
-def hasty(*words):
+def start_with_short_limit(*words):
     Path("hasty").mkdir()
-    Path("hasty/sitecustomize.py").write_text(HASTY)
+    Path("hasty/sitecustomize.py").write_text(SHORT_LIMIT)
     variables = environment()
     variables["PYTHONPATH"] += os.pathsep + str(Path("hasty").resolve())
     command = [sys.executable, "-m", "cardlab", *map(str, words)]
@@ -126,7 +126,7 @@ IN_ACT = "mine.py:Mine, which has been in act for 0.5 s (mine.py, line 8)"
 )
 def test_a_stalled_run_says_which_bot_it_is_waiting_for(here, workers, when, code, said):
     write_bot(**{when: code})
-    with hasty(*MATCH, "--workers", workers) as process:
+    with start_with_short_limit(*MATCH, "--workers", workers) as process:
         try:
             line = next(line for line in process.stderr if line.startswith("waiting"))
         finally:
@@ -136,6 +136,6 @@ def test_a_stalled_run_says_which_bot_it_is_waiting_for(here, workers, when, cod
 
 def test_a_bot_that_is_always_thinking_but_answers_is_not_reported(here):
     write_bot(in_play="time.sleep(0.01)")
-    with hasty(*MATCH[:-1], 200, "--workers", 1) as process:
+    with start_with_short_limit(*MATCH[:-1], 200, "--workers", 1) as process:
         assert "waiting" not in process.stderr.read()
     assert process.returncode == 0

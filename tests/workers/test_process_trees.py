@@ -22,7 +22,7 @@ def family_of(process):
     return [psutil.Process(int(process.stdout.readline())) for _ in range(3)]
 
 
-def test_ending_a_process_ends_all_that_it_started_and_then_the_keeper():
+def test_ending_a_process_ends_all_that_it_started_and_then_the_reaper():
     before = set(psutil.Process().children())
     with process_trees.start(["sh", "-c", FAMILY], stdout=subprocess.PIPE) as process:
         family = family_of(process)
@@ -48,7 +48,7 @@ def test_without_process_groups_descendants_are_still_found(monkeypatch):
     wait_until(lambda: not running(family))
 
 
-def test_a_command_that_cannot_start_leaves_no_keeper():
+def test_a_command_that_cannot_start_leaves_no_reaper():
     before = set(psutil.Process().children())
     with pytest.raises(FileNotFoundError):
         process_trees.start(["/no/such/program"])

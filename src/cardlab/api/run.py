@@ -29,7 +29,7 @@ from cardlab.formats.files import expanded
 from cardlab.loading.bot_specs import BotLike, BotSpec, load_bot, parse_spec, split_specs
 from cardlab.loading.fallback import rated
 from cardlab.loading.games import load_game
-from cardlab.loading.isolation import forget_baselines, needs_fixed_hashes, undisturbed
+from cardlab.loading.isolation import forget_baselines, needs_fixed_hashes, without_side_effects
 from cardlab.progress import Progress
 from cardlab.results.tally import JsonRecord, on_clock
 from cardlab.runs.description import Description
@@ -121,7 +121,7 @@ class Run:
             reported(functools.partial(inputs.started_with, spec.name)),
             contextlib.redirect_stdout(sys.stderr),
             rated(),
-            undisturbed(self._game, [spec]),
+            without_side_effects(self._game, [spec]),
         ):
             bot = load_bot(self._game, spec)
             if isinstance(bot, ExternalBot):
@@ -134,7 +134,7 @@ class Run:
         if address is None:
             return contextlib.nullcontext()
         for spec in self._specs:
-            if spec.outside:
+            if spec.is_external:
                 raise UserError(f"{spec.name} is a server, and cannot be sent to a cluster")
         return connected(address, self._game, inputs.files, most)
 
@@ -145,7 +145,7 @@ class Run:
             return
         if not POSIX:
             raise UserError("--move-time does not work on Windows")
-        if (contest and contest.bank) or any(spec.outside for spec in self._specs):
+        if (contest and contest.bank) or any(spec.is_external for spec in self._specs):
             raise UserError(
                 "--move-time does not go with --clock or a server: the judge times those"
             )
@@ -160,7 +160,9 @@ class Run:
         if store.read("recorded"):
             runner.options = replace(runner.options, record=True)
         elif runner.options.record:
-            once = on_clock(self._game, self._specs) or any(spec.outside for spec in self._specs)
+            once = on_clock(self._game, self._specs) or any(
+                spec.is_external for spec in self._specs
+            )
             if once and any(store.blocks()):
                 raise RunMismatch("it was not recorded, and its games cannot be played again")
             store.write(recorded=True)

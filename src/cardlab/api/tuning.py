@@ -27,7 +27,7 @@ from cardlab.core.game import Game
 from cardlab.extensions.contest import contest_of
 from cardlab.formats.parameter_file import write_parameters
 from cardlab.formats.provenance import Provenance, no_stale_warnings
-from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec, seen_from
+from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec, rebase_paths
 from cardlab.progress import Progress
 from cardlab.runs.description import command_line, describe
 from cardlab.runs.kinds import PARAMETERS_NAME
@@ -141,10 +141,10 @@ def tune(
             return None, command
         folder = run.folder
         values = winner.declared | {
-            name: seen_from(str(winner.params[name]), Path(), folder)
+            name: rebase_paths(str(winner.params[name]), Path(), folder)
             for name in (*winner.inner, *winner.models)
         }
-        path, source = folder / PARAMETERS_NAME, seen_from(winner.source, Path(), folder)
+        path, source = folder / PARAMETERS_NAME, rebase_paths(winner.source, Path(), folder)
         write_parameters(path, source, values, Provenance.of(game, command))
         return str(path), command
 

@@ -94,7 +94,7 @@ class BlockResult:
     """In a contest, by position: who `forfeited` the match and, on the clock, the `bank_left`."""
     classes: bytes = b""  # uint8, if the game has breakdowns
     corrected: bytes = b""  # float64: seat 0's payoff less its luck, if that is asked for
-    tape: bytes = b""  # the `DecisionLog`, if the run is recorded
+    log: bytes = b""  # the `DecisionLog`, if the run is recorded
     parts: bytes = b""  # int64: in a span, each block's decisions
 
 
@@ -179,7 +179,7 @@ def _play(
         conduct=conduct,
         classes=b"".join(bytes(loop.classes) for loop in loops),
         corrected=reducer.payoffs.tobytes() if reducer else b"",
-        tape=log.to_bytes() if log else b"",
+        log=log.to_bytes() if log else b"",
     )
 
 

@@ -24,14 +24,14 @@ def measure(words: Sequence[object], variables: Mapping[str, str] = {}) -> dict[
         raise UserError("this benchmark does not work on Windows")
     command = [sys.executable, "-m", "cardlab", *map(str, words)]
     started = time.perf_counter()
-    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as said:
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
         with subprocess.Popen(
-            command, stdout=subprocess.DEVNULL, stderr=said, env={**os.environ, **variables}
+            command, stdout=subprocess.DEVNULL, stderr=errors, env={**os.environ, **variables}
         ) as process:
             _, status, usage = os.wait4(process.pid, 0)
         if status:
-            said.seek(0)
-            raise UserError(f"cardlab {words[0]} failed: {''.join(said.readlines()[-1:])}")
+            errors.seek(0)
+            raise UserError(f"cardlab {words[0]} failed: {''.join(errors.readlines()[-1:])}")
     return {
         "seconds": time.perf_counter() - started,
         "cpu_seconds": usage.ru_utime + usage.ru_stime,

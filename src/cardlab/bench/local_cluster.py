@@ -26,14 +26,16 @@ class LocalCluster:
         self.address = ""
 
     def start_scheduler(self) -> None:
-        card = self._folder / "scheduler.json"
+        address_file = self._folder / "scheduler.json"
 
         def written() -> bool:
             with contextlib.suppress(OSError, ValueError):
-                self.address = json.loads(card.read_bytes())["address"]
+                self.address = json.loads(address_file.read_bytes())["address"]
             return bool(self.address)
 
-        self._start(["scheduler", "--port", "0", "--scheduler-file", str(card)], {}, written)
+        self._start(
+            ["scheduler", "--port", "0", "--scheduler-file", str(address_file)], {}, written
+        )
 
     def add_worker(
         self, threads: int = 1, variables: Mapping[str, str] | None = None
@@ -65,8 +67,8 @@ class LocalCluster:
         deadline = time.monotonic() + _START_SECONDS
         while not ready():
             if process.poll() is not None or time.monotonic() > deadline:
-                said = log.read_text("utf-8", errors="replace").strip().rpartition("\n")[2]
-                raise UserError(f"dask {words[0]} did not start: {said}")
+                last_line = log.read_text("utf-8", errors="replace").strip().rpartition("\n")[2]
+                raise UserError(f"dask {words[0]} did not start: {last_line}")
             time.sleep(0.05)
 
 

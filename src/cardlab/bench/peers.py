@@ -33,7 +33,7 @@ def open_spiel(game: Game, benchmark: Benchmark, seconds: float) -> Timer:
 
 
 def open_spiel_search(game: Game, benchmark: Benchmark, seconds: float) -> Timer:
-    """Time OpenSpiel's C++ search as `_search` times ours, with one random rollout a simulation."""
+    """Time OpenSpiel's C++ search as ours is timed, with one random rollout a simulation."""
     import pyspiel
 
     theirs = pyspiel.load_game(benchmark.open_spiel)

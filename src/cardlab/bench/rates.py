@@ -53,14 +53,16 @@ def bench_rates(
     for game, benchmarks in plans:
         rivals = [timer for name, timer in commands if name == game.name]
         for benchmark in benchmarks:
-            own = {"simulations": _search, "turns": _turns}.get(benchmark.unit, _arena)
+            own = {"simulations": _search_timer, "turns": _turn_timer}.get(
+                benchmark.unit, _match_timer
+            )
             timers = [own(game, benchmark, turn)]
             if benchmark.beside:
                 timers.append(own(game, replace(benchmark, bots=benchmark.beside), turn))
             if benchmark.unit == "games":
                 timers, rivals = timers + rivals, []  # beside the first such line alone
             if benchmark.peer:
-                timers += _peer(game, benchmark.peer, turn, skipped)
+                timers += _peer_timers(game, benchmark.peer, turn, skipped)
             if benchmark.open_spiel:
                 peer = open_spiel_search if benchmark.unit == "simulations" else open_spiel
                 try:
@@ -69,8 +71,10 @@ def bench_rates(
                     skipped.append(_missing("OpenSpiel"))
             groups.append(timers)
         for work in game.extensions.get("workloads", ()):
-            timer = _work(game, replace(work, name=f"{game.name} {work.name}"), turn)
-            groups.append([timer, *(_peer(game, work.peer, turn, skipped) if work.peer else ())])
+            timer = _workload_timer(game, replace(work, name=f"{game.name} {work.name}"), turn)
+            groups.append(
+                [timer, *(_peer_timers(game, work.peer, turn, skipped) if work.peer else ())]
+            )
     rates, ratios = {}, {}
     for number, timers in enumerate(groups):
         turns = []
@@ -91,14 +95,14 @@ def bench_rates(
     }
 
 
-def _work(game: Game, work: Workload, seconds: float) -> Timer:
-    a_little = work.prepare(game)
-    return Timer(work.name, repeated(lambda _: a_little(), seconds), work.unit)
+def _workload_timer(game: Game, work: Workload, seconds: float) -> Timer:
+    step = work.prepare(game)
+    return Timer(work.name, repeated(lambda _: step(), seconds), work.unit)
 
 
-def _peer(game: Game, work: Workload, seconds: float, skipped: list[str]) -> list[Timer]:
+def _peer_timers(game: Game, work: Workload, seconds: float, skipped: list[str]) -> list[Timer]:
     try:
-        return [_work(game, work, seconds)]
+        return [_workload_timer(game, work, seconds)]
     except ImportError:
         skipped.append(_missing(work.name.split()[0]))
         return []
@@ -108,7 +112,7 @@ def _missing(peer: str) -> str:
     return f"{peer} is not installed; the peers extra has it."
 
 
-def _arena(game: Game, benchmark: Benchmark, seconds: float) -> Timer:
+def _match_timer(game: Game, benchmark: Benchmark, seconds: float) -> Timer:
     """Time whole matches on one worker: views, legality checks, fresh bots and results."""
     games, seed = 2 * game.seats, 0
 
@@ -126,7 +130,7 @@ def _arena(game: Game, benchmark: Benchmark, seconds: float) -> Timer:
     return Timer(name if benchmark.unit == "games" else f"{name} decisions", rate, benchmark.unit)
 
 
-def _turns(game: Game, benchmark: Benchmark, seconds: float) -> Timer:
+def _turn_timer(game: Game, benchmark: Benchmark, seconds: float) -> Timer:
     """Time a bot in every seat. Early turns cost the most, so only whole rounds are counted."""
     bot = load_bot(game, benchmark.bots[0])
     deals = itertools.count()
@@ -148,7 +152,7 @@ def _turns(game: Game, benchmark: Benchmark, seconds: float) -> Timer:
     return Timer(f"{game.name} {benchmark.bots[0]}", rate, benchmark.unit)
 
 
-def _search(game: Game, benchmark: Benchmark, seconds: float) -> Timer:
+def _search_timer(game: Game, benchmark: Benchmark, seconds: float) -> Timer:
     """Time whole searches, each from the first decision of a new deal."""
     spec = parse_spec(game, benchmark.bots[0])
     bot = load_bot(game, spec)

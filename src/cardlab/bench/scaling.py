@@ -27,7 +27,7 @@ from cardlab.runs.store import open_run
 from cardlab.workers.cluster import connected
 from cardlab.workers.executors import Pool, executor, task_seconds
 
-_MANY = 1000  # workers
+_MANY_WORKERS = 1000  # workers
 _LONG_MATCH = 14_000  # matches of a contest
 _TIMES = 10
 _TURNS = 5
@@ -49,14 +49,14 @@ def bench_workers(game: Game, progress: Progress | None = None) -> dict[str, Any
         "speedup": statistics.median(speedups),
         "speedup_by_turn": speedups,
         "speedup_at_equal_speed": statistics.median(two[1] / one[1] for one, two in turns),
-        "local": _feeding(game, _LONGER * games, None, progress),
+        "local": _main_process_cost(game, _LONGER * games, None, progress),
         "cluster": None,
     }
     if importlib.util.find_spec("distributed") is not None:
         with local_cluster() as cluster:
             cluster.add_worker(threads=2)
             with connected(cluster.address, game, {}, None) as pool:
-                figures["cluster"] = _feeding(game, _LONGER * games, pool, progress)
+                figures["cluster"] = _main_process_cost(game, _LONGER * games, pool, progress)
     return figures
 
 
@@ -68,7 +68,7 @@ def _turn(game: Game, games: int, workers: int, progress: Progress | None) -> tu
     return result.games / seconds, result.cpu_seconds / seconds
 
 
-def _feeding(
+def _main_process_cost(
     game: Game, games: int, cluster: Pool | None, progress: Progress | None
 ) -> dict[str, float | None]:
     """Find what each further block costs a ladder's main process: sending, storing and tallying.
@@ -77,25 +77,25 @@ def _feeding(
     are timed apart, and left out of all but the figure `with_fixed_costs`.
     """
     # The first run pays for imports, which would flatter the difference of the others.
-    _, short, long = (_timed(game, size, cluster, progress) for size in (1, 1, games))
+    _, short, long = (_time_ladder(game, size, cluster, progress) for size in (1, 1, games))
     started = time.process_time()
     time.sleep(_IDLE_SECONDS)
     idle = (time.process_time() - started) / _IDLE_SECONDS
     blocks, play = long.blocks - short.blocks, long.play - short.play
     main = long.main - short.main - idle * (long.clock - short.clock)
-    told = blocks > 0 and main > 0  # among slow bots, the cost may be lost in the noise
+    measurable = blocks > 0 and main > 0  # among slow bots, the cost may be lost in the noise
     return {
         "blocks": long.blocks,
         "play_ms_a_block": 1000 * long.play / long.blocks,
-        "main_ms_a_block": 1000 * main / blocks if told else None,
+        "main_ms_a_block": 1000 * main / blocks if measurable else None,
         "start_ms": 1000 * short.main,
         "idle_ms_a_second": 1000 * idle,
-        "workers_fed": (1 - idle) * play / main if told else None,
+        "workers_fed": (1 - idle) * play / main if measurable else None,
         "workers_fed_with_fixed_costs": long.play / long.main,
     }
 
 
-class _Spent(NamedTuple):
+class _LadderTimes(NamedTuple):
     """A ladder's blocks, and its seconds: the workers' CPU, the main process's, and the clock's."""
 
     blocks: int
@@ -104,18 +104,20 @@ class _Spent(NamedTuple):
     clock: float
 
 
-def _timed(game: Game, games: int, cluster: Pool | None, progress: Progress | None) -> _Spent:
+def _time_ladder(
+    game: Game, games: int, cluster: Pool | None, progress: Progress | None
+) -> _LadderTimes:
     specs = {name: parse_spec(game, name) for name in quick_bots(game)}
     schedule = RoundRobin(game, "bench", tuple(specs), games)
     description = describe("ladder", game, schedule.seed, [*specs.values()], {}, {})
     with tempfile.TemporaryDirectory() as folder, open_run(Path(folder), description) as store:
         runner = Runner(store, specs, 2, progress, cluster=cluster)
-        runner.task_seconds = task_seconds(_MANY)
+        runner.task_seconds = task_seconds(_MANY_WORKERS)
         with contextlib.closing(runner), tempfile.TemporaryFile() as scratch:
             main, clock = time.process_time(), time.perf_counter()
             result = RoundRobinTally(runner, schedule, scratch).totals
             main, clock = time.process_time() - main, time.perf_counter() - clock
-    return _Spent(sum(1 for _ in schedule), result.cpu_seconds, main, clock)
+    return _LadderTimes(sum(1 for _ in schedule), result.cpu_seconds, main, clock)
 
 
 def bench_scale(game: Game, progress: Progress | None = None) -> dict[str, Any]:

@@ -26,11 +26,11 @@ from cardlab.web import limits
 from cardlab.web.auth import COOKIE
 from cardlab.web.catalog import offers
 
-_PATIENCE = 120.0
+_TIMEOUT = 120.0
 
 
 @dataclass
-class _Tally:
+class _LoadStats:
     measuring: bool = False
     waits: list[float] = field(default_factory=list)
     """The seconds from each person's move to its acknowledgement."""
@@ -45,8 +45,8 @@ class _Tally:
 class _Person:
     """Plays at random, after a pause, and asks for a rematch when the game ends."""
 
-    def __init__(self, number: int, address: str, pause: float, tally: _Tally) -> None:
-        self._number, self._address, self._pause, self._tally = number, address, pause, tally
+    def __init__(self, number: int, address: str, pause: float, stats: _LoadStats) -> None:
+        self._number, self._address, self._pause, self._stats = number, address, pause, stats
         self._random = random.Random(number)
         self._cookie = {"Cookie": f"{COOKIE}={secrets.token_urlsafe(32)}"}
         self.warm = asyncio.Event()
@@ -56,14 +56,14 @@ class _Person:
         order = json.dumps({"game": game, "mode": "solo", "name": "Load", "bot": bot}).encode()
         request = urllib.request.Request(f"http://{self._address}/api/tables", order, self._cookie)
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(request, timeout=_PATIENCE) as response:
+        with direct.open(request, timeout=_TIMEOUT) as response:
             return str(json.load(response)["id"])
 
     async def play(self, table: str) -> None:
         while True:
             address = f"ws://{self._address}/api/tables/{table}/socket"
             async with connect(
-                address, additional_headers=self._cookie, proxy=None, open_timeout=_PATIENCE
+                address, additional_headers=self._cookie, proxy=None, open_timeout=_TIMEOUT
             ) as socket:
                 table = await self._play_one(socket)
 
@@ -74,39 +74,45 @@ class _Person:
             due = time.monotonic() + self._pause * self._random.uniform(0.5, 1.5)
             with contextlib.suppress(TimeoutError):
                 while True:
-                    async with asyncio.timeout_at(due if _wish(frame, self._random) else None):
-                        frame = self._heard(frame, await socket.recv())
+                    async with asyncio.timeout_at(
+                        due if _next_message(frame, self._random) else None
+                    ):
+                        frame = self._receive(frame, await socket.recv())
             if frame["step"] > own:
                 self.warm.set()
-            wish, step, sent = _wish(frame, self._random), frame["step"], time.monotonic()
-            await socket.send(json.dumps(wish))
-            frame = self._heard(frame, await socket.recv())
-            if wish and wish["type"] == "move":
+            message, step, sent = (
+                _next_message(frame, self._random),
+                frame["step"],
+                time.monotonic(),
+            )
+            await socket.send(json.dumps(message))
+            frame = self._receive(frame, await socket.recv())
+            if message and message["type"] == "move":
                 while frame["step"] == step and frame["moves"]:
-                    frame = self._heard(frame, await socket.recv())
+                    frame = self._receive(frame, await socket.recv())
                 own += 1
-                if self._tally.measuring:
-                    self._tally.waits.append(time.monotonic() - sent)
-                    self._tally.live.add(self._number)
-                    if not _wish(frame, self._random) and "window" not in frame:
+                if self._stats.measuring:
+                    self._stats.waits.append(time.monotonic() - sent)
+                    self._stats.live.add(self._number)
+                    if not _next_message(frame, self._random) and "window" not in frame:
                         sent = time.monotonic()
-                        frame = self._heard(frame, await socket.recv())
-                        self._tally.replies.append(time.monotonic() - sent)
+                        frame = self._receive(frame, await socket.recv())
+                        self._stats.replies.append(time.monotonic() - sent)
         return str(frame["sequel"])
 
-    def _heard(self, frame: dict[str, Any], text: str | bytes) -> dict[str, Any]:
+    def _receive(self, frame: dict[str, Any], text: str | bytes) -> dict[str, Any]:
         message: dict[str, Any] = json.loads(text)
         if message["type"] != "table":
-            self._tally.refusals.append(message["reason"])
+            self._stats.refusals.append(message["reason"])
             return frame
-        if self._tally.measuring:
-            self._tally.moves += message["step"] - frame["step"]
+        if self._stats.measuring:
+            self._stats.moves += message["step"] - frame["step"]
         return message
 
 
-def _wish(frame: dict[str, Any], chance: random.Random) -> dict[str, Any] | None:
+def _next_message(frame: dict[str, Any], rng: random.Random) -> dict[str, Any] | None:
     if frame["moves"]:
-        action = frame["moves"][0][0] if "window" in frame else chance.choice(frame["moves"])[0]
+        action = frame["moves"][0][0] if "window" in frame else rng.choice(frame["moves"])[0]
         return {"type": "move", "step": frame["step"], "action": action}
     if frame["unready"]:
         return {"type": "ready"}
@@ -125,7 +131,7 @@ def measure(
         raise UserError(f"the benchmark takes 1 to {limits.REQUEST_RATE[1]} tables")
     offered = [offer for offer in offers(games, {}, ()).values() if games or offer.table.folder]
     with _server([offer.source for offer in offered]) as (address, pid):
-        pairings = [(offer.name, offer.regulars[0]) for offer in offered]
+        pairings = [(offer.name, offer.usual_bots[0]) for offer in offered]
         result = asyncio.run(_run(address, psutil.Process(pid), pairings, tables, seconds, pause))
     return {"tables": tables, "seconds": seconds, "opponents": dict(pairings)} | result
 
@@ -138,38 +144,38 @@ async def _run(
     seconds: float,
     pause: float,
 ) -> dict[str, Any]:
-    tally = _Tally()
-    people = [_Person(number, address, pause, tally) for number in range(tables)]
+    stats = _LoadStats()
+    people = [_Person(number, address, pause, stats) for number in range(tables)]
     ids = [person.open(*pairings[at % len(pairings)]) for at, person in enumerate(people)]
     async with asyncio.TaskGroup() as group:
         playing = [group.create_task(p.play(table)) for p, table in zip(people, ids, strict=True)]
-        async with asyncio.timeout(_PATIENCE):
+        async with asyncio.timeout(_TIMEOUT):
             for person in people:
                 await person.warm.wait()
         processes = [server, *server.children(recursive=True)]
         before, memory = _cpu_seconds(processes), 0
-        tally.measuring, end = True, time.monotonic() + seconds
-        while time.monotonic() < end or not tally.replies:
+        stats.measuring, end = True, time.monotonic() + seconds
+        while time.monotonic() < end or not stats.replies:
             await asyncio.sleep(min(seconds, 1))
             memory = max(memory, sum(process.memory_info().rss for process in processes))
         spent = [late - early for early, late in zip(before, _cpu_seconds(processes), strict=True)]
-        tally.measuring = False
+        stats.measuring = False
         for task in playing:
             task.cancel()
-    waits = tally.waits
+    waits = stats.waits
     return {
-        "live_tables": len(tally.live),
+        "live_tables": len(stats.live),
         "acknowledged": len(waits),
-        "moves": tally.moves,
-        "refusals": len(tally.refusals),
+        "moves": stats.moves,
+        "refusals": len(stats.refusals),
         "median_ms": _quantile_ms(waits, 0.5),
         "p99_ms": _quantile_ms(waits, 0.99),
         "max_ms": _quantile_ms(waits, 1),
-        "bot_reply_p99_ms": _quantile_ms(tally.replies, 0.99),
+        "bot_reply_p99_ms": _quantile_ms(stats.replies, 0.99),
         "within_100_ms": sum(wait <= 0.1 for wait in waits) / len(waits),
         "memory_mb": memory / 1e6,
-        "server_cpu_ms_a_move": 1000 * spent[0] / tally.moves,
-        "bots_cpu_ms_a_move": 1000 * sum(spent[1:]) / tally.moves,
+        "server_cpu_ms_a_move": 1000 * spent[0] / stats.moves,
+        "bots_cpu_ms_a_move": 1000 * sum(spent[1:]) / stats.moves,
     }
 
 

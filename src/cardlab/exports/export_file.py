@@ -13,7 +13,7 @@ from cardlab.exports.stored_games import StoredBlock, StoredGames
 from cardlab.formats.files import replacing
 from cardlab.progress import Progress
 
-_AHEAD = 8  # blocks in flight
+_MOST_IN_FLIGHT = 8  # blocks in flight
 
 
 def write_games(
@@ -27,37 +27,34 @@ def write_games(
         raise UserError("the run has no finished games")
     with replacing(path) as file:
         if kind == "parquet":
-            from cardlab.exports.parquet import (
-                table_of,  # brings in PyArrow
-                write_tables,
-            )
+            from cardlab.exports.parquet import table_of, write_tables  # PyArrow is slow to import
 
-            return write_tables(_each(table_of, games, pool, progress), file, path.parent)
-        file.writelines(_each(functools.partial(_text_of, kind), games, pool, progress))
+            return write_tables(_map_blocks(table_of, games, pool, progress), file, path.parent)
+        file.writelines(_map_blocks(functools.partial(_text_of, kind), games, pool, progress))
     return games.count
 
 
-def _text_of(kind: str, part: StoredBlock) -> bytes:
-    texts, exporter = [], part.game.extensions.get("exporters", {})[kind]
-    for finished in part.games():
-        state = part.game.start(part.seed, finished.deal)
+def _text_of(kind: str, stored: StoredBlock) -> bytes:
+    texts, exporter = [], stored.game.extensions.get("exporters", {})[kind]
+    for finished in stored.games():
+        state = stored.game.start(stored.seed, finished.deal)
         for action, *_ in finished.decisions:
             state.apply(action)
         texts.append(exporter(state, finished.players, finished.number + 1))
     return "".join(texts).encode(errors="replace")
 
 
-def _each(
+def _map_blocks(
     work: Callable[[StoredBlock], bytes],
     games: StoredGames,
     pool: Executor,
     progress: Progress | None,
 ) -> Iterator[bytes]:
-    parts = iter(games)
+    blocks = iter(games)
     waiting: deque[tuple[Future[bytes], int]] = deque()
     while True:
-        while len(waiting) < _AHEAD and (part := next(parts, None)):
-            waiting.append((pool.submit(work, part), part.first_game + part.block.games))
+        while len(waiting) < _MOST_IN_FLIGHT and (stored := next(blocks, None)):
+            waiting.append((pool.submit(work, stored), stored.first_game + stored.block.games))
         if not waiting:
             return
         future, done = waiting.popleft()

@@ -18,7 +18,7 @@ _BEFORE = ("game", "block", "seating", "deal", "round", "move", "seat", "bot", "
 _ACTION = ("action", "action_id", "seconds", "stand_in")
 _OUTCOME = ("payoff", "rank")
 _OWN = frozenset((*_BEFORE, *_ACTION, *_OUTCOME))
-_ROWS_A_GROUP = 50_000
+_ROWS_PER_GROUP = 50_000
 
 
 class _Columns:
@@ -40,12 +40,12 @@ class _Columns:
                 values[name].append(None)
 
 
-def table_of(part: StoredBlock) -> bytes:
+def table_of(stored: StoredBlock) -> bytes:
     """Return a block's rows as an Arrow stream."""
-    game, own, seen, noted = part.game, [], _Columns(), _Columns()
-    for finished in part.games():
-        state, players = game.start(part.seed, finished.deal), finished.players
-        where = finished.number, part.block.number, finished.seating, finished.deal
+    game, own, seen, noted = stored.game, [], _Columns(), _Columns()
+    for finished in stored.games():
+        state, players = game.start(stored.seed, finished.deal), finished.players
+        where = finished.number, stored.block.number, finished.seating, finished.deal
         seats = [
             (seat, name, ", ".join(players[:seat] + players[seat + 1 :]))
             for seat, name in enumerate(players)
@@ -77,7 +77,7 @@ def write_tables(streams: Iterable[bytes], file: BinaryIO, beside: Path) -> int:
     with tempfile.TemporaryFile(dir=beside) as waiting:
         for stream in streams:
             for field in pa.ipc.open_stream(stream).schema:
-                types[field.name] = _common(types.get(field.name, pa.null()), field.type)
+                types[field.name] = _common_type(types.get(field.name, pa.null()), field.type)
             sizes.append(waiting.write(stream))
         order = sorted(types, key=lambda name: name in _OUTCOME)
         schema = pa.schema([(name, types[name]) for name in order], {"cardlab_format": "1"})
@@ -85,8 +85,8 @@ def write_tables(streams: Iterable[bytes], file: BinaryIO, beside: Path) -> int:
         rows, group = 0, []
         with pq.ParquetWriter(file, schema, compression="zstd") as writer:
             for left, size in zip(range(len(sizes), 0, -1), sizes, strict=True):
-                group.append(_fitted(pa.ipc.open_stream(waiting.read(size)).read_all(), schema))
-                if left == 1 or sum(map(len, group)) >= _ROWS_A_GROUP:
+                group.append(_cast_to(pa.ipc.open_stream(waiting.read(size)).read_all(), schema))
+                if left == 1 or sum(map(len, group)) >= _ROWS_PER_GROUP:
                     writer.write_table(pa.concat_tables(group))
                     rows, group = rows + sum(map(len, group)), []
     return rows
@@ -108,14 +108,14 @@ def _text(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _common(one: Any, other: Any) -> Any:
+def _common_type(one: Any, other: Any) -> Any:
     known = {kind for kind in (one, other) if kind != pa.null()}
     if len(known) < 2:
         return known.pop() if known else pa.null()
     return pa.float64() if known == {pa.int64(), pa.float64()} else pa.string()
 
 
-def _fitted(table: Any, schema: Any) -> Any:
+def _cast_to(table: Any, schema: Any) -> Any:
     columns = [
         table[field.name].cast(field.type, safe=False)
         if field.name in table.column_names

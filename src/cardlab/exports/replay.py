@@ -61,14 +61,14 @@ class Replay:
             state = self.game.start(self.seed, self.stored.deal)
             for action, *_ in decisions[:skipped]:
                 state.apply(action)
-            watcher = EventReader(state, seat)
-            view, events = watcher.look()
+            reader = EventReader(state, seat)
+            view, events = reader.look()
             if first == 0:
                 yield ReplayStep(0, None, None, {}, events, view)
             for number, (action, *asked) in enumerate(decisions[skipped:], skipped + 1):
                 mover = state.to_move()
                 state.apply(action)
-                view, events = watcher.look()
+                view, events = reader.look()
                 told = seat in (None, mover)
                 name = self.game.action_name(action) if told else None
                 yield ReplayStep(

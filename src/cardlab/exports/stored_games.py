@@ -1,4 +1,4 @@
-"""The games of a stored run, move by move: from its tapes, or by playing its blocks again."""
+"""The games of a stored run, move by move: from its decision logs, or by playing them again."""
 
 from __future__ import annotations
 
@@ -28,8 +28,6 @@ _UNRECORDED = "the run was not recorded"
 
 @dataclass(frozen=True)
 class StoredGame:
-    """One game."""
-
     number: int
     seating: int
     deal: int
@@ -41,7 +39,7 @@ class StoredGame:
 
 @dataclass(frozen=True)
 class StoredBlock:
-    """A block, with all that another process needs to go over it."""
+    """A block, with all that another process needs to replay it."""
 
     game: Game
     seed: str
@@ -54,7 +52,7 @@ class StoredBlock:
     def games(self) -> Iterator[StoredGame]:
         block, results = self.block, GameArrays(self.block, self.played)
         payoffs, ranks = results.payoffs.tolist(), results.ranks.tolist()
-        for at, decisions in enumerate(json.loads(self.played.tape or self._taped_again())):
+        for at, decisions in enumerate(json.loads(self.played.log or self._record_again())):
             seating, deal = divmod(at, block.deals)
             players = [block.lineup[position] for position in block.seatings[seating]]
             outcome = payoffs[seating][deal], ranks[seating][deal]
@@ -64,18 +62,13 @@ class StoredBlock:
     def game_numbered(self, number: int) -> StoredGame:
         return next(finished for finished in self.games() if finished.number == number)
 
-    def _taped_again(self) -> bytes:
-        (again,) = play_blocks(
-            self.game,
-            self.seed,
-            self.specs,
-            [self.block],
-            BlockOptions(record=True, move_time=self.move_time),
-        )
+    def _record_again(self) -> bytes:
+        options = BlockOptions(record=True, move_time=self.move_time)
+        (again,) = play_blocks(self.game, self.seed, self.specs, [self.block], options)
         if (again.payoffs, again.decisions) != (self.played.payoffs, self.played.decisions):
             names = " and ".join(self.block.lineup)
             raise UserError(f"{_UNRECORDED}, and {names} do not play the same games again")
-        return again.tape
+        return again.log
 
 
 class StoredGames:
@@ -97,14 +90,14 @@ class StoredGames:
         self.count = sum(block.games for _, block in self._blocks())
 
     def _refuse_edited_rules(self, read: Mapping[str, Any]) -> None:
-        """Bots that have changed are found out when they play again, if they need to."""
+        """Bots that have changed are detected when they play again, if they need to."""
         if edited := RunInputs(self.game).edited_among(read):
             raise UserError(f"{edited} has changed since the run, so its moves cannot be replayed")
 
     def __iter__(self) -> Iterator[StoredBlock]:
         first = 0
         for game, block in self._blocks():
-            yield self._part(game, block, first)
+            yield self._stored_block(game, block, first)
             first += block.games
 
     def find(self, number: int) -> tuple[StoredBlock, StoredGame]:
@@ -112,18 +105,19 @@ class StoredGames:
         first = 0
         for game, block in self._blocks():
             if first <= number < first + block.games:
-                part = self._part(game, block, first)
-                # A bot that was held to a time may hang, or end its process, once more.
-                with executor(1, own_process=bool(self.move_time and not part.played.tape)) as pool:
-                    return part, pool.submit(part.game_numbered, number).result()
+                stored = self._stored_block(game, block, first)
+                # A timed bot may hang, or end its process, once more.
+                timed = bool(self.move_time and not stored.played.log)
+                with executor(1, own_process=timed) as pool:
+                    return stored, pool.submit(stored.game_numbered, number).result()
             first += block.games
         if not self.count:
             raise UserError("the run has no finished games")
         raise UserError(f"the run's games are numbered from 0 to {self.count - 1}, not {number}")
 
-    def _part(self, game: Game, block: Block, first: int) -> StoredBlock:
-        played = self._store.get(block, taped=True)
-        specs = {} if played.tape else {name: self._spec(name) for name in block.lineup}
+    def _stored_block(self, game: Game, block: Block, first: int) -> StoredBlock:
+        played = self._store.get(block, with_log=True)
+        specs = {} if played.log else {name: self._spec(name) for name in block.lineup}
         return StoredBlock(game, self._run["seed"], block, played, specs, first, self.move_time)
 
     def _blocks(self) -> Iterator[tuple[Game, Block]]:
@@ -155,7 +149,7 @@ class StoredGames:
                 if old["name"] == name and not unchanged(was, spec.identity()):
                     raise UserError(f"{_UNRECORDED}, and {name} has changed since")
             self._specs[name] = spec
-        if self._specs[name].outside:
+        if self._specs[name].is_external:
             raise UserError(
                 f"{_UNRECORDED}, and {name} is a server, which may not play the same again"
             )

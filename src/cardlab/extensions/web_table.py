@@ -88,7 +88,7 @@ class WebTable:
         GameLength("5 games", 5, usual=True),
         GameLength("20 games", 20),
     )
-    regulars: ClassVar[Sequence[str]] = ()
+    usual_bots: ClassVar[Sequence[str]] = ()
     """The daily challenge's opponents, in turn. The first is the default, and the stand-in."""
     game_word = "Game"
     """What one of several games in a row is called."""

@@ -15,7 +15,7 @@ from cardlab.core.errors import IllegalAction, RulesError
 from cardlab.core.game import Game
 from cardlab.core.state import State
 from cardlab.formats.view_text import table_lines, view_from
-from cardlab.interop._observing import Observations, text_of
+from cardlab.interop._observations import Observations, text_of
 from cardlab.user_code.user_file import fingerprint
 
 # OpenSpiel cannot serialize a game that samples for itself, so the seed is dealt a byte at a time.
@@ -45,7 +45,7 @@ def make_game(game: Game) -> Any:
         provides_observation_string=True,
         provides_observation_tensor=True,
     )
-    members = {"rules": game, "sight": Observations(game), "game_type": game_type}
+    members = {"rules": game, "observations": Observations(game), "game_type": game_type}
     kind = types.new_class(name, (SpielGame,), exec_body=lambda body: body.update(members))
     pyspiel.register_game(game_type, kind)
     return kind()
@@ -55,13 +55,13 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     """OpenSpiel makes a game from its name alone, so each has a subclass of its own."""
 
     rules: ClassVar[Game]
-    sight: ClassVar[Observations]
+    observations: ClassVar[Observations]
     game_type: ClassVar[Any]
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         worst, best = self.rules.payoff_range()
         info = pyspiel.GameInfo(
-            num_distinct_actions=self.sight.actions,
+            num_distinct_actions=self.observations.actions,
             max_chance_outcomes=_BYTE,
             num_players=self.rules.seats,
             min_utility=worst,
@@ -79,13 +79,13 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         own = kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if params or not own:
             raise ValueError("the one observation is a seat's view, and it takes no parameters")
-        return Observer(self.sight, kind.perfect_recall)
+        return Observer(self.observations, kind.perfect_recall)
 
     def __reduce__(self) -> tuple[object, ...]:
         return make_game, (self.rules,)
 
 
-class Progress:
+class SpielData:
     """All that a state holds. OpenSpiel clones a state by `deepcopy`, which this makes quick."""
 
     def __init__(self, game: Game) -> None:
@@ -93,7 +93,7 @@ class Progress:
         self.drawn: tuple[int, ...] = ()
         self.state: State | None = None
         self.moves = 0
-        self.memories = (b"",) * game.seats
+        self.history_hashes = (b"",) * game.seats
         """For each seat, a hash of all its views and moves so far. A view covers only a round."""
 
     def outcomes(self) -> int:
@@ -115,23 +115,23 @@ class Progress:
             mover = state.to_move()
             state.apply(action)
             self.moves += 1
-        memories = []
-        for seat, memory in enumerate(self.memories):
+        history_hashes = []
+        for seat, digest in enumerate(self.history_hashes):
             view = state.view(seat)
-            seen = memory, view.key_hash(), view.closing_events(), seat == mover and action + 1
-            memories.append(hashlib.blake2b(repr(seen).encode(), digest_size=16).digest())
-        self.memories = tuple(memories)
+            seen = digest, view.key_hash(), view.closing_events(), seat == mover and action + 1
+            history_hashes.append(hashlib.blake2b(repr(seen).encode(), digest_size=16).digest())
+        self.history_hashes = tuple(history_hashes)
 
-    def __deepcopy__(self, memo: object) -> Progress:
-        twin = copy.copy(self)
-        twin.state = None if self.state is None else self.state.copy()
-        return twin
+    def __deepcopy__(self, memo: object) -> SpielData:
+        clone = copy.copy(self)
+        clone.state = None if self.state is None else self.state.copy()
+        return clone
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
     def __init__(self, game: SpielGame) -> None:
         super().__init__(game)
-        self.progress = Progress(game.rules)
+        self.progress = SpielData(game.rules)
 
     def current_player(self) -> Any:
         state = self.progress.state
@@ -152,8 +152,8 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
     def _legal_actions(self, player: int) -> list[int]:
         state = self.progress.state
-        sight: Observations = self.get_game().sight
-        return [] if state is None else sight.legal(state.view(player))
+        observations: Observations = self.get_game().observations
+        return [] if state is None else observations.legal(state.view(player))
 
     def _apply_action(self, action: int) -> None:
         self.progress.apply(action)
@@ -171,19 +171,23 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 class Observer:
-    def __init__(self, sight: Observations, recalls: bool) -> None:
-        self._sight, self._recalls = sight, recalls
-        self.tensor = None if recalls else np.zeros(sight.size, np.float32)
-        self.dict = {} if recalls else {"observation": self.tensor}
+    def __init__(self, observations: Observations, perfect_recall: bool) -> None:
+        self._observations, self._perfect_recall = observations, perfect_recall
+        self.tensor = None if perfect_recall else np.zeros(observations.size, np.float32)
+        self.dict = {} if perfect_recall else {"observation": self.tensor}
 
     def set_from(self, state: SpielState, player: int) -> None:
         dealt = state.progress.state
         if self.tensor is not None:
-            self.tensor[:] = 0 if dealt is None else self._sight.vector(dealt.view(player))
+            self.tensor[:] = 0 if dealt is None else self._observations.vector(dealt.view(player))
 
     def string_from(self, state: SpielState, player: int) -> str:
         progress = state.progress
         if progress.state is None:
             return f"seat {player}'s view; the cards are not dealt"
         text = text_of(progress.state.view(player))
-        return f"{text}\nmemory {progress.memories[player].hex()}" if self._recalls else text
+        return (
+            f"{text}\nmemory {progress.history_hashes[player].hex()}"
+            if self._perfect_recall
+            else text
+        )

@@ -14,7 +14,7 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from cardlab.core.errors import unknown
 from cardlab.core.game import MOST_DEALS, Game
-from cardlab.interop._observing import Observations, text_of
+from cardlab.interop._observations import Observations, text_of
 
 _RENDER_MODES = ["ansi", "human"]
 
@@ -28,7 +28,7 @@ def make_env(game: Game, render_mode: str | None) -> Any:
 class Environment(AECEnv):  # type: ignore[misc]
     def __init__(self, game: Game, render_mode: str | None) -> None:
         super().__init__()
-        self._game, self._sight = game, Observations(game)
+        self._game, self._observations = game, Observations(game)
         self.metadata = {
             "name": f"cardlab_{game.name}_v{game.rules_version}",
             "render_modes": _RENDER_MODES,
@@ -36,7 +36,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         }
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(game.seats)]
-        actions, size = self._sight.actions, self._sight.size
+        actions, size = self._observations.actions, self._observations.size
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -63,7 +63,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.agents[0]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._settle()
+        self._update()
 
     def step(self, action: Any) -> None:
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
@@ -71,13 +71,13 @@ class Environment(AECEnv):  # type: ignore[misc]
             return
         self._state.apply(action)
         self._moves += 1
-        self._settle()
+        self._update()
 
     def observe(self, agent: str) -> dict[str, Any]:
         view = self._state.view(self.possible_agents.index(agent))
-        mask = np.zeros(self._sight.actions, np.int8)
-        mask[self._sight.legal(view)] = 1
-        return {"observation": self._sight.vector(view), "action_mask": mask}
+        mask = np.zeros(self._observations.actions, np.int8)
+        mask[self._observations.legal(view)] = 1
+        return {"observation": self._observations.vector(view), "action_mask": mask}
 
     def render(self) -> str | None:
         if self.render_mode is None:
@@ -90,14 +90,14 @@ class Environment(AECEnv):  # type: ignore[misc]
         return None
 
     def close(self) -> None:
-        """It holds nothing that must be let go."""
+        """There is nothing to release."""
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A `Observations` is compiled, and is made again."""
-        kept = {name: value for name, value in vars(self).items() if name != "_sight"}
+        """`Observations` holds compiled objects, so it is made again."""
+        kept = {name: value for name, value in vars(self).items() if name != "_observations"}
         return Environment, (self._game, self.render_mode), kept
 
-    def _settle(self) -> None:
+    def _update(self) -> None:
         """Payoffs are 0 until the end, so no reward is ever left over from an earlier step."""
         over = self._state.is_over()
         endless = not over and self._moves >= self._game.move_limit

@@ -31,7 +31,7 @@ _PARAMETER = re.compile(r":[^:/\\]*=")
 _PATH_VALUE = re.compile(r"(?<==)[^,=:]+?\.(?:py|toml|safetensors)(?=[:,]|$)", re.I)
 _SPACING = re.compile(r"[\s_-]")
 _SEED = Option("seed", "", about="a random stream of its own, whatever the run's seed")
-_DEEPEST = 8
+_MOST_DEPTH = 8
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class BotSpec:
         return self.kind.on_end is not Bot.on_end
 
     @property
-    def outside(self) -> bool:
+    def is_external(self) -> bool:
         """Whether the bot plays from another process."""
         return issubclass(self.kind, ExternalBot)
 
@@ -106,14 +106,14 @@ class BotSpec:
         own = any(o.role == "clock" and self.params[o.name] for o in self.kind.PARAMETERS)
         return own or any(spec.on_clock for spec in self.inner.values())
 
-    def make(self, game: Game, stream: object, sitting: tuple[int, ...] = ()) -> Bot:
-        """Return a fresh bot. `sitting` tells apart the bots of one run, whatever their seed."""
+    def make(self, game: Game, stream: object, instance: tuple[int, ...] = ()) -> Bot:
+        """Return a fresh bot. `instance` tells apart the bots of one run, whatever their seed."""
         declared = self.declared
         own = None if _SEED.name in declared else self.params[_SEED.name]
         seed = own or stream
         # A contest's bot is told nothing of the half, so a stream of its own must begin again.
-        if sitting and not (own and contest_of(game)):
-            seed = (*seed, *sitting) if isinstance(seed, tuple) else (seed, *sitting)
+        if instance and not (own and contest_of(game)):
+            seed = (*seed, *instance) if isinstance(seed, tuple) else (seed, *instance)
         return make_bot(self.kind, game, {**declared, **self.inner, **self.models}, Rng(seed))
 
     def changed(self, game: Game, given: Mapping[str, object], depth: int = 0) -> BotSpec:
@@ -176,7 +176,7 @@ def parse_spec(game: Game, spec: BotLike, bare: bool = False) -> BotSpec:
     if isinstance(spec, str | Path):
         return _parse(game, str(spec), 0, bare=bare)
     kind = checked_bot(spec)
-    return _plain(kind.__name__, kind.__name__, kind, {}, locate(kind)).changed(game, {})
+    return _new_spec(kind.__name__, kind.__name__, kind, {}, locate(kind)).changed(game, {})
 
 
 def parse_link(game: Game, text: str, depth: int = 0) -> BotSpec | None:
@@ -205,12 +205,12 @@ def split_specs(text: str) -> list[str]:
     return specs
 
 
-def seen_from(spec: str, written_in: Path, used_in: Path = Path()) -> str:
+def rebase_paths(spec: str, written_in: Path, used_in: Path = Path()) -> str:
     """Return a spec whose paths, its parameters' too, start from another folder."""
     if "/" in spec and not spec.startswith("~") and is_folder(written_in / spec.strip()):
         moved = _moved(spec.strip(), written_in, used_in)
         return moved if "/" in moved else f"./{moved}"
-    found = _in_file(spec.strip())
+    found = _match_file_spec(spec.strip())
     rest = spec.strip()[found.end("path") :] if found else spec
     rest = _PATH_VALUE.sub(lambda value: _moved(value[0].strip(), written_in, used_in), rest)
     return _moved(found["path"], written_in, used_in) + rest if found else rest
@@ -227,7 +227,7 @@ def _moved(written: str, written_in: Path, used_in: Path) -> str:
     return Path(path).as_posix()
 
 
-def _in_file(text: str) -> re.Match[str] | None:
+def _match_file_spec(text: str) -> re.Match[str] | None:
     for pattern in (_CLASS_SPEC, _VALUES_SPEC, _MODEL_SPEC):
         found = pattern.fullmatch(text)
         if found and not _PARAMETER.search(found["path"]):  # not so in `search:playout=mine.py`
@@ -236,22 +236,22 @@ def _in_file(text: str) -> re.Match[str] | None:
 
 
 def _parse(game: Game, text: str, depth: int, quiet: bool = False, bare: bool = False) -> BotSpec:
-    if depth > _DEEPEST:
-        raise UserError(f"bots name other bots more than {_DEEPEST} deep, or in a circle")
+    if depth > _MOST_DEPTH:
+        raise UserError(f"bots name other bots more than {_MOST_DEPTH} deep, or in a circle")
     external = game.extensions.get("external_bot")
-    if external and _on_roster(game, text) is None and (outsider := external(text.strip())):
+    if external and _on_roster(game, text) is None and (served := external(text.strip())):
         if depth:
             raise UserError(f"{text.strip()} plays from outside, and cannot be part of another bot")
-        kind, params = outsider
-        return _plain(params["address"], params["address"], kind, params, None)
-    found = _in_file(text.strip())
+        kind, params = served
+        return _new_spec(params["address"], params["address"], kind, params, None)
+    found = _match_file_spec(text.strip())
     if found is None:
         name, _, rest = text.partition(":")
         spec = _from_roster(game, _roster_entry(game, name), depth, quiet)
     elif found.re is _CLASS_SPEC:
         kind = bot_in_file(found["path"], (found["name"] or "").strip())
         stem, rest = f"{Path(found['path'])}:{kind.__name__}", found["rest"]
-        spec = _plain(stem, kind.__name__, kind, {}, stem)
+        spec = _new_spec(stem, kind.__name__, kind, {}, stem)
     elif found.re is _MODEL_SPEC:
         spec, rest = _from_model(game, Path(found["path"])), found["rest"]
     else:
@@ -279,7 +279,7 @@ def _roster_entry(game: Game, name: str) -> RosterBot:
 
 def _from_roster(game: Game, entry: RosterBot, depth: int, quiet: bool) -> BotSpec:
     preset = dict(entry.params) | ({"model": entry.name} if entry.model else {})
-    spec = _plain(entry.name, entry.name, entry.kind, preset, entry.name)
+    spec = _new_spec(entry.name, entry.name, entry.kind, preset, entry.name)
     if entry.fitted is None:
         return spec
     return _fitted(game, spec, ParameterFile.read(Path(entry.fitted)), depth, quiet)
@@ -317,7 +317,7 @@ def _from_file(game: Game, path: Path, depth: int, quiet: bool) -> BotSpec:
     file = ParameterFile.read(path)
     try:
         with file.bot.locating_errors():
-            text = seen_from(file.bot.value_or(""), expanded(path).parent)
+            text = rebase_paths(file.bot.value_or(""), expanded(path).parent)
             # A file that says what it was fitted to answers for the bot that it started from.
             base = _parse(game, text, depth + 1, quiet or bool(file.origin.rules_version))
     except UserError:
@@ -335,14 +335,14 @@ def _fitted(game: Game, base: BotSpec, file: ParameterFile, depth: int, quiet: b
         values[option.name] = value
         if option.role == "bot":
             with entry.locating_errors():
-                text = seen_from(str(value), expanded(entry.path).parent)
+                text = rebase_paths(str(value), expanded(entry.path).parent)
                 inner[option.name] = _parse(game, text, depth + 1)
             values[option.name] = inner[option.name].name
         elif option.role == "link":
-            values[option.name] = seen_from(str(value), expanded(entry.path).parent)
+            values[option.name] = rebase_paths(str(value), expanded(entry.path).parent)
             inner.pop(option.name, None)
         elif option.role == "model":
-            values[option.name] = text = seen_from(str(value), expanded(entry.path).parent)
+            values[option.name] = text = rebase_paths(str(value), expanded(entry.path).parent)
             models.pop(option.name, None)
             with entry.locating_errors():
                 models |= {option.name: _model(game, text)} if text else {}
@@ -353,7 +353,7 @@ def _fitted(game: Game, base: BotSpec, file: ParameterFile, depth: int, quiet: b
     return replace(base, preset=params, params=params, unfitted=before, inner=inner, models=models)
 
 
-def _plain(
+def _new_spec(
     stem: str, family: str, kind: type[Bot], preset: Mapping[str, Value], source: str | None
 ) -> BotSpec:
     values = resolve(_options(kind), preset, f"{stem} parameter")

@@ -22,13 +22,13 @@ _log = logging.getLogger("cardlab")
 _rated: ContextVar[bool] = ContextVar("rated", default=False)
 
 
-class FallError(Exception):
+class FallbackError(Exception):
     """A bot in a chain failed during a rated run, where the next may not play under its name."""
 
 
 @contextlib.contextmanager
 def rated() -> Iterator[None]:
-    """Make every fall an error, even in a chain that a user's bot holds."""
+    """Make falling back an error, even in a chain that a user's bot holds."""
     token = _rated.set(True)
     try:
         yield
@@ -48,13 +48,13 @@ class Fallback(Bot):
     def __init__(self) -> None:
         self.chain = self._chain()
         self.falls: deque[str] = deque(maxlen=_MOST_FALLS_KEPT)
-        """Why each of the latest falls happened."""
+        """The reasons why the chain last fell back."""
         self._seed = self.rng.word()
         self._bots: dict[int, Bot | None] = {}
         try:
             if not any(map(self._bot, range(len(self.chain)))):
                 raise UserError(f"no bot of the chain can be made; {self.falls[-1]}")
-        except FallError as error:
+        except FallbackError as error:
             raise UserError(f"{error}; and no bot may fall in a rated run") from None
 
     def act(self, view: View) -> int:
@@ -75,7 +75,7 @@ class Fallback(Bot):
             except (Exception, SystemExit) as error:
                 reason = _reason(error)
             self._fall(position, reason)
-        raise FallError(f"every bot of the chain has failed; {self.falls[-1]}")
+        raise FallbackError(f"every bot of the chain has failed; {self.falls[-1]}")
 
     def on_end(self, view: View) -> None:
         for position, bot in self._bots.items():
@@ -90,7 +90,7 @@ class Fallback(Bot):
         name = first.name if isinstance(first, BotSpec) else first
         below = [link.strip() for link in self.params["then"].split("|") if link.strip()]
         for link in below:
-            parse_link(self.game, link)  # a slip of the pen must not wait until the link is needed
+            parse_link(self.game, link)  # so that a typing error shows before the link is needed
         return [name, *(below or self._usual_below(name))]
 
     def _usual_below(self, first: str) -> list[str]:
@@ -116,7 +116,7 @@ class Fallback(Bot):
     def _fall(self, position: int, reason: str) -> None:
         name = self.chain[position]
         if _rated.get():
-            raise FallError(f"{name} fell: {reason}")
+            raise FallbackError(f"{name} fell: {reason}")
         below = self.chain[position + 1] if position + 1 < len(self.chain) else "nothing"
         self.falls.append(f"{name} falls to {below}: {reason}")
         _log.warning("%s", self.falls[-1])

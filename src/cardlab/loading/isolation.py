@@ -1,4 +1,4 @@
-"""Make a user's ordinary bots repeat, though they use global chance or keep data outside `self`.
+"""Make a user's bots repeat, though they use global randomness or keep data outside `self`.
 
 Before each seating, the generators that a process shares are seeded, and the data in the bots'
 classes and modules is put back as it was. So a bot remembers nothing of an earlier seating, and it
@@ -68,15 +68,16 @@ class _Baseline:
         self.reached = Reachable([*bot_classes(specs), *users_classes(game.guide)])
         self.watched: list[Saved] = []
         """These are looked at every seating: the small objects, and any that has ever changed."""
-        self.trusted: list[Saved] = []
+        self.large: list[Saved] = []
+        """These are looked at only now and then."""
         self._unchecked, self._checked, self._cost = 0, 0.0, 0.0
         self._generators: list[Any] = []
         self._caches: list[Any] = []
-        self.uses_chance = _uses_chance(Reachable(game_classes(game)))
+        self.uses_random = _uses_random(Reachable(game_classes(game)))
         self._add(0)
 
     def adopt(self, module: ModuleType) -> None:
-        """Take in a module that was imported in play."""
+        """Add a module that was imported in play."""
         if module not in self.reached:
             first, known = len(self.reached.objects), self.reached.variables
             self.reached.variables = {}
@@ -92,19 +93,19 @@ class _Baseline:
         for saved in save(self.reached, first):
             small = saved.size <= min(_SMALL, room)
             room -= saved.size * small
-            (self.watched if small else self.trusted).append(saved)
+            (self.watched if small else self.large).append(saved)
         values = [value for _, value in self.reached.objects[first:]]
         self._generators += filter(_is_generator, values)
-        # What a cache holds is the same whoever filled it, unless chance went into it.
+        # What a cache holds is the same whoever filled it, unless randomness went into it.
         cached = (value for value in values if isinstance(value, CACHED))
-        self._caches += (cache for cache in cached if _uses_chance(Reachable([cache])))
-        self.uses_chance = self.uses_chance or _uses_chance(self.reached)
+        self._caches += (cache for cache in cached if _uses_random(Reachable([cache])))
+        self.uses_random = self.uses_random or _uses_random(self.reached)
 
     def changed(self) -> bool:
         return any(saved.changed() for saved in self.watched)
 
-    def restore(self, all_of_it: bool = False) -> None:
-        for saved in (*self.trusted, *self.watched) if all_of_it else self.watched:
+    def restore(self, everything: bool = False) -> None:
+        for saved in (*self.large, *self.watched) if everything else self.watched:
             if saved.changed():
                 saved.restore()
 
@@ -121,18 +122,18 @@ class _Baseline:
                 bits = getattr(generator, "bit_generator", None) or generator._bit_generator
                 bits.state = type(bits)(word).state
 
-    def trust_was_misplaced(self) -> bool:
+    def large_object_changed(self) -> bool:
         """Look at the large objects, if it is time, and from now on watch any that has changed."""
         started = time.perf_counter()
         if self._cost > _QUICK_CHECK and started - self._checked < 20 * self._cost:
             self._unchecked += 1
             return False
-        changed = [saved for saved in self.trusted if saved.changed()]
+        changed = [saved for saved in self.large if saved.changed()]
         unchecked, self._unchecked, self._checked = self._unchecked, 0, time.perf_counter()
         self._cost = self._checked - started
         if changed:
             self.watched += changed
-            self.trusted = [saved for saved in self.trusted if saved not in changed]
+            self.large = [saved for saved in self.large if saved not in changed]
         if changed and unchecked:
             raise UserError(
                 f"a bot has changed {changed[0].name}, which is too large to be checked after every"
@@ -141,7 +142,7 @@ class _Baseline:
         return bool(changed)
 
 
-def _uses_chance(reached: Reachable) -> bool:
+def _uses_random(reached: Reachable) -> bool:
     """A library that is not known to be plain may draw on a global generator."""
     if any("rand" in name for name in reached.names):
         return True
@@ -175,7 +176,7 @@ class Isolation:
         """`stream` names the random numbers that the seating is to have."""
         if (baseline := self._baseline) is not None:
             baseline.restore(self._exact)
-            if baseline.uses_chance:
+            if baseline.uses_random:
                 self._generators.seed(int(seed_words(("global", *stream))[0]))
                 baseline.reseed(self._generators)
 
@@ -212,44 +213,44 @@ def isolated(
                 make = functools.partial(spec.make, game, 0)
                 with contextlib.suppress(Exception, SystemExit):  # it will fail again, and forfeit
                     timed_make(spec, make) if timed_make else make()
-        changed = imported.changed() or imported.trust_was_misplaced()
+        changed = imported.changed() or imported.large_object_changed()
         return _Baseline(game, own) if changed else imported
 
     with _preserved(game, own) as imported:
-        baseline = _kept((imported, *(spec.name for spec in own)), after_making)
-        baseline.restore(all_of_it=baseline is not imported)
+        baseline = _cached_baseline((imported, *(spec.name for spec in own)), after_making)
+        baseline.restore(everything=baseline is not imported)
         with _following_imports(baseline, timed_make is not None):
             while True:
                 with GlobalRandom() as generators:
                     result = play(Isolation(baseline, generators, timed_make is not None))
-                if timed_make or not baseline.trust_was_misplaced():
+                if timed_make or not baseline.large_object_changed():
                     return result
 
 
 @contextlib.contextmanager
-def undisturbed(game: Game, specs: Sequence[BotSpec]) -> Iterator[None]:
-    """Let bots be tried within, with a fixed seed, and leave nothing that a later run would see."""
+def without_side_effects(game: Game, specs: Sequence[BotSpec]) -> Iterator[None]:
+    """Run bots with a fixed seed, and undo whatever they change that a later run would see."""
     own = [spec for spec in specs if spec.has_users_code]
     if not own and not game_classes(game):
         yield
         return
-    with _preserved(game, own, all_of_it=True) as baseline, fixed_seed() as generators:
+    with _preserved(game, own, everything=True) as baseline, fixed_seed() as generators:
         baseline.reseed(generators)
         yield
 
 
 @contextlib.contextmanager
-def _preserved(game: Game, own: list[BotSpec], all_of_it: bool = False) -> Iterator[_Baseline]:
+def _preserved(game: Game, own: list[BotSpec], everything: bool = False) -> Iterator[_Baseline]:
     key = type(game), *game.settings.values(), *bot_classes(own)
     if key in _baselines and _baselines[key].changed():
         _baselines.clear()  # as when a script's class has arrived again, with new globals
     with importer.adopting_imports():
-        baseline = _kept(key, lambda: _Baseline(game, own))
-        with _following_imports(baseline, all_of_it):
+        baseline = _cached_baseline(key, lambda: _Baseline(game, own))
+        with _following_imports(baseline, everything):
             yield baseline
 
 
-def _kept(key: object, new: Callable[[], _Baseline]) -> _Baseline:
+def _cached_baseline(key: object, new: Callable[[], _Baseline]) -> _Baseline:
     _baselines[key] = baseline = _baselines.pop(key, None) or new()
     if len(_baselines) > _MOST_KEPT:
         del _baselines[next(iter(_baselines))]
@@ -257,10 +258,10 @@ def _kept(key: object, new: Callable[[], _Baseline]) -> _Baseline:
 
 
 @contextlib.contextmanager
-def _following_imports(baseline: _Baseline, all_of_it: bool) -> Iterator[None]:
+def _following_imports(baseline: _Baseline, everything: bool) -> Iterator[None]:
     importer.on_import.append(baseline.adopt)
     try:
         yield
     finally:
         importer.on_import.pop()
-        baseline.restore(all_of_it)
+        baseline.restore(everything)

@@ -117,7 +117,7 @@ class Runner:
             pool = self._pool_of(min(self.workers, sum(block.count for block in first)))
             tasks = self._tasks(schedule, itertools.chain(first, missing), pool, total - done)
             while True:
-                while len(in_flight) < pool.room and (task := next(tasks, None)):
+                while len(in_flight) < pool.most_in_flight and (task := next(tasks, None)):
                     future = self._send(pool, schedule, *task)
                     in_flight[future] = sum(block.games for block in task[0])
                     future.add_done_callback(finished.put)

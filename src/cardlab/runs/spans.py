@@ -26,7 +26,7 @@ def pack_spans(results: Iterable[PlayedBlock]) -> Iterator[PlayedBlock]:
 
 
 def _can_join(played: BlockResult) -> bool:
-    extras = played.forfeits, played.conduct, played.corrected, played.tape
+    extras = played.forfeits, played.conduct, played.corrected, played.log
     return not any((*played.errors, *extras))
 
 

@@ -136,27 +136,27 @@ class RunStore:
         for stage, number, lineup, *deals in self._connection.execute(_SINGLY):
             yield Block(stage, tuple(json.loads(lineup)), number, (), *deals)
 
-    def get(self, block: Block, taped: bool = False) -> BlockResult:
-        played = self.find(block, taped)
+    def get(self, block: Block, with_log: bool = False) -> BlockResult:
+        played = self.find(block, with_log)
         assert played is not None
         return played
 
-    def find(self, block: Block, taped: bool = False) -> BlockResult | None:
+    def find(self, block: Block, with_log: bool = False) -> BlockResult | None:
         """Return a block or span if all of it is stored, in whatever rows."""
-        if (played := self._row(block, taped)) is not None:
+        if (played := self._row(block, with_log)) is not None:
             return played
         holding = self._holding(block)
         if _gaps(block, holding):
             return None
-        return joined([cut(held, self.get(held, taped), block) for held in holding])[1]
+        return joined([cut(held, self.get(held, with_log), block) for held in holding])[1]
 
-    def _row(self, block: Block, taped: bool) -> BlockResult | None:
+    def _row(self, block: Block, with_log: bool) -> BlockResult | None:
         row = self._fresh.pop(key := _key(block), None)
-        row = row or self._connection.execute(_select(taped), key).fetchone()
+        row = row or self._connection.execute(_select(with_log), key).fetchone()
         if row is None:
             return None
         payoffs, ranks, rounds, decisions, seconds, errors, forfeits, conduct = row[:8]
-        classes, corrected, tape, parts = row[8:]
+        classes, corrected, log, parts = row[8:]
         return BlockResult(
             zlib.decompress(payoffs),
             zlib.decompress(ranks),
@@ -168,7 +168,7 @@ class RunStore:
             json.loads(conduct) if conduct else {},
             zlib.decompress(classes) if classes else b"",
             zlib.decompress(corrected) if corrected else b"",
-            zlib.decompress(tape) if tape else b"",
+            zlib.decompress(log) if log else b"",
             parts or b"",
         )
 
@@ -217,7 +217,7 @@ def row_of(block: Block, played: BlockResult) -> Row:
         json.dumps(played.conduct) if played.conduct else None,
         *(
             zlib.compress(data, 1) if data else None
-            for data in (played.classes, played.corrected, played.tape)
+            for data in (played.classes, played.corrected, played.log)
         ),
         played.parts or None,
     )
@@ -355,7 +355,7 @@ _counts = functools.lru_cache(256)(json.loads)
 
 
 @functools.cache
-def _select(taped: bool) -> str:
+def _select(with_log: bool) -> str:
     columns = "payoffs, ranks, rounds, decisions, cpu_seconds, errors, forfeits, conduct, classes"
-    tape = "tape" if taped else "NULL"
-    return f"SELECT {columns}, corrected, {tape}, parts FROM blocks WHERE {_IS_BLOCK}"
+    log = "tape" if with_log else "NULL"
+    return f"SELECT {columns}, corrected, {log}, parts FROM blocks WHERE {_IS_BLOCK}"

@@ -29,7 +29,7 @@ from cardlab.core.game import RANDOM, Game
 from cardlab.core.options import Value, find_option, show
 from cardlab.loading.bot_specs import BotLike, BotSpec, load_bot, parse_spec, quick_bots
 from cardlab.loading.games import load_game
-from cardlab.loading.isolation import undisturbed
+from cardlab.loading.isolation import without_side_effects
 from cardlab.progress import Progress
 from cardlab.results.ladder import play_ladder
 from cardlab.results.tally import JsonRecord, on_clock
@@ -95,7 +95,7 @@ def balance(
     specs = _bots(game, named)
     for variant, spec in itertools.product(variants.values(), specs):
         # This warns of a bot that is stale under the variant, and refuses one that is unfit.
-        with contextlib.redirect_stdout(sys.stderr), undisturbed(variant, [spec]):
+        with contextlib.redirect_stdout(sys.stderr), without_side_effects(variant, [spec]):
             load_bot(variant, parse_spec(variant, spec.stem) if spec.unfitted else spec)
     # A search would play a game that never ends up to its move limit, at every move.
     for name, variant in ({game.name: game} | variants).items():
@@ -177,7 +177,7 @@ def _bots(game: Game, named: Sequence[BotLike]) -> list[BotSpec]:
         specs.setdefault(RANDOM.name, parse_spec(game, RANDOM.name))
     if len(specs) == 1:
         raise UserError("to measure skill, name a bot other than random")
-    if any(spec.outside for spec in specs.values()):
+    if any(spec.is_external for spec in specs.values()):
         raise UserError("balance takes no bot that plays from another process")
     return list(specs.values())
 

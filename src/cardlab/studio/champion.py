@@ -25,7 +25,7 @@ from cardlab.core.game import RANDOM, Game
 from cardlab.formats.files import replace_file
 from cardlab.formats.provenance import game_word
 from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec, quick_bots
-from cardlab.loading.isolation import undisturbed
+from cardlab.loading.isolation import without_side_effects
 from cardlab.progress import Progress
 from cardlab.report.wording import forfeit_lines
 from cardlab.results.tally import JsonRecord
@@ -223,7 +223,7 @@ def _publish(context: ChampionContext, winner: Candidate) -> str:
 def _check(game: Game, seed: str) -> list[str]:
     """Return the faults with which bots can still play. Any other is refused."""
     command = f"cardlab check {game_word(game)}"
-    with undisturbed(game, [parse_spec(game, name) for name in quick_bots(game)]):
+    with without_side_effects(game, [parse_spec(game, name) for name in quick_bots(game)]):
         failures = check_game(game, games=_CHECKED_GAMES, seed=seed).failures
     for failure in failures:
         if failure.check in _FATAL:

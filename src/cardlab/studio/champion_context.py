@@ -16,7 +16,7 @@ from cardlab.core.options import Value
 from cardlab.extensions.contest import contest_of
 from cardlab.formats.parameter_file import write_parameters
 from cardlab.formats.provenance import Provenance, no_stale_warnings
-from cardlab.loading.bot_specs import BotSpec, parse_spec, seen_from
+from cardlab.loading.bot_specs import BotSpec, parse_spec, rebase_paths
 from cardlab.results.tally import JsonRecord
 from cardlab.studio.timing import Cost, StepLog, cost_of
 
@@ -100,12 +100,12 @@ class ChampionContext:
         with no_stale_warnings():
             paths = {o.name for o in self.read(bot).options if o.role in ("bot", "model")}
         values = {
-            key: seen_from(str(value), Path(), self.folder) if key in paths else value
+            key: rebase_paths(str(value), Path(), self.folder) if key in paths else value
             for key, value in params.items()
         }
         path = self.folder / f"{name}.toml"
         origin = Provenance.of(self.game, self.command)
-        write_parameters(path, seen_from(bot, Path(), self.folder), values, origin)
+        write_parameters(path, rebase_paths(bot, Path(), self.folder), values, origin)
         return str(path)
 
     def shortest_ladder(self, seconds: Sequence[float]) -> float:

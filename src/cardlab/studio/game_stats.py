@@ -120,7 +120,7 @@ def _summaries(
         if runner.store.read(key) is None:
             future = runner.pool().submit(count_games, *what, first, deals)
         waiting.append((first, key, future))
-        if len(waiting) >= runner.pool().room:
+        if len(waiting) >= runner.pool().most_in_flight:
             yield oldest()
     while waiting:
         yield oldest()

@@ -15,7 +15,7 @@ from cardlab.core.game import Game
 from cardlab.core.view_cache import ViewCache
 from cardlab.loading.bot_specs import BotSpec, load_bot
 from cardlab.loading.fallback import rated
-from cardlab.loading.isolation import undisturbed
+from cardlab.loading.isolation import without_side_effects
 from cardlab.progress import Progress
 from cardlab.runs.store import RunStore
 from cardlab.time_budget import TimeBudget
@@ -36,7 +36,7 @@ class Cost:
 
 def cost_of(game: Game, spec: BotSpec, seconds: float, typical: Cost | None = None) -> Cost:
     """Time a bot in every seat. If it ends no game in time, a `typical` length is assumed."""
-    with contextlib.redirect_stdout(sys.stderr), rated(), undisturbed(game, [spec]):
+    with contextlib.redirect_stdout(sys.stderr), rated(), without_side_effects(game, [spec]):
         bots = [load_bot(game, spec, seat) for seat in range(game.seats)]
         try:
             first = game.start("pace")

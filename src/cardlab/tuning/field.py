@@ -19,7 +19,7 @@ from cardlab.loading.bot_specs import (
     BotSpec,
     parse_spec,
     quick_bots,
-    seen_from,
+    rebase_paths,
     split_specs,
 )
 
@@ -164,7 +164,7 @@ def _read(game: Game, path: Path) -> list[Opponent]:
 def _with_resolved_paths(game: Game, text: str, file: Path) -> str:
     """Resolve a spec's paths from the field file's folder. A bare word may be a folder."""
     folder = text.lower() not in game.bots() and "/" not in text and is_folder(file.parent / text)
-    return seen_from(f"./{text}" if folder else text, file.parent)
+    return rebase_paths(f"./{text}" if folder else text, file.parent)
 
 
 def _check_weight(family: Family) -> None:

@@ -15,10 +15,10 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
 from cardlab.web import daily, limits
-from cardlab.web.auth import OriginCheck, greet, player_of
+from cardlab.web.auth import OriginCheck, player_of, set_player_cookie
 from cardlab.web.connection import Connection
 from cardlab.web.limits import RateLimit, Refusal
-from cardlab.web.messages import MESSAGE, ORDER, parse
+from cardlab.web.messages import MESSAGE, NEW_TABLE, parse
 from cardlab.web.table_registry import LiveTable, TableRegistry
 
 STATIC = Path(__file__).parent / "static"
@@ -26,25 +26,25 @@ _GAME_FILES = ("table.js", "table.css")
 _ADDRESSES_KEPT = 10_000
 
 
-def make_app(hall: TableRegistry, origins: Sequence[str] = ()) -> FastAPI:
+def make_app(registry: TableRegistry, origins: Sequence[str] = ()) -> FastAPI:
     @contextlib.asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        keeping = asyncio.create_task(hall.keep())
+        maintenance = asyncio.create_task(registry.maintain())
         yield
-        keeping.cancel()
-        await asyncio.wait([keeping])
+        maintenance.cancel()
+        await asyncio.wait([maintenance])
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.add_middleware(OriginCheck, origins=origins)
-    games = [offer.describe() for offer in hall.offers.values()]
-    allowances: dict[str, RateLimit] = {}
-    lines: set[Connection] = set()
+    games = [offer.describe() for offer in registry.offers.values()]
+    rate_limits: dict[str, RateLimit] = {}
+    connections: set[Connection] = set()
 
-    def ration(request: Request) -> None:
-        if len(allowances) > _ADDRESSES_KEPT:
-            del allowances[next(iter(allowances))]
+    def limit_rate(request: Request) -> None:
+        if len(rate_limits) > _ADDRESSES_KEPT:
+            del rate_limits[next(iter(rate_limits))]
         address = request.client.host if request.client else ""
-        if not allowances.setdefault(address, RateLimit(*limits.REQUEST_RATE)).spend():
+        if not rate_limits.setdefault(address, RateLimit(*limits.REQUEST_RATE)).spend():
             raise Refusal("too many requests from your address; wait a moment", 429)
 
     @app.exception_handler(Refusal)
@@ -63,53 +63,55 @@ def make_app(hall: TableRegistry, origins: Sequence[str] = ()) -> FastAPI:
     async def menu(request: Request) -> Response:
         tables = []
         with contextlib.suppress(Refusal):
-            tables = hall.tables_of(player_of(request))
+            tables = registry.tables_of(player_of(request))
         response = JSONResponse({"games": games, "tables": tables})
-        greet(request, response)
+        set_player_cookie(request, response)
         return response
 
     @app.get("/api/daily")
     async def standings(request: Request, game: str = "", day: str | None = None) -> Response:
-        return JSONResponse(daily.standings(hall.store, hall.offer(game), day, player_of(request)))
+        return JSONResponse(
+            daily.standings(registry.store, registry.offer(game), day, player_of(request))
+        )
 
     @app.post("/api/tables")
     async def open_table(request: Request) -> Response:
-        ration(request)
+        limit_rate(request)
         player, body = player_of(request), b""
         with contextlib.suppress(ClientDisconnect):
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > limits.MESSAGE_BYTES:
                     break
-        return JSONResponse({"id": hall.open(parse(ORDER, body), player)})
+        return JSONResponse({"id": registry.open(parse(NEW_TABLE, body), player)})
 
     @app.get("/api/tables/{table}/replay")
     async def replay(request: Request, table: str) -> Response:
-        ration(request)
-        return JSONResponse(await hall.replay(table, player_of(request)))
+        limit_rate(request)
+        return JSONResponse(await registry.replay(table, player_of(request)))
 
     @app.websocket("/api/tables/{table}/socket")
-    async def attend(socket: WebSocket, table: str) -> None:
+    async def table_socket(socket: WebSocket, table: str) -> None:
         await socket.accept()
-        line = Connection(socket)
-        delivering = asyncio.create_task(line.deliver())
-        lines.add(line)
+        connection = Connection(socket)
+        sending = asyncio.create_task(connection.send_queued())
+        connections.add(connection)
         try:
-            if len(lines) > limits.CONNECTIONS:
+            if len(connections) > limits.CONNECTIONS:
                 raise Refusal("this server is full; try again later")
-            line.player = player_of(socket)
-            await _converse(hall, hall.wake(table), line)
+            connection.player = player_of(socket)
+            await _handle_messages(registry, registry.load(table), connection)
         except Refusal as refusal:
-            line.close(str(refusal))
+            connection.close(str(refusal))
         except Exception as error:
-            line.close(str(limits.failure(f"table {table}", error)))
+            connection.close(str(limits.failure(f"table {table}", error)))
         finally:
-            lines.remove(line)
-        await delivering
+            connections.remove(connection)
+        await sending
 
     @app.get("/games/{game}/{name}")
     async def game_file(game: str, name: str) -> Response:
-        folder = hall.offer(game).table.folder
+        folder = registry.offer(game).table.folder
         if folder is None or name not in _GAME_FILES:
             raise Refusal("there is no such file", 404)
         return FileResponse(folder / name)
@@ -126,16 +128,18 @@ class _Pages(StaticFiles):
             await super().__call__(scope, receive, send)
 
 
-async def _converse(hall: TableRegistry, awake: LiveTable, line: Connection) -> None:
-    room = awake.room
+async def _handle_messages(
+    registry: TableRegistry, live: LiveTable, connection: Connection
+) -> None:
+    room = live.room
     try:
-        room.enter(line)
-        async for text in line.messages():
+        room.enter(connection)
+        async for text in connection.messages():
             try:
-                hall.hear(awake, line, parse(MESSAGE, text))
+                registry.handle(live, connection, parse(MESSAGE, text))
             except Refusal as refusal:
-                line.refuse(refusal)
+                connection.refuse(refusal)
             except sqlite3.Error as error:
-                line.refuse(room.failure(error))
+                connection.refuse(room.failure(error))
     finally:
-        room.leave(line)
+        room.leave(connection)

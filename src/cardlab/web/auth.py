@@ -36,7 +36,7 @@ def player_of(connection: HTTPConnection) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def greet(connection: HTTPConnection, response: Response) -> None:
+def set_player_cookie(connection: HTTPConnection, response: Response) -> None:
     """Give a browser a token, or renew the one that it has."""
     token = connection.cookies.get(COOKIE, "")
     response.set_cookie(
@@ -49,7 +49,7 @@ def greet(connection: HTTPConnection, response: Response) -> None:
     )
 
 
-def tidy_origin(text: str) -> str:
+def normal_origin(text: str) -> str:
     """Return an address that the operator gave as a browser would send it."""
     try:
         parts = urlsplit(text.strip().lower())
@@ -70,20 +70,20 @@ class OriginCheck:
         self._names = {"localhost", *(urlsplit(origin).hostname for origin in origins)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_guarded(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
-        reason = None if scope["type"] == "lifespan" else self._objection(Headers(scope=scope))
+        reason = None if scope["type"] == "lifespan" else self._refusal(Headers(scope=scope))
         if reason is None:
-            await self._app(scope, receive, send_guarded if scope["type"] == "http" else send)
+            await self._app(scope, receive, send_with_headers if scope["type"] == "http" else send)
         elif scope["type"] == "http":
-            await JSONResponse({"reason": reason}, 403)(scope, receive, send_guarded)
+            await JSONResponse({"reason": reason}, 403)(scope, receive, send_with_headers)
         else:
             await send({"type": "websocket.close"})
 
-    def _objection(self, headers: Headers) -> str | None:
+    def _refusal(self, headers: Headers) -> str | None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         try:
             name = urlsplit(f"//{host}").hostname or ""

@@ -15,11 +15,11 @@ from cardlab.user_code.user_file import explain
 from cardlab.web import bot_worker
 from cardlab.web.bot_worker import BotRecipe
 from cardlab.workers.executors import core_count
-from cardlab.workers.jobs import Job, outcome
+from cardlab.workers.jobs import Job, result_of
 from cardlab.workers.process_pool import ProcessPool
 
 _LOADING_SECONDS = 120.0
-_MOST_SLOW_LANES = 4
+_MOST_SLOW_PROCESSES = 4
 
 _log = logging.getLogger("cardlab")
 
@@ -32,30 +32,30 @@ class BotProcess:
     """One process, since a bot's memory lives in one. Only a kill ends compiled code on time."""
 
     def __init__(self, niceness: int) -> None:
-        self._setup = Job.of(bot_worker.settle, niceness)
-        self._crew, self._thread = self._new_crew(), ThreadPoolExecutor(1)
-        self._turn = asyncio.Lock()
+        self._setup = Job.of(bot_worker.set_up, niceness)
+        self._pool, self._thread = self._new_pool(), ThreadPoolExecutor(1)
+        self._lock = asyncio.Lock()
         self._chains: dict[BotRecipe, list[str]] = {}
 
     async def chain(self, recipe: BotRecipe) -> list[str]:
         """Return a bot's fallback chain, which starts with the bot."""
-        async with self._turn:
+        async with self._lock:
             return await self._loaded(recipe)
 
     async def ask(
         self, task: Callable[..., Any], recipe: BotRecipe, view: View, limit: float
     ) -> Any:
-        async with self._turn:
+        async with self._lock:
             await self._loaded(recipe)
             return await self._run(Job.of(task, recipe, snapshot(view.known)), limit)
 
     def stop(self) -> None:
-        """End the process. The next question starts another."""
-        self._crew.close()
-        self._crew = self._new_crew()
+        """End the process. The next call starts another."""
+        self._pool.close()
+        self._pool = self._new_pool()
         self._chains.clear()
 
-    def _new_crew(self) -> ProcessPool:
+    def _new_pool(self) -> ProcessPool:
         return ProcessPool(self._setup, on_stall=lambda _: None)  # a slow bot meets its time limit
 
     async def _loaded(self, recipe: BotRecipe) -> list[str]:
@@ -67,7 +67,9 @@ class BotProcess:
     async def _run(self, job: Job, seconds: float) -> Any:
         try:
             async with asyncio.timeout(seconds):
-                return outcome(await asyncio.wrap_future(self._thread.submit(self._crew.run, job)))
+                return result_of(
+                    await asyncio.wrap_future(self._thread.submit(self._pool.run, job))
+                )
         except TimeoutError:
             self.stop()
             raise BotProcessError(f"it took over {seconds:g} s") from None
@@ -81,41 +83,41 @@ class BotPool:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._quick = BotProcess(niceness=0)
-        slow = min(max(core_count() - 1, 1), _MOST_SLOW_LANES)
+        slow = min(max(core_count() - 1, 1), _MOST_SLOW_PROCESSES)
         self._slow = [BotProcess(niceness=5) for _ in range(slow)]
 
-    def mind(self, recipe: BotRecipe, quick: bool) -> RemoteBot:
-        lane = self._quick if quick else self._slow[hash(recipe.table) % len(self._slow)]
-        return RemoteBot(lane, recipe, self._seconds)
+    def bot(self, recipe: BotRecipe, quick: bool) -> RemoteBot:
+        process = self._quick if quick else self._slow[hash(recipe.table) % len(self._slow)]
+        return RemoteBot(process, recipe, self._seconds)
 
     def stop(self) -> None:
-        for lane in (self._quick, *self._slow):
-            lane.stop()
+        for process in (self._quick, *self._slow):
+            process.stop()
 
 
 class RemoteBot:
     """One bot. Its chain catches errors in the process; this catches what ends the process."""
 
-    def __init__(self, lane: BotProcess, recipe: BotRecipe, seconds: float) -> None:
-        self._lane, self._recipe, self._seconds = lane, recipe, seconds
+    def __init__(self, process: BotProcess, recipe: BotRecipe, seconds: float) -> None:
+        self._process, self._recipe, self._seconds = process, recipe, seconds
         self._chain: list[str] | None = None
         self._ended: list[View] = []
 
-    def tell_end(self, view: View) -> None:
-        """Keep a game's result, for the bot to hear before it next acts."""
+    def queue_on_end(self, view: View) -> None:
+        """Keep a game's last view, for `on_end` to get before the bot next acts."""
         self._ended.append(view)
 
     async def act(self, view: View) -> int | None:
-        """Return a legal action, or None if the whole chain has failed. A fall is for good."""
+        """Return a legal action, or None if the whole chain has failed. Falling back is final."""
         while self._chain != []:
             recipe = self._recipe
             try:
-                self._chain = self._chain or await self._lane.chain(recipe)
+                self._chain = self._chain or await self._process.chain(recipe)
                 while self._ended:
-                    await self._lane.ask(
+                    await self._process.ask(
                         bot_worker.on_end, recipe, self._ended.pop(0), self._seconds
                     )
-                return int(await self._lane.ask(bot_worker.act, recipe, view, self._seconds))
+                return int(await self._process.ask(bot_worker.act, recipe, view, self._seconds))
             except BotProcessError as error:
                 self._chain = below = (self._chain or [])[1:]
                 _log.warning("%s falls to %s: %s", recipe.spec, [*below, "nothing"][0], error)

@@ -1,4 +1,4 @@
-"""What runs in a process where bots think. It is sent views, and never a state."""
+"""What runs in a bot's process. It is sent views, and never a state."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _WARMING_MOVES = 6
 @dataclass(frozen=True)
 class BotRecipe:
     rules: Any
-    """The game's class. If its file has since been edited, it refuses to arrive."""
+    """The game's class. If its file has since been edited, unpickling it fails."""
     settings: Settings
     spec: str
     seed: str
@@ -60,7 +60,7 @@ def _bot(recipe: BotRecipe) -> Bot:
     return _bots[recipe]
 
 
-def settle(niceness: int) -> None:
+def set_up(niceness: int) -> None:
     if niceness:
         import psutil
 

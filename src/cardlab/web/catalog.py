@@ -56,7 +56,7 @@ class OfferedGame:
         self.sizes = [game.seats] if "players" in fixed else _sizes(game)
         self.ladders = _ladders(table)
         self.opponents = _opponents(game, _ratings(self.ladders), bots)
-        self.regulars = [name for name in table.regulars if name in self.opponents] or ["search"]
+        self.usual_bots = [bot for bot in table.usual_bots if bot in self.opponents] or ["search"]
         self.champion = game.fallbacks[0]
         self._tables: dict[str, WebTable] = {}
 
@@ -67,7 +67,7 @@ class OfferedGame:
             self._tables[key] = table_for(type(self.game)(**settings))
         return self._tables[key]
 
-    def terms(self, length: int | None, seats: int | None) -> tuple[dict[str, Value], int, int]:
+    def setup(self, length: int | None, seats: int | None) -> tuple[dict[str, Value], int, int]:
         """Return the settings, the number of games and the seats, for what a browser picked."""
         length = self.usual_length if length is None else length
         if not 0 <= length < len(self.lengths):
@@ -80,7 +80,7 @@ class OfferedGame:
 
     def opponent(self, name: str) -> OfferedBot:
         """Return a bot by name. If a stored table's is no longer offered, the default plays."""
-        return self.opponents.get(name) or self.opponents[self.regulars[0]]
+        return self.opponents.get(name) or self.opponents[self.usual_bots[0]]
 
     def describe(self) -> dict[str, Any]:
         table = self.table
@@ -94,7 +94,7 @@ class OfferedGame:
             "length": self.usual_length,
             "sizes": self.sizes,
             "seats": self.game.seats,
-            "bot": self.regulars[0],
+            "bot": self.usual_bots[0],
             "champion": self.champion,
             "bots": [
                 {"name": bot.name, "about": bot.about, "rating": bot.rating and asdict(bot.rating)}
@@ -168,7 +168,7 @@ def _opponents(
     found = {bot.name: bot for bot in bots}
     for text in extra:
         spec = parse_spec(game, text)
-        if spec.outside:
+        if spec.is_external:
             raise UserError(f"{text} plays from another process, and cannot sit at the table")
         bot = OfferedBot(Path(spec.name).name, "brought by whoever runs this table", text, False)
         if spec.name not in found:  # a browser is not shown the folders in a path

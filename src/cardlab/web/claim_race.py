@@ -11,25 +11,25 @@ from cardlab.extensions.web_table import Answers
 from cardlab.web.game_session import GameSession
 from cardlab.web.limits import Refusal
 
-_JOURNEY_MS = 300
-"""What a frame and its answer may spend on the way, without that counting against a person."""
+_LATENCY_MS = 300
+"""The network delay, there and back, that does not count against a person."""
 _LESSON_MS = 400
 
 
 class ClaimRace:
-    def __init__(self, sitting: GameSession, views: dict[int, View]) -> None:
-        self._sitting = sitting
+    def __init__(self, session: GameSession, views: dict[int, View]) -> None:
+        self._session = session
         self._opened = time.monotonic()
-        self.step = sitting.step
+        self.step = session.step
         self.views = views
         """What each seat in the race sees when the rules ask it, in the order that they do."""
         self.answers: dict[int, tuple[int, int | None]] = {}
-        self.timed = sitting.coaching(False) is None
+        self.timed = session.coaching(False) is None
 
     @classmethod
-    def opening(cls, sitting: GameSession) -> ClaimRace | None:
+    def opening(cls, session: GameSession) -> ClaimRace | None:
         """Return the race that the state is at the start of, if it is."""
-        state, table = sitting.state, sitting.table
+        state, table = session.state, session.table
         views: dict[int, View] = {}
         while table.race_ms and not state.is_over() and state.to_move() not in views:
             view = state.view(state.to_move())
@@ -39,7 +39,7 @@ class ClaimRace:
             views[view.seat] = view
             state = state.copy()
             state.apply(actions[0])
-        return cls(sitting, views) if views else None
+        return cls(session, views) if views else None
 
     @property
     def elapsed_ms(self) -> float:
@@ -48,9 +48,9 @@ class ClaimRace:
     def choices(self, seat: int) -> list[int]:
         if seat not in self.views or seat in self.answers:
             return []
-        return self._sitting.table.race_actions(self.views[seat])
+        return self._session.table.race_actions(self.views[seat])
 
-    def vet(self, seat: int, action: int, claimed_ms: float | None) -> tuple[int, int]:
+    def checked_answer(self, seat: int, action: int, claimed_ms: float | None) -> tuple[int, int]:
         """Return a person's answer. The browser's timing is believed, as far as it is possible."""
         if seat in self.answers:
             raise Refusal("you have already answered in this window")
@@ -61,18 +61,18 @@ class ClaimRace:
             raise Refusal(reason or "there is no such action")
         if not self.timed:
             return action, _LESSON_MS
-        elapsed = min(self.elapsed_ms, self._sitting.table.race_ms + _JOURNEY_MS)
+        elapsed = min(self.elapsed_ms, self._session.table.race_ms + _LATENCY_MS)
         ms = elapsed if claimed_ms is None else claimed_ms
-        return action, round(min(max(ms, elapsed - _JOURNEY_MS, 0), elapsed))
+        return action, round(min(max(ms, elapsed - _LATENCY_MS, 0), elapsed))
 
     def seconds_left(self, awaited: bool, pace: float) -> float:
         """Return how long it stays open. `awaited` says whether a person may yet answer."""
         if not self.timed:
             return math.inf if awaited else 0
-        table = self._sitting.table
-        settled = table.race(self._sitting.state, self.answers).settled_ms
+        table = self._session.table
+        settled = table.race(self._session.state, self.answers).settled_ms
         if awaited:
-            closes = min(settled or math.inf, table.race_ms) + _JOURNEY_MS
+            closes = min(settled or math.inf, table.race_ms) + _LATENCY_MS
         else:
             closes = (settled or 0) * min(pace, 1)  # a bot's hand still takes its time
         return (closes - self.elapsed_ms) / 1000
@@ -81,4 +81,4 @@ class ClaimRace:
         """Yield each seat with its action and reaction, in the order that the rules ask."""
         answers: Answers = self.answers
         for seat, view in self.views.items():
-            yield seat, *answers.get(seat, (self._sitting.table.race_actions(view)[0], None))
+            yield seat, *answers.get(seat, (self._session.table.race_actions(view)[0], None))

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 
 from cardlab.web import limits
 
-_FOR_GOOD = 4000
+_FINAL = 4000
 """The closing code after which a browser does not reconnect."""
 _TRY_AGAIN = 1013
 
@@ -24,7 +24,7 @@ class Connection:
         self.player = ""
         self._socket = socket
         self._unsent: asyncio.Queue[str | int] = asyncio.Queue()
-        self._allowance = limits.RateLimit(*limits.MESSAGE_RATE)
+        self._rate_limit = limits.RateLimit(*limits.MESSAGE_RATE)
         self._closing = False
 
     def send(self, frame: dict[str, Any]) -> None:
@@ -38,20 +38,20 @@ class Connection:
 
     def close(self, reason: str) -> None:
         self.send({"type": "closed", "reason": reason})
-        self._end(_FOR_GOOD)
+        self._end(_FINAL)
 
     async def messages(self) -> AsyncIterator[str | bytes]:
         while not self._closing:
             event = await self._socket.receive()
             if event["type"] != "websocket.receive":
                 self._end(_TRY_AGAIN)
-            elif self._allowance.spend():
+            elif self._rate_limit.spend():
                 yield event.get("text") or event.get("bytes") or ""
             else:
                 self.close(f"too many messages: at most {limits.MESSAGE_RATE[0]:g} a second")
 
-    async def deliver(self) -> None:
-        """Send the frames, until the line is closed at either end."""
+    async def send_queued(self) -> None:
+        """Send the frames, until the connection is closed at either end."""
         with contextlib.suppress(WebSocketDisconnect, RuntimeError):
             while isinstance(item := await self._unsent.get(), str):
                 await self._socket.send_text(item)

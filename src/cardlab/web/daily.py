@@ -23,7 +23,7 @@ def seed(secret: bytes, game: str, day: str) -> str:
 
 
 def opponent(offer: OfferedGame, day: str) -> str:
-    return offer.regulars[date.fromisoformat(day).toordinal() % len(offer.regulars)]
+    return offer.usual_bots[date.fromisoformat(day).toordinal() % len(offer.usual_bots)]
 
 
 def standings(

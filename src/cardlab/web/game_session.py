@@ -19,26 +19,26 @@ class SeatLog:
     """What one seat has been told."""
 
     def __init__(self, state: State, seat: int) -> None:
-        self.follow(state, seat)
+        self.start_game(state, seat)
         self.log: deque[str] = deque(maxlen=_LINES_KEPT)
-        self.news = Narration()
+        self.unsent = Narration()
         """What has yet to be sent."""
         self.summary: dict[str, Any] | None = None
         """Of the round that the last move ended."""
         self.marks = ""
         """A sign for each round: won, lost or level."""
 
-    def follow(self, state: State, seat: int) -> None:
-        self._watcher = EventReader(state, seat)
-        self.view, _ = self._watcher.look()
+    def start_game(self, state: State, seat: int) -> None:
+        self._reader = EventReader(state, seat)
+        self.view, _ = self._reader.look()
 
-    def hear(self, table: WebTable) -> None:
-        view, events = self._watcher.look()
+    def update(self, table: WebTable) -> None:
+        view, events = self._reader.look()
         told = table.tell(self.view, view, events)
         self.view, self.summary = view, told.summary
         self.say(*told.lines)
-        self.news.flights += told.flights
-        self.news.looks += told.looks
+        self.unsent.flights += told.flights
+        self.unsent.looks += told.looks
         if told.summary:
             gains = list(told.summary["gains"])
             own = gains.pop(view.seat)
@@ -47,15 +47,15 @@ class SeatLog:
 
     def say(self, *lines: str) -> None:
         self.log += lines
-        self.news.lines += lines
+        self.unsent.lines += lines
 
-    def take_news(self) -> dict[str, Any]:
-        news, self.news = self.news, Narration()
-        return {"lines": news.lines, "flights": news.flights, "looks": news.looks}
+    def take_unsent(self) -> dict[str, Any]:
+        unsent, self.unsent = self.unsent, Narration()
+        return {"lines": unsent.lines, "flights": unsent.flights, "looks": unsent.looks}
 
 
 class GameSession:
-    """A finished game stays on the table until `deal_on`, or a further move, starts the next."""
+    """A finished game stays on the table until `end_break`, or a further move, starts the next."""
 
     def __init__(
         self, table: WebTable, record: StoredTable, moves: Iterable[StoredMove] = ()
@@ -63,15 +63,15 @@ class GameSession:
         self.table, self._record = table, record
         self.lesson = table.lesson if record.mode == "lesson" else None
         self.step = self.deal = 0
-        self.banked = [0.0] * table.game.seats
+        self.totals = [0.0] * table.game.seats
         self.state = self._start()
-        self.witnesses = {
+        self.seat_logs = {
             seat: SeatLog(self.state, seat) for seat, person in enumerate(record.people) if person
         }
         for move in moves:
             self.play(move)
-        for witness in self.witnesses.values():
-            witness.take_news()
+        for seat_log in self.seat_logs.values():
+            seat_log.take_unsent()
 
     @property
     def over(self) -> bool:
@@ -80,30 +80,30 @@ class GameSession:
     @property
     def at_break(self) -> bool:
         """Whether people have a round's result to read, or a first deal to study."""
-        ended = any(witness.summary for witness in self.witnesses.values())
+        ended = any(seat_log.summary for seat_log in self.seat_logs.values())
         return not self.over and (ended or (self.step == 0 and self.table.studies))
 
     def play(self, move: StoredMove) -> None:
-        self.deal_on()
+        self.end_break()
         self.state.apply(move.action, move.reaction_ms)
         self.step += 1
         if self.state.is_over():
             payoffs = self.state.payoffs()
-            self.banked = [sum(pair) for pair in zip(self.banked, payoffs, strict=True)]
-        for witness in self.witnesses.values():
-            witness.hear(self.table)
+            self.totals = [sum(pair) for pair in zip(self.totals, payoffs, strict=True)]
+        for seat_log in self.seat_logs.values():
+            seat_log.update(self.table)
 
-    def deal_on(self) -> None:
-        """Put a round's result away, and start the next game if one has ended."""
+    def end_break(self) -> None:
+        """Clear a round's result, and start the next game if one has ended."""
         starts = self.state.is_over() and not self.over
         if starts:
             self.deal += 1
             self.state = self._start()
-        for seat, witness in self.witnesses.items():
-            witness.summary = None
+        for seat, seat_log in self.seat_logs.items():
+            seat_log.summary = None
             if starts:
-                witness.follow(self.state, seat)
-                witness.say(f"{self.table.game_word} {self.deal + 1} began.")
+                seat_log.start_game(self.state, seat)
+                seat_log.say(f"{self.table.game_word} {self.deal + 1} began.")
 
     def scripted(self, ahead: int = 0) -> int | None:
         """Return the move that a lesson calls for: now or, in a race, so many answers ahead."""
@@ -126,27 +126,27 @@ class GameSession:
 
     def scene(self, seat: int) -> dict[str, Any]:
         """Return all that a browser needs to draw the table from a person's seat."""
-        witness, table = self.witnesses[seat], self.table
-        view = witness.view
+        seat_log, table = self.seat_logs[seat], self.table
+        view = seat_log.view
         return {
             "deal": self.deal,
             "round": view.round,
             "turn": None if view.is_over() else view.to_move(),
             "zones": table.zones(view),
             "facts": table.facts(view),
-            "scores": table.scores(view, self.banked),
-            "summary": witness.summary,
+            "scores": table.scores(view, self.totals),
+            "summary": seat_log.summary,
         }
 
     def moves(self, seat: int, actions: Sequence[int]) -> list[list[Any]]:
         """Return each way to make each move: the action, and then its path."""
-        view = self.witnesses[seat].view
+        view = self.seat_logs[seat].view
         return [[action, *path] for action in actions for path in self.table.paths(view, action)]
 
     def ranks(self) -> list[int]:
         if self._record.games == 1:
             return self.state.ranks()
-        return [1 + sum(other > own for other in self.banked) for own in self.banked]
+        return [1 + sum(other > own for other in self.totals) for own in self.totals]
 
     def _start(self) -> State:
         game, decks = self.table.game, None

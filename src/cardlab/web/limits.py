@@ -1,4 +1,4 @@
-"""What one server takes on, and how it refuses the rest."""
+"""What one server accepts, and how it refuses the rest."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ REQUEST_RATE = 2.0, 300
 """Likewise, of the new tables and replays for one address."""
 TABLES = 10_000
 CONNECTIONS = 2_000
-CONNECTIONS_A_SEAT = 16
+CONNECTIONS_PER_SEAT = 16
 """At one table. Those who have no seat count as one more."""
 UNSENT_FRAMES = 1_000
 """A browser that falls this far behind is dropped, and catches up as it reconnects."""

@@ -1,4 +1,4 @@
-"""All that a browser may say."""
+"""The messages that a browser may send."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 _JOINERS = "\u200c\u200d"  # Persian words and many emoji need these
 
 
-def _tidy(name: str) -> str:
+def _checked_name(name: str) -> str:
     name = " ".join(name.split())
     if not name.strip(_JOINERS + " ") or len(name) > limits.NAME_LENGTH:
         raise Refusal(f"a name has 1 to {limits.NAME_LENGTH} characters")
@@ -24,7 +24,7 @@ def _tidy(name: str) -> str:
     return name
 
 
-Name = Annotated[str, AfterValidator(_tidy)]
+Name = Annotated[str, AfterValidator(_checked_name)]
 
 
 class _Strict(BaseModel):
@@ -32,7 +32,7 @@ class _Strict(BaseModel):
 
 
 class NewTable(_Strict):
-    """For a new table."""
+    """The body of a request for a new table."""
 
     game: str
     mode: Literal["solo", "room", "daily", "lesson"]
@@ -61,7 +61,7 @@ class SignalMessage(_Strict):
 
 Message = MoveMessage | SitMessage | SignalMessage
 
-ORDER = TypeAdapter(NewTable)
+NEW_TABLE = TypeAdapter(NewTable)
 MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
 
 

@@ -1,4 +1,4 @@
-"""A finished table, move by move as one seat saw it, with the champion's second opinions."""
+"""A finished table, move by move as one seat saw it, with the champion's choices beside."""
 
 from __future__ import annotations
 
@@ -13,32 +13,32 @@ from cardlab.web.table_driver import TableDriver
 
 
 async def review(
-    room: Room, croupier: TableDriver, moves: Sequence[StoredMove], seat: int
+    room: Room, driver: TableDriver, moves: Sequence[StoredMove], seat: int
 ) -> dict[str, Any]:
     """A scene before a move that the champion would not have made has a `mark`."""
-    sitting, table = GameSession(room.table, room.record), room.table
-    witness = sitting.witnesses[seat]
-    scenes = [sitting.scene(seat) | witness.take_news()]
+    session, table = GameSession(room.table, room.record), room.table
+    seat_log = session.seat_logs[seat]
+    scenes = [session.scene(seat) | seat_log.take_unsent()]
     decisions = 0
     for move in moves:
         await asyncio.sleep(0)  # a long game must not hold up the other tables
-        if witness.summary:
-            sitting.deal_on()
-            scenes.append(sitting.scene(seat) | witness.take_news())
-        view = witness.view
-        if move.by_person and sitting.scripted() is None and len(view.legal_actions()) > 1:
+        if seat_log.summary:
+            session.end_break()
+            scenes.append(session.scene(seat) | seat_log.take_unsent())
+        view = seat_log.view
+        if move.by_person and session.scripted() is None and len(view.legal_actions()) > 1:
             decisions += 1
-            better = await croupier.advise(view, move.action)
+            better = await driver.champion_move(view, move.action)
             if better != move.action:
                 if "mark" in scenes[-1]:
-                    scenes.append(sitting.scene(seat) | witness.take_news())
-                scenes[-1] |= sitting.scene(seat)
+                    scenes.append(session.scene(seat) | seat_log.take_unsent())
+                scenes[-1] |= session.scene(seat)
                 scenes[-1]["mark"] = {
                     "played": table.label(view, move.action),
                     "better": table.label(view, better),
                     "path": table.paths(view, better)[0],
                 }
-        sitting.play(move)
-        if witness.news.lines or witness.summary:
-            scenes.append(sitting.scene(seat) | witness.take_news())
-    return {"table": room.outline(seat), "scenes": scenes, "decisions": decisions}
+        session.play(move)
+        if seat_log.unsent.lines or seat_log.summary:
+            scenes.append(session.scene(seat) | seat_log.take_unsent())
+    return {"table": room.header_frame(seat), "scenes": scenes, "decisions": decisions}

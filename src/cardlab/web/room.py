@@ -26,9 +26,9 @@ class Room:
     def __init__(self, offer: OfferedGame, record: StoredTable, store: TableStore) -> None:
         self.offer, self.record, self._store = offer, record, store
         self.table = offer.table_with(record.settings)
-        self.lines: list[Connection] = []
-        self.stirred = asyncio.Event()
-        """Set whenever the croupier may have something new to do."""
+        self.connections: list[Connection] = []
+        self.changed = asyncio.Event()
+        """Set whenever the `TableDriver` may have something new to do."""
         self.last_seen = dict.fromkeys(range(len(record.people)), time.monotonic())
         self.covered: set[int] = set()
         """The people's seats that a bot is playing."""
@@ -36,21 +36,21 @@ class Room:
         self._restore()
 
     def _restore(self) -> None:
-        self.sitting = GameSession(self.table, self.record, self._store.moves(self.record.id))
-        self._settle()
-        if self.window:
-            self.window.answers |= {
+        self.session = GameSession(self.table, self.record, self._store.moves(self.record.id))
+        self._start_waiting()
+        if self.race:
+            self.race.answers |= {
                 seat: (action, ms)
                 for step, seat, action, ms in self.record.answers
-                if step == self.window.step
+                if step == self.race.step
             }
 
-    def _settle(self) -> None:
+    def _start_waiting(self) -> None:
         """Note what the table now waits for."""
         self.since = time.monotonic()
-        self.unready = set(self.sitting.witnesses) if self.sitting.at_break else set()
+        self.unready = set(self.session.seat_logs) if self.session.at_break else set()
         """At a break, the people who have yet to ask to go on."""
-        self.window = None if self.unready else ClaimRace.opening(self.sitting)
+        self.race = None if self.unready else ClaimRace.opening(self.session)
 
     # People
 
@@ -59,33 +59,37 @@ class Room:
         return next(seats, None)
 
     def present(self) -> set[int]:
-        return {seat for line in self.lines if (seat := self.seat_of(line.player)) is not None}
+        return {
+            seat
+            for connection in self.connections
+            if (seat := self.seat_of(connection.player)) is not None
+        }
 
-    def enter(self, line: Connection) -> None:
-        seat = self.seat_of(line.player)
+    def enter(self, connection: Connection) -> None:
+        seat = self.seat_of(connection.player)
         if seat is None and self.record.started:
             raise Refusal("this game has started, and you have no seat at it", 403)
         # Onlookers cannot crowd out a player.
-        rivals = [other for other in self.lines if self.seat_of(other.player) == seat]
-        if len(rivals) >= limits.CONNECTIONS_A_SEAT:
+        same_seat = [other for other in self.connections if self.seat_of(other.player) == seat]
+        if len(same_seat) >= limits.CONNECTIONS_PER_SEAT:
             raise Refusal("too many browsers have this table open", 429)
         if not self.present():  # nobody was kept waiting, so the others' time starts now
             self.last_seen = dict.fromkeys(self.last_seen, time.monotonic())
             self.since = time.monotonic()
-        self.lines.append(line)
+        self.connections.append(connection)
         self.fault = None
         if seat is not None:
             self.covered.discard(seat)
             self.last_seen[seat] = time.monotonic()
-        self.show(line)
+        self.broadcast(connection)
 
-    def leave(self, line: Connection) -> None:
-        if line not in self.lines:
+    def leave(self, connection: Connection) -> None:
+        if connection not in self.connections:
             return
-        self.lines.remove(line)
-        if (seat := self.seat_of(line.player)) is not None:
+        self.connections.remove(connection)
+        if (seat := self.seat_of(connection.player)) is not None:
             self.last_seen[seat] = time.monotonic()
-            self.show()
+            self.broadcast()
 
     def sit(self, player: str, name: str) -> None:
         people = list(self.record.people)
@@ -94,36 +98,36 @@ class Room:
         if self.record.started or None not in people:
             raise Refusal("every seat is taken")
         people[people.index(None)] = Person(player, name)
-        self.amend(people=people)
+        self.update_record(people=people)
         self._restore()
-        self.show()
+        self.broadcast()
 
     def start(self) -> None:
         if self.record.started:
             raise Refusal("the game has already started")
-        self.amend(started=True)
-        self._settle()
-        for line in self.lines:
-            if self.seat_of(line.player) is None:
-                line.close("this game has started, and you have no seat at it")
-        self.show()
+        self.update_record(started=True)
+        self._start_waiting()
+        for connection in self.connections:
+            if self.seat_of(connection.player) is None:
+                connection.close("this game has started, and you have no seat at it")
+        self.broadcast()
 
     def come_back(self, seat: int) -> None:
         self.last_seen[seat] = time.monotonic()
         if seat in self.covered:
             self.covered.remove(seat)
-            self.show()
+            self.broadcast()
 
     def ready(self, seats: set[int]) -> None:
         if self.unready & seats and self.record.started:
             self.unready -= seats
             if not self.unready:
-                self.sitting.deal_on()
+                self.session.end_break()
                 self.since = time.monotonic()
-                self.window = ClaimRace.opening(self.sitting)
-            self.show()
+                self.race = ClaimRace.opening(self.session)
+            self.broadcast()
 
-    def amend(self, **changes: Any) -> None:
+    def update_record(self, **changes: Any) -> None:
         record = replace(self.record, **changes)
         self._store.save(record)
         self.record = record
@@ -134,83 +138,85 @@ class Room:
         """Return the moves that a person may make now."""
         if not self.record.started or self.unready or self.fault:
             return []
-        if self.window:
-            actions = self.window.choices(seat)
+        if self.race:
+            actions = self.race.choices(seat)
         else:
-            actions = self.sitting.witnesses[seat].view.legal_actions()
-        scripted = self.sitting.scripted(self._ahead(seat))
+            actions = self.session.seat_logs[seat].view.legal_actions()
+        scripted = self.session.scripted(self._ahead(seat))
         return actions if scripted is None else [a for a in actions if a == scripted]
 
     def _ahead(self, seat: int) -> int:
         """Return how many seats the rules ask before this one, in a race."""
-        asked = list(self.window.views) if self.window else []
+        asked = list(self.race.views) if self.race else []
         return asked.index(seat) if seat in asked else 0
 
     def move(self, seat: int, move: MoveMessage) -> None:
-        sitting, window = self.sitting, self.window
-        if not self.record.started or sitting.over:
-            raise Refusal("the game is over" if sitting.over else "the game has not started")
-        if move.step != sitting.step:
+        session, race = self.session, self.race
+        if not self.record.started or session.over:
+            raise Refusal("the game is over" if session.over else "the game has not started")
+        if move.step != session.step:
             raise Refusal("the table has moved on since that move was chosen")
         if self.unready:
             raise Refusal("the round has not begun")
-        if window is None and seat != sitting.state.to_move():
+        if race is None and seat != session.state.to_move():
             raise Refusal("it is not your turn")
-        if sitting.scripted(self._ahead(seat)) not in (None, move.action):
+        if session.scripted(self._ahead(seat)) not in (None, move.action):
             raise Refusal("in this lesson, make the move that the coach asks for")
-        if window is None:
+        if race is None:
             self.play([StoredMove(move.action, None, True)])
             return
-        answer = window.vet(seat, move.action, move.ms)
-        earlier = [each for each in self.record.answers if each[0] == window.step]
-        self.amend(answers=[*earlier, [window.step, seat, *answer]])
-        window.answers[seat] = answer
-        self.show(to=seat)
+        answer = race.checked_answer(seat, move.action, move.ms)
+        earlier = [each for each in self.record.answers if each[0] == race.step]
+        self.update_record(answers=[*earlier, [race.step, seat, *answer]])
+        race.answers[seat] = answer
+        self.broadcast(to=seat)
 
-    def play(self, moves: Sequence[StoredMove], asides: dict[int, str] | None = None) -> None:
-        """Make moves, all or none. `asides` are lines for single seats, to follow them."""
-        sitting = self.sitting
-        step = sitting.step
+    def play(
+        self, moves: Sequence[StoredMove], private_lines: dict[int, str] | None = None
+    ) -> None:
+        """Make moves, all or none. `private_lines` are lines for single seats, to follow them."""
+        session = self.session
+        step = session.step
         try:
             for move in moves:
-                sitting.play(move)
-            first = sitting.witnesses[0]
-            result = (sitting.banked[0], first.marks) if sitting.over else None
+                session.play(move)
+            first = session.seat_logs[0]
+            result = (session.totals[0], first.marks) if session.over else None
             self._store.add_moves(self.record.id, step, moves, result)
         except Exception as error:
-            if isinstance(error, IllegalAction) and sitting.step == step:
+            if isinstance(error, IllegalAction) and session.step == step:
                 raise Refusal(str(error)) from None
             unready = self.unready
             self._restore()
             self.ready(self.unready - unready)
             raise self.failure(error) from error
-        for seat, witness in sitting.witnesses.items():
-            if asides and seat in asides:
-                witness.say(asides[seat])
-        self._settle()
-        self.show()
+        for seat, seat_log in session.seat_logs.items():
+            if private_lines and seat in private_lines:
+                seat_log.say(private_lines[seat])
+        self._start_waiting()
+        self.broadcast()
 
     def failure(self, error: Exception) -> Refusal:
         return limits.failure(f"table {self.record.id}", error)
 
     # Frames
 
-    def show(self, newcomer: Connection | None = None, to: int | None = None) -> None:
+    def broadcast(self, newcomer: Connection | None = None, to: int | None = None) -> None:
         """Send everyone, or one seat, the table as they may see it."""
-        self.stirred.set()
-        news = {seat: witness.take_news() for seat, witness in self.sitting.witnesses.items()}
-        for line in self.lines:
-            seat = self.seat_of(line.player)
+        self.changed.set()
+        unsent = {seat: seat_log.take_unsent() for seat, seat_log in self.session.seat_logs.items()}
+        for connection in self.connections:
+            seat = self.seat_of(connection.player)
             if to is not None and seat != to:
                 continue
-            frame = self.outline(seat)
+            frame = self.header_frame(seat)
             if seat is not None and self.record.started:
-                frame |= self._play_for(seat) | news[seat]
-                if line is newcomer:
-                    frame["log"] = list(self.sitting.witnesses[seat].log)
-            line.send(frame)
+                frame |= self._game_frame(seat) | unsent[seat]
+                if connection is newcomer:
+                    frame["log"] = list(self.session.seat_logs[seat].log)
+            connection.send(frame)
 
-    def outline(self, seat: int | None) -> dict[str, Any]:
+    def header_frame(self, seat: int | None) -> dict[str, Any]:
         record, present = self.record, self.present()
         return {
             "type": "table",
@@ -230,32 +236,32 @@ class Room:
             "fault": self.fault,
         }
 
-    def _play_for(self, seat: int) -> dict[str, Any]:
-        sitting, window = self.sitting, self.window
-        frame = sitting.scene(seat) | {
-            "step": sitting.step,
-            "moves": sitting.moves(seat, self.choices(seat)),
+    def _game_frame(self, seat: int) -> dict[str, Any]:
+        session, race = self.session, self.race
+        frame = session.scene(seat) | {
+            "step": session.step,
+            "moves": session.moves(seat, self.choices(seat)),
             "unready": sorted(self.unready),
-            "coach": sitting.coaching(bool(self.unready), self._ahead(seat)),
+            "coach": session.coaching(bool(self.unready), self._ahead(seat)),
             "hints": self.allows_hints,
         }
-        if window:
-            left = max(self.table.race_ms - window.elapsed_ms, 0)
+        if race:
+            left = max(self.table.race_ms - race.elapsed_ms, 0)
             frame["window"] = {
-                "left_ms": round(left) if window.timed else None,
+                "left_ms": round(left) if race.timed else None,
                 "ms": self.table.race_ms,
-                "answered": seat in window.answers,
+                "answered": seat in race.answers,
             }
-        if sitting.over:
-            frame["result"] = {"ranks": sitting.ranks(), "payoffs": sitting.banked}
+        if session.over:
+            frame["result"] = {"ranks": session.ranks(), "payoffs": session.totals}
         return frame
 
     @property
     def allows_hints(self) -> bool:
-        return self.record.mode != "daily" and len(self.sitting.witnesses) == 1
+        return self.record.mode != "daily" and len(self.session.seat_logs) == 1
 
-    async def stir(self, seconds: float) -> None:
+    async def wait_for_change(self, seconds: float) -> None:
         """Wait until something happens, or for so long."""
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(seconds if seconds < limits.IDLE_SECONDS else None):
-                await self.stirred.wait()
+                await self.changed.wait()

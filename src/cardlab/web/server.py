@@ -13,7 +13,7 @@ import uvicorn
 from cardlab.core.errors import UserError
 from cardlab.web import limits, store
 from cardlab.web.app import make_app
-from cardlab.web.auth import tidy_origin
+from cardlab.web.auth import normal_origin
 from cardlab.web.catalog import OfferedGame
 from cardlab.web.table_registry import TableRegistry
 
@@ -28,7 +28,7 @@ def serve(
     announce: Callable[[str], None],
 ) -> None:
     """`announce` is given the address, once browsers can connect to it."""
-    trusted = [tidy_origin(origin) for origin in origins]
+    trusted = [normal_origin(origin) for origin in origins]
     with _listener(host, port) as listener, store.opened(folder) as kept:
         place = f"[{host}]" if ":" in host else host
         address = f"http://{place}:{listener.getsockname()[1]}"

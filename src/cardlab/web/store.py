@@ -178,7 +178,7 @@ class TableStore:
         return [table for (table,) in idle]
 
     def daily_try(self, day: str, game: str, player: str) -> str | None:
-        """Return the table at which a player has taken up a day's challenge."""
+        """Return the table at which a player has tried a day's challenge."""
         query = "SELECT id FROM daily WHERE day = ? AND game = ? AND player = ?"
         row = self._db.execute(query, (day, game, player)).fetchone()
         return str(row[0]) if row else None

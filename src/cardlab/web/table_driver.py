@@ -18,71 +18,71 @@ from cardlab.web.store import StoredMove
 _PAUSE = 0.9
 """The seconds from one move to a bot's next, at the usual pace."""
 _LESSON_PAUSE = 2.5
-_OPINIONS = 4
+_CHAMPION_TRIES = 4
 
 
 class TableDriver:
-    def __init__(self, room: Room, lanes: BotPool, timing: Timing) -> None:
-        self._room, self._lanes, self._timing = room, lanes, timing
-        self._minds: dict[int | str, RemoteBot] = {}
-        self._banked = -1
+    def __init__(self, room: Room, bots: BotPool, timing: Timing) -> None:
+        self._room, self._bots, self._timing = room, bots, timing
+        self._seat_bots: dict[int | str, RemoteBot] = {}
+        self._last_ended = -1
         """The last game whose result the bots have heard."""
 
     async def run(self) -> None:
         room = self._room
         while True:
-            room.stirred.clear()
+            room.changed.clear()
             try:
                 wait = await self._advance()
             except Exception as error:
                 room.fault = str(error if isinstance(error, Refusal) else room.failure(error))
-                room.show()
+                room.broadcast()
                 continue
             if wait > 0:
-                await room.stir(wait)
+                await room.wait_for_change(wait)
 
-    async def advise(self, view: View, played: int | None = None) -> int:
+    async def champion_move(self, view: View, played: int | None = None) -> int:
         """Return the champion's move. It mixes its play, so `played` gets several chances."""
         room = self._room
-        champion = self._mind("champion", room.offer.champion, False)
-        for _ in range(1 if played is None else _OPINIONS):
+        champion = self._bot("champion", room.offer.champion, False)
+        for _ in range(1 if played is None else _CHAMPION_TRIES):
             action = await champion.act(view)
             if action in (played, None):
                 break
         if action is None:
-            del self._minds["champion"]
+            del self._seat_bots["champion"]
             raise Refusal("the champion has no answer", 503)
         return action
 
     async def _advance(self) -> float:
         """Do the next thing, if it is due. Return the seconds until one may be."""
         room = self._room
-        sitting = room.sitting
-        if room.fault or not room.record.started or sitting.over or not room.present():
+        session = room.session
+        if room.fault or not room.record.started or session.over or not room.present():
             return math.inf
-        if sitting.state.is_over() and self._banked < sitting.deal:
-            self._banked = sitting.deal
+        if session.state.is_over() and self._last_ended < session.deal:
+            self._last_ended = session.deal
             for seat in range(len(room.record.people)):
-                if seat in self._minds:
-                    self._minds[seat].tell_end(sitting.state.parting_view(seat))
+                if seat in self._seat_bots:
+                    self._seat_bots[seat].queue_on_end(session.state.parting_view(seat))
         if room.unready:
             return min(self._wait_for(seat, at_break=True) for seat in list(room.unready))
-        if room.window:
-            return await self._race(room.window)
-        seat = sitting.state.to_move()
-        if not self._is_bots(seat):
+        if room.race:
+            return await self._run_race(room.race)
+        seat = session.state.to_move()
+        if not self._bot_plays(seat):
             return self._wait_for(seat)
-        step, scripted = sitting.step, sitting.scripted()
-        action = await self._act(sitting.state.view(seat)) if scripted is None else scripted
+        step, scripted = session.step, session.scripted()
+        action = await self._act(session.state.view(seat)) if scripted is None else scripted
         due = room.since + self._timing.pace * (_PAUSE if scripted is None else _LESSON_PAUSE)
         while (left := due - time.monotonic()) > 0:
-            room.stirred.clear()
-            await room.stir(left)
-        if room.sitting.step == step and self._is_bots(seat):
+            room.changed.clear()
+            await room.wait_for_change(left)
+        if room.session.step == step and self._bot_plays(seat):
             room.play([StoredMove(action)])
         return 0
 
-    def _is_bots(self, seat: int) -> bool:
+    def _bot_plays(self, seat: int) -> bool:
         return self._room.record.people[seat] is None or seat in self._room.covered
 
     def _wait_for(self, seat: int, at_break: bool = False) -> float:
@@ -101,41 +101,41 @@ class TableDriver:
             room.ready({seat})
         else:
             room.covered.add(seat)
-            room.show()
+            room.broadcast()
         return 0
 
-    async def _race(self, window: ClaimRace) -> float:
+    async def _run_race(self, race: ClaimRace) -> float:
         room = self._room
-        sitting = room.sitting
-        for seat, view in window.views.items():
-            if self._is_bots(seat) and seat not in window.answers:
-                idles = sitting.scripted() is not None
-                action = window.choices(seat)[0] if idles else await self._act(view)
-                window.answers.setdefault(seat, (action, None))
-        if room.window is not window:
+        session = room.session
+        for seat, view in race.views.items():
+            if self._bot_plays(seat) and seat not in race.answers:
+                idles = session.scripted() is not None
+                action = race.choices(seat)[0] if idles else await self._act(view)
+                race.answers.setdefault(seat, (action, None))
+        if room.race is not race:
             return 0
-        awaited = any(seat not in window.answers for seat in room.present() & set(window.views))
-        if (left := window.seconds_left(awaited, self._timing.pace)) > 0:
+        awaited = any(seat not in race.answers for seat in room.present() & set(race.views))
+        if (left := race.seconds_left(awaited, self._timing.pace)) > 0:
             return left
-        moves = [StoredMove(action, ms, ms is not None) for _, action, ms in window.outcome()]
-        timings = room.table.race(sitting.state, window.answers).lines
-        room.play(moves, dict(timings) if window.timed else None)
+        moves = [StoredMove(action, ms, ms is not None) for _, action, ms in race.outcome()]
+        timings = room.table.race(session.state, race.answers).lines
+        room.play(moves, dict(timings) if race.timed else None)
         return 0
 
     async def _act(self, view: View) -> int:
         room = self._room
         stands_in = room.record.people[view.seat] is not None
-        bot = room.offer.opponent(room.offer.regulars[0] if stands_in else room.record.bot)
-        action = await self._mind(view.seat, bot.spec, bot.quick).act(view)
+        bot = room.offer.opponent(room.offer.usual_bots[0] if stands_in else room.record.bot)
+        action = await self._bot(view.seat, bot.spec, bot.quick).act(view)
         return stand_in(view.known) if action is None else action
 
-    def _mind(self, role: int | str, spec: str, quick: bool) -> RemoteBot:
-        if role not in self._minds:
+    def _bot(self, role: int | str, spec: str, quick: bool) -> RemoteBot:
+        if role not in self._seat_bots:
             room = self._room
             settings = tuple(room.record.settings.items())
-            seed = room.sitting.bot_seed(role)
+            seed = room.session.bot_seed(role)
             recipe = BotRecipe(
                 reference(type(room.offer.game)), settings, spec, seed, room.record.id
             )
-            self._minds[role] = self._lanes.mind(recipe, quick)
-        return self._minds[role]
+            self._seat_bots[role] = self._bots.bot(recipe, quick)
+        return self._seat_bots[role]

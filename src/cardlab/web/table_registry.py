@@ -1,4 +1,4 @@
-"""All the tables of one server: making them, waking them from the store, and letting them go."""
+"""All the tables of one server: it makes them, loads them from the store, and expires them."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from cardlab.web.table_driver import TableDriver
 
 _SWEEP_SECONDS = 1.0
 _EXPIRY_SECONDS = 60.0
-_AWAKE_SECONDS = 120.0
+_LIVE_SECONDS = 120.0
 """How long an empty table stays in memory."""
 _LATEST_TABLES = 5
 _GONE = "there is no such table; one that nobody plays at for three days is cleared away"
@@ -32,7 +32,7 @@ _GONE = "there is no such table; one that nobody plays at for three days is clea
 @dataclass
 class LiveTable:
     room: Room
-    croupier: TableDriver
+    driver: TableDriver
     running: asyncio.Task[None]
     used: float = 0.0
     reviews: dict[int, asyncio.Task[dict[str, Any]]] = field(default_factory=dict)
@@ -42,8 +42,8 @@ class LiveTable:
 class TableRegistry:
     def __init__(self, offers: dict[str, OfferedGame], store: TableStore, timing: Timing) -> None:
         self.offers, self.store, self._timing = offers, store, timing
-        self._lanes = BotPool(timing.think)
-        self._awake: dict[str, LiveTable] = {}
+        self._bots = BotPool(timing.think)
+        self._live: dict[str, LiveTable] = {}
 
     def offer(self, game: str) -> OfferedGame:
         if game not in self.offers:
@@ -64,32 +64,32 @@ class TableRegistry:
             if record.game in self.offers
         ]
 
-    def open(self, order: NewTable, player: str) -> str:
+    def open(self, request: NewTable, player: str) -> str:
         """Make a table, and return its id. A second try at a day's challenge is the first."""
-        offer = self.offer(order.game)
-        bot, seed, day = order.bot or offer.regulars[0], secrets.token_hex(32), None
+        offer = self.offer(request.game)
+        bot, seed, day = request.bot or offer.usual_bots[0], secrets.token_hex(32), None
         if bot not in offer.opponents:
             raise Refusal(f"no bot called {quote(bot)} is on offer")
-        settings, games, seats = offer.terms(order.length, order.seats)
-        if order.mode == "daily":
+        settings, games, seats = offer.setup(request.length, request.seats)
+        if request.mode == "daily":
             day = daily.today()
             if tried := self.store.daily_try(day, offer.name, player):
                 return tried
             bot, seed = daily.opponent(offer, day), daily.seed(self.store.secret, offer.name, day)
-            settings, games, seats = offer.terms(None, None)
-        elif order.mode == "lesson":
+            settings, games, seats = offer.setup(None, None)
+        elif request.mode == "lesson":
             if offer.table.lesson is None:
                 raise Refusal(f"{offer.table.title} has no lesson")
             usual = next(length for length in offer.table.lengths if length.usual)
             settings, games, bot = dict(usual.settings), usual.games, offer.table.lesson.bot
             seats = offer.table_with(settings).game.seats
-        people: list[Person | None] = [Person(player, order.name), *[None] * (seats - 1)]
-        terms = offer.name, order.mode, offer.rules, settings, games, seed, bot, people
-        return self._add(StoredTable("", *terms, started=order.mode != "room", day=day))
+        people: list[Person | None] = [Person(player, request.name), *[None] * (seats - 1)]
+        setup = offer.name, request.mode, offer.rules, settings, games, seed, bot, people
+        return self._add(StoredTable("", *setup, started=request.mode != "room", day=day))
 
-    def wake(self, table: str) -> LiveTable:
-        awake = self._awake.get(table)
-        if awake is None:
+    def load(self, table: str) -> LiveTable:
+        live = self._live.get(table)
+        if live is None:
             record = self.store.record(table)
             if record is None:
                 raise Refusal(_GONE, 404)
@@ -100,19 +100,17 @@ class TableRegistry:
                 room = Room(offer, record, self.store)
             except Exception as error:
                 raise limits.failure(f"table {table}", error) from None
-            croupier = TableDriver(room, self._lanes, self._timing)
-            awake = self._awake[table] = LiveTable(
-                room, croupier, asyncio.create_task(croupier.run())
-            )
-        awake.used = time.monotonic()
-        return awake
+            driver = TableDriver(room, self._bots, self._timing)
+            live = self._live[table] = LiveTable(room, driver, asyncio.create_task(driver.run()))
+        live.used = time.monotonic()
+        return live
 
-    def hear(self, awake: LiveTable, line: Connection, message: Message) -> None:
-        room = awake.room
+    def handle(self, live: LiveTable, connection: Connection, message: Message) -> None:
+        room = live.room
         if isinstance(message, SitMessage):
-            room.sit(line.player, message.name)
+            room.sit(connection.player, message.name)
             return
-        seat = room.seat_of(line.player)
+        seat = room.seat_of(connection.player)
         if seat is None:
             raise Refusal("take a seat first")
         if isinstance(message, MoveMessage):
@@ -126,56 +124,56 @@ class TableRegistry:
         elif message.type == "hint":
             if not room.allows_hints:
                 raise Refusal("there are no hints in the daily challenge, or against people")
-            if room.window or not room.choices(seat):
+            if room.race or not room.choices(seat):
                 raise Refusal("a hint is for your own turn")
-            if awake.hint and not awake.hint.done():
+            if live.hint and not live.hint.done():
                 raise Refusal("the champion is still thinking")
-            awake.hint = asyncio.create_task(self._hint(awake, line, seat))
+            live.hint = asyncio.create_task(self._hint(live, connection, seat))
         room.come_back(seat)
 
     async def replay(self, table: str, player: str) -> dict[str, Any]:
-        awake = self.wake(table)
-        room, seat = awake.room, awake.room.seat_of(player)
+        live = self.load(table)
+        room, seat = live.room, live.room.seat_of(player)
         if seat is None:
             raise Refusal("a replay is for those who played", 403)
-        if not room.sitting.over:
+        if not room.session.over:
             raise Refusal("the replay comes when the game is over", 409)
-        if seat not in awake.reviews:
-            work = review(room, awake.croupier, self.store.moves(table), seat)
-            awake.reviews[seat] = asyncio.create_task(work)
+        if seat not in live.reviews:
+            work = review(room, live.driver, self.store.moves(table), seat)
+            live.reviews[seat] = asyncio.create_task(work)
         try:
-            return await asyncio.shield(awake.reviews[seat])
+            return await asyncio.shield(live.reviews[seat])
         except Refusal:
-            awake.reviews.pop(seat, None)
+            live.reviews.pop(seat, None)
             raise
 
-    async def keep(self) -> None:
-        """Look after the store and the memory, until cancelled."""
-        tidied = -_EXPIRY_SECONDS
+    async def maintain(self) -> None:
+        """Expire tables and flush the store, until cancelled."""
+        expired_at = -_EXPIRY_SECONDS
         try:
             while True:
                 try:
-                    if time.monotonic() > tidied + _EXPIRY_SECONDS and not self._tidy():
-                        tidied = time.monotonic()
+                    if time.monotonic() > expired_at + _EXPIRY_SECONDS and not self._expire():
+                        expired_at = time.monotonic()
                     await asyncio.to_thread(self.store.flush)
                 except (sqlite3.Error, OSError) as error:
                     limits.failure("the store", error)
                 await asyncio.sleep(_SWEEP_SECONDS)
         finally:
-            for awake in self._awake.values():
-                awake.running.cancel()
-            self._lanes.stop()
+            for live in self._live.values():
+                live.running.cancel()
+            self._bots.stop()
 
-    def _tidy(self) -> bool:
-        """Expire idle tables and let empty ones sleep. Return whether more may be due."""
+    def _expire(self) -> bool:
+        """Delete idle tables and unload empty ones. Return whether more may be due."""
         expired = self.store.expire(time.time() - limits.IDLE_SECONDS)
-        for table, awake in list(self._awake.items()):
-            if awake.room.lines or not all(task.done() for task in awake.reviews.values()):
-                awake.used = time.monotonic()
-            if table in expired or awake.used < time.monotonic() - _AWAKE_SECONDS:
-                for line in awake.room.lines:
-                    line.close(_GONE)
-                self._awake.pop(table).running.cancel()
+        for table, live in list(self._live.items()):
+            if live.room.connections or not all(task.done() for task in live.reviews.values()):
+                live.used = time.monotonic()
+            if table in expired or live.used < time.monotonic() - _LIVE_SECONDS:
+                for connection in live.room.connections:
+                    connection.close(_GONE)
+                self._live.pop(table).running.cancel()
         return bool(expired)
 
     def _add(self, record: StoredTable) -> str:
@@ -187,21 +185,21 @@ class TableRegistry:
 
     def _rematch(self, room: Room) -> None:
         record = room.record
-        if not room.sitting.over or record.day:
+        if not room.session.over or record.day:
             raise Refusal("a rematch follows a finished game, but not the daily challenge")
         if record.sequel is None:
             mode = "solo" if record.mode == "lesson" else record.mode
             fresh = replace(record, seed=secrets.token_hex(32), mode=mode, answers=[])
-            room.amend(sequel=self._add(fresh))
-        room.show()
+            room.update_record(sequel=self._add(fresh))
+        room.broadcast()
 
-    async def _hint(self, awake: LiveTable, line: Connection, seat: int) -> None:
-        sitting = awake.room.sitting
-        view, step, action = sitting.witnesses[seat].view, sitting.step, sitting.scripted()
+    async def _hint(self, live: LiveTable, connection: Connection, seat: int) -> None:
+        session = live.room.session
+        view, step, action = session.seat_logs[seat].view, session.step, session.scripted()
         try:
-            action = await awake.croupier.advise(view) if action is None else action
+            action = await live.driver.champion_move(view) if action is None else action
         except Refusal as refusal:
-            line.refuse(refusal)
+            connection.refuse(refusal)
             return
-        label, path = sitting.table.label(view, action), sitting.table.paths(view, action)[0]
-        line.send({"type": "hint", "step": step, "label": label, "path": path})
+        label, path = session.table.label(view, action), session.table.paths(view, action)[0]
+        connection.send({"type": "hint", "step": step, "label": label, "path": path})

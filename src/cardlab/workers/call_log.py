@@ -1,4 +1,4 @@
-"""What a worker's bots have answered, and which is thinking, in memory that outlasts the worker.
+"""A worker's calls to its bots and their answers, in shared memory that outlasts the worker.
 
 The worker writes it as it plays. Whoever started the worker watches it and, if a bot hangs or ends
 the process, has a new worker play the block over from the answers, with a forfeit at the last.
@@ -18,7 +18,7 @@ from typing import IO, NamedTuple
 
 from cardlab.user_code.user_file import placed
 
-# The journal is an array of 32-bit cells: these four, and then one for each call to a bot.
+# The log is an array of 32-bit cells: these four, and then one for each call to a bot.
 CALL = 0  # the cell of the latest timed call
 LIMIT = 1  # the milliseconds that a call may take
 MAKING = 2  # the cell of the next call, while a bot is being made
@@ -35,15 +35,15 @@ _FRAME = re.compile(r'File "(.*)", line (\d+)')
 
 @dataclass
 class EarlierCalls:
-    """What earlier tries at a block have settled."""
+    """The calls that earlier tries at a block have already made."""
 
     end: int = FIRST_CALL
     """The calls before this cell are not made again."""
     errors: dict[int, str] = field(default_factory=dict)
     fatal: set[int] = field(default_factory=set)
-    """Those of the errors that cost a process."""
+    """The cells of the calls that hung, or ended the process."""
     make_errors: dict[int, str] = field(default_factory=dict)
-    """By position, the bots that cost one as they were made."""
+    """By position, the error of each bot that did so while it was being made."""
 
 
 class Call(NamedTuple):
@@ -54,16 +54,16 @@ class Call(NamedTuple):
 
 
 class CallLogReader:
-    """The journal, from outside the worker. It serves one process after another."""
+    """The call log, as the parent reads it. It serves one process after another."""
 
     def __init__(self) -> None:
-        self._cells, self._notes = _scratch(), _scratch()
-        self.handles = self._cells.fileno(), self._notes.fileno()
+        self._cells, self._errors = _memory_file(), _memory_file()
+        self.handles = self._cells.fileno(), self._errors.fileno()
 
     def reset(self) -> None:
         os.pwrite(self.handles[0], bytes(FIRST_CALL * _CELL), 0)
-        self._notes.seek(0)  # the worker shares this position
-        self._notes.truncate()
+        self._errors.seek(0)  # the worker shares this position
+        self._errors.truncate()
 
     def call(self) -> Call | None:
         """Return the timed call that is in progress."""
@@ -75,17 +75,17 @@ class CallLogReader:
             return Call(cells[CALL], None, seconds)
         return None
 
-    def pause(self, last: float) -> float:
-        """Return the seconds until the next look. With nothing to time, looks grow rare."""
+    def poll_seconds(self, last: float) -> float:
+        """Return the seconds until the next poll. With nothing to time, polls grow rare."""
         limit = self._read(LIMIT, 1)[0] / 1000
         return min(max(limit / 10, 0.002), 0.05) if limit else min(max(1.5 * last, 0.1), 2)
 
-    def settle(self, earlier: EarlierCalls, call: Call, what: str) -> None:
-        """Add to `earlier` all that a dead worker did, up to the call that was the end of it."""
+    def record_death(self, earlier: EarlierCalls, call: Call, what: str) -> None:
+        """Add to `earlier` all that a dead worker did, up to the call in which it died."""
         lines = self._lines()
         raised = (json.loads(line) for line in lines if line.startswith("[") and line[-1] == "]")
         earlier.errors |= {cell: text for cell, text in raised if cell < call.cell}
-        what = self.placed(what)
+        what = self.with_user_line(what)
         if call.position is None:
             earlier.errors[call.cell] = what
             earlier.fatal.add(call.cell)
@@ -93,39 +93,39 @@ class CallLogReader:
             earlier.make_errors[call.position] = what
         earlier.end = max(earlier.end, call.cell + (call.position is None))
 
-    def placed(self, what: str) -> str:
+    def with_user_line(self, what: str) -> str:
         """Return what ended a worker, with the user's line that it was at, if it left one."""
         frames = (_FRAME.match(line.strip()) for line in self._lines())
         return placed(what, [(frame[1], int(frame[2])) for frame in frames if frame])
 
     def close(self) -> None:
         self._cells.close()
-        self._notes.close()
+        self._errors.close()
 
     def _lines(self) -> list[str]:
-        self._notes.seek(0)
-        return self._notes.read().decode(errors="replace").splitlines()
+        self._errors.seek(0)
+        return self._errors.read().decode(errors="replace").splitlines()
 
     def _read(self, first: int, count: int) -> memoryview:
         return memoryview(os.pread(self.handles[0], count * _CELL, first * _CELL)).cast("i")
 
 
 class CallLog:
-    """The journal, from inside the worker."""
+    """The call log, as the worker writes it."""
 
-    def __init__(self, cells: int, notes: int) -> None:
-        self._handle, self._notes = cells, notes
+    def __init__(self, cells: int, errors: int) -> None:
+        self._handle, self._errors = cells, errors
         self.earlier = EarlierCalls()
         self.cells = self._mapped(mmap.PAGESIZE)
         # A crash, or the signal that ends a hang, then leaves the line that it was at.
-        faulthandler.enable(notes, all_threads=False)
-        faulthandler.register(signal.SIGUSR1, notes, all_threads=False, chain=True)
+        faulthandler.enable(errors, all_threads=False)
+        faulthandler.register(signal.SIGUSR1, errors, all_threads=False, chain=True)
 
     def grow(self) -> None:
         self.cells = self._mapped(2 * self.cells.nbytes)
 
     def log_error(self, cell: int, error: str) -> None:
-        os.write(self._notes, f"{json.dumps([cell, error])}\n".encode())
+        os.write(self._errors, f"{json.dumps([cell, error])}\n".encode())
 
     def _mapped(self, least: int) -> memoryview:
         if os.fstat(self._handle).st_size < least:
@@ -137,7 +137,7 @@ current: CallLog | None = None
 """The log of this process, if it is a worker."""
 
 
-def _scratch() -> IO[bytes]:
+def _memory_file() -> IO[bytes]:
     if hasattr(os, "memfd_create"):  # a full disk cannot touch it
         return os.fdopen(os.memfd_create("cardlab"), "r+b", buffering=0)
     return tempfile.TemporaryFile(buffering=0)

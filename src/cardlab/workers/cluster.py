@@ -19,16 +19,16 @@ from cardlab.core.game import Game
 from cardlab.user_code.file_reads import ReadRecord
 from cardlab.workers import dask_worker
 from cardlab.workers.executors import Pool
-from cardlab.workers.jobs import Job, opened
+from cardlab.workers.jobs import Job, read_reply
 from cardlab.workers.user_files import UserFiles
 
 T = TypeVar("T")
 
 CONNECT_SECONDS = 10.0
-PATIENCE_SECONDS = 60.0
+WAIT_SECONDS = 60.0
 """How long a run waits for a scheduler that is silent, or that has no workers."""
 
-_LOOK_SECONDS = 1.0
+_POLL_SECONDS = 1.0
 
 
 @contextlib.contextmanager
@@ -45,7 +45,7 @@ def connected(address: str, game: Game, read: ReadRecord, most: int | None) -> I
 
     # Dask's own finaliser waits long, and in vain, for a client that has failed to connect.
     kind = type("Client", (Client,), {"__del__": lambda _: None})
-    with _dask_hushed():
+    with _quiet_dask_logs():
         try:
             client = kind(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
@@ -57,17 +57,17 @@ def connected(address: str, game: Game, read: ReadRecord, most: int | None) -> I
 
 
 class Cluster(Pool):
-    """Dask runs a dead worker's tasks again. A thread here admits new workers, and keeps watch."""
+    """Dask runs a dead worker's tasks again. A thread here sets up new workers."""
 
     def __init__(
-        self, client: Any, address: str, edition: object, files: UserFiles, most: int | None
+        self, client: Any, address: str, build: object, files: UserFiles, most: int | None
     ) -> None:
         self._client, self._address, self._most = client, address, most
         self._run = secrets.token_hex(8)
-        self._edition, self._files = edition, files
+        self._build, self._files = build, files
         self._threads = 0
         self._sent: dict[Future[Any], Any] = {}  # for each of ours, Dask's
-        self._bounced: queue.SimpleQueue[tuple[str, Job, Future[Any]]] = queue.SimpleQueue()
+        self._returned: queue.SimpleQueue[tuple[str, Job, Future[Any]]] = queue.SimpleQueue()
         self._failure: UserError | None = None
         self._closed = False
 
@@ -76,20 +76,20 @@ class Cluster(Pool):
         return max(min(self._threads, self._most or self._threads), 1)
 
     @property
-    def room(self) -> int:
+    def most_in_flight(self) -> int:
         return min(2 * self.size, self._most or sys.maxsize)
 
     def start(self) -> None:
-        with self._explained():
+        with self._as_user_errors():
             self._await_workers()
-            self._admit(None, {})
-        threading.Thread(target=self._keep_watch, daemon=True).start()
+            self._install(None, {})
+        threading.Thread(target=self._monitor, daemon=True).start()
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         job, future = Job.of(fn, *args, **kwargs), Future[T]()
         self._sent[future] = None
         future.add_done_callback(self._forget)
-        with self._explained():
+        with self._as_user_errors():
             self._send(job, future)
         return future
 
@@ -98,7 +98,7 @@ class Cluster(Pool):
         self._closed = True
         with contextlib.suppress(Exception):
             if self._client.status == "running":
-                self._everywhere(dask_worker.dismiss, self._run, seconds=5)
+                self._run_on_workers(dask_worker.uninstall, self._run, seconds=5)
         with contextlib.suppress(Exception):
             self._client.close(timeout=2)
 
@@ -106,26 +106,24 @@ class Cluster(Pool):
         if self._failure is not None:
             raise self._failure
         version = self._files.version
-        task = self._run, version, job.call, (*job.parcels,)
+        task = self._run, version, job.call, (*job.models,)
         sent = self._client.submit(dask_worker.play, *task, pure=False)
         if not future.done():
             self._sent[future] = sent
-            self._client.loop.add_callback(self._arrive, job, future, sent, version)
+            self._client.loop.add_callback(self._receive, job, future, sent, version)
 
-    async def _arrive(self, job: Job, future: Future[Any], sent: Any, version: int) -> None:
+    async def _receive(self, job: Job, future: Future[Any], sent: Any, version: int) -> None:
         """It runs on Dask's own thread, where many replies can be fetched at once."""
-        with contextlib.suppress(
-            InvalidStateError
-        ):  # it was cancelled, or has failed with the rest
+        with contextlib.suppress(InvalidStateError):  # it is cancelled, or has failed already
             try:
-                with self._explained():
+                with self._as_user_errors():
                     reply = await sent
                 if isinstance(reply, str):
-                    self._bounced.put((reply, job, future))
+                    self._returned.put((reply, job, future))
                     return
-                answer = opened(reply)
+                answer = read_reply(reply)
                 if self._files.lacked(answer.read, version):
-                    self._bounced.put(("", job, future))
+                    self._returned.put(("", job, future))
                     return
                 value = answer.result(self.on_read)
             except Exception as error:
@@ -137,10 +135,10 @@ class Cluster(Pool):
         if (sent := self._sent.pop(future, None)) is not None:
             sent.release()  # which stops a task that is still running
 
-    def _keep_watch(self) -> None:
+    def _monitor(self) -> None:
         try:
             while not self._closed:
-                with self._explained():
+                with self._as_user_errors():
                     self._send_again()
                     self._await_workers()
         except UserError as error:
@@ -150,48 +148,50 @@ class Cluster(Pool):
                     future.set_exception(error)
 
     def _send_again(self) -> None:
-        """Admit the workers that are new or lack a file, and send out the jobs they returned."""
+        """Set up the workers that are new or lack a file, and resend the jobs they returned."""
         try:
-            bounced = [self._bounced.get(timeout=_LOOK_SECONDS)]
+            returned = [self._returned.get(timeout=_POLL_SECONDS)]
         except queue.Empty:
             return
-        bounced += [self._bounced.get() for _ in range(self._bounced.qsize())]
-        parcels = {digest: data for _, job, _ in bounced for digest, data in job.parcels.items()}
-        alive = self._client.nthreads(callback_timeout=PATIENCE_SECONDS).keys()
-        if workers := sorted({worker for worker, _, _ in bounced} & alive):
-            self._admit(workers, parcels)
-        for _, job, future in bounced:
+        returned += [self._returned.get() for _ in range(self._returned.qsize())]
+        models = {digest: data for _, job, _ in returned for digest, data in job.models.items()}
+        alive = self._client.nthreads(callback_timeout=WAIT_SECONDS).keys()
+        if workers := sorted({worker for worker, _, _ in returned} & alive):
+            self._install(workers, models)
+        for _, job, future in returned:
             if not future.done():
                 self._send(job, future)
 
     def _await_workers(self) -> None:
-        for _ in range(round(PATIENCE_SECONDS / _LOOK_SECONDS)):
-            threads = self._client.nthreads(callback_timeout=PATIENCE_SECONDS)
+        for _ in range(round(WAIT_SECONDS / _POLL_SECONDS)):
+            threads = self._client.nthreads(callback_timeout=WAIT_SECONDS)
             if self._client.status != "running":
                 raise ConnectionError
             if threads or self._closed:
                 self._threads = sum(threads.values())
                 return
-            time.sleep(_LOOK_SECONDS)
+            time.sleep(_POLL_SECONDS)
         raise UserError(
-            f"the scheduler at {self._address} has had no worker for {PATIENCE_SECONDS:g} s;"
+            f"the scheduler at {self._address} has had no worker for {WAIT_SECONDS:g} s;"
             f" start one with: dask worker {self._address}"
         )
 
-    def _admit(self, workers: list[str] | None, parcels: dict[str, bytes]) -> None:
-        papers = self._run, self._files.version, self._edition, self._files.packed()
-        replies = self._everywhere(dask_worker.admit, *papers, parcels, workers=workers)
+    def _install(self, workers: list[str] | None, models: dict[str, bytes]) -> None:
+        arguments = self._run, self._files.version, self._build, self._files.packed()
+        replies = self._run_on_workers(dask_worker.install, *arguments, models, workers=workers)
         for worker, reply in sorted(replies.items()):
             # One that cannot be reached has died, which is Dask's to deal with.
             if reply is not None and not isinstance(reply, OSError | TimeoutError):
                 reason = one_line(reply) if isinstance(reply, BaseException) else reply
                 raise UserError(f"the worker {worker} is refused: {reason}")
 
-    def _everywhere(self, function: object, *args: object, seconds: float = 600, **how: Any) -> Any:
+    def _run_on_workers(
+        self, function: object, *args: object, seconds: float = 600, **how: Any
+    ) -> Any:
         return self._client.run(function, *args, on_error="return", callback_timeout=seconds, **how)
 
     @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _as_user_errors(self) -> Iterator[None]:
         """Turn whatever Dask raises into a line for the user."""
         try:
             yield
@@ -207,8 +207,8 @@ class Cluster(Pool):
 
 
 @contextlib.contextmanager
-def _dask_hushed() -> Iterator[None]:
-    """Dask logs a traceback for each fault that it mends, and for those that get a line here."""
+def _quiet_dask_logs() -> Iterator[None]:
+    """Dask logs tracebacks for faults that it recovers from, or that are reported here."""
     loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client")]
     with contextlib.ExitStack() as stack:
         for logger in loggers:

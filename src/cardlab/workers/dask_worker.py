@@ -1,4 +1,4 @@
-"""What runs in a Dask worker. It plays nothing itself: each of its threads attends a process.
+"""What runs in a Dask worker. It plays nothing itself: each thread waits on a child process.
 
 A compiled loop would hold the interpreter's lock against the worker's other threads and its
 heartbeat, and one run's modules and current folder would be left to the next.
@@ -26,7 +26,7 @@ from cardlab.workers.jobs import Job
 from cardlab.workers.process_pool import ProcessPool
 
 IDLE_SECONDS = 30.0
-"""A run that is silent for so long may have been killed. If it was not, it is taken in again."""
+"""A run that is silent for so long may have been killed. If it was not, it is installed again."""
 
 _lock = threading.Lock()
 _hosted: dict[str, _HostedRun] = {}
@@ -36,24 +36,24 @@ class _HostedRun:
     """What a worker holds for one run."""
 
     def __init__(
-        self, worker: Any, version: int, edition: dict[str, Any], packed: dict[str, Any]
+        self, worker: Any, version: int, build: dict[str, Any], packed: dict[str, Any]
     ) -> None:
         self.version = version
         self._root = Path(tempfile.mkdtemp(prefix="cardlab-", dir=worker.local_directory)).resolve()
         places = user_files.unpack(self._root, **packed)
-        self.crew = ProcessPool(Job.of(_set_up, str(worker.address), edition, places))
-        self.parcels: dict[str, tuple[bytes, float]] = {}
+        self.pool = ProcessPool(Job.of(_set_up, str(worker.address), build, places))
+        self.models: dict[str, tuple[bytes, float]] = {}
         self.used = time.monotonic()
 
     def close(self) -> None:
-        self.crew.close()
+        self.pool.close()
         shutil.rmtree(self._root, ignore_errors=True)
 
 
-def _set_up(address: str, edition: dict[str, Any], places: tuple[str, ...]) -> None:
+def _set_up(address: str, build: dict[str, Any], places: tuple[str, ...]) -> None:
     """A new process loads whatever is installed by now, which may not be what the worker has."""
-    if objection := _objection(**edition):
-        raise UserError(f"the worker {address} is refused: {objection}")
+    if mismatch := _build_mismatch(**build):
+        raise UserError(f"the worker {address} is refused: {mismatch}")
     user_files.use_shipped_files(*places)
 
 
@@ -62,7 +62,7 @@ def _code_digest() -> str:
 
 
 def required_build(game: Game) -> dict[str, object]:
-    """Return what a worker must have installed. A user's game travels, and so needs no check."""
+    """Return what a worker must have installed. A user's game is sent, so it needs no check."""
     kind = type(game)
     file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
     installed = not is_users(file)
@@ -74,7 +74,7 @@ def _version() -> str:
     return str(sys.modules["cardlab"].__version__)
 
 
-def _objection(version: str, code: str, rules: tuple[str, str, int] | None) -> str | None:
+def _build_mismatch(version: str, code: str, rules: tuple[str, str, int] | None) -> str | None:
     if _version() != version:
         return f"it has cardlab {_version()}, not {version}"
     if rules is not None:
@@ -88,73 +88,75 @@ def _objection(version: str, code: str, rules: tuple[str, str, int] | None) -> s
     return None if own == code else f"its cardlab {version} is another build ({own}, not {code})"
 
 
-def admit(
+def install(
     run: str,
     version: int,
-    edition: dict[str, Any],
+    build: dict[str, Any],
     packed: dict[str, Any],
-    parcels: dict[str, bytes],
+    models: dict[str, bytes],
     dask_worker: Any,
 ) -> str | None:
-    """Take in a run's files and models, or return why this worker cannot play it."""
-    if objection := _objection(**edition):
-        return objection
+    """Install a run's files and models, or return why this worker cannot play it."""
+    if mismatch := _build_mismatch(**build):
+        return mismatch
     with _lock:
         if (old := _hosted.get(run)) is None or old.version < version:
             try:
-                _hosted[run] = _HostedRun(dask_worker, version, edition, packed)
+                _hosted[run] = _HostedRun(dask_worker, version, build, packed)
             except OSError as error:
                 return f"it cannot write in {dask_worker.local_directory}: {error.strerror}"
             if old is not None:  # its processes may remember that a file was missing
                 old.close()
-                _hosted[run].parcels = old.parcels
-            threading.Thread(target=_tidy, args=(run, _hosted[run]), daemon=True).start()
+                _hosted[run].models = old.models
+            threading.Thread(
+                target=_expire_when_idle, args=(run, _hosted[run]), daemon=True
+            ).start()
         now = _hosted[run].used = time.monotonic()
-        _hosted[run].parcels |= {digest: (data, now) for digest, data in parcels.items()}
+        _hosted[run].models |= {digest: (data, now) for digest, data in models.items()}
     return None
 
 
 def play(run: str, version: int, call: bytes, digests: tuple[str, ...]) -> bytes | str:
-    """Return a job's reply, or this worker's address if it must first be admitted."""
+    """Return a job's reply, or this worker's address if it needs `install` first."""
     from distributed import get_worker
 
     worker = get_worker()
     task = worker.state.tasks.get(worker.get_current_task())
     with _lock:
-        stay = _hosted.get(run)
+        hosted = _hosted.get(run)
         if (
-            stay is None
-            or stay.version < version
-            or not all(digest in stay.parcels for digest in digests)
+            hosted is None
+            or hosted.version < version
+            or not all(digest in hosted.models for digest in digests)
         ):
             return str(worker.address)
-        stay.used = time.monotonic()
-        parcels = {digest: stay.parcels[digest][0] for digest in digests}
-        stay.parcels |= {digest: (data, stay.used) for digest, data in parcels.items()}
+        hosted.used = time.monotonic()
+        models = {digest: hosted.models[digest][0] for digest in digests}
+        hosted.models |= {digest: (data, hosted.used) for digest, data in models.items()}
 
     def wanted() -> bool:
-        stay.used = time.monotonic()
+        hosted.used = time.monotonic()
         closing = worker.status.name in ("closing", "closed")
         return not closing and task is not None and task.state != "cancelled"
 
     try:
-        return stay.crew.run(Job(call, parcels), wanted)
+        return hosted.pool.run(Job(call, models), wanted)
     except CancelledError:
         return str(worker.address)
 
 
-def dismiss(run: str) -> None:
+def uninstall(run: str) -> None:
     with _lock:
-        stay = _hosted.pop(run, None)
-    if stay is not None:
-        stay.close()
+        hosted = _hosted.pop(run, None)
+    if hosted is not None:
+        hosted.close()
 
 
-def _tidy(run: str, stay: _HostedRun) -> None:
-    while _hosted.get(run) is stay:
+def _expire_when_idle(run: str, hosted: _HostedRun) -> None:
+    while _hosted.get(run) is hosted:
         time.sleep(IDLE_SECONDS / 10)
         since = time.monotonic() - IDLE_SECONDS
         with _lock:
-            stay.parcels = {key: held for key, held in stay.parcels.items() if held[1] > since}
-        if stay.used < since and _hosted.get(run) is stay:
-            dismiss(run)
+            hosted.models = {key: held for key, held in hosted.models.items() if held[1] > since}
+        if hosted.used < since and _hosted.get(run) is hosted:
+            uninstall(run)

@@ -12,19 +12,19 @@ from typing import Any, TypeVar
 
 from cardlab.user_code.file_reads import ReadRecord, reported
 from cardlab.workers import exits, stalls
-from cardlab.workers.jobs import Job, opened
+from cardlab.workers.jobs import Job, read_reply
 from cardlab.workers.process_pool import ProcessPool
 
 T = TypeVar("T")
 
 _SHORTEST_TASK = 0.2  # seconds
-_TASKS_A_SECOND = 50  # at most, over all workers
+_TASKS_PER_SECOND = 50  # at most, over all workers
 _QUOTA_FILES = ["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]  # cgroups 2, and 1
 
 
 def task_seconds(workers: int) -> float:
     """Return a task's length: enough that sending and storing it costs little, and no more."""
-    return max(_SHORTEST_TASK, workers / _TASKS_A_SECOND)
+    return max(_SHORTEST_TASK, workers / _TASKS_PER_SECOND)
 
 
 def core_count(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
@@ -53,7 +53,7 @@ class Pool(Executor):
         return task_seconds(self.size)
 
     @property
-    def room(self) -> int:
+    def most_in_flight(self) -> int:
         """How many tasks to have in flight, so that no worker waits."""
         return 1
 
@@ -72,29 +72,26 @@ class _Inline(Pool):
 
 
 class _Local(Pool):
-    """A thread attends each process, so that one's death or delay is nothing to the others."""
+    """A thread waits on each process, so that one's death or delay does not affect the others."""
 
     def __init__(self, workers: int) -> None:
-        self._workers, self._crew, self._threads = (
-            workers,
-            ProcessPool(),
-            ThreadPoolExecutor(workers),
-        )
+        self._workers, self._pool = workers, ProcessPool()
+        self._threads = ThreadPoolExecutor(workers)
 
     @property
     def size(self) -> int:
         return self._workers
 
     @property
-    def room(self) -> int:
+    def most_in_flight(self) -> int:
         return 2 * self._workers
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         job = Job.of(fn, *args, **kwargs)
-        return self._threads.submit(lambda: opened(self._crew.run(job)).result(self.on_read))
+        return self._threads.submit(lambda: read_reply(self._pool.run(job)).result(self.on_read))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._crew.close()
+        self._pool.close()
         self._threads.shutdown(cancel_futures=True)
 
 

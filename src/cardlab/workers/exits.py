@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from cardlab.workers.call_stack import at_line, name_of, users_call
 
-ADVICE = "with --move-time, a bot that does so in play forfeits"
+HINT = "with --move-time, a bot that does so in play forfeits"
 
 _exit = os._exit
 _MODULES = os, sys.modules[os.name]
@@ -47,5 +47,5 @@ def fail(line: str) -> NoReturn:
     with contextlib.suppress(Exception):
         wipe = "\r\x1b[2K\x1b[?25h" if os.isatty(2) else ""  # a progress bar hides the cursor
         text = "".join(char if char.isprintable() else " " for char in line)
-        print(f"{wipe}cardlab: {text}; {ADVICE}", file=sys.__stderr__, flush=True)
+        print(f"{wipe}cardlab: {text}; {HINT}", file=sys.__stderr__, flush=True)
     _exit(2)

@@ -23,27 +23,27 @@ from cardlab.workers.stalls import StallWatch
 EXITING = "exiting: "
 """Starts the line in which a worker names what is ending it."""
 
-_parcels: dict[str, bytes] = {}  # those that this worker holds
+_models: dict[str, bytes] = {}  # those that this worker holds
 
 
 @dataclass(frozen=True)
 class Job:
     call: bytes
-    parcels: dict[str, bytes]
-    """The models' bytes, by digest. They are apart, so that a worker is sent each only once."""
+    models: dict[str, bytes]
+    """The models' bytes, by digest. They are separate, so that a worker is sent each only once."""
 
     @classmethod
     def of(cls, function: Callable[..., object], /, *args: object, **kwargs: object) -> Job:
         file = io.BytesIO()
-        packer = _JobPickler(file)
+        pickler = _JobPickler(file)
         try:
-            packer.dump((function, args, kwargs))
+            pickler.dump((function, args, kwargs))
         except Exception as error:
             raise UserError(
                 "a bot or game defined in this script uses something that cannot be sent to a"
                 " worker; move it to a file of its own"
             ) from error
-        return cls(file.getvalue(), packer.parcels)
+        return cls(file.getvalue(), pickler.models)
 
 
 class _JobPickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -51,17 +51,17 @@ class _JobPickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
-        self.parcels: dict[str, bytes] = {}
+        self.models: dict[str, bytes] = {}
 
     def reducer_override(self, value: object) -> object:
         if not isinstance(value, ModelFile):
             return super().reducer_override(value)
-        self.parcels[value.digest] = value.data
+        self.models[value.digest] = value.data
         return _model, ({name: part for name, part in vars(value).items() if name != "data"},)
 
 
 def _model(rest: dict[str, Any]) -> ModelFile:
-    return ModelFile(**rest, data=_parcels[rest["digest"]])
+    return ModelFile(**rest, data=_models[rest["digest"]])
 
 
 @dataclass(frozen=True)
@@ -80,13 +80,13 @@ class JobReply:
         return self.value
 
 
-def opened(reply: bytes) -> JobReply:
+def read_reply(reply: bytes) -> JobReply:
     return JobReply(*pickle.loads(reply))  # noqa: S301
 
 
-def outcome(reply: bytes) -> Any:
+def result_of(reply: bytes) -> Any:
     """Return what a job returned, or raise what it raised."""
-    return opened(reply).result()
+    return read_reply(reply).result()
 
 
 def can_send(*values: object) -> bool:
@@ -108,36 +108,36 @@ def serve(requests: int, replies: int, *handles: int) -> None:
             sink.write(data)
             sink.flush()
 
-    def say(line: str) -> None:
+    def send_line(line: str) -> None:
         send(" ".join(line.splitlines()).encode(errors="replace") + b"\n")
 
     with (
         os.fdopen(requests, "rb") as source,
         os.fdopen(replies, "wb") as sink,
-        exits.before_exit(lambda line: say(EXITING + line)),
+        exits.before_exit(lambda line: send_line(EXITING + line)),
     ):
-        stalls = StallWatch(say, replies)
+        stalls = StallWatch(send_line, replies)
         try:
             while source.peek(1):
-                call, parcels, earlier = pickle.load(source)  # noqa: S301
-                kept = {digest: data or _parcels[digest] for digest, data in parcels.items()}
-                _parcels.clear()
-                _parcels.update(kept)
+                call, models, earlier = pickle.load(source)  # noqa: S301
+                kept = {digest: data or _models[digest] for digest, data in models.items()}
+                _models.clear()
+                _models.update(kept)
                 if call_log.current is not None:
                     call_log.current.earlier = earlier
                 with stalls.watching():
-                    reply = _answer(call)
+                    reply = _run_call(call)
                 send(pickle.dumps(reply))
         finally:
             # Its parent has died. Once this process has too, what bots started cannot be traced.
             process_trees.kill_trees([os.getpid()])
 
 
-def _answer(call: bytes) -> bytes:
+def _run_call(call: bytes) -> bytes:
     with recording() as read:
         try:
             with confirmed():
-                function, args, kwargs = _unpacked(call)
+                function, args, kwargs = _load_call(call)
                 value = function(*args, **kwargs)
             return bytes(cloudpickle.dumps((value, False, as_at_home(read))))
         except Exception as error:
@@ -147,7 +147,7 @@ def _answer(call: bytes) -> bytes:
             return bytes(cloudpickle.dumps((error, True, as_at_home(read))))
 
 
-def _unpacked(call: bytes) -> Any:
+def _load_call(call: bytes) -> Any:
     try:
         return pickle.loads(call)  # noqa: S301
     except UserError:

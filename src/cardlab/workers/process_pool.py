@@ -20,15 +20,15 @@ from typing import cast
 from cardlab.core.errors import UserError
 from cardlab.workers import exits, process_trees, stalls
 from cardlab.workers.call_log import Call, CallLogReader, EarlierCalls
-from cardlab.workers.jobs import EXITING, Job, outcome
+from cardlab.workers.jobs import EXITING, Job, result_of
 
 POSIX = hasattr(os, "pread") and hasattr(signal, "SIGUSR1")
-"""Whether workers have a journal, which only `--move-time` needs."""
+"""Whether workers have a call log, which only `--move-time` needs."""
 MOST_TRIES = 4
 
-_DIED, _SILENT, _UNMADE = "it ended its process", "no answer within", "not made within"
-_MOST_PARCELS = 16  # that one worker keeps
-# Jobs come and go by the standard streams, which are put out of the reach of bots at once.
+_DIED, _NO_ANSWER, _NOT_MADE = "it ended its process", "no answer within", "not made within"
+_MOST_MODELS = 16  # that one worker keeps
+# Jobs and replies use the standard streams, so these are at once moved where bots cannot use them.
 _WORKER = """# a cardlab worker
 import json, os, sys
 streams = os.dup(0), os.dup(1)
@@ -38,21 +38,21 @@ sys.path[:], handles = json.loads(sys.argv.pop())
 from cardlab.workers.jobs import serve
 serve(*streams, *handles)
 """
-_SECONDS_BETWEEN_LOOKS = 1.0  # with no journal
+_POLL_SECONDS = 1.0  # with no call log
 
 
 class _WorkerLost(Exception):  # noqa: N818
     """A worker has died or been stopped, during `call` if a bot was being timed."""
 
     def __init__(
-        self, what: str, call: Call | None, by_outsider: bool = False, culprit: str = ""
+        self, what: str, call: Call | None, killed: bool = False, culprit: str = ""
     ) -> None:
-        self.what, self.call, self.by_outsider, self.culprit = what, call, by_outsider, culprit
+        self.what, self.call, self.killed, self.culprit = what, call, killed, culprit
 
 
 class _Process:
     def __init__(self, handles: Sequence[int], on_stall: Callable[[str], None]) -> None:
-        self._held: list[str] = []
+        self._model_digests: list[str] = []
         self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._culprit = ""
         self.worker = process_trees.start(
@@ -87,50 +87,54 @@ class _Process:
         finally:
             self._replies.put(None)
 
-    def ask(
+    def run(
         self,
         job: Job,
         earlier: EarlierCalls,
-        watch: CallLogReader | None,
+        log: CallLogReader | None,
         wanted: Callable[[], bool],
     ) -> bytes:
         sink = self.worker.stdin
         assert sink is not None
-        older = [digest for digest in self._held if digest not in job.parcels][-_MOST_PARCELS:]
-        parcels = dict.fromkeys(older, b"")
-        parcels |= {key: b"" if key in self._held else data for key, data in job.parcels.items()}
-        self._held = list(parcels)
+        older = [digest for digest in self._model_digests if digest not in job.models][
+            -_MOST_MODELS:
+        ]
+        models = dict.fromkeys(older, b"")
+        models |= {
+            key: b"" if key in self._model_digests else data for key, data in job.models.items()
+        }
+        self._model_digests = list(models)
         try:
-            if watch is not None:
-                watch.reset()
-            pickle.dump((job.call, parcels, earlier), sink)
+            if log is not None:
+                log.reset()
+            pickle.dump((job.call, models, earlier), sink)
             sink.flush()
-            return self._reply(watch, wanted)
+            return self._reply(log, wanted)
         except (OSError, EOFError):
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self.worker.wait(1)
             status = self.worker.returncode or 0
             how = f"exit status {status}" if status >= 0 else signal.strsignal(-status)
             # These are how a person, or a system that is short of memory, ends a process.
-            by_outsider = -status in (9, 15)
-            call = watch.call() if watch else None
-            raise _WorkerLost(str(how).lower(), call, by_outsider, self._culprit) from None
+            killed = -status in (9, 15)
+            call = log.call() if log else None
+            raise _WorkerLost(str(how).lower(), call, killed, self._culprit) from None
 
-    def _reply(self, watch: CallLogReader | None, wanted: Callable[[], bool]) -> bytes:
-        call, spent, pause, then = None, 0.0, 0.0, time.monotonic()
+    def _reply(self, log: CallLogReader | None, wanted: Callable[[], bool]) -> bytes:
+        call, spent, poll_seconds, then = None, 0.0, 0.0, time.monotonic()
         while True:
-            pause = watch.pause(pause) if watch else _SECONDS_BETWEEN_LOOKS
+            poll_seconds = log.poll_seconds(poll_seconds) if log else _POLL_SECONDS
             with contextlib.suppress(queue.Empty):
-                if (reply := self._replies.get(timeout=pause)) is None:
+                if (reply := self._replies.get(timeout=poll_seconds)) is None:
                     raise EOFError
                 return reply
             if self.worker.poll() is not None:  # a child of the bot's may hold the pipe open
                 raise EOFError
             if not wanted():
                 raise CancelledError
-            before, call, now = call, watch.call() if watch else None, time.monotonic()
+            before, call, now = call, log.call() if log else None, time.monotonic()
             # Time in which this process stood still, as on a sleeping laptop, is not charged.
-            spent, then = spent + min(now - then, 4 * pause) if call == before else 0.0, now
+            spent, then = spent + min(now - then, 4 * poll_seconds) if call == before else 0.0, now
             if call is not None and spent >= call.seconds:
                 self.worker.send_signal(signal.SIGUSR1)
                 with contextlib.suppress(subprocess.TimeoutExpired):
@@ -146,21 +150,21 @@ class _Process:
 
 
 class _WorkerSlot:
-    """One process after another, with the journal that they share."""
+    """One process after another, with the call log that they share."""
 
     def __init__(self) -> None:
-        self.watch = CallLogReader() if POSIX else None
+        self.log = CallLogReader() if POSIX else None
         self.process: _Process | None = None
 
-    def vacate(self) -> None:
+    def end_process(self) -> None:
         process, self.process = self.process, None
         if process is not None:
             process.close()
 
     def close(self) -> None:
-        self.vacate()
-        if self.watch is not None:
-            self.watch.close()
+        self.end_process()
+        if self.log is not None:
+            self.log.close()
 
 
 class ProcessPool:
@@ -179,17 +183,17 @@ class ProcessPool:
         """Return a job's reply. It is given up as soon as it is not `wanted`."""
         try:
             with self._lock:
-                place = self._idle.pop() if self._idle else _WorkerSlot()
-                self._busy.add(place)
+                slot = self._idle.pop() if self._idle else _WorkerSlot()
+                self._busy.add(slot)
             try:
-                return self._see_through(place, job, wanted)
+                return self._run_with_retries(slot, job, wanted)
             except BaseException:
-                place.vacate()
+                slot.end_process()
                 raise
             finally:
                 with self._lock:
-                    self._busy.remove(place)
-                    self._idle.append(place)
+                    self._busy.remove(slot)
+                    self._idle.append(slot)
                 if self._closed:
                     self.close()
         except OSError as error:
@@ -199,55 +203,55 @@ class ProcessPool:
         """End every process, even in the middle of a job."""
         with self._lock:
             self._closed, idle, self._idle = True, self._idle, []
-            running = filter(None, [place.process for place in (*idle, *self._busy)])
+            running = filter(None, [slot.process for slot in (*idle, *self._busy)])
             process_trees.end([process.worker for process in running])
-        for place in idle:
-            place.close()
+        for slot in idle:
+            slot.close()
 
-    def _see_through(self, place: _WorkerSlot, job: Job, wanted: Callable[[], bool]) -> bytes:
-        earlier, accidents = EarlierCalls(), 0
+    def _run_with_retries(self, slot: _WorkerSlot, job: Job, wanted: Callable[[], bool]) -> bytes:
+        earlier, deaths = EarlierCalls(), 0
         while True:
             try:
-                return self._ready(place, wanted).ask(job, earlier, place.watch, wanted)
+                return self._process_in(slot, wanted).run(job, earlier, slot.log, wanted)
             except _WorkerLost as lost:
-                place.vacate()
-                if place.watch and lost.call and (accidents or not lost.by_outsider):
-                    place.watch.settle(earlier, lost.call, _charge(lost.what, lost.call))
+                slot.end_process()
+                if slot.log and lost.call and (deaths or not lost.killed):
+                    slot.log.record_death(earlier, lost.call, _forfeit_reason(lost.what, lost.call))
                     continue
                 # No bot is to blame, so nothing of this try may show in the result.
-                earlier, accidents = EarlierCalls(), accidents + 1
-                if accidents == MOST_TRIES:
-                    raise UserError(_last_death(lost, place.watch)) from None
+                earlier, deaths = EarlierCalls(), deaths + 1
+                if deaths == MOST_TRIES:
+                    raise UserError(_too_many_deaths(lost, slot.log)) from None
 
-    def _ready(self, place: _WorkerSlot, wanted: Callable[[], bool]) -> _Process:
+    def _process_in(self, slot: _WorkerSlot, wanted: Callable[[], bool]) -> _Process:
         with self._lock:
             if self._closed:
                 raise CancelledError
-            if place.process is not None:
-                return place.process
-            handles = place.watch.handles if place.watch else ()
-            process = place.process = _Process(handles, self._on_stall)
+            if slot.process is not None:
+                return slot.process
+            handles = slot.log.handles if slot.log else ()
+            process = slot.process = _Process(handles, self._on_stall)
         if self._setup is not None:
-            outcome(process.ask(self._setup, EarlierCalls(), place.watch, wanted))
+            result_of(process.run(self._setup, EarlierCalls(), slot.log, wanted))
         return process
 
 
-def _last_death(lost: _WorkerLost, watch: CallLogReader | None) -> str:
+def _too_many_deaths(lost: _WorkerLost, log: CallLogReader | None) -> str:
     if lost.culprit:
-        return f"{lost.culprit}; {exits.ADVICE}"
-    what = watch.placed(lost.what) if watch else lost.what
+        return f"{lost.culprit}; {exits.HINT}"
+    what = log.with_user_line(lost.what) if log else lost.what
     return (
         f"a worker process died {MOST_TRIES} times at the same work ({what}): memory may have run"
         " out, or a bot may have ended it; with --move-time, such a bot forfeits"
     )
 
 
-def _charge(death: str, call: Call) -> str:
+def _forfeit_reason(death: str, call: Call) -> str:
     if death:
         return f"{_DIED}: {death}"
-    return f"{_SILENT if call.position is None else _UNMADE} {call.seconds:g} s"
+    return f"{_NO_ANSWER if call.position is None else _NOT_MADE} {call.seconds:g} s"
 
 
 def is_hang_or_death(error: str) -> bool:
     """Return whether a forfeit's cause is a hang or a death."""
-    return error.startswith((_DIED, _SILENT, _UNMADE))
+    return error.startswith((_DIED, _NO_ANSWER, _NOT_MADE))

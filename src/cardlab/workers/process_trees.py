@@ -1,6 +1,6 @@
 """Start processes that never outlive this one, and end them with all that they have started.
 
-Run as a script, this file is the keeper: one small process that is told of each start and end. Its
+Run as a script, this file is the reaper: one small process that is told of each start and end. Its
 input closes however its parent ends, `kill -9` included, and it then ends what is left. To start
 quickly it imports next to nothing until then.
 """
@@ -21,20 +21,20 @@ _SIGKILL = 9
 
 _lock = _thread.allocate_lock()
 _running: set[Popen[bytes]] = set()
-_keeper: Popen[bytes] | None = None
+_reaper: Popen[bytes] | None = None
 
 
 def start(command: Sequence[str | os.PathLike[str]], **options: Any) -> Popen[bytes]:
     """Start a process that Ctrl-C does not reach. The caller must `end` it, even if it has died."""
-    global _keeper
+    global _reaper
     with _lock:
         try:
-            _keeper = _keeper or listener(__file__)
-            process = _apart(command, **options)
+            _reaper = _reaper or listener(__file__)
+            process = _start_in_own_group(command, **options)
             _running.add(process)
-            _tell_keeper(process.pid)
+            _tell_reaper(process.pid)
         finally:
-            _stop_idle_keeper()
+            _stop_idle_reaper()
     return process
 
 
@@ -45,8 +45,8 @@ def end(processes: Iterable[Popen[bytes]]) -> None:
         kill_trees([process.pid for process in ending])
         for process in ending:
             _running.remove(process)
-            _tell_keeper(-process.pid)
-        _stop_idle_keeper()
+            _tell_reaper(-process.pid)
+        _stop_idle_reaper()
 
 
 def listener(*script: str) -> Popen[bytes]:
@@ -54,7 +54,7 @@ def listener(*script: str) -> Popen[bytes]:
     import subprocess
 
     command = [sys.executable, "-I", "-S", *script, *map(str, sys.path)]
-    return _apart(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, bufsize=0)
+    return _start_in_own_group(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, bufsize=0)
 
 
 def kill_trees(pids: Collection[int]) -> None:
@@ -68,14 +68,14 @@ def kill_trees(pids: Collection[int]) -> None:
     children: dict[int, list[psutil.Process]] = {}
     for process in psutil.process_iter(["ppid"]):
         children.setdefault(process.info["ppid"], []).append(process)
-    doomed = list(pids)
-    for pid in doomed:  # it grows as it is read
+    found = list(pids)
+    for pid in found:  # it grows as it is read
         for child in children.pop(pid, ()):
             # Windows keeps a dead parent's number, which may since have gone to one of ours.
             with contextlib.suppress(psutil.Error):
                 if child.parent() is not None:
-                    doomed.append(child.pid)
-    for pid in (pid for pid in doomed if pid != os.getpid()):
+                    found.append(child.pid)
+    for pid in (pid for pid in found if pid != os.getpid()):
         if hasattr(os, "killpg"):  # a group still holds those whose parent has died
             with contextlib.suppress(OSError):
                 os.killpg(pid, _SIGKILL)
@@ -83,7 +83,7 @@ def kill_trees(pids: Collection[int]) -> None:
             psutil.Process(pid).kill()
 
 
-def _apart(command: Sequence[str | os.PathLike[str]], **options: Any) -> Popen[bytes]:
+def _start_in_own_group(command: Sequence[str | os.PathLike[str]], **options: Any) -> Popen[bytes]:
     import subprocess
 
     if sys.platform == "win32":
@@ -93,32 +93,32 @@ def _apart(command: Sequence[str | os.PathLike[str]], **options: Any) -> Popen[b
     return subprocess.Popen(command, **options)
 
 
-def _tell_keeper(signed_pid: int) -> None:
+def _tell_reaper(signed_pid: int) -> None:
     import contextlib
 
-    if _keeper is not None and _keeper.stdin is not None:
+    if _reaper is not None and _reaper.stdin is not None:
         with contextlib.suppress(OSError):  # somebody has killed it
-            _keeper.stdin.write(b"%d\n" % signed_pid)
+            _reaper.stdin.write(b"%d\n" % signed_pid)
 
 
-def _stop_idle_keeper() -> None:
-    global _keeper
-    if _keeper is not None and not _running:
-        with _keeper:  # leaving it closes its pipe, and waits
-            _keeper.kill()
-        _keeper = None
+def _stop_idle_reaper() -> None:
+    global _reaper
+    if _reaper is not None and not _running:
+        with _reaper:  # leaving it closes its pipe, and waits
+            _reaper.kill()
+        _reaper = None
 
 
 def _forget() -> None:
-    """A forked copy of this process has started nothing, and must not hold the keeper's pipe."""
-    global _keeper, _lock
-    if _keeper is not None and _keeper.stdin is not None:
-        _keeper.stdin.close()
-    _keeper, _lock = None, _thread.allocate_lock()
+    """A forked copy of this process has started nothing, and must not hold the reaper's pipe."""
+    global _reaper, _lock
+    if _reaper is not None and _reaper.stdin is not None:
+        _reaper.stdin.close()
+    _reaper, _lock = None, _thread.allocate_lock()
     _running.clear()
 
 
-def _keep() -> None:
+def _reap() -> None:
     pids: set[int] = set()
     for pid in map(int, sys.stdin.buffer):
         pids = pids | {pid} if pid > 0 else pids - {-pid}
@@ -127,6 +127,6 @@ def _keep() -> None:
 
 
 if __name__ == "__main__":
-    _keep()
+    _reap()
 elif hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_forget)

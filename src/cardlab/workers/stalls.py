@@ -1,4 +1,4 @@
-"""Say which bot a run is waiting for. A thread looks now and then, so a move costs nothing."""
+"""Say which bot a run is waiting for. A thread polls the stack, so a move costs nothing."""
 
 from __future__ import annotations
 
@@ -16,12 +16,12 @@ from cardlab.user_code.file_reads import is_users
 from cardlab.workers import process_trees
 from cardlab.workers.call_stack import at_line, name_of, users_call
 
-PATIENCE = 10.0
+STALL_SECONDS = 10.0
 """The seconds that one call to a user's code may take before it is reported."""
 
 WAITING = "waiting for "
 
-_LOOKS = 20  # in that time
+_POLLS = 20  # in that time
 _SECONDS_BETWEEN_REPEATS = 60.0
 _FRAME = re.compile(r'\s*File "(.*)", line (\d+)')
 _HAS_TIMER = hasattr(signal, "SIGVTALRM") and hasattr(faulthandler, "register")
@@ -39,7 +39,7 @@ _announced: dict[str, float] = {}
 
 
 def announce(line: str) -> None:
-    """Report a stall on standard error, unless that bot's has just been."""
+    """Report a stall on standard error, at most once a minute for each bot."""
     who, now = line.partition(", ")[0], time.monotonic()
     if who not in _announced or now > _announced[who] + _SECONDS_BETWEEN_REPEATS:
         _announced[who] = now
@@ -52,7 +52,7 @@ class StallWatch:
     """Reports a call to a user's code that does not return.
 
     Native code, such as a Numba kernel, can keep every other Python thread from running. So, where
-    the system has a CPU timer, each look also restarts one. If it runs out, the stack is written to
+    the system has a CPU timer, each poll also restarts one. If it runs out, the stack is written to
     the file descriptor `stacks`, for a `StackReader` in another process.
     """
 
@@ -62,7 +62,7 @@ class StallWatch:
         self._watched: int | None = None
         if self._stacks is not None:
             faulthandler.register(signal.SIGVTALRM, self._stacks, all_threads=False)
-        threading.Thread(target=self._look, daemon=True).start()
+        threading.Thread(target=self._poll, daemon=True).start()
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
@@ -86,22 +86,22 @@ class StallWatch:
 
     def _restart_timer(self) -> None:
         if self._stacks is not None:
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0 if self._watched is None else PATIENCE)
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0 if self._watched is None else STALL_SECONDS)
 
-    def _look(self) -> None:
-        # Looks are counted, not seconds, so time in which the process was stopped is not charged.
-        call, looks = None, 0
-        while not self._closed.wait(PATIENCE / _LOOKS):
+    def _poll(self) -> None:
+        # Polls are counted, not seconds, so time in which the process was stopped is not charged.
+        call, polls = None, 0
+        while not self._closed.wait(STALL_SECONDS / _POLLS):
             with self._lock:
                 self._restart_timer()
                 frame = sys._current_frames().get(self._watched or 0)
                 before, call = call, users_call(frame)
-                looks = looks + 1 if call is before else 0
-                if call is not None and looks == _LOOKS:
+                polls = polls + 1 if call is before else 0
+                if call is not None and polls == _POLLS:
                     function = call.f_code.co_name
                     what = "loading" if function == "<module>" else f"in {function}"
-                    line = f"{WAITING}{name_of(call)}, which has been {what} for {PATIENCE:g} s"
-                    self._report(at_line(line, frame))
+                    line = f"{name_of(call)}, which has been {what} for {STALL_SECONDS:g} s"
+                    self._report(at_line(WAITING + line, frame))
 
 
 class StackReader:

@@ -1,4 +1,4 @@
-"""Send the users' files that a run reads to another machine, and lay them out there as at home.
+"""Send the users' files that a run reads to another machine, at the same relative paths.
 
 The files that the run is known to read go first. If a worker then looks for another, its reply
 shows that; the file is added, and the task is played again.
@@ -95,7 +95,7 @@ def _is_large(path: str) -> bool:
 def unpack(
     root: Path, entries: dict[str, bytes | None], current: str, path: list[str]
 ) -> tuple[str, ...]:
-    """Lay files out below `root` as at home, and return the arguments of `use_shipped_files`."""
+    """Write files below `root` by their paths, and return the arguments of `use_shipped_files`."""
     for name, data in {current: None, **entries}.items():
         place = user_file.below(root, name)
         (place if data is None else place.parent).mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,7 @@
 // Lets the installed app open without a connection, and say so. The network always comes first.
 const CACHE = "cardlab";
 
-async function freshOrKept(request) {
+async function fetchOrCached(request) {
   const cache = await caches.open(CACHE);
   try {
     const response = await fetch(request);
@@ -18,6 +18,6 @@ self.addEventListener("install", () => self.skipWaiting());
 
 self.addEventListener("fetch", (event) => {
   if (event.request.method === "GET" && !event.request.url.includes("/api/")) {
-    event.respondWith(freshOrKept(event.request));
+    event.respondWith(fetchOrCached(event.request));
   }
 });

@@ -7,73 +7,73 @@ const ABILITIES = {
   hands: "swap your whole hand",
 };
 
-function slot(kit, seat, known, at) {
+function slot(ui, seat, known, at) {
   const place = `slots[${seat}].${at}`;
-  const look = kit.looks.get(place);
-  const shown = kit.studying || (look && look.card !== kit.HIDDEN);
-  const recalled = kit.aid && !shown && known && known !== kit.HIDDEN;
-  const name = known && (shown || recalled ? known : kit.HIDDEN);
+  const look = ui.looks.get(place);
+  const shown = ui.studying || (look && look.card !== ui.HIDDEN);
+  const recalled = ui.aid && !shown && known && known !== ui.HIDDEN;
+  const name = known && (shown || recalled ? known : ui.HIDDEN);
   const kind = recalled ? "recalled" : look && known ? "looked" : "";
-  const card = kit.card(place, name, `${kit.whose(seat)} card ${at + 1}`, kind);
-  return kit.captioned(at + 1, card);
+  const card = ui.card(place, name, `${ui.whose(seat)} card ${at + 1}`, kind);
+  return ui.captioned(at + 1, card);
 }
 
-function hand(kit, seat) {
-  const { h, facts } = kit;
-  const cards = kit.zones[`slots[${seat}]`];
+function hand(ui, seat) {
+  const { h, facts } = ui;
+  const cards = ui.zones[`slots[${seat}]`];
   const called = facts.caller === seat;
-  const kinds = [seat === kit.seat && "own", called && "locked", cards.length > 5 && "long"];
+  const kinds = [seat === ui.seat && "own", called && "locked", cards.length > 5 && "long"];
   return h(
     `section.seat.${kinds.filter(Boolean).join(".")}`,
     null,
-    kit.plate(seat, { active: facts.player === seat, tags: [called && "Gabo!"] }),
+    ui.plate(seat, { active: facts.player === seat, tags: [called && "Gabo!"] }),
     h(
       "div.row.keyed",
       null,
-      cards.map((card, at) => slot(kit, seat, card, at)),
+      cards.map((card, at) => slot(ui, seat, card, at)),
     ),
   );
 }
 
-function board(kit) {
-  const { h, zones, facts } = kit;
+function board(ui) {
+  const { h, zones, facts } = ui;
   const [top, under] = zones.pile.toReversed();
-  const holder = zones.drawn.length ? `${kit.name(facts.player)} drew` : "Drawn";
+  const holder = zones.drawn.length ? `${ui.name(facts.player)} drew` : "Drawn";
   const pile = h(
     "div.pile",
     null,
-    under && h("div.under", { "aria-hidden": "true" }, kit.picturedCard(under)),
-    kit.card("pile", top, "the top discard"),
+    under && h("div.under", { "aria-hidden": "true" }, ui.picturedCard(under)),
+    ui.card("pile", top, "the top discard"),
   );
   return h(
-    `div.layout.gabo.seats-${kit.seats}`,
+    `div.layout.gabo.seats-${ui.seats}`,
     null,
     h(
       "div.rivals",
       null,
-      kit.rivals.map((seat) => hand(kit, seat)),
+      ui.rivals.map((seat) => hand(ui, seat)),
     ),
     h(
       "div.zones.middle",
       null,
-      kit.captioned("Deck", kit.deck()),
-      kit.captioned("Discards", pile),
-      kit.captioned(holder, kit.card("drawn.0", zones.drawn[0], "the drawn card")),
+      ui.captioned("Deck", ui.deck()),
+      ui.captioned("Discards", pile),
+      ui.captioned(holder, ui.card("drawn.0", zones.drawn[0], "the drawn card")),
     ),
-    hand(kit, kit.seat),
+    hand(ui, ui.seat),
   );
 }
 
-function summary(kit) {
-  const { h, number } = kit;
-  const { title, seats } = kit.summary;
+function summary(ui) {
+  const { h, number } = ui;
+  const { title, seats } = ui.summary;
   const reckoning = (seat) => {
     const { cards, values, points, reason } = seats[seat];
     const total = values.reduce((sum, value) => sum + value, 0);
     return h(
       "section.reckoning",
       null,
-      kit.plate(seat),
+      ui.plate(seat),
       h(
         "div.row",
         null,
@@ -81,20 +81,20 @@ function summary(kit) {
           h(
             "div.captioned",
             null,
-            kit.picturedCard(card),
+            ui.picturedCard(card),
             h("span.caption", null, number(values[at])),
           ),
         ),
       ),
-      h("p", null, h("b", null, kit.signed(points)), `The total is ${number(total)}. ${reason}`),
+      h("p", null, h("b", null, ui.signed(points)), `The total is ${number(total)}. ${reason}`),
     );
   };
   return [
-    h("h2.banner", null, kit.text(title)),
+    h("h2.banner", null, ui.text(title)),
     h(
-      `div.layout.gabo.scored.seats-${kit.seats}`,
+      `div.layout.gabo.scored.seats-${ui.seats}`,
       null,
-      h("div.rivals", null, [kit.seat, ...kit.rivals].map(reckoning)),
+      h("div.rivals", null, [ui.seat, ...ui.rivals].map(reckoning)),
       h("p.caption", null, "The lowest score wins."),
     ),
   ];

@@ -30,7 +30,7 @@ class GaboTable(WebTable):
         GameLength("10 rounds", settings={"max_rounds": 10}),
         GameLength("Full"),
     )
-    regulars = ("belief", "duel", "forge", "hammer", "apex", "cyclone", "monsoon")
+    usual_bots = ("belief", "duel", "forge", "hammer", "apex", "cyclone", "monsoon")
     basics = BASICS
     lesson = LESSON
     studies = True

@@ -2,30 +2,30 @@
 
 const EXHIBITS = ["A", "B", "C"];
 
-function exhibit(kit, seat, name, at) {
-  const { h } = kit;
+function exhibit(ui, seat, name, at) {
+  const { h } = ui;
   const zone = `${name}[${seat}]`;
-  const { points, bonus } = kit.facts.standing[seat][at];
-  const label = `${kit.whose(seat)} Exhibit ${name}`;
-  const { open, advised } = kit.picks;
+  const { points, bonus } = ui.facts.standing[seat][at];
+  const label = `${ui.whose(seat)} Exhibit ${name}`;
+  const { open, advised } = ui.picks;
   const lead =
     bonus > 0 &&
     h("span.lead", { role: "img", "aria-label": `leads the battle, for ${bonus}` }, `★${bonus}`);
   return h(
     "div.exhibit",
     null,
-    kit.row(zone, label, at + 2),
+    ui.row(zone, label, at + 2),
     h("span.caption", null, h("b", null, name), points > 0 && `${points} pts`, lead),
-    (open.includes(zone) || advised.includes(zone)) && kit.spot(zone, "target", `play to ${label}`),
+    (open.includes(zone) || advised.includes(zone)) && ui.spot(zone, "target", `play to ${label}`),
   );
 }
 
-function gallery(kit, seat) {
-  const { h, facts } = kit;
-  const own = seat === kit.seat;
-  const hand = kit.row(`hand[${seat}]`, `${kit.whose(seat)} hand`);
+function gallery(ui, seat) {
+  const { h, facts } = ui;
+  const own = seat === ui.seat;
+  const hand = ui.row(`hand[${seat}]`, `${ui.whose(seat)} hand`);
   hand.classList.add("hand", "keyed");
-  const plate = kit.plate(seat, { tags: [facts.gambits[seat] > 0 && "Gambit"] });
+  const plate = ui.plate(seat, { tags: [facts.gambits[seat] > 0 && "Gambit"] });
   return h(
     `section.seat.${own ? "own" : ""}`,
     null,
@@ -33,38 +33,38 @@ function gallery(kit, seat) {
     h(
       "div.exhibits",
       null,
-      EXHIBITS.map((name, at) => exhibit(kit, seat, name, at)),
+      EXHIBITS.map((name, at) => exhibit(ui, seat, name, at)),
     ),
   );
 }
 
-function board(kit) {
-  const { h, facts, zones } = kit;
+function board(ui) {
+  const { h, facts, zones } = ui;
   const exchanging = facts.phase === "exchanging";
   const title = exchanging ? "Joker exchange" : facts.last_lap ? "Market · last lap" : "Market";
   return h(
-    `div.layout.gambit.${kit.seats > 2 ? "many" : ""}`,
+    `div.layout.gambit.${ui.seats > 2 ? "many" : ""}`,
     null,
     h(
       "div.rivals",
       null,
-      kit.rivals.map((seat) => gallery(kit, seat)),
+      ui.rivals.map((seat) => gallery(ui, seat)),
     ),
     h(
       `div.zones.market.${zones.market.length > 5 ? "wide" : ""}`,
       null,
-      !exchanging && kit.captioned("Deck", kit.deck()),
-      kit.captioned(title, kit.row("market", "the Market")),
+      !exchanging && ui.captioned("Deck", ui.deck()),
+      ui.captioned(title, ui.row("market", "the Market")),
     ),
-    gallery(kit, kit.seat),
+    gallery(ui, ui.seat),
   );
 }
 
 const setName = (set) =>
   set ? `${set.kind.replace("run in one suit", "suited run")} ×${set.cards.length}` : "no set";
 
-function scored(kit, { cards, scores, fights, points, bonus }, at) {
-  const { h } = kit;
+function scored(ui, { cards, scores, fights, points, bonus }, at) {
+  const { h } = ui;
   const differs = setName(fights) !== setName(scores);
   return h(
     "div.exhibit",
@@ -72,10 +72,10 @@ function scored(kit, { cards, scores, fights, points, bonus }, at) {
     h(
       "div.row",
       null,
-      kit
+      ui
         .range(at + 2)
         .map((place) =>
-          kit.picturedCard(cards[place] ?? "", scores?.cards.includes(cards[place]) ? "" : "dim"),
+          ui.picturedCard(cards[place] ?? "", scores?.cards.includes(cards[place]) ? "" : "dim"),
         ),
     ),
     h("p.sum", null, points, bonus > 0 && h("span.lead", null, ` +${bonus}★`)),
@@ -84,27 +84,27 @@ function scored(kit, { cards, scores, fights, points, bonus }, at) {
   );
 }
 
-function summary(kit) {
-  const { h } = kit;
-  const { title, exhibits, gains } = kit.summary;
+function summary(ui) {
+  const { h } = ui;
+  const { title, exhibits, gains } = ui.summary;
   const reckoning = (seat) =>
     h(
       "section.seat",
       null,
-      kit.plate(seat, { tags: [`+${gains[seat]} this round`] }),
+      ui.plate(seat, { tags: [`+${gains[seat]} this round`] }),
       h(
         "div.exhibits",
         null,
-        exhibits[seat].map((each, at) => scored(kit, each, at)),
+        exhibits[seat].map((each, at) => scored(ui, each, at)),
       ),
     );
   const rule = "★ A battle goes to the larger set, then the better kind, then the higher card.";
   return [
-    h("h2.banner", null, kit.text(title)),
+    h("h2.banner", null, ui.text(title)),
     h(
-      `div.layout.gambit.scored.seats-${kit.seats}`,
+      `div.layout.gambit.scored.seats-${ui.seats}`,
       null,
-      h("div.rivals", null, [kit.seat, ...kit.rivals].map(reckoning)),
+      h("div.rivals", null, [ui.seat, ...ui.rivals].map(reckoning)),
       h("p.caption", null, rule),
     ),
   ];

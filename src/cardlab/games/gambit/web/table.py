@@ -21,7 +21,7 @@ class GambitTable(WebTable):
     title = "Gallery Gambit"
     folder = Path(__file__).parent
     lengths = (GameLength("3 rounds", usual=True),)
-    regulars = ("normal", "hard", "brutal")
+    usual_bots = ("normal", "hard", "brutal")
     basics = BASICS
     lesson = LESSON
 

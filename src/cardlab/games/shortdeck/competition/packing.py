@@ -30,7 +30,7 @@ from cardlab.games.shortdeck.competition.installing import MARK, install
 from cardlab.games.shortdeck.competition.remote import InFolder
 from cardlab.games.shortdeck.competition.warm_up import warm_up
 from cardlab.loading.bot_specs import BotSpec, load_bot
-from cardlab.loading.isolation import bot_classes, undisturbed
+from cardlab.loading.isolation import bot_classes, without_side_effects
 from cardlab.user_code.file_reads import ReadRecord, recording
 from cardlab.user_code.importer import record_of
 from cardlab.user_code.user_file import file_of
@@ -76,9 +76,13 @@ def pack(
     game: Game, spec: BotSpec, out: Path, host: str, participant: str, include: Iterable[Path] = ()
 ) -> Path:
     """Write the pack into a folder, which may hold other files. A refused pack writes nothing."""
-    if spec.outside:
+    if spec.is_external:
         raise UserError(f"{spec.name} is a server already")
-    with contextlib.redirect_stdout(sys.stderr), recording() as read, undisturbed(game, [spec]):
+    with (
+        contextlib.redirect_stdout(sys.stderr),
+        recording() as read,
+        without_side_effects(game, [spec]),
+    ):
         load_bot(game, spec)
         warm_up(game, spec, _HANDS_OBSERVED)
     for kind in bot_classes([spec]):

@@ -169,7 +169,7 @@ def serve(
     with _few_collections():
         game = load_game("shortdeck", **settings)
         spec = parse_spec(game, bot)
-        if spec.outside:
+        if spec.is_external:
             raise UserError(f"{spec.name} is a server already")
         agent = Agent(game, spec)
     names = {"participant": participant, "agent_name": name or spec.name}

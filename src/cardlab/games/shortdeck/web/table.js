@@ -1,8 +1,8 @@
 // Short Deck's table. At a showdown, the cards that do not play are dimmed.
 
-function chips(kit, amount, label) {
-  const { h } = kit;
-  const pile = kit.range(Math.min(Math.ceil(Math.log2(amount + 1)), 6)).map(() => h("i"));
+function chips(ui, amount, label) {
+  const { h } = ui;
+  const pile = ui.range(Math.min(Math.ceil(Math.log2(amount + 1)), 6)).map(() => h("i"));
   return h(
     "div.chips",
     null,
@@ -15,9 +15,9 @@ function chips(kit, amount, label) {
 
 const dimmedBut = (hand) => (card) => (hand && !hand.cards.includes(card) ? "dim" : "");
 
-function player(kit, seat) {
-  const { h, facts, summary } = kit;
-  const own = seat === kit.seat;
+function player(ui, seat) {
+  const { h, facts, summary } = ui;
+  const own = seat === ui.seat;
   const shown = summary?.hands[seat];
   const made = shown ?? (own && facts.made);
   const tags = [facts.button === seat && "button"];
@@ -27,41 +27,41 @@ function player(kit, seat) {
     h(
       "div.standing",
       null,
-      kit.plate(seat, { score: kit.signed(kit.scores[seat]), tags }),
+      ui.plate(seat, { score: ui.signed(ui.scores[seat]), tags }),
       h("span.caption", null, `Stack ${facts.stacks[seat]}`),
     ),
-    kit.row(`hand[${seat}]`, `${kit.whose(seat)} hand`, 0, dimmedBut(shown)),
+    ui.row(`hand[${seat}]`, `${ui.whose(seat)} hand`, 0, dimmedBut(shown)),
     h(
       "div.standing.wager",
       null,
-      chips(kit, facts.bets[seat], "Bet "),
+      chips(ui, facts.bets[seat], "Bet "),
       made && h("span.made", null, made.name),
     ),
   );
 }
 
-function board(kit) {
-  const { h, facts, summary } = kit;
+function board(ui) {
+  const { h, facts, summary } = ui;
   const winning = summary?.hands[summary.gains.indexOf(Math.max(...summary.gains))];
   const outcome =
     summary &&
     h(
       "div.outcome",
       null,
-      h("h2", null, kit.text(summary.title)),
-      h("p", null, kit.text(summary.reason)),
+      h("h2", null, ui.text(summary.title)),
+      h("p", null, ui.text(summary.reason)),
     );
   return h(
     "div.layout.poker",
     null,
-    player(kit, kit.rivals[0]),
+    player(ui, ui.rivals[0]),
     h(
       "div.middle",
       null,
-      h("div.zones", null, kit.deck(), kit.row("board", "the board", 5, dimmedBut(winning))),
-      outcome || chips(kit, facts.pot, "Pot "),
+      h("div.zones", null, ui.deck(), ui.row("board", "the board", 5, dimmedBut(winning))),
+      outcome || chips(ui, facts.pot, "Pot "),
     ),
-    player(kit, kit.seat),
+    player(ui, ui.seat),
   );
 }
 

@@ -21,7 +21,7 @@ class ShortDeckTable(WebTable):
     title = "Short Deck"
     folder = Path(__file__).parent
     lengths = tuple(GameLength(f"{n} hands", n, usual=n == 10) for n in (2, 10, 30, 100))
-    regulars = ("categories", "bluffer", "trapper", "chart", "counter", "salz", "bedrock")
+    usual_bots = ("categories", "bluffer", "trapper", "chart", "counter", "salz", "bedrock")
     game_word = "Hand"
     unit = "chips"
     basics = BASICS

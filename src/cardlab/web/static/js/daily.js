@@ -2,7 +2,7 @@
 import { button, capital, h, link, put, share, signed } from "./dom.js";
 import { gameNamed, nameField, openTable } from "./lobby.js";
 import { api, pageAddress } from "./net.js";
-import { header } from "./stage.js";
+import { header } from "./game_screen.js";
 
 const DAY_MS = 86_400_000;
 

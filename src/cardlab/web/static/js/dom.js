@@ -87,7 +87,7 @@ export async function share(text) {
 /** Small preferences. A browser may refuse to keep them, and they then last as long as the page. */
 const unkept = new Map();
 
-export function recall(key) {
+export function loadSetting(key) {
   try {
     return localStorage.getItem(`cardlab.${key}`) ?? unkept.get(key);
   } catch {
@@ -95,7 +95,7 @@ export function recall(key) {
   }
 }
 
-export function remember(key, value) {
+export function saveSetting(key, value) {
   try {
     localStorage.setItem(`cardlab.${key}`, value);
   } catch {

@@ -18,14 +18,14 @@ export function labelKeys(board) {
   });
 }
 
-export function listenToKeys(stage, cancel, signal) {
+export function listenToKeys(screen, cancel, signal) {
   const onKey = (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) {
       return;
     }
-    const choices = [...stage.node.querySelectorAll("main button, main a")];
+    const choices = [...screen.node.querySelectorAll("main button, main a")];
     const keyed = choices.find((node) => node.getAttribute("aria-keyshortcuts") === event.key);
-    if (event.key in STEPS && choices.length && event.target !== stage.log) {
+    if (event.key in STEPS && choices.length && event.target !== screen.log) {
       const at = choices.indexOf(document.activeElement) + STEPS[event.key];
       choices.at(at % choices.length).focus();
       event.preventDefault();
@@ -39,16 +39,16 @@ export function listenToKeys(stage, cancel, signal) {
 }
 
 /** Redraws, and keeps the focus on the same control or else gives it to the likeliest. */
-export function keepingFocus(stage, redraw) {
+export function keepingFocus(screen, redraw) {
   const old = document.activeElement;
   const idle =
-    old === document.body || old.matches("h1") || stage.node.querySelector("main").contains(old);
+    old === document.body || old.matches("h1") || screen.node.querySelector("main").contains(old);
   redraw();
   if ((idle || !old.isConnected) && !document.querySelector("dialog")) {
-    const controls = [...stage.node.querySelectorAll("button, a")];
+    const controls = [...screen.node.querySelectorAll("button, a")];
     const same = (node) =>
       node.dataset.pick === old.dataset.pick && node.textContent === old.textContent;
-    const likeliest = (selector) => stage.node.querySelector(`main ${selector}:not(.chosen)`);
+    const likeliest = (selector) => screen.node.querySelector(`main ${selector}:not(.chosen)`);
     const kept = controls.find((node) => same(node) && !node.matches(".chosen, :disabled"));
     (kept ?? likeliest(".primary") ?? likeliest("[data-pick]"))?.focus({ preventScroll: true });
   }

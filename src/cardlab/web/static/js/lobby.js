@@ -1,8 +1,8 @@
 // The pages before a game: the list of games, and the choice of opponent.
 import { HIDDEN, picturedCard } from "./cards.js";
-import { button, capital, h, link, put, recall, remember, signed, toast } from "./dom.js";
+import { button, capital, h, link, put, loadSetting, saveSetting, signed, toast } from "./dom.js";
 import { api } from "./net.js";
-import { header, showRules, skinOf } from "./stage.js";
+import { header, showRules, loadGameScript } from "./game_screen.js";
 
 const LEVELS = ["Gentle", "Fair", "Strong"];
 const MODES = {
@@ -12,12 +12,12 @@ const MODES = {
   lesson: "lesson with",
 };
 
-export const playerName = () => recall("name")?.trim() || "Guest";
+export const playerName = () => loadSetting("name")?.trim() || "Guest";
 
 export function nameField() {
-  const oninput = (event) => remember("name", event.target.value);
+  const oninput = (event) => saveSetting("name", event.target.value);
   const attributes = { maxlength: 24, placeholder: "Guest", autocomplete: "nickname", oninput };
-  return h("label", null, "Your name", h("input", { ...attributes, value: recall("name") }));
+  return h("label", null, "Your name", h("input", { ...attributes, value: loadSetting("name") }));
 }
 
 export function notice(root, reason) {
@@ -49,7 +49,7 @@ export async function openTable(game, mode, terms) {
 }
 
 async function tile(game) {
-  const { emblem = [HIDDEN, HIDDEN], pitch = capital(game.about) } = await skinOf(game);
+  const { emblem = [HIDDEN, HIDDEN], pitch = capital(game.about) } = await loadGameScript(game);
   const name = encodeURIComponent(game.name);
   return h(
     `section.panel.tile.${game.designed ? "" : "modest"}`,
@@ -178,12 +178,12 @@ function provenance({ ladders, elo, unit, house_rules: changed }) {
 
 export function setupPage(root, menu, signal, name) {
   const game = gameNamed(menu, name);
-  const kept = recall(`bot.${name}`);
+  const kept = loadSetting(`bot.${name}`);
   const usual = game.bots.some((bot) => bot.name === kept) ? kept : game.bot;
   const onsubmit = (event) => {
     event.preventDefault();
     const { bot, seats, length } = Object.fromEntries(new FormData(event.target));
-    remember(`bot.${name}`, bot);
+    saveSetting(`bot.${name}`, bot);
     openTable(game, event.submitter.value, { bot, seats: Number(seats), length: Number(length) });
   };
   const list = h("div.scroll", null, opponents(game, usual));

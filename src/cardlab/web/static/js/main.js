@@ -3,7 +3,7 @@ import { dailyPage } from "./daily.js";
 import { homePage, notice, setupPage } from "./lobby.js";
 import { api } from "./net.js";
 import { replayPage } from "./replay.js";
-import { tablePage } from "./table.js";
+import { tablePage } from "./table_page.js";
 
 const PAGES = new Map([
   ["play", setupPage],

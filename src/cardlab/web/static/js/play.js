@@ -1,9 +1,9 @@
 // A game in progress: the frames that arrive, the picks that make a move, and the bar below.
 import { HIDDEN, spoken } from "./cards.js";
-import { button, h, link, put, range, recall, remember, toast } from "./dom.js";
+import { button, h, link, put, range, loadSetting, saveSetting, toast } from "./dom.js";
 import { keepingFocus, labelKeys, listenToKeys } from "./keys.js";
-import { Kit } from "./kit.js";
-import { Stage, championOf } from "./stage.js";
+import { Renderer } from "./renderer.js";
+import { GameScreen, championOf } from "./game_screen.js";
 
 const LOOK_MS = 3000;
 const LATE_MS = 400;
@@ -12,20 +12,20 @@ const PLACES = ["first", "second", "third", "fourth", "fifth", "sixth"];
 export class Play {
   chosen = [];
   /** A press that was meant for a window that has just shut must not make another move. */
-  deafUntil = 0;
+  ignoreClicksUntil = 0;
   /** The places that were looked at a moment ago, with the face that this seat saw. */
   looks = new Map();
 
-  constructor(root, table, game, skin, send, signal) {
-    Object.assign(this, { table, game, skin, send, signal });
-    this.stage = new Stage(root, game);
-    this.stage.node.addEventListener("click", (event) => {
+  constructor(root, table, game, script, send, signal) {
+    Object.assign(this, { table, game, script, send, signal });
+    this.screen = new GameScreen(root, game);
+    this.screen.node.addEventListener("click", (event) => {
       const place = event.target.closest("[data-pick]")?.dataset.pick;
-      if (place && event.timeStamp > this.deafUntil) {
+      if (place && event.timeStamp > this.ignoreClicksUntil) {
         this.pick(place);
       }
     });
-    listenToKeys(this.stage, () => this.choose([]), signal);
+    listenToKeys(this.screen, () => this.choose([]), signal);
   }
 
   show(frame) {
@@ -34,7 +34,7 @@ export class Play {
       Object.assign(this, { chosen: [], hint: null, openedAt: performance.now() });
     }
     if (old?.window && old.moves.length && !this.waiting && !frame.window) {
-      this.deafUntil = performance.now() + LATE_MS;
+      this.ignoreClicksUntil = performance.now() + LATE_MS;
     }
     if (frame.log) {
       this.openedAt = null; // it cannot say how long ago a window opened, so the server will
@@ -45,15 +45,15 @@ export class Play {
     if (frame.summary) {
       this.looks.clear();
     }
-    this.stage.write(this.kit(), frame.log ?? frame.lines, Boolean(frame.log));
+    this.screen.write(this.ui(), frame.log ?? frame.lines, Boolean(frame.log));
     this.draw(frame.flights);
     this.runTimer(frame.window);
     // A card that shows only for a moment is read out, but kept out of the log.
     const glimpsed = [...frame.looks, ...frame.flights].map((each) => each.at(-1));
     const faces = new Set(glimpsed.filter((card) => card && card !== HIDDEN));
     const logged = frame.lines.join();
-    this.stage.say(
-      this.stage.aloud,
+    this.screen.say(
+      this.screen.announcer,
       [...faces]
         .filter((card) => !logged.includes(`{${card}}`))
         .map(spoken)
@@ -61,7 +61,7 @@ export class Play {
     );
   }
 
-  advise(hint) {
+  showHint(hint) {
     if (hint.step === this.frame.step) {
       this.hint = hint;
       this.choose([]);
@@ -112,7 +112,7 @@ export class Play {
     this.choose(at < 0 ? [...this.chosen, place] : this.chosen.slice(0, at));
   }
 
-  kit() {
+  ui() {
     const { frame, chosen } = this;
     const open = [...new Set(this.candidates().map((move) => move[chosen.length + 1]))];
     const advised = frame.coach && new Set(frame.moves.map(([action]) => action)).size === 1;
@@ -122,7 +122,7 @@ export class Play {
       advised: advised ? open : (this.hint?.path ?? []),
     };
     const studying = frame.unready.includes(frame.seat) && !this.reading();
-    return new Kit(frame, picks, { looks: this.looks, studying, aid: recall("aid") === "on" });
+    return new Renderer(frame, picks, { looks: this.looks, studying, aid: loadSetting("aid") === "on" });
   }
 
   /** Whether a round's result is on show. In a game with a deal to study, that comes after it. */
@@ -131,33 +131,33 @@ export class Play {
   }
 
   draw(flights = []) {
-    const { stage, skin, frame } = this;
-    const kit = this.kit();
+    const { screen, script, frame } = this;
+    const ui = this.ui();
     const reading = this.reading();
     const round = `${frame.deal} ${frame.round}`;
     const dealt = !reading && round !== this.drawnRound && (this.drawnRound || frame.step === 0);
     this.drawnRound = reading ? "result" : round;
-    keepingFocus(stage, () => {
-      put(stage.progress, skin.progress(reading ? { ...kit, ...frame.summary } : kit));
-      put(stage.tools, skin.memory && this.aidSwitch(kit.aid));
-      put(stage.help, frame.hints && !frame.result && this.hintButton());
-      const [prompt, ...actions] = this.bar(kit);
+    keepingFocus(screen, () => {
+      put(screen.progress, script.progress(reading ? { ...ui, ...frame.summary } : ui));
+      put(screen.tools, script.memory && this.aidSwitch(ui.aid));
+      put(screen.help, frame.hints && !frame.result && this.hintButton());
+      const [prompt, ...actions] = this.bar(ui);
       const { hint } = this;
       const advice = hint
         ? [
             `${championOf(this.game)} ${hint.path.length ? "suggests: " : "is "}`,
-            kit.text(hint.label),
+            ui.text(hint.label),
           ]
-        : kit.text(frame.coach ?? "");
-      stage.say(stage.coach, advice);
-      stage.say(stage.prompt, prompt);
-      put(stage.actions, actions);
-      stage.draw(reading ? skin.summary(kit) : skin.board(kit), flights, dealt);
-      labelKeys(stage.board);
+        : ui.text(frame.coach ?? "");
+      screen.say(screen.coach, advice);
+      screen.say(screen.prompt, prompt);
+      put(screen.actions, actions);
+      screen.draw(reading ? script.summary(ui) : script.board(ui), flights, dealt);
+      labelKeys(screen.board);
     });
-    const mine = kit.picks.open.some(Boolean);
-    stage.node.dataset.state = frame.result ? "over" : mine ? "choosing" : "waiting";
-    stage.node.classList.toggle("racing", Boolean(frame.window) && mine);
+    const mine = ui.picks.open.some(Boolean);
+    screen.node.dataset.state = frame.result ? "over" : mine ? "choosing" : "waiting";
+    screen.node.classList.toggle("racing", Boolean(frame.window) && mine);
     document.title = `${mine && !frame.window ? "Your turn · " : ""}${this.game.title}`;
   }
 
@@ -174,18 +174,18 @@ export class Play {
   }
 
   aidSwitch(on) {
-    const flick = () => {
-      remember("aid", on ? "off" : "on");
+    const toggle = () => {
+      saveSetting("aid", on ? "off" : "on");
       this.draw();
     };
-    const node = button("Memory aid", flick, "small");
+    const node = button("Memory aid", toggle, "small");
     node.setAttribute("aria-pressed", on);
     return node;
   }
 
   /** Returns what the bar says, and then its buttons. */
-  bar(kit) {
-    const { frame, skin } = this;
+  bar(ui) {
+    const { frame, script } = this;
     const signal = (type) => () => {
       this.send({ type });
       this.waiting = true;
@@ -198,7 +198,7 @@ export class Play {
       return [`Play has stopped: ${frame.fault}.`, button("Try again", () => location.reload())];
     }
     if (frame.result) {
-      return this.ending(kit);
+      return this.ending(ui);
     }
     if (this.waiting && !frame.moves.length) {
       return [""];
@@ -211,60 +211,60 @@ export class Play {
         this.read = frame.step;
         this.draw();
       };
-      return ["", button(skin.next, skin.study ? study : signal("ready"), "primary.proceed")];
+      return ["", button(script.next, script.study ? study : signal("ready"), "primary.proceed")];
     }
-    if (kit.studying) {
-      return [skin.study, button("Ready", signal("ready"), "primary.proceed")];
+    if (ui.studying) {
+      return [script.study, button("Ready", signal("ready"), "primary.proceed")];
     }
     if (frame.unready.length) {
-      return [kit.text(`Waiting for ${frame.unready.map((seat) => `{@${seat}}`).join(", ")}…`)];
+      return [ui.text(`Waiting for ${frame.unready.map((seat) => `{@${seat}}`).join(", ")}…`)];
     }
     if (!frame.moves.length) {
-      return [frame.window ? "Any matches?" : kit.text(`Waiting for {@${frame.turn}}…`)];
+      return [frame.window ? "Any matches?" : ui.text(`Waiting for {@${frame.turn}}…`)];
     }
     return [
-      kit.text(skin.prompt(kit)),
-      kit.picks.open.filter((pick) => pick?.startsWith("!")).map((pick) => this.action(kit, pick)),
+      ui.text(script.prompt(ui)),
+      ui.picks.open.filter((pick) => pick?.startsWith("!")).map((pick) => this.action(ui, pick)),
       this.chosen.length > 0 && !this.waiting && button("Cancel", () => this.choose([]), "quiet"),
     ];
   }
 
-  action(kit, pick) {
+  action(ui, pick) {
     const [label, note] = pick.slice(1).split(" · ");
     const kinds = [
-      kit.picks.advised.includes(pick) && "advised",
-      this.skin.primary?.test(label) && "primary",
+      ui.picks.advised.includes(pick) && "advised",
+      this.script.primary?.test(label) && "primary",
     ];
     const attributes = { type: "button", "data-pick": pick };
-    const content = [h("span", null, kit.text(label)), note && h("small", null, note)];
+    const content = [h("span", null, ui.text(label)), note && h("small", null, note)];
     return h(`button.button.${kinds.filter(Boolean).join(".")}`, attributes, content);
   }
 
-  ending(kit) {
+  ending(ui) {
     const { frame, game } = this;
     const { ranks } = frame.result;
     const rank = ranks[frame.seat];
-    const winners = range(kit.seats).filter((seat) => ranks[seat] === 1);
+    const winners = range(ui.seats).filter((seat) => ranks[seat] === 1);
     const named = winners.map((seat) => `{@${seat}}`).join(" and ");
     let verdict = `${named} ${winners.length > 1 ? "share first place" : "won the game"}`;
     verdict +=
-      rank === 1 ? "!" : kit.seats > 2 ? `. You came ${PLACES[rank - 1] ?? `${rank}th`}.` : ".";
+      rank === 1 ? "!" : ui.seats > 2 ? `. You came ${PLACES[rank - 1] ?? `${rank}th`}.` : ".";
     const score = (seat) => [
       seat > 0 && " · ",
-      h("bdi", null, kit.name(seat)),
-      ` ${kit.number(frame.scores[seat])}`,
+      h("bdi", null, ui.name(seat)),
+      ` ${ui.number(frame.scores[seat])}`,
     ];
     const again = () => {
-      this.wantsSequel = true;
+      this.wantsRematch = true;
       this.send({ type: "again" });
     };
-    if (this.wantsSequel && frame.sequel) {
+    if (this.wantsRematch && frame.sequel) {
       location.hash = `#/table/${frame.sequel}`;
     }
     return [
       [
-        h("strong.verdict", null, kit.seats > 1 ? kit.text(verdict) : "The game is over."),
-        kit.seats <= 2 && range(kit.seats).map(score),
+        h("strong.verdict", null, ui.seats > 1 ? ui.text(verdict) : "The game is over."),
+        ui.seats <= 2 && range(ui.seats).map(score),
       ],
       frame.day
         ? link("Leaderboard", `#/daily/${encodeURIComponent(game.name)}/${frame.day}`, "primary")
@@ -277,7 +277,7 @@ export class Play {
     this.countdown?.cancel();
     if (race?.left_ms && this.frame.moves.length) {
       const transform = [`scaleX(${race.left_ms / race.ms})`, "scaleX(0)"];
-      this.countdown = this.stage.timer.animate({ transform }, race.left_ms);
+      this.countdown = this.screen.timer.animate({ transform }, race.left_ms);
     }
   }
 }

@@ -1,8 +1,8 @@
 // A finished game, scene by scene, marked where the champion would have played otherwise.
 import { button, h, put, range } from "./dom.js";
-import { Kit } from "./kit.js";
+import { Renderer } from "./renderer.js";
 import { api } from "./net.js";
-import { Stage, championOf, header, skinOf } from "./stage.js";
+import { GameScreen, championOf, header, loadGameScript } from "./game_screen.js";
 
 const SCENES_LOGGED = 40;
 
@@ -14,11 +14,11 @@ export async function replayPage(root, menu, signal, id) {
   );
   const { table, scenes, decisions } = await api(`tables/${encodeURIComponent(id)}/replay`);
   const game = menu.games.find(({ name }) => name === table.game);
-  const skin = await skinOf(game);
+  const script = await loadGameScript(game);
   if (signal.aborted) {
     return;
   }
-  const stage = new Stage(root, game);
+  const screen = new GameScreen(root, game);
   const marked = range(scenes.length).filter((at) => scenes[at].mark);
   const champion = championOf(game);
   const people = table.people.map((person) => person && { name: person.name, here: true });
@@ -29,29 +29,29 @@ export async function replayPage(root, menu, signal, id) {
     const at = Math.max(0, Math.min(wanted, last));
     const { mark, summary, flights } = scenes[at];
     const picks = { open: [], chosen: [], advised: mark?.path ?? [] };
-    const kit = new Kit({ ...table, people, ...scenes[at] }, picks, {
+    const ui = new Renderer({ ...table, people, ...scenes[at] }, picks, {
       looks: new Map(),
       aid: true,
     });
-    stage.write(
-      kit,
+    screen.write(
+      ui,
       scenes.slice(Math.max(at - SCENES_LOGGED, 0), at + 1).flatMap((s) => s.lines),
       true,
     );
-    put(stage.progress, `Replay · ${skin.progress({ ...kit, ...summary })}`);
-    stage.say(
-      stage.coach,
+    put(screen.progress, `Replay · ${script.progress({ ...ui, ...summary })}`);
+    screen.say(
+      screen.coach,
       mark && [
         "You: ",
-        kit.text(mark.played),
+        ui.text(mark.played),
         ".",
         h("br"),
         `${champion}: `,
-        kit.text(mark.better),
+        ui.text(mark.better),
         ".",
       ],
     );
-    stage.draw(summary ? skin.summary(kit) : skin.board(kit), at === current + 1 ? flights : []);
+    screen.draw(summary ? script.summary(ui) : script.board(ui), at === current + 1 ? flights : []);
     slider.value = current = at;
   }
 
@@ -68,9 +68,9 @@ export async function replayPage(root, menu, signal, id) {
     return tick;
   });
   const agreed = `${champion} agrees with ${decisions - marked.length} of your ${decisions} decisions.`;
-  stage.say(stage.prompt, agreed);
+  screen.say(screen.prompt, agreed);
   put(
-    stage.actions,
+    screen.actions,
     h("div.scrubber", null, h("div.ticks", { "aria-hidden": "true" }, ticks), slider),
     button("Back", () => go(current - 1)),
     button("Forward", () => go(current + 1)),

@@ -33,11 +33,11 @@ class Observations:
             if layout.ordered[zone]
             and (layout.holes[zone] or layout.audience[zone] != layout.everyone)
         ]
-        self._room = [
+        self._sizes = [
             min(layout.start[z + 1] - layout.start[z], _MOST_PLACES) for z in self._placed
         ]
         self._first_place = sum(common._of_views.values())
-        self._first_own = self._first_place + self._faces * sum(self._room)
+        self._first_own = self._first_place + self._faces * sum(self._sizes)
         self._own = None if game.features is Features else Encoder(game)
         groups = self._own.layout["view"] if self._own else {}
         own = sum(size for name, size in groups.items() if not name.startswith("default "))
@@ -52,7 +52,7 @@ class Observations:
             batch.row.add(self._to_move + view.to_move())
         _add(vector, batch.row)
         first = self._first_place
-        for zone, room in zip(self._placed, self._room, strict=True):
+        for zone, room in zip(self._placed, self._sizes, strict=True):
             for at, card in enumerate(view.table.cards(zone)[:room]):
                 vector[first + at * self._faces + max(card - HIDDEN, 0)] = card != EMPTY
             first += room * self._faces

@@ -13,7 +13,7 @@ function namesAt({ people, bot }) {
   return people.map((person, seat) => (person ? [person.name] : [capital(bot), ...numeral(seat)]));
 }
 
-export class Kit {
+export class Renderer {
   h = h;
   range = range;
   number = number;

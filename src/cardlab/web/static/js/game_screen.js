@@ -1,24 +1,24 @@
-// The frame around a game, shared by play and replay: a header, the felt, a bar and the log.
+// The frame around a game, shared by play and replay: a header, the board, a bar and the log.
 import { button, capital, dialog, h, put } from "./dom.js";
-import { animate, deal, flip, survey } from "./motion.js";
-import plain from "./plain.js";
+import { animate, deal, flip, measurePlaces } from "./animation.js";
+import defaultTable from "./default_table.js";
 
 const LINES_SHOWN = 120;
 const FITS = [1, 0.9, 0.8, 0.7]; // a table that is too tall even so scrolls
-const skins = new Map();
+const scripts = new Map();
 
 /** Returns the script that draws a game, once its style sheet has loaded too. */
-export async function skinOf(game) {
-  if (game.designed && !skins.has(game.name)) {
+export async function loadGameScript(game) {
+  if (game.designed && !scripts.has(game.name)) {
     const folder = new URL(`games/${encodeURIComponent(game.name)}/`, location.href);
     const styled = new Promise((done) => {
       const href = `${folder}table.css`;
       document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done }));
     });
     const [script] = await Promise.all([import(`${folder}table.js`), styled]);
-    skins.set(game.name, script.default);
+    scripts.set(game.name, script.default);
   }
-  return skins.get(game.name) ?? plain;
+  return scripts.get(game.name) ?? defaultTable;
 }
 
 export const championOf = (game) => capital(game.champion.split(":")[0]);
@@ -45,22 +45,22 @@ export function header(title, ...tools) {
   return h("header.top", null, home, h("h1", { tabindex: -1 }, title), h("div.tools", null, tools));
 }
 
-export class Stage {
+export class GameScreen {
   constructor(root, game) {
     this.progress = h("small");
     this.tools = h("span.tools");
     this.help = h("span.tools");
-    this.board = h("div.felt");
+    this.board = h("div.board");
     this.coach = h("p.coach", { "aria-live": "polite" });
     this.prompt = h("p.prompt", { "aria-live": "polite" });
-    this.aloud = h("p.unseen", { "aria-live": "assertive" });
+    this.announcer = h("p.unseen", { "aria-live": "assertive" });
     this.timer = h("div.timer", { "aria-hidden": "true" });
     this.actions = h("div.actions", { role: "group", "aria-label": "Actions" });
     this.log = h("ol", { tabindex: 0, "aria-label": "What has happened" });
     const lines = () => this.log.cloneNode(true);
     const expand = () => dialog("What has happened", h("div.history", null, lines()));
     this.node = h(
-      "div.stage",
+      "div.screen",
       null,
       header(
         [game.title, this.progress],
@@ -71,7 +71,7 @@ export class Stage {
         "main",
         null,
         this.board,
-        h("div.bar", null, this.timer, this.aloud, this.coach, this.prompt, this.actions),
+        h("div.bar", null, this.timer, this.announcer, this.coach, this.prompt, this.actions),
       ),
       h(
         "aside.log",
@@ -86,7 +86,7 @@ export class Stage {
   }
 
   draw(content, flights = [], dealt = false) {
-    const before = survey(this.board);
+    const before = measurePlaces(this.board);
     put(this.board, content);
     for (const fit of FITS) {
       this.board.style.setProperty("--fit", fit);
@@ -110,11 +110,11 @@ export class Stage {
     }
   }
 
-  write(kit, lines, afresh) {
-    if (afresh) {
+  write(ui, lines, clear) {
+    if (clear) {
       put(this.log);
     }
-    this.log.append(...lines.map((line) => h("li", null, kit.text(line))));
+    this.log.append(...lines.map((line) => h("li", null, ui.text(line))));
     [...this.log.children].slice(0, -LINES_SHOWN).forEach((line) => line.remove());
     this.log.scrollTop = this.log.scrollHeight;
   }

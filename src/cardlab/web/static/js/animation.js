@@ -5,10 +5,10 @@ import { h } from "./dom.js";
 const FLIGHT_MS = 380;
 const STAGGER_MS = 140;
 
-const still = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** Returns where every card and zone is now. */
-export function survey(board) {
+export function measurePlaces(board) {
   return [...board.querySelectorAll("[data-place]")].map((node) => ({
     node,
     place: node.dataset.place,
@@ -48,10 +48,10 @@ function fly(board, from, to, card, delay, duration = FLIGHT_MS) {
 }
 
 export function animate(board, before, flights) {
-  if (still() || !flights.length) {
+  if (reducedMotion() || !flights.length) {
     return;
   }
-  const after = survey(board);
+  const after = measurePlaces(board);
   const stagger = Math.min(STAGGER_MS, 400 / flights.length);
   flights.forEach(([source, target, card], order) => {
     const from = find(before, source, card) ?? find(after, source, card);
@@ -64,7 +64,7 @@ export function animate(board, before, flights) {
 
 /** Deals every card on the table from the deck. */
 export function deal(board) {
-  const spots = still() ? [] : survey(board);
+  const spots = reducedMotion() ? [] : measurePlaces(board);
   const deck = spots.find((spot) => spot.node.classList.contains("deck"));
   const cards = spots.filter((spot) => deck && spot !== deck && spot.card);
   cards.forEach((spot, order) => fly(board, deck, spot, HIDDEN, (order * 400) / cards.length, 260));
@@ -73,7 +73,7 @@ export function deal(board) {
 /** Turns over the cards that show another face than they did, unless they have just flown in. */
 export function flip(board, before, flights) {
   const moved = flights.map(([, target]) => target);
-  for (const { node, place, card } of still() ? [] : survey(board)) {
+  for (const { node, place, card } of reducedMotion() ? [] : measurePlaces(board)) {
     const old = before.find((spot) => spot.place === place)?.card;
     const flown = moved.some((target) => place.startsWith(target));
     if (old && card && (old === HIDDEN) !== (card === HIDDEN) && !flown) {

@@ -3,7 +3,7 @@ import { button, capital, h, put, share, toast } from "./dom.js";
 import { nameField, notice, playerName } from "./lobby.js";
 import { connect, pageAddress } from "./net.js";
 import { Play } from "./play.js";
-import { header, showRules, skinOf } from "./stage.js";
+import { header, showRules, loadGameScript } from "./game_screen.js";
 
 const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
 
@@ -86,15 +86,15 @@ export function tablePage(root, menu, signal, table) {
     } else if (frame.type === "refused") {
       (play ? play.refused.bind(play) : toast)(frame.reason);
     } else if (frame.type === "hint") {
-      play.advise(frame);
+      play.showHint(frame);
     } else {
       const game = menu.games.find(({ name }) => name === frame.game);
-      const skin = await skinOf(game);
+      const script = await loadGameScript(game);
       if (signal.aborted) {
         return;
       }
       if (frame.started) {
-        play ??= new Play(root, table, game, skin, send, signal);
+        play ??= new Play(root, table, game, script, send, signal);
         play.show(frame);
       } else {
         waiting ??= waitingRoom(root, table, game, send);
