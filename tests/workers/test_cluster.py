@@ -175,6 +175,21 @@ def test_a_run_that_is_stopped_leaves_no_bot_running(cluster, here, how):
     wait_until(lambda: not players(cluster))
 
 
+def test_a_stall_on_a_worker_is_reported_at_the_client(cluster, here, capsys):
+    act = "from cardlab.workers import stalls; stalls.STALL_SECONDS = 0.2; time.sleep(1000)"
+    Path("slow.py").write_text(BOT.format(act))
+    said, polls = [], iter(range(120))
+
+    def progress(stage, done, total):
+        said.extend(line for line in capsys.readouterr().err.splitlines() if "waiting" in line)
+        if said or next(polls, None) is None:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        cardlab.match("kuhn", "slow.py", games=2, cluster=cluster.address, progress=progress)
+    assert said == ["waiting for slow.py:Mine, which has been in act for 0.2 s (slow.py, line 4)"]
+
+
 def test_a_worker_with_another_version_is_refused(cluster, here, monkeypatch):
     def refused(reason):
         with pytest.raises(cardlab.UserError, match=f"worker tcp://.* is refused: {reason}"):

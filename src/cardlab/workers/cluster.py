@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 from cardlab.core.errors import UserError, one_line, quote
 from cardlab.core.game import Game
 from cardlab.user_code.file_reads import ReadRecord
-from cardlab.workers import dask_worker
+from cardlab.workers import dask_worker, stalls
 from cardlab.workers.executors import Pool
 from cardlab.workers.jobs import Job, read_reply
 from cardlab.workers.user_files import UserFiles
@@ -81,6 +81,7 @@ class Cluster(Pool):
 
     def start(self) -> None:
         with self._as_user_errors():
+            self._client.subscribe_topic(dask_worker.STALL_TOPIC, self._report_stall)
             self._await_workers()
             self._install(None, {})
         threading.Thread(target=self._monitor, daemon=True).start()
@@ -130,6 +131,11 @@ class Cluster(Pool):
                 future.set_exception(error)
             else:
                 future.set_result(value)
+
+    def _report_stall(self, event: tuple[float, tuple[str, str]]) -> None:
+        _, (run, line) = event
+        if run == self._run:
+            stalls.announce(line)
 
     def _forget(self, future: Future[Any]) -> None:
         if (sent := self._sent.pop(future, None)) is not None:

@@ -27,6 +27,8 @@ from cardlab.workers.process_pool import ProcessPool
 
 IDLE_SECONDS = 30.0
 """A run that is silent for so long may have been killed. If it was not, it is installed again."""
+STALL_TOPIC = "cardlab-stalls"
+"""The topic in Dask's event log under which a worker reports a stall, with the run's id."""
 
 _lock = threading.Lock()
 _hosted: dict[str, _HostedRun] = {}
@@ -36,12 +38,13 @@ class _HostedRun:
     """What a worker holds for one run."""
 
     def __init__(
-        self, worker: Any, version: int, build: dict[str, Any], packed: dict[str, Any]
+        self, run: str, worker: Any, version: int, build: dict[str, Any], packed: dict[str, Any]
     ) -> None:
         self.version = version
         self._root = Path(tempfile.mkdtemp(prefix="cardlab-", dir=worker.local_directory)).resolve()
         places = user_files.unpack(self._root, **packed)
-        self.pool = ProcessPool(Job.of(_set_up, str(worker.address), build, places))
+        setup = Job.of(_set_up, str(worker.address), build, places)
+        self.pool = ProcessPool(setup, lambda line: worker.log_event(STALL_TOPIC, [run, line]))
         self.models: dict[str, tuple[bytes, float]] = {}
         self.used = time.monotonic()
 
@@ -102,7 +105,7 @@ def install(
     with _lock:
         if (old := _hosted.get(run)) is None or old.version < version:
             try:
-                _hosted[run] = _HostedRun(dask_worker, version, build, packed)
+                _hosted[run] = _HostedRun(run, dask_worker, version, build, packed)
             except OSError as error:
                 return f"it cannot write in {dask_worker.local_directory}: {error.strerror}"
             if old is not None:  # its processes may remember that a file was missing
