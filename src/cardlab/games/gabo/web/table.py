@@ -104,7 +104,7 @@ class GaboTable(WebTable):
     def race_actions(self, view: View) -> list[int]:
         return view.legal_actions() if view.phase == c.WINDOW else []
 
-    def claim_order(self, state: State, answers: Answers) -> ClaimRules:
+    def race(self, state: State, answers: Answers) -> ClaimRules:
         """Draw the bots' reactions as the rules will, so that the window shuts as one strikes."""
         table, chance = state.table, Rng()
         chance.copy_from(state.chance)
