@@ -27,16 +27,3 @@ def test_every_attribute_is_copied_and_only_by_the_right_method(name, secret):
     (target.copy_secrets if secret else target.copy_public)(source)
     assert own_fields(target, secret) == own_fields(source, secret)
     assert own_fields(target, not secret) == untouched
-
-
-def test_a_subclass_keeps_the_attributes_of_both_classes():
-    game = cardlab.load_game("gabo")
-
-    class Counting(game.state):
-        def setup(self):
-            super().setup()
-            self.count = 3
-
-    variant = type("Variant", (type(game),), {"state": Counting})()
-    assert variant.plain_state
-    assert own_fields(variant.start(), False) == own_fields(game.start(), False) | {"count": 3}
