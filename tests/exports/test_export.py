@@ -22,7 +22,7 @@ class Noter(cardlab.Bot):
         return {"seat": "mine", "odd": [1.5, "text"][self.seen], "half": [1, 0.5][self.seen]}
 class Dicer(cardlab.Bot):
     def act(self, view):
-        return random.choice(view.legal_actions())
+        return random.SystemRandom().choice(view.legal_actions())
 """
 
 

@@ -30,7 +30,7 @@ def kings_dealt(deals):
 @pytest.mark.parametrize(
     ("misbehave", "cause"),
     [
-        (lambda: 1 / 0, "ZeroDivisionError: division by zero (test_forfeits.py, line"),
+        (lambda: 1 / 0, "ZeroDivisionError: division by zero (test_forfeit_scoring.py, line"),
         (lambda: sys.exit(3), "SystemExit: 3"),
         (lambda: 7, "cannot play action 7"),
         (lambda: -1, "there is no action -1"),

@@ -17,9 +17,10 @@ from cardlab.workers.executors import executor
 KILLER = """
 import contextlib, os, random, sqlite3, time
 import cardlab.api.matches
-from cardlab.arena import store, workers
+from cardlab.runs import store
+from cardlab.workers import executors
 
-workers._SHORTEST_TASK = 0.002  # so that much of the time goes on commits
+executors._SHORTEST_TASK = 0.002  # so that much of the time goes on commits
 {plant}
 
 def blocks():
@@ -69,7 +70,7 @@ def test_fifty_kills_at_random_moments_lose_no_block_and_count_none_twice(here):
 
 def test_the_kills_would_find_a_store_that_does_not_commit(here):
     insert = "'INSERT INTO blocks VALUES (' + ','.join('?' * 17) + ')'"
-    plant = f"store.Store.put = lambda self, rows: self._connection.executemany({insert}, rows)"
+    plant = f"store.RunStore.put = lambda self, rows: self._connection.executemany({insert}, rows)"
     assert "a block that was reported is not stored" in killed(2, plant).stderr
 
 

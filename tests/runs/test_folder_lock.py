@@ -8,8 +8,8 @@ from cardlab.runs.folder_lock import locked_folder
 
 HOLDER = """
 import pathlib, sys
-from cardlab.runs.folder_lock import claimed
-with claimed(pathlib.Path(sys.argv[1])):
+from cardlab.runs.folder_lock import locked_folder
+with locked_folder(pathlib.Path(sys.argv[1])):
     print(flush=True)
     sys.stdin.read()
 """

@@ -95,7 +95,10 @@ def test_the_playout_bots_move_stands_until_there_is_evidence_against_it(bot):
 @pytest.mark.parametrize(
     ("act", "message"),
     [
-        (lambda self, view: 1 / 0, r"mine failed: ZeroDivisionError.*test_playouts.py, line \d+"),
+        (
+            lambda self, view: 1 / 0,
+            r"mine failed: ZeroDivisionError.*test_playout_bots.py, line \d+",
+        ),
         (lambda self, view: "draw", "mine failed: .*an action is a whole number"),
         (lambda self, view: 9, "mine cannot play action 9"),
         (lambda self, view: 9 if view.line else 0, "mine cannot play action 9"),

@@ -64,7 +64,7 @@ def test_a_small_short_deck_is_solved_resumed_and_played(here):
     assert all(a[1] > b[1] for a, b in itertools.pairwise(result.history[::3]))
     for bot in (result.spec, f"pepper:model={result.spec}"):
         played = cardlab.match(
-            game.with_settings(time_bank=1), bot, "station", games=10_000, workers=1
+            game.with_settings(time_bank=1), bot, "station", games=16_000, workers=1
         )
         assert (played.errors, played.verdict) == ([0, 0], "stronger")
     with no_stale_warnings(), pytest.raises(cardlab.UserError, match="for another tree"):

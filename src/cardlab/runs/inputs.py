@@ -35,6 +35,7 @@ class RunInputs:
         """Digests of cardlab's own files, and of what a script's classes hold in memory."""
         self.unsaved = True
         self._at_start: dict[str, set[str]] = {}  # by bot; the game's are under ""
+        self._class_files: set[object] = set()  # a run's description has a digest of these
         self._lock = threading.Lock()
         self._outer = list(_open_runs)
         if game is not None:
@@ -46,6 +47,7 @@ class RunInputs:
 
     def _add_classes(self, owner: str, kinds: list[type]) -> None:
         modules = [sys.modules.get(kind.__module__) for kind in kinds]
+        self._class_files.update(getattr(module, "__file__", None) for module in modules)
         if not all(map(importer.record_of, modules)):
             for name, digest in value_digests(kinds).items():
                 self.code[f"{name}, which {owner or 'the game'} uses,"] = digest
@@ -128,10 +130,10 @@ class RunInputs:
         return (path := file_reads.outdated(shared, self.files)) and _short_path(path)
 
     def edited_since(self, time: float) -> str | None:
-        """Return an input that was saved after some time."""
-        paths = (Path(path) for path, seen in reversed(self.files.items()) if seen.has_contents)
-        newer = (path for path in paths if path.is_file() and path.stat().st_mtime > time)
-        return next((_short_path(str(path)) for path in newer), None)
+        """Return an input that was saved after some time, of those that have no other record."""
+        read = (Path(path) for path, seen in reversed(self.files.items()) if seen.has_contents)
+        paths = (path for path in read if str(path) not in self._class_files and path.is_file())
+        return next((shown(str(path)) for path in paths if path.stat().st_mtime > time), None)
 
     def resume(self, stored: Mapping[str, Any]) -> None:
         """Require the rest of a run to have the inputs of its stored part."""

@@ -215,7 +215,7 @@ def test_an_edited_entry_is_not_mixed_with_its_old_games(here, name):
     with pytest.raises(cardlab.UserError, match="it was not recorded"):
         match(record=True)
     Path("mine", name).write_text(ENTRY + "# better\n")
-    with pytest.raises(cardlab.UserError, match="mine has changed since"):
+    with pytest.raises(cardlab.UserError, match=r"mine\S* has changed since"):
         match()
 
 

@@ -32,20 +32,20 @@ watched(dispatcher.Dispatcher, "load")
 watched(dispatcher._FunctionCompiler, "compile")
 def play(server):
     import cardlab
-    from cardlab.games.shortdeck.wire import bodies
+    from cardlab.games.shortdeck.competition import request_writer
     game, rng, started, moves = cardlab.load_game("shortdeck"), random.Random(1), len(seen), []
     for half in range(2):
-        server.routes["/new-half"]({"config": bodies.config(game, 1000)})
+        server.routes["/new-half"]({"config": request_writer.config(game, 1000)})
         for deal in range(30):
             state = game.start("watch", deal)
             while not state.is_over():
                 action = rng.choice([a for a in state.legal_actions() if a])
                 if state.to_move() == 0:
-                    body = {"observation": bodies.observation(state.view(0))}
+                    body = {"observation": request_writer.observation(state.view(0))}
                     moves.append(server.routes["/act"](body))
                     action = ACTIONS.index(moves[-1]["action"])
                 state.apply(action)
-            ended = server.routes["/hand-end"]({"results": [bodies.result(state.parting_view(0))]})
+            ended = server.routes["/hand-end"]({"results": [request_writer.result(state.parting_view(0))]})
             assert ended == {"ok": True}, ended
     print(json.dumps([seen[:started], seen[started:], moves]))
 socketserver.BaseServer.serve_forever = play

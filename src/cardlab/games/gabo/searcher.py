@@ -1,4 +1,4 @@
-"""Searcher: the shared `search`, set up as the article on Gabo's bots describes it."""
+"""Searcher: the shared `search`, set up as the published bot of that name is."""
 
 from __future__ import annotations
 
