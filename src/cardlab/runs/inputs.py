@@ -133,7 +133,7 @@ class RunInputs:
         """Return an input that was saved after some time, of those that have no other record."""
         read = (Path(path) for path, seen in reversed(self.files.items()) if seen.has_contents)
         paths = (path for path in read if str(path) not in self._class_files and path.is_file())
-        return next((shown(str(path)) for path in paths if path.stat().st_mtime > time), None)
+        return next((_short_path(str(path)) for path in paths if path.stat().st_mtime > time), None)
 
     def resume(self, stored: Mapping[str, Any]) -> None:
         """Require the rest of a run to have the inputs of its stored part."""

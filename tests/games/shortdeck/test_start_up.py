@@ -45,7 +45,8 @@ def play(server):
                     moves.append(server.routes["/act"](body))
                     action = ACTIONS.index(moves[-1]["action"])
                 state.apply(action)
-            ended = server.routes["/hand-end"]({"results": [request_writer.result(state.parting_view(0))]})
+            results = [request_writer.result(state.parting_view(0))]
+            ended = server.routes["/hand-end"]({"results": results})
             assert ended == {"ok": True}, ended
     print(json.dumps([seen[:started], seen[started:], moves]))
 socketserver.BaseServer.serve_forever = play
