@@ -56,9 +56,6 @@ class SolveResult(JsonRecord):
     history: list[tuple[int, float]]
     summary: str
 
-    def __str__(self) -> str:
-        return self.summary
-
 
 @explained(
     method="The kind of CFR: dcfr (the default) or cfr+ for a small game, and sampled for a large"

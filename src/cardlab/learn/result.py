@@ -50,6 +50,3 @@ class TrainResult(Result):
     device: str
     generations: list[Generation]
     summary: str
-
-    def __str__(self) -> str:
-        return self.summary

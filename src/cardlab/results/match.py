@@ -75,9 +75,6 @@ class MatchResult(Result):
     winnings: list[Share]
     summary: str
 
-    def __str__(self) -> str:
-        return self.summary
-
 
 class _LessLuck:
     def __init__(self, by_block: bool) -> None:

@@ -278,6 +278,9 @@ class JsonRecord:
     def __getitem__(self, key: str) -> Any:
         return self.to_dict()[key]
 
+    def __str__(self) -> str:
+        return getattr(self, "summary", None) or repr(self)
+
 
 @dataclass(frozen=True)
 class Result(JsonRecord):

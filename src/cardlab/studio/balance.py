@@ -61,9 +61,6 @@ class BalanceResult(JsonRecord):
     folder: str
     summary: str
 
-    def __str__(self) -> str:
-        return self.summary
-
 
 @explained(
     vary="A rule setting, and the values of it to compare. May be repeated.",

@@ -72,9 +72,6 @@ class ChampionResult(JsonRecord):
     folder: str
     summary: str
 
-    def __str__(self) -> str:
-        return self.summary
-
 
 @explained(
     minutes="Take about this many minutes in all.",

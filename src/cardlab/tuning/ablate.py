@@ -48,9 +48,6 @@ class AblateResult(Result):
     """The most valuable first."""
     summary: str
 
-    def __str__(self) -> str:
-        return self.summary
-
 
 def parts_of(spec: BotSpec, names: Sequence[str]) -> Parts:
     """Return the parts asked for, or all. `name=value` is a part too: not having that value."""

@@ -67,9 +67,6 @@ class TuneResult(Result):
     grid: list[GridPoint]
     summary: str
 
-    def __str__(self) -> str:
-        return self.summary
-
 
 @dataclass(frozen=True)
 class TuneJob:

@@ -37,9 +37,6 @@ class GateResult(Result):
     families: list[FamilyGain]
     summary: str
 
-    def __str__(self) -> str:
-        return self.summary
-
 
 def usual_tolerance(
     objective: Objective, paired: PairedScores, held_out: Mapping[str, float]

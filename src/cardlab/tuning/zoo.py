@@ -52,9 +52,6 @@ class ZooResult(Result):
     winnings: list[Share]
     summary: str
 
-    def __str__(self) -> str:
-        return self.summary
-
 
 def play_zoo(runner: Runner, gauntlet: Gauntlet, field: Sequence[Opponent]) -> ZooResult:
     game, by_block, totals = gauntlet.game, runner.has_learner(), RunTotals()
