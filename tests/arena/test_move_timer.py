@@ -4,7 +4,7 @@ from pathlib import Path
 import psutil
 import pytest
 from harness import COMMAND, environment, timeless
-from watching import running, wait_until
+from processes import running, wait_until
 
 import cardlab
 from cardlab.workers import call_log

@@ -10,7 +10,8 @@ import cardlab
 from cardlab.check import watchdog
 from cardlab.studio import new_game
 
-TRICKS, FISH, SEVENS = (ROOT / f"tests/numbered_{name}.py" for name in ("tricks", "fish", "sevens"))
+SAMPLES = ROOT / "tests/sample_games"
+TRICKS, FISH, SEVENS = (SAMPLES / f"numbered_{name}.py" for name in ("tricks", "fish", "sevens"))
 EXAMPLES = [new_game.TEMPLATE, *sorted(ROOT.glob("examples/*.py"))]
 VOID = "table.rule_out(hand, SUITS[SUIT[lead]])"
 TAKEN = "        self.taken = [0, 0]\n"

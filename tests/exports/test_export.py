@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 from harness import ROOT, run, timeless
-from poker import GAME, HOLDEM
+from shortdeck_helpers import GAME, HOLDEM
 
 import cardlab
 

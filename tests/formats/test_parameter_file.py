@@ -116,7 +116,7 @@ def test_under_another_rules_version_it_warns(here):
 
 
 def test_an_edit_to_a_users_game_makes_its_files_stale(here):
-    Path("aim.py").write_text((ROOT / "tests/aim.py").read_text())
+    Path("aim.py").write_text((ROOT / "tests/sample_games/aim.py").read_text())
     spec = cardlab.tune("aim.py", "archer", games=100, workers=1).spec
     Path("aim.py").write_text(Path("aim.py").read_text().replace("CARDS = 20", "CARDS = 30"))
     with pytest.warns(cardlab.StaleWarning, match="before the game's code last changed"):

@@ -12,4 +12,4 @@ def _needs_pytorch():
 @pytest.fixture
 def guessing(here):
     """The toy game as a user's file."""
-    return shutil.copy(ROOT / "tests/guessing.py", "guessing.py")
+    return shutil.copy(ROOT / "tests/sample_games/guessing.py", "guessing.py")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from guessing import CARDS, HIGHER, Guessing, OwnCard
-from models import rows_of, tensors_for, views_of, write_model
+from model_files import rows_of, tensors_for, views_of, write_model
 
 import cardlab
 from cardlab.formats.model_file import ModelFile

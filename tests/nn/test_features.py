@@ -5,7 +5,7 @@ import pytest
 from guessing import Guessing, OwnCard, holding
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from models import rows_of, views_of
+from model_files import rows_of, views_of
 
 import cardlab
 from cardlab.core.features import FeatureRow

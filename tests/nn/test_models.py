@@ -11,7 +11,7 @@ import safetensors.numpy
 from harness import ROOT, environment, needs_compiled, run, run_json, timeless
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from models import rows_of, tensors_for, views_of, write_model
+from model_files import rows_of, tensors_for, views_of, write_model
 
 import cardlab
 from cardlab.formats.model_file import ModelFile

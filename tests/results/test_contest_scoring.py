@@ -2,7 +2,7 @@ import time
 
 import pytest
 from harness import timeless
-from poker import GAME
+from shortdeck_helpers import GAME
 
 import cardlab
 

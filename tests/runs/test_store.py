@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from harness import COMMAND, ROOT, SOURCE, environment, needs_compiled, run, run_json, timeless
-from watching import wait_until
+from processes import wait_until
 
 import cardlab
 from cardlab.runs.store import read_run

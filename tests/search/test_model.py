@@ -1,7 +1,7 @@
 """A search with a model whose every opinion is written out."""
 
 import pytest
-from models import tensors_for, write_model
+from model_files import tensors_for, write_model
 
 import cardlab
 from cardlab import Card, Features, Game, State, Zone

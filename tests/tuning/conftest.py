@@ -6,4 +6,4 @@ from harness import ROOT
 
 @pytest.fixture(autouse=True)
 def _with_the_game(here):
-    shutil.copy(ROOT / "tests/aim.py", here)
+    shutil.copy(ROOT / "tests/sample_games/aim.py", here)

@@ -1,6 +1,6 @@
 import pytest
 from harness import ROOT
-from web.hosting import Server
+from web.clients import Server
 
 
 @pytest.fixture(scope="session")

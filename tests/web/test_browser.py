@@ -4,8 +4,8 @@ import itertools
 import re
 
 import pytest
-from web.clicking import DESKTOP, PHONE, Visitor
-from web.hosting import Player, Server
+from web.browser_player import DESKTOP, PHONE, Visitor
+from web.clients import Player, Server
 
 MARKUP = "<img src=x> {@0} {Kh}"
 

@@ -6,7 +6,7 @@ import re
 
 import pytest
 from harness import ROOT, planted
-from web.hosting import Player, Server, actions, room_for_two, wants_something
+from web.clients import Player, Server, actions, room_for_two, wants_something
 
 import cardlab
 from cardlab.core.rng import seed_words

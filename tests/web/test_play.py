@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from web.hosting import Player, Server, actions, room_for_two
+from web.clients import Player, Server, actions, room_for_two
 
 import cardlab
 from cardlab.games.gabo import constants

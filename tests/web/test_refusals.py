@@ -6,7 +6,7 @@ import httpx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from web.hosting import Player, actions, room_for_two
+from web.clients import Player, actions, room_for_two
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from cardlab.games.gambit import actions as gambit

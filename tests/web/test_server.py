@@ -9,8 +9,8 @@ import time
 
 import psutil
 from harness import ROOT, environment, run
-from watching import running, wait_until
-from web.hosting import Player, Server, actions, room_for_two
+from processes import running, wait_until
+from web.clients import Player, Server, actions, room_for_two
 
 from cardlab.bench import web_load
 from cardlab.games.gabo import constants

@@ -9,9 +9,9 @@ from pathlib import Path
 import psutil
 import pytest
 from harness import COMMAND, ROOT, environment, needs_compiled, planted, timeless
-from models import write_model
+from model_files import write_model
+from processes import running, wait_until
 from safetensors.numpy import load_file
-from watching import running, wait_until
 
 import cardlab
 from cardlab.bench.local_cluster import local_cluster
@@ -63,7 +63,7 @@ def test_a_ladder_with_a_worker_killed_half_way_equals_the_local_one(cluster):
 def test_games_bots_models_and_what_they_read_travel_with_the_work(cluster, here):
     home = here / "home"
     (home / "bots/data").mkdir(parents=True)
-    shutil.copy(ROOT / "tests/guessing.py", home)
+    shutil.copy(ROOT / "tests/sample_games/guessing.py", home)
     game = cardlab.load_game(home / "guessing.py")
     (home / "bots/data/choice.txt").write_text("-1")
     (home / "bots/helper.py").write_text(
@@ -143,7 +143,7 @@ def test_tuning_gives_the_local_result(cluster, here):
 
 def test_training_gives_the_local_model(cluster, here):
     pytest.importorskip("torch")
-    shutil.copy(ROOT / "tests/guessing.py", here)
+    shutil.copy(ROOT / "tests/sample_games/guessing.py", here)
     options = {"width": 8, "positions": 400, "gate_games": 40, "generations": 1}
     for out, where in (("near", {"workers": 1}), ("far", {"cluster": cluster.address})):
         cardlab.train("guessing.py", "search:breadth=1", **options, **where, out=out)

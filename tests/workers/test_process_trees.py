@@ -4,7 +4,7 @@ import sys
 
 import psutil
 import pytest
-from watching import running, wait_until
+from processes import running, wait_until
 
 from cardlab.workers import process_trees
 

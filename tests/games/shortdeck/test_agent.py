@@ -14,7 +14,7 @@ import pytest
 from harness import needs_compiled, run
 from hypothesis import given
 from hypothesis import strategies as st
-from poker import CALL, GAME, HOLDEM, POT, agent, played
+from shortdeck_helpers import CALL, GAME, HOLDEM, POT, agent, played
 
 import cardlab
 from cardlab.games.shortdeck.competition import request_reader, request_writer

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 from harness import needs_compiled
-from poker import CALL, FOLD, GAME, HALF, HOLDEM, POT, played
+from shortdeck_helpers import CALL, FOLD, GAME, HALF, HOLDEM, POT, played
 
 import cardlab
 from cardlab.games.shortdeck.bots.generated import Style

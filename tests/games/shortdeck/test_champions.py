@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import safetensors.numpy
 from harness import needs_compiled
-from poker import CALL, GAME, HOLDEM, POT, dealt, played
+from shortdeck_helpers import CALL, GAME, HOLDEM, POT, dealt, played
 
 import cardlab
 from cardlab.formats.model_file import ModelFile

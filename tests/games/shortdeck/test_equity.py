@@ -5,7 +5,7 @@ import statistics
 import numpy as np
 import pytest
 from harness import run, run_json
-from poker import GAME, best_hand, cards
+from shortdeck_helpers import GAME, best_hand, cards
 
 import cardlab
 from cardlab.games.shortdeck.constants import mask_of

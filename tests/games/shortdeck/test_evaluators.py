@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from poker import CALL, GAME, HOLDEM, ORDER, best_hand, played
+from shortdeck_helpers import CALL, GAME, HOLDEM, ORDER, best_hand, played
 
 import cardlab
 from cardlab.games.shortdeck.constants import mask_of

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from poker import ACTIONS, CALL, GAME, judged, mock_entry, played
+from shortdeck_helpers import ACTIONS, CALL, GAME, judged, mock_entry, played
 
 import cardlab
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from harness import run
-from poker import GAME
+from shortdeck_helpers import GAME
 
 import cardlab
 from cardlab.games.shortdeck.competition.packing import pack

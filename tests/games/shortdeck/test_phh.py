@@ -4,7 +4,7 @@ import io
 import warnings
 
 import pytest
-from poker import CALL, GAME, HOLDEM, POT, dealt
+from shortdeck_helpers import CALL, GAME, HOLDEM, POT, dealt
 
 import cardlab
 from cardlab.games.shortdeck import phh

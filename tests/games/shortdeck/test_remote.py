@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from harness import COMMAND, environment, run_json
-from poker import GAME, mock_entry
+from shortdeck_helpers import GAME, mock_entry
 
 import cardlab
 from cardlab.games.shortdeck.competition import entries

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from poker import CALL, FOLD, GAME, HALF, HOLDEM, POT, dealt, played
+from shortdeck_helpers import CALL, FOLD, GAME, HALF, HOLDEM, POT, dealt, played
 
 import cardlab
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from harness import environment
-from poker import GAME
+from shortdeck_helpers import GAME
 
 import cardlab
 from cardlab.games.shortdeck.competition.agent import Agent

@@ -1,4 +1,4 @@
-"""Keep an eye on real processes."""
+"""Wait for a condition, and list the processes that are still running."""
 
 import contextlib
 import time

@@ -11,7 +11,7 @@ import pytest
 
 import cardlab
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 SOURCE = ROOT / "src"
 COMMAND = [sys.executable, "-m", "cardlab"]
 
