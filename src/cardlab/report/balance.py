@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cardlab.report import charts
-from cardlab.report.layout import Json, Layout, Section, TextTable
+from cardlab.report.layout import Json, ResultLayout, Section, TextTable
 from cardlab.report.wording import (
     rate_cells,
     span,
@@ -16,7 +16,7 @@ _FULL, _HALF, _THIRD = 9.8, 4.9, 3.6  # the widths of charts
 _MOST_ACTION_CHARTS = 12
 
 
-def balance(result: Json) -> Layout:
+def balance(result: Json) -> ResultLayout:
     rows, goal = result["rows"], Objective(result["objective"])
     played = f"From {rows[0]['games']:,} games a row, with {result['bots'][0]} in every seat."
     by_wins, wins = goal.name == "wins", Objective("wins")
@@ -31,7 +31,7 @@ def balance(result: Json) -> Layout:
 
     def by_rules(
         parts: Sequence[Json], key: str, axis: str, scale: Objective, width: float
-    ) -> charts.Chart:
+    ) -> charts.SvgChart:
         named = zip(rows, parts, strict=True)
         points = [charts.point(scale, row["name"], part, key) for row, part in named]
         return charts.error_bars(points, axis, width)
@@ -68,7 +68,7 @@ def balance(result: Json) -> Layout:
     sections = [Section(name, table.title, drawn, table) for name, (table, drawn) in parts.items()]
     ratings = charts.error_bars(by_bot, "Elo" if by_wins else goal.title)
     sections.append(Section("ratings", "Each bot under each rule", [ratings]))
-    return Layout([table for table, _ in parts.values()], sections, result["summary"])
+    return ResultLayout([table for table, _ in parts.values()], sections, result["summary"])
 
 
 def _skill(rows: list[Json], goal: Objective, bots: list[str]) -> TextTable:

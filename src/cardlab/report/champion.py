@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from cardlab.report import charts
-from cardlab.report.layout import Json, Layout, Section, TextTable
+from cardlab.report.layout import Json, ResultLayout, Section, TextTable
 from cardlab.report.matches import ladder_table
 from cardlab.tuning.objective import Objective
 
 
-def champion(result: Json) -> Layout:
+def champion(result: Json) -> ResultLayout:
     goal = Objective(result["objective"])
     rows = [
         [row["name"], row["about"] * (row["about"] != row["name"]), _outcome(result, row["name"])]
@@ -33,7 +33,7 @@ def champion(result: Json) -> Layout:
         ),
     ]
     tables = [candidates, *heats, final]
-    return Layout(tables, sections, result["summary"], product="Bot spec", by_clock=True)
+    return ResultLayout(tables, sections, result["summary"], product="Bot spec", by_clock=True)
 
 
 def _retitled(ladder: Json, title: str, note: str) -> TextTable:
@@ -48,6 +48,6 @@ def _outcome(result: Json, name: str) -> str:
     return f"out in heat {heats[-1]}" if heats else "not needed"
 
 
-def _chart(ladder: Json, goal: Objective) -> charts.Chart:
+def _chart(ladder: Json, goal: Objective) -> charts.SvgChart:
     points = [charts.rating_point(goal, rating["bot"], rating) for rating in ladder["ratings"]]
     return charts.error_bars(points, "Elo" if goal.name == "wins" else goal.title)

@@ -38,7 +38,7 @@ Point = tuple[str | float, float, Sequence[float | None]]
 
 
 @dataclass(frozen=True)
-class Chart:
+class SvgChart:
     """It is drawn only when a page shows it, so that the terminal never waits for Matplotlib."""
 
     draw: Callable[[Axes], None]
@@ -88,7 +88,7 @@ def gain_axis(goal: Objective, what: str) -> str:
 
 def error_bars(
     points: Sequence[Point], axis: str, width: float = 9.8, level: float | None = None
-) -> Chart:
+) -> SvgChart:
     """Return a chart with a row for each point, the first uppermost, and a line at `level`."""
 
     def draw(axes: Axes) -> None:
@@ -100,10 +100,10 @@ def error_bars(
         axes.set_ylim(len(points) - 0.4, -0.6)
         axes.set_xlabel(axis)
 
-    return Chart(draw, width, 0.75 + 0.25 * len(points))
+    return SvgChart(draw, width, 0.75 + 0.25 * len(points))
 
 
-def band(points: Sequence[Point], across: str, up: str, ringed: Sequence[float] = ()) -> Chart:
+def band(points: Sequence[Point], across: str, up: str, ringed: Sequence[float] = ()) -> SvgChart:
     """Return a line through the points, with their intervals as a band around it."""
 
     def draw(axes: Axes) -> None:
@@ -115,20 +115,20 @@ def band(points: Sequence[Point], across: str, up: str, ringed: Sequence[float] 
         axes.plot(ringed, heights, "o", ms=8, mfc="none", mec=_ORANGE, mew=1.4)
         _count_across(axes, across, up)
 
-    return Chart(draw, 9.8, 3.2)
+    return SvgChart(draw, 9.8, 3.2)
 
 
-def line(points: Sequence[tuple[float, float]], across: str, up: str) -> Chart:
+def line(points: Sequence[tuple[float, float]], across: str, up: str) -> SvgChart:
     """Return a line through points, half a page wide."""
 
     def draw(axes: Axes) -> None:
         axes.plot(*zip(*points, strict=True), color=_BLUE, lw=1.4, marker="o", ms=2.5)
         _count_across(axes, across, up)
 
-    return Chart(draw, 4.9, 2.8)
+    return SvgChart(draw, 4.9, 2.8)
 
 
-def log_line(points: Sequence[tuple[float, float]], across: str, up: str) -> Chart:
+def log_line(points: Sequence[tuple[float, float]], across: str, up: str) -> SvgChart:
     """Return a line on two logarithmic axes."""
 
     def draw(axes: Axes) -> None:
@@ -140,7 +140,7 @@ def log_line(points: Sequence[tuple[float, float]], across: str, up: str) -> Cha
         axes.tick_params(which="minor", length=0)
         axes.set(xlabel=across, ylabel=up)
 
-    return Chart(draw, 9.8, 3.6)
+    return SvgChart(draw, 9.8, 3.6)
 
 
 def levels(
@@ -150,7 +150,7 @@ def levels(
     start: str | float,
     best: str | float,
     scale: Sequence[Point],
-) -> Chart:
+) -> SvgChart:
     """Return a small chart of one parameter's values, on an axis that would hold `scale` too."""
 
     def draw(axes: Axes) -> None:
@@ -173,7 +173,7 @@ def levels(
         axes.autoscale_view()
         axes.set(xlabel=_short(across), ylabel=up)
 
-    return Chart(draw, 3.3, 2.5)
+    return SvgChart(draw, 3.3, 2.5)
 
 
 def heat(rate: float) -> tuple[str, str]:

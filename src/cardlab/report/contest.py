@@ -84,7 +84,7 @@ def ladder_winnings(result: Json) -> list[Section]:
     return [_section(table) for table in tables]
 
 
-def _section(table: TextTable, *drawn: charts.Chart) -> Section:
+def _section(table: TextTable, *drawn: charts.SvgChart) -> Section:
     return Section(table.title.lower().replace(" ", "-"), table.title, drawn, table)
 
 

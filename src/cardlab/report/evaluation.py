@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardlab.report import charts
-from cardlab.report.layout import Json, Layout, Section, TextTable
+from cardlab.report.layout import Json, ResultLayout, Section, TextTable
 from cardlab.report.wording import (
     gain_cells,
     opponents_line,
@@ -18,7 +18,7 @@ from cardlab.results.contest_scoring import FEWEST_MATCHES
 from cardlab.tuning.objective import Objective
 
 
-def zoo(result: Json) -> Layout:
+def zoo(result: Json) -> ResultLayout:
     by_wins, by_contest = result["objective"] == "wins", result.get("by_contest")
     columns = ["Opponent", "Win rate" if by_wins else "Payoff", "95%", "Verdict"]
     goal = Objective(result["objective"])
@@ -70,10 +70,10 @@ def zoo(result: Json) -> Layout:
         Section("families", scores.title, table=scores),
         Section("opponents", each.title, [chart], each),
     ]
-    return Layout([each, scores], sections, result["summary"])
+    return ResultLayout([each, scores], sections, result["summary"])
 
 
-def gate(result: Json) -> Layout:
+def gate(result: Json) -> ResultLayout:
     goal = Objective(result["objective"])
     groups = []
     for name, key in (("Training", "training"), ("Held out", "held_out")):
@@ -101,10 +101,10 @@ def gate(result: Json) -> Layout:
     table = TextTable(title, columns, rows, note, 0)
     points = [charts.point(goal, name, row, "gain") for name, row in groups]
     chart = charts.error_bars(points, charts.gain_axis(goal, "Gain"), level=0)
-    return Layout([table], [Section("gate", title, [chart], table)], result["summary"])
+    return ResultLayout([table], [Section("gate", title, [chart], table)], result["summary"])
 
 
-def ablate(result: Json) -> Layout:
+def ablate(result: Json) -> ResultLayout:
     goal = Objective(result["objective"])
     rows = [
         [
@@ -123,4 +123,4 @@ def ablate(result: Json) -> Layout:
     table = TextTable(f"{goal.title}: {result['games']:,} games", columns, rows, note, 0)
     points = [charts.point(goal, part["name"], part, "worth") for part in result["parts"]]
     chart = charts.error_bars(points, charts.gain_axis(goal, "Worth"), level=0)
-    return Layout([table], [Section("parts", table.title, [chart], table)], result["summary"])
+    return ResultLayout([table], [Section("parts", table.title, [chart], table)], result["summary"])

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from cardlab.report import balance, champion, evaluation, matches, solving, training, tuning
-from cardlab.report.layout import Json, Layout
+from cardlab.report.layout import Json, ResultLayout
 
-LAYOUTS: dict[str, Callable[[Json], Layout]] = {
+LAYOUTS: dict[str, Callable[[Json], ResultLayout]] = {
     "match": matches.match,
     "ladder": matches.ladder,
     "tournament": matches.tournament,

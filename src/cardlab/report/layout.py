@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cardlab.report.charts import Chart
+    from cardlab.report.charts import SvgChart
 
 Json = dict[str, Any]
 
@@ -29,7 +29,7 @@ class Section:
 
     id: str
     title: str
-    charts: Sequence[Chart] = ()
+    charts: Sequence[SvgChart] = ()
     table: TextTable | None = None
     text: str = ""
     finding: str = ""
@@ -40,7 +40,7 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Layout:
+class ResultLayout:
     """How one result is shown."""
 
     tables: Sequence[TextTable]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from cardlab.report import charts, contest
 from cardlab.report.heatmap import heatmap_rows
-from cardlab.report.layout import Json, Layout, Section, TextTable
+from cardlab.report.layout import Json, ResultLayout, Section, TextTable
 from cardlab.report.wording import (
     payoff_cells,
     rate_cells,
@@ -19,35 +19,35 @@ _CLOSE_UP_SHARE = 0.3
 _CLOSE_UP_BOTS = 4
 
 
-def match(result: Json) -> Layout:
+def match(result: Json) -> ResultLayout:
     if result.get("contest"):
         table, drawn = contest.contest_table(result), []
     else:
         table, drawn = _match_table(result), _match_charts(result)
     sprt = _sprt_lines(result["sprt"]) if result["sprt"] else []
     winnings = contest.match_winnings(result.get("winnings", []))
-    return Layout(
+    return ResultLayout(
         [table, *(section.table for section in winnings[:2] if section.table)],
         [Section("match", result["summary"], drawn, table, finding=" ".join(sprt)), *winnings],
         lines=[result["summary"], *sprt],
     )
 
 
-def ladder(result: Json) -> Layout:
+def ladder(result: Json) -> ResultLayout:
     table = ladder_table(result)
     by_lead = result["objective"] == "payoff" and "payoff_lead" in result["pairs"][0]
     title = f"{'Payoff' if by_lead else 'Win-rate'} heatmap"
-    added = tournament(result["tournament"]) if result["tournament"] else Layout([], [])
+    added = tournament(result["tournament"]) if result["tournament"] else ResultLayout([], [])
     sections = [
         Section("ladder", table.title, ladder_charts(result), table),
         Section("heatmap", title, heatmap=heatmap_rows(result, by_lead), by_lead=by_lead),
         *added.sections,
         *contest.ladder_winnings(result),
     ]
-    return Layout([*added.tables, table], sections)
+    return ResultLayout([*added.tables, table], sections)
 
 
-def tournament(result: Json) -> Layout:
+def tournament(result: Json) -> ResultLayout:
     rows = result["standings"]
     if result["objective"] == "payoff" or result["seats"] == 1:
         chart = charts.error_bars(_payoffs(rows), "Payoff a game")
@@ -55,7 +55,7 @@ def tournament(result: Json) -> Layout:
         points = [_percent(row["bot"], row["win_rate"], row["win_rate_ci"]) for row in rows]
         chart = charts.error_bars(points, "Win rate (%)")
     table = _tournament_table(result)
-    return Layout([table], [Section("tournament", table.title, [chart], table)])
+    return ResultLayout([table], [Section("tournament", table.title, [chart], table)])
 
 
 def _match_table(result: Json) -> TextTable:
@@ -77,7 +77,7 @@ def _match_table(result: Json) -> TextTable:
     return TextTable(title, ["", "Figure", "95%"], rows, note, name_column=0)
 
 
-def _match_charts(result: Json) -> list[charts.Chart]:
+def _match_charts(result: Json) -> list[charts.SvgChart]:
     seats = zip(result["win_rate_by_seat"], result["win_rate_by_seat_ci"], strict=True)
     points = [_percent("all seats", result["win_rate"], result["win_rate_ci"])]
     points += [_percent(f"seat {seat}", *figures) for seat, figures in enumerate(seats)]
@@ -137,7 +137,7 @@ def ladder_table(result: Json) -> TextTable:
     return TextTable(f"Ladder: {result['games']:,} games", columns, rows, note)
 
 
-def ladder_charts(result: Json) -> list[charts.Chart]:
+def ladder_charts(result: Json) -> list[charts.SvgChart]:
     ratings = result["ratings"]
     if result["objective"] == "payoff":
         return [charts.error_bars(_payoffs(ratings), "Payoff a game")]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from cardlab.report import charts
-from cardlab.report.layout import Json, Layout, Section, TextTable
+from cardlab.report.layout import Json, ResultLayout, Section, TextTable
 
 
-def solve(result: Json) -> Layout:
+def solve(result: Json) -> ResultLayout:
     measure = "Exploitability" if result["exact"] else "Mean regret"
     rows = [
         [measure, f"{result['exploitability']:.6f}"],
@@ -21,7 +21,7 @@ def solve(result: Json) -> Layout:
         note = "Exploitability is what a best response wins in a game, as the mean over the seats."
     table = TextTable(f"{result['game']}, by {result['method']}", ["", "Figure"], rows, note, 0)
     chart = charts.log_line(result["history"], "Iterations", measure)
-    return Layout(
+    return ResultLayout(
         [table],
         [Section("convergence", "Convergence", [chart], table)],
         result["summary"],

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from cardlab.report import charts
-from cardlab.report.layout import Json, Layout, Section, TextTable
+from cardlab.report.layout import Json, ResultLayout, Section, TextTable
 from cardlab.tuning.objective import Objective
 
 
-def train(result: Json) -> Layout:
+def train(result: Json) -> ResultLayout:
     rows, goal, table = result["generations"], Objective(result["objective"]), _table(result)
     strengths = [charts.point(goal, row["number"], row, "strength") for row in rows]
     promoted = [row["number"] for row in rows if row["verdict"] == "promoted"]
@@ -32,7 +32,7 @@ def train(result: Json) -> Layout:
         ),
         Section("generations", table.title, table=table),
     ]
-    return Layout([table], sections, result["summary"], product="Model")
+    return ResultLayout([table], sections, result["summary"], product="Model")
 
 
 def _table(result: Json) -> TextTable:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cardlab.core.options import Value, show
 from cardlab.report import charts
-from cardlab.report.layout import Json, Layout, Section, TextTable
+from cardlab.report.layout import Json, ResultLayout, Section, TextTable
 from cardlab.report.wording import (
     gain_cells,
     opponents_line,
@@ -14,7 +14,7 @@ from cardlab.report.wording import (
 from cardlab.tuning.objective import Objective
 
 
-def tune(result: Json) -> Layout:
+def tune(result: Json) -> ResultLayout:
     goal, tables = Objective(result["objective"]), _tables(result)
     *grid, values, check = tables
     steps = [charts.point(goal, step["games"], step, "score") for step in result["history"]]
@@ -49,7 +49,7 @@ def tune(result: Json) -> Layout:
         Section("effects", "Each parameter's effect", panels, values, text),
         *(Section("grid", table.title, table=table) for table in grid),
     ]
-    return Layout(tables, sections, result["summary"], product="Parameters")
+    return ResultLayout(tables, sections, result["summary"], product="Parameters")
 
 
 def _tables(result: Json) -> list[TextTable]:
