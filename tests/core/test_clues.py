@@ -2,7 +2,7 @@ import copy
 
 import numpy as np
 import pytest
-from cardlab.interop._observing import Observations
+from cardlab.interop._observations import Observations
 from named_games import DECK, Bids, Clues, Drop, Hint, Mix
 
 import cardlab

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardlab
-from cardlab.check.trace import whole
+from cardlab.check.trace import state_data
 from cardlab.games.gabo.guide import GaboGuide
 from cardlab.loading.bot_specs import parse_spec
 from cardlab.search.checked_guide import CheckedGuide
@@ -33,7 +33,7 @@ def test_a_deal_is_the_same_whatever_was_played_before_and_fits_the_view(
 
     def playout(number):
         world.deal(number)
-        dealt = whole(world._state)
+        dealt = state_data(world._state)
         assert world._state.view(view.seat).to_dict() == view.to_dict()
         world.play_out()
         return dealt, world._state.moves(), list(world.values)
