@@ -147,10 +147,14 @@ def test_an_impossible_operation_is_refused_and_changes_nothing(mistake, message
         ([Card("A", copies=251)], [Zone("deck")], "1 to 250 cards"),
         ([Card("A"), Card("A")], [Zone("deck")], "copies"),
         ([Card("A")], [Zone("deck"), Zone("deck")], "share a name"),
-        ([Card("A")], [Zone("deck"), Zone("hand", "me")], "seen_by"),
         ([Card("A")], [Zone("hand", "owner")], "first zone is the deck"),
     ],
 )
 def test_bad_declarations_are_refused(cards, zones, message):
     with pytest.raises(RulesError, match=message):
         Layout(cards, zones, 2)
+
+
+def test_a_zone_with_an_unknown_seen_by_is_refused():
+    with pytest.raises(RulesError, match="seen_by"):
+        Zone("hand", "me")
