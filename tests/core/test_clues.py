@@ -2,12 +2,12 @@ import copy
 
 import numpy as np
 import pytest
-from cardlab.interop._observations import Observations
 from named_games import DECK, Bids, Clues, Drop, Hint, Mix
 
 import cardlab
 from cardlab import HIDDEN, Rng
 from cardlab.core.view_cache import ViewCache
+from cardlab.interop._observations import Observations
 
 RED, BLUE = DECK.where(suit="red"), DECK.where(suit="blue")
 
