@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from cardlab.studio.balance import balance
     from cardlab.studio.champion import champion
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 COMPILED: bool = not str(getattr(find_spec("cardlab.core.rng"), "origin", "")).endswith(".py")
 """Whether the engine is compiled. If not, it gives the same results, far more slowly."""
