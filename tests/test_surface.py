@@ -22,8 +22,8 @@ MEMBERS = {
     "Game": "about action_count action_kind action_name actions announcements bots caption"
     " card card_name cards fallbacks features field guide imagine move_limit name"
     " objective options parse_action payoff_range roster rulebook rules_version"
-    " seat_names seats settings start state trainee validate with_settings zero_sum"
-    " zones",
+    " seat_names seats settings start state teams trainee validate with_settings"
+    " zero_sum zones",
     "State": "SECRET TYPES actions announce apply cards chance choose_together copy"
     " deal_number finish game imagine_secrets is_over is_possible is_secret"
     " legal_actions moves next_round payoffs play play_together ranks refusal round"

@@ -14,6 +14,7 @@ import pytest
 from harness import COMMAND, environment
 from hypothesis import given
 from hypothesis import strategies as st
+from team_games import together
 from toy_games import Auction
 
 import cardlab
@@ -154,6 +155,13 @@ def test_a_secret_bid_is_told_to_its_seat_alone_and_no_round_goes_untold():
         "seat 1: acted in secret; announced 1",
         "start of round 2",
     ]
+
+
+def test_a_cooperative_game_ends_with_the_teams_score_and_no_places(monkeypatch, capsys):
+    monkeypatch.setattr("builtins.input", lambda _: "3")
+    play(together(), ["high"], seed="0")
+    assert re.search(r"The team's score: \+[23]\n", printed := capsys.readouterr().out)
+    assert "1. " not in printed.partition("The game is over.")[2]
 
 
 def test_a_table_is_drawn_from_its_zones():

@@ -22,6 +22,7 @@ from cardlab.arena.schedules import Gauntlet
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec
+from cardlab.loading.teams import teams_of
 from cardlab.progress import Progress
 from cardlab.runs.description import describe
 from cardlab.tuning.ablate import AblateResult, parts_of, play_ablation, variants
@@ -95,8 +96,13 @@ def gate(
     then "overfit" if it loses more than `tolerance` on the held-out ones, and otherwise "keep".
     """
     game = seated(game, seats)
-    specs, opponents = [parse_spec(game, new), parse_spec(game, old)], _whole_field(game, field)
-    if len({opponent.held_out for opponent in opponents}) < 2:
+    specs, cooperative = [parse_spec(game, new), parse_spec(game, old)], teams_of(game).cooperative
+    opponents = training_opponents(game, [], field) if cooperative else _whole_field(game, field)
+    if cooperative and tolerance is not None:
+        raise UserError(
+            f"{game.name} is cooperative, and has no held-out opponents for --tolerance"
+        )
+    if not cooperative and len({opponent.held_out for opponent in opponents}) < 2:
         missing = "training" if opponents[0].held_out else "held-out"
         raise UserError(f"the gate needs a {missing} family, and the field has none")
     goal = Objective.against_field(game, objective)
@@ -168,6 +174,8 @@ def ablate(
 def _whole_field(game: Game, path: File) -> list[Opponent]:
     if game.seats < 2:
         raise UserError("a field needs two seats or more")
+    if teams_of(game).cooperative:
+        raise UserError(f"{game.name} is cooperative, and has no opponents; try a ladder")
     return load_field(game, path)
 
 

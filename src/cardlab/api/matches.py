@@ -23,7 +23,9 @@ from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec, quick_bots
 from cardlab.loading.games import load_game
+from cardlab.loading.teams import teams_of
 from cardlab.progress import Progress
+from cardlab.results.cooperative_ladder import play_cooperative_ladder
 from cardlab.results.ladder import LadderResult, play_ladder
 from cardlab.results.match import MatchResult, play_match
 from cardlab.results.tournament import TournamentResult, play_tournament
@@ -40,7 +42,7 @@ _ELO0, _ELO1 = 0.0, 10.0
 
 @explained(
     bots="The bots that play. The result is the first one's, and the last one fills any spare"
-    " seats.",
+    " seats. In a game with teams, name a bot for each team, or for each seat.",
     games=games_help("to play", *_MATCH_GAMES)
     + f" With --sprt, it is the most to play, by default {_SPRT_GAMES[0]:,}.",
     sprt="Stop as soon as a sequential test can tell whether the first bot is stronger.",
@@ -72,6 +74,9 @@ def match(
     `games` is the most that it may play. `reduce_variance` adds an estimate of the mean payoff
     with most of the luck taken out. With `move_time`, a user's bot that takes more seconds than
     that over a move, or ends its process, forfeits the game.
+
+    In a game with teams, each bot plays a whole team, unless there is one for every seat. In a
+    cooperative game the bots play together, and `mean_payoff` is their score.
     """
     game = load_game(game)
     if seats is None and "players" not in game.changed_settings():
@@ -82,6 +87,11 @@ def match(
     specs = [parse_spec(game, bot) for bot in bots]
     if not 1 <= len(specs) <= game.seats:
         raise UserError(f"{game.name} has {game.seats} seats here, and {len(specs)} bots are named")
+    if 1 < (teams := teams_of(game).count) < len(specs) < game.seats:
+        raise UserError(
+            f"name a bot of {game.name} for each of its {teams} teams,"
+            f" or for each of its {game.seats} seats; {len(specs)} are named"
+        )
     games = usual_games(game, games, *(_SPRT_GAMES if sprt else _MATCH_GAMES))
     schedule = Schedule(game, str(seed), _names(specs), games)
     test = _sequential_test(game, elo0 or _ELO0, _ELO1 if elo1 is None else elo1) if sprt else None
@@ -119,7 +129,8 @@ def ladder(
     """Rate bots by a round robin of `games` games a pair.
 
     The default is the game's roster less its slow bots; "all" takes those too. `tournament` adds
-    that many games at random tables of `tournament_seats`.
+    that many games at random tables of `tournament_seats`. In a cooperative game, a bot is rated by
+    its score with copies of itself, and `pairs` says how each two bots do together.
     """
     game = load_game(game)
     specs = _entrants(game, bots)
@@ -135,9 +146,12 @@ def ladder(
         )
         counts["tournament"] = tournament
         options["tournament-seats"] = tournament_seats
-    run = Run(game, specs, describe("ladder", game, str(seed), specs, counts, options), out, record)
+    variants = {"tournament": tables.game} if tables else {}
+    description = describe("ladder", game, str(seed), specs, counts, options, variants=variants)
+    run = Run(game, specs, description, out, record)
     with run.open(workers, progress, cluster) as runner:
-        result = play_ladder(runner, schedule)
+        play = play_cooperative_ladder if schedule.teams.cooperative else play_ladder
+        result = play(runner, schedule)
         if tables is not None:
             result = replace(result, tournament=play_tournament(runner, tables))
         return run.finish(runner, result)
@@ -201,7 +215,12 @@ def _names(specs: list[BotSpec]) -> tuple[str, ...]:
 def _sequential_test(game: Game, elo0: float, elo1: float) -> Sprt:
     if game.seats < 2:
         raise UserError("a sequential test needs two seats or more")
+    if teams_of(game).cooperative:
+        raise UserError(
+            f"{game.name} is cooperative, so a match has no opponent for --sprt to test against;"
+            " compare two bots with gate or ladder"
+        )
     try:
-        return Sprt(elo0, elo1, objective=game.objective, seats=game.seats)
+        return Sprt(elo0, elo1, objective=game.objective, seats=teams_of(game).count)
     except ValueError as error:
         raise UserError(str(error)) from None

@@ -18,11 +18,12 @@ from cardlab.formats.provenance import no_stale_warnings
 from cardlab.learn.plan import Plan
 from cardlab.learn.result import TrainResult
 from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec
+from cardlab.loading.teams import teams_of
 from cardlab.nn.encoder import Encoder
 from cardlab.progress import Progress
 from cardlab.runs.description import command_line, describe
 from cardlab.search.bots import SearchBot
-from cardlab.tuning.field import load_field
+from cardlab.tuning.field import load_field, training_opponents
 
 DEFAULT_MINUTES = 10.0
 _WIDTH, _POSITIONS, _GATE_GAMES = 128, 2_000_000, 2000
@@ -69,8 +70,10 @@ def train(
         raise UserError("self-play needs two seats or more")
     trainee = _without_model(game, game.trainee if bot is None else bot)
     more = sorted({whole("also-seats", count, 2, 12) for count in also_seats} - {game.seats})
-    held_out = [opponent for opponent in load_field(game, field) if opponent.held_out]
-    if not held_out:
+    cooperative = teams_of(game).cooperative
+    opponents = training_opponents(game, [], field) if cooperative else load_field(game, field)
+    held_out = [opponent for opponent in opponents if opponent.held_out]
+    if not (held_out or cooperative):
         raise UserError("the gate needs a held-out family, and the field has none")
     if (minutes, generations) == (None, None):
         minutes = DEFAULT_MINUTES
@@ -101,7 +104,8 @@ def train(
     budget = {"minutes": plan.minutes, "generations": plan.generations}
     counts = {name: count for name, count in budget.items() if count is not None}
     rivals = [opponent.identity() for opponent in held_out]
-    description = describe("train", game, plan.seed, [trainee], counts, options, rivals)
+    variants = {f"{other.seats} seats": other for other in plan.games[1:]}
+    description = describe("train", game, plan.seed, [trainee], counts, options, rivals, variants)
     description["features"] = layout
     # More time for the same training goes on in the same folder.
     essence = description | {"counts": None, "command": None}

@@ -28,6 +28,7 @@ from cardlab.extensions.contest import contest_of
 from cardlab.formats.parameter_file import write_parameters
 from cardlab.formats.provenance import Provenance, no_stale_warnings
 from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec, rebase_paths
+from cardlab.loading.teams import teams_of
 from cardlab.progress import Progress
 from cardlab.runs.description import command_line, describe
 from cardlab.runs.kinds import PARAMETERS_NAME
@@ -111,7 +112,7 @@ def tune(
         usual = search.usual_candidates(sized=games_each is not None)
         games = None if usual else usual_games(game, None, DEFAULT_GAMES, DEFAULT_MATCHES)
         budget = replace(budget, candidates=usual, games=games)
-    matches = len(opponents) * game.seats * game.block_deals
+    matches = len(opponents) * teams_of(game).count * game.block_deals
     quick = not budget.affords(matches) or (games_each or matches) < matches
     if objective is None and quick and not (start.learns or any(o.spec.learns for o in opponents)):
         goal = Objective.of(game)  # points would take whole matches

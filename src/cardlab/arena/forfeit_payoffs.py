@@ -36,12 +36,17 @@ class _Playout:
     found: WorstPayoff
 
 
-def forfeit_payoffs(game: Game) -> tuple[float, float]:
-    """Return what a seat that forfeits is told it gets, and each other. A run may charge more."""
+def forfeit_payoffs(game: Game, losers: int = 1) -> tuple[float, float]:
+    """Return what each seat of a forfeiting team is told it gets, and what each other seat is.
+
+    A run may charge more.
+    """
     worst = float(game.payoff_range()[0])
     shared = game.zero_sum and game.seats > 1
     if math.isinf(worst):
         worst = min(game.random_play[0])
+    if shared and losers > 1:
+        return worst, min(-worst * losers / (game.seats - losers), game.payoff_range()[1])
     if shared:
         return worst, -worst / (game.seats - 1)
     seen = game.random_play[0]

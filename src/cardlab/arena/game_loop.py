@@ -15,6 +15,7 @@ from cardlab.core.events import NONE
 from cardlab.core.rng import seed_words
 from cardlab.core.state import State, View, as_action
 from cardlab.core.view_cache import ViewCache
+from cardlab.loading.teams import teams_of
 
 _MOST_FAULTS_KEPT: Final = 3
 
@@ -175,11 +176,12 @@ class GameLoop:
         self.errors[culprit] += 1
         if self.errors[culprit] <= _MOST_FAULTS_KEPT:
             self.faults.append((culprit, self.deal, state._history.size, error))
-        payoff, share = forfeit_payoffs(self._game)
+        losers = teams_of(self._game).with_seat(culprit)
+        payoff, share = forfeit_payoffs(self._game, len(losers))
         for seat in range(state.seats):
-            state._final_payoffs[seat] = payoff if seat == culprit else share
+            state._final_payoffs[seat] = payoff if seat in losers else share
             # Alone at the table, last place would also be first.
-            state._final_ranks[seat] = max(state.seats, 2) if seat == culprit else 1
+            state._final_ranks[seat] = max(state.seats, 2) if seat in losers else 1
         # The bot may have spoilt its view, and the state has stopped in mid-game.
         self._state = self._game.state(self._game)
         self._seats = []

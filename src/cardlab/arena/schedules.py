@@ -2,18 +2,24 @@
 
 A block never depends on how many follow it, so a longer run contains every whole block of a
 shorter one.
+
+A place in a lineup stands for a whole team, and a seat that has no partner is a team of one. Only
+a match may name more bots than there are teams: its lineup then has a place for every seat.
 """
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from cardlab.arena.blocks import Block, Seating
 from cardlab.core.game import Game
 from cardlab.core.rng import Rng
 from cardlab.extensions.contest import contest_of
+from cardlab.loading.teams import teams_of
+from cardlab.teams import Teams
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,10 @@ class Schedule:
     """How many blocks to yield as one span. Above 1, the lineups must never change."""
 
     stage = "match"
+
+    @property
+    def teams(self) -> Teams:
+        return teams_of(self.game)
 
     @property
     def deals(self) -> int:
@@ -47,10 +57,14 @@ class Schedule:
         return self.game.block_deals
 
     def seatings(self) -> tuple[Seating, ...]:
-        return _rotations(range(self.game.seats))
+        teams, (lineup, *_) = self.teams, self.lineups(0)
+        if len(lineup) == teams.count:
+            return _by_team(teams, _rotations(range(teams.count)))
+        return _rotations_of_partners(teams, lineup)
 
     def lineups(self, number: int) -> Sequence[tuple[str, ...]]:
-        return [_filled(self.bots, self.game.seats)]
+        teams = self.teams.count
+        return [_filled(self.bots, teams if len(self.bots) <= teams else self.game.seats)]
 
     def __iter__(self) -> Iterator[Block]:
         size, seatings = self.block_deals(), self.seatings()
@@ -65,21 +79,34 @@ class Schedule:
 
 
 class RoundRobin(Schedule):
-    """Every pair plays the same deals. At more than two seats, the two bots alternate."""
+    """Every pair plays the same deals. With more than two teams, the two bots alternate.
+
+    In a cooperative game they play together, in alternate seats.
+    """
 
     stage = "pairs"
 
     def seatings(self) -> tuple[Seating, ...]:
-        seats = range(self.game.seats)
-        both = (_rotations([(seat + first) % 2 for seat in seats]) for first in (0, 1))
-        return tuple(dict.fromkeys(itertools.chain(*both)))
+        teams = Teams.without_partners(self.game.seats) if self.teams.cooperative else self.teams
+        both = (_rotations([(at + first) % 2 for at in range(teams.count)]) for first in (0, 1))
+        return _by_team(teams, dict.fromkeys(itertools.chain(*both)))
 
     def lineups(self, number: int) -> Sequence[tuple[str, ...]]:
         return list(itertools.combinations(sorted(self.bots), 2))
 
 
+@dataclass(frozen=True)
+class Copies(Schedule):
+    """Every bot plays the same deals of a cooperative game, with copies of itself."""
+
+    stage: str = "copies"
+
+    def lineups(self, number: int) -> Sequence[tuple[str, ...]]:
+        return [(bot,) for bot in sorted(self.bots)]
+
+
 class RandomTables(Schedule):
-    """Each block seats a fresh draw of different bots."""
+    """Each block seats a fresh draw of different bots, one for each team."""
 
     stage = "tables"
 
@@ -90,9 +117,9 @@ class RandomTables(Schedule):
         return max(1, self.game.block_deals // 10)
 
     def lineups(self, number: int) -> Sequence[tuple[str, ...]]:
-        drawn = sorted(_filled(self.bots, self.game.seats))
+        drawn = sorted(_filled(self.bots, self.teams.count))
         Rng((self.seed, "table", number)).shuffle(drawn)
-        return [tuple(drawn[: self.game.seats])]
+        return [tuple(drawn[: self.teams.count])]
 
 
 @dataclass(frozen=True)
@@ -104,13 +131,13 @@ class Gauntlet(Schedule):
 
     @property
     def seated(self) -> list[str]:
-        """The opponents that get a seat, as none does at a table of one."""
-        return list(self.opponents) if self.game.seats > 1 else []
+        """The opponents that get a seat, as none does where there is only one team."""
+        return list(self.opponents) if self.teams.count > 1 else []
 
     def lineups(self, number: int) -> Sequence[tuple[str, ...]]:
-        seats = self.game.seats
+        teams = self.teams.count
         return [
-            _filled((bot, rival)[:seats], seats) for rival in self.opponents for bot in self.bots
+            _filled((bot, rival)[:teams], teams) for rival in self.opponents for bot in self.bots
         ]
 
     def __iter__(self) -> Iterator[Block]:
@@ -126,6 +153,28 @@ def _rotations(seating: Sequence[int]) -> tuple[Seating, ...]:
     return tuple(
         tuple(seating[(seat - turn) % seats] for seat in range(seats)) for turn in range(seats)
     )
+
+
+def _by_team(teams: Teams, orders: Iterable[Sequence[int]]) -> tuple[Seating, ...]:
+    """Return seatings, given for each the place in the lineup that plays each team."""
+    return tuple(tuple(order[team] for team in teams.of_seat) for order in orders)
+
+
+def _rotations_of_partners(teams: Teams, lineup: tuple[str, ...]) -> tuple[Seating, ...]:
+    """Seat the bots that are named as partners together: as every team, and in each of its seats.
+
+    Where teams differ in size, the partners take turns to sit out, or to take a second seat.
+    """
+    mixed = (len(side) for side in teams.members if len({lineup[at] for at in side}) > 1)
+    seatings = []
+    for turn, order in itertools.product(range(math.lcm(*mixed)), _rotations(range(teams.count))):
+        seating = {
+            seat: side[(at - turn) % len(side)]
+            for team, side in zip(teams.members, (teams.members[at] for at in order), strict=True)
+            for at, seat in enumerate(team)
+        }
+        seatings.append(tuple(seating[seat] for seat in sorted(seating)))
+    return tuple(seatings)
 
 
 def _filled(bots: tuple[str, ...], seats: int) -> tuple[str, ...]:

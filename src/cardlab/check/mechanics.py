@@ -76,6 +76,10 @@ def check_payoffs(state: State) -> None:
         raise CheckFailed(
             "payoffs", f"the game is declared zero-sum, but its payoffs are {payoffs}"
         )
+    for team in game.teams or ():
+        if len({payoffs[seat] for seat in team}) > 1:
+            team_text = f"seats {list(team)} are declared a team{defined_at(type(game), 'teams')}"
+            raise CheckFailed("payoffs", f"{team_text}, but their payoffs differ in {payoffs}")
 
 
 def check_replay(trace: Trace, ended: State) -> None:

@@ -17,6 +17,7 @@ from cardlab.extensions.contest import ExternalBot
 from cardlab.formats import view_text
 from cardlab.loading.bot_specs import load_bot, parse_spec
 from cardlab.loading.fallback import Fallback
+from cardlab.loading.teams import teams_of
 from cardlab.user_code.user_file import explain
 
 _HELP = "Give a move's number or its name; ? lists the moves, and quit leaves."
@@ -84,7 +85,8 @@ class HumanSeat:
         screen.say("The game is over.", "bold")
         screen.block(view_text.table_lines(view, self._players))
         names = view_text.seat_names(view, self._players)
-        screen.block(view_text.result_lines(names, view.ranks(), view.payoffs()), "bold")
+        together = teams_of(self._game).cooperative
+        screen.block(view_text.result_lines(names, view.ranks(), view.payoffs(), together), "bold")
 
     def _ask(self, view: View) -> int:
         screen, actions = self._screen, view.legal_actions()

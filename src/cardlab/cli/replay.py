@@ -9,6 +9,7 @@ from cardlab.cli.screen import LEGEND, Screen
 from cardlab.core.options import show
 from cardlab.exports.replay import Replay, ReplayStep
 from cardlab.formats import view_text
+from cardlab.loading.teams import teams_of
 
 _KEYS = "Enter: next; b: back; a number: that move; end; seat N or all: whose view; q: quit"
 
@@ -87,5 +88,6 @@ def _show(screen: Screen, replay: Replay, step: ReplayStep, last_table: list[str
         screen.say()
         screen.say("The game is over." if view.is_over() else "A bot forfeited here.", "bold")
         names = view_text.seat_names(view, players)
-        screen.block(view_text.result_lines(names, stored.ranks, stored.payoffs))
+        together = teams_of(replay.game).cooperative
+        screen.block(view_text.result_lines(names, stored.ranks, stored.payoffs, together))
     return table

@@ -24,6 +24,7 @@ from cardlab.core.named.parts import Part, as_part
 from cardlab.core.options import FrozenSettings, Option, Value, resolve, show
 from cardlab.core.rng import Rng, seed_words
 from cardlab.core.state import State, View
+from cardlab.teams import Teams
 from cardlab.user_code.source_lines import defined_at
 from cardlab.user_code.user_file import reference
 
@@ -101,6 +102,8 @@ class Game:
     """The rule settings. One called `players` sets the number of seats, which is otherwise 2."""
     objective: ClassVar[Literal["wins", "payoff"]] = "wins"
     zero_sum: bool = False
+    teams: Sequence[Sequence[int]] | None = None
+    """The seats of each team, or `()` if none has a partner. None leaves it to be worked out."""
     roster: ClassVar[Sequence[RosterBot]] = ()
     field: ClassVar[Sequence[Family]] = ()
     guide: ClassVar[type[Guide]] = Guide
@@ -152,6 +155,7 @@ class Game:
         if not 1 <= self.seats <= MOST_SEATS:
             raise UserError(f"a game has 1 to {MOST_SEATS} seats, not {self.seats}")
         self.validate()
+        self.known_teams = _declared_teams(self)  # read it through `teams_of`
         cards = _listed(type(self), "cards", self.cards(), Card)
         zones = _listed(type(self), "zones", self.zones(), Zone)
         try:
@@ -317,7 +321,7 @@ class Game:
         return f"load_game({self.name!r}{changed})"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _rebuild, (reference(type(self)), self.settings)
+        return _rebuild, (reference(type(self)), self.settings), {"known_teams": self.known_teams}
 
     def __deepcopy__(self, memo: object) -> Game:
         return self
@@ -382,6 +386,19 @@ def _refuse_bad_names(game: Game) -> None:
                     raise _fault(kind, f"has other cards than the {name} of {action.kind}", "cards")
     if len(set(game.seat_labels)) < game.seats:
         raise _fault(kind, f"must have a name for each of its {game.seats} seats in seat_names")
+
+
+def _declared_teams(game: Game) -> Teams | None:
+    if (given := game.teams) is None:
+        return None
+    try:
+        teams = Teams.declared(given, game.seats)
+        if teams.cooperative and game.zero_sum:
+            raise ValueError("has one team of every seat, so the game cannot be zero_sum")
+    except ValueError as error:
+        where = defined_at(type(game), "teams") or defined_at(type(game))
+        raise RulesError(f"{type(game).__name__}.teams {error}{where}") from None
+    return teams
 
 
 def _listed(game: type, member: str, items: object, kind: type) -> list[Any]:

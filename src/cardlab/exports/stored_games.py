@@ -10,12 +10,13 @@ from typing import Any
 
 from cardlab.arena.blocks import Block, BlockOptions, BlockResult, play_blocks
 from cardlab.arena.decision_log import Decision
-from cardlab.arena.schedules import RandomTables, RoundRobin, Schedule
+from cardlab.arena.schedules import Copies, RandomTables, RoundRobin, Schedule
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.formats.provenance import no_stale_warnings
 from cardlab.loading.bot_specs import BotSpec, parse_spec
 from cardlab.loading.games import load_game
+from cardlab.loading.teams import with_teams
 from cardlab.results.tally import GameArrays
 from cardlab.runs.description import Description, unchanged
 from cardlab.runs.inputs import RunInputs
@@ -125,10 +126,13 @@ class StoredGames:
         run, games = self._run, 0
         names = tuple(bot["name"] for bot in run["bots"])
         tables = self.game.with_seats(run["options"].get("tournament-seats", self.game.seats))
+        if tables is not self.game:
+            tables = with_teams(tables, run.get("teams", {}).get("tournament"))
         drawn = RandomTables(tables, run["seed"], names, 1)
         schedules = {"pairs": RoundRobin(self.game, "", names, 1), "tables": drawn}
+        schedules["copies"] = Copies(self.game, "", names, 1)
         for block in self._store.blocks():
-            schedule = schedules.get(block.stage) or Schedule(self.game, "", names, 1)
+            schedule = schedules.get(block.stage) or Schedule(self.game, "", block.lineup, 1)
             if schedule is drawn and block.lineup not in drawn.lineups(block.number):
                 continue  # it was drawn before a bot was added
             if run["options"].get("sprt") and self._result and games >= self._result["games"]:
@@ -167,4 +171,5 @@ def _game_of(run: Description) -> Game:
         raise UserError(
             "the game's code has changed since the run, so its moves cannot be replayed"
         )
-    return game
+    # A run that was stored without teams was seated without them.
+    return with_teams(game, run.get("teams", {}).get("game"))

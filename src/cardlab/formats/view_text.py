@@ -124,8 +124,10 @@ def sentence(event: Event, actors: Sequence[str], seats: Sequence[str]) -> str:
 
 
 def result_lines(
-    names: Sequence[str], ranks: Sequence[float], payoffs: Sequence[float]
+    names: Sequence[str], ranks: Sequence[float], payoffs: Sequence[float], cooperative: bool
 ) -> list[str]:
+    if cooperative:
+        return [f"The team's score: {payoffs[0]:+zg}"]
     results = zip(ranks, names, payoffs, strict=True)
     ordered = sorted(results, key=lambda result: result[0])
     return [f"{rank:g}. {name}: {payoff:+zg}" for rank, name, payoff in ordered]

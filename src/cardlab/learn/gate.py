@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from dataclasses import dataclass
 
 from cardlab.arena.schedules import Gauntlet
 from cardlab.learn.plan import Plan
+from cardlab.loading.teams import teams_of
 from cardlab.results.forfeit_scoring import run_test
-from cardlab.results.tally import JsonRecord, RunTotals
+from cardlab.results.tally import JsonRecord, RunTotals, difference, observations
 from cardlab.runs.runner import Runner
 from cardlab.stats.intervals import Interval
 from cardlab.stats.sprt import MIN_OBSERVATIONS, Sprt
-from cardlab.tuning.comparison import PairedScores
+from cardlab.tuning.comparison import PairedScores, games_by_opponent
 from cardlab.tuning.field import weights_of
 from cardlab.tuning.gate import usual_tolerance
 from cardlab.tuning.objective import Objective
@@ -42,7 +44,8 @@ class GateRunner:
     def __init__(self, runner: Runner, plan: Plan, generation: int) -> None:
         self._runner, self._plan, self._generation = runner, plan, generation
         self._game = plan.games[0]
-        self._games = max(plan.gate_games(generation), MIN_OBSERVATIONS * self._game.seats)
+        self._teams = teams_of(self._game)
+        self._games = max(plan.gate_games(generation), MIN_OBSERVATIONS * self._teams.count)
         self._objective = Objective.of(self._game)
         self.totals = RunTotals()
 
@@ -50,7 +53,9 @@ class GateRunner:
         test = self._test(candidate, incumbent)
         test_games = self.totals.games
         verdict, gain, gain_ci = "no gain", None, None
-        if test.verdict == "H1":
+        if test.verdict == "H1" and self._teams.cooperative:
+            verdict = "promoted"  # there are no opponents to overfit to
+        elif test.verdict == "H1":
             weights = weights_of(self._plan.held_out)
             each = math.ceil(self._games / 2 / len(weights))
             paired = self._play_paired("held-out", (incumbent, candidate), each, tuple(weights))
@@ -70,9 +75,25 @@ class GateRunner:
     def _test(self, candidate: str, incumbent: str) -> Sprt:
         game = self._game
         edge = _DECIDABLE_ELO / math.sqrt(self._games)
-        test = Sprt(0, edge, objective=game.objective, seats=game.seats)
+        if self._teams.cooperative:
+            return self._test_copies(candidate, incumbent, edge)
+        test = Sprt(0, edge, objective=game.objective, seats=self._teams.count)
         gauntlet = self._gauntlet("test", (candidate,), self._games, (incumbent,))
         run_test(self._runner, gauntlet, test, self.totals)
+        return test
+
+    def _test_copies(self, candidate: str, incumbent: str, edge: float) -> Sprt:
+        """Test the gap between two bots' scores on the same deals, each with copies of itself."""
+        test, by_block = Sprt(0, edge, objective="payoff", seats=2), self._runner.has_learner()
+        deals = max(self._games // 2, MIN_OBSERVATIONS)
+        gauntlet = self._gauntlet("test", (candidate, incumbent), deals, (incumbent,))
+        with contextlib.closing(games_by_opponent(self._runner, gauntlet, self.totals)) as blocks:
+            for _, games in blocks:
+                new, old = map(self._objective.values, games)
+                gaps = observations(difference(new, old), by_block)
+                test.add(gaps, -gaps)
+                if test.verdict:
+                    break
         return test
 
     def _play_paired(

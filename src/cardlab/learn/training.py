@@ -39,6 +39,7 @@ from cardlab.learn.learner import (
 from cardlab.learn.plan import Plan
 from cardlab.learn.result import Generation, TrainResult
 from cardlab.loading.bot_specs import BotSpec, names_file
+from cardlab.loading.teams import teams_of
 from cardlab.results.tally import RunTotals, on_clock
 from cardlab.runs.kinds import LEARNER_NAME, MODEL_NAME
 from cardlab.runs.runner import Runner
@@ -245,9 +246,11 @@ class Training:
         if promoted:
             best = history[promoted - 1]
             span = objective.span(best.strength_ci, signed=False)
+            together = teams_of(game).cooperative
+            table = "with copies of itself" if together else f"against {self._baseline.name}"
             summary = (
-                f"generation {promoted} of {len(history)} is promoted; against"
-                f" {self._baseline.name} it scores {objective.score_text(best.strength)}"
+                f"generation {promoted} of {len(history)} is promoted;"
+                f" {table} it scores {objective.score_text(best.strength)}"
                 f" (95%: {span})"
             )
         else:
@@ -259,6 +262,7 @@ class Training:
             settings=game.settings,
             objective=objective.name,
             zero_sum=bool(game.zero_sum),
+            teams=teams_of(game).to_json(),
             seed=self._plan.seed,
             bots=bots,
             games=self._totals.games,

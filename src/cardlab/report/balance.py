@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from cardlab.report import charts
 from cardlab.report.layout import Json, ResultLayout, Section, TextTable
 from cardlab.report.wording import (
+    is_cooperative,
     rate_cells,
     span,
+    teams_note,
 )
 from cardlab.tuning.objective import Objective
 
@@ -26,7 +28,7 @@ def balance(result: Json) -> ResultLayout:
         for row in rows
         for seat, (at, ci) in enumerate(zip(row[key], row[f"{key}_ci"], strict=True))
     ]
-    sizes = {len(row[key]) for row in rows}
+    sizes = {len(row.get("teams") or row[key]) for row in rows}
     even = 100 / sizes.pop() if by_wins and len(sizes) == 1 else None
 
     def by_rules(
@@ -44,7 +46,8 @@ def balance(result: Json) -> ResultLayout:
         for rating in row["ratings"]
         if rating["bot"] == bot
     ]
-    stronger = f"The stronger bot: {charts.axis_of(goal).lower()}"
+    together = is_cooperative(rows[0])  # which then holds for every row
+    stronger = f"The stronger bot: {'extra ' * together}{charts.axis_of(goal).lower()}"
     lengths = [
         by_rules(rows, "moves", "Moves a game", counts, _HALF),
         by_rules(rows, "draw_rate", "Draws (%)", wins, _HALF),
@@ -65,6 +68,13 @@ def balance(result: Json) -> ResultLayout:
         "length": (_length(rows), lengths),
         "actions": (_actions(rows), uses),
     }
+    if together:
+        scores = [{"at": row[key][0], "at_ci": row[f"{key}_ci"][0]} for row in rows]
+        parts["seats"] = (
+            _scores(rows, played),
+            [by_rules(scores, "at", "Score a game", goal, _FULL)],
+        )
+        parts["length"] = _length(rows), lengths[:1]
     sections = [Section(name, table.title, drawn, table) for name, (table, drawn) in parts.items()]
     ratings = charts.error_bars(by_bot, "Elo" if by_wins else goal.title)
     sections.append(Section("ratings", "Each bot under each rule", [ratings]))
@@ -87,8 +97,11 @@ def _skill(rows: list[Json], goal: Objective, bots: list[str]) -> TextTable:
     ]
     figure = "Stronger bot wins" if goal.name == "wins" else "Stronger bot's payoff"
     figure = "Stronger bot's lead" if rows[0].get("skill_is_lead") else figure
+    together = is_cooperative(rows[0])
+    figure = "Stronger bot's extra score" if together else figure
     note = (
         f"The mean over every pair of {', '.join(bots)}, which are in order of strength."
+        f"{' Each plays with copies of itself.' * together}"
         " The change is from the first row, on the same deals."
     )
     columns = ["Rules", figure, "95%", "Change", "95%"]
@@ -108,12 +121,30 @@ def _seats(rows: list[Json], note: str) -> TextTable:
         for seat, rate in enumerate(row["win_rate_by_seat"])
     ]
     columns = ["Rules", "Seat", "Win rate", "95%", "Payoff", "95%"]
-    return TextTable("Seat advantage", columns, cells, f"{note} Seats that tie share the win.", 0)
+    if not any(row.get("teams") for row in rows):
+        note += " Seats that tie share the win."
+    elif all(row["teams"] == rows[0]["teams"] for row in rows):
+        note += f"{teams_note(rows[0])} Teams that tie share it."
+    else:
+        note += " A seat wins whenever its team does. Teams that tie share the win."
+    return TextTable("Seat advantage", columns, cells, note, 0)
+
+
+def _scores(rows: list[Json], note: str) -> TextTable:
+    cells = [
+        [
+            row["name"],
+            f"{row['mean_payoff_by_seat'][0]:+z.3f}",
+            span(row["mean_payoff_by_seat_ci"][0], "{:+z.3f}"),
+        ]
+        for row in rows
+    ]
+    return TextTable("The team's score", ["Rules", "Score", "95%"], cells, note, 0)
 
 
 def _length(rows: list[Json]) -> TextTable:
     shared = any(row["shared_win_rate"] != row["draw_rate"] for row in rows)
-    rates = ["draw_rate", "shared_win_rate"][: 1 + shared]
+    rates = [] if is_cooperative(rows[0]) else ["draw_rate", "shared_win_rate"][: 1 + shared]
     cells = [
         [
             row["name"],
@@ -123,7 +154,10 @@ def _length(rows: list[Json]) -> TextTable:
         ]
         for row in rows
     ]
-    columns = ["Rules", "Moves", "95%", "Rounds", "95%", "Draws", "95%"]
+    columns = ["Rules", "Moves", "95%", "Rounds", "95%"]
+    if not rates:
+        return TextTable("Length", columns, cells, "", 0)
+    columns += ["Draws", "95%"]
     note = "In a draw every seat ends level."
     return TextTable("Length and draws", columns + ["Shared wins", "95%"] * shared, cells, note, 0)
 

@@ -6,6 +6,7 @@ from cardlab.report import charts
 from cardlab.report.layout import Json, ResultLayout, Section, TextTable
 from cardlab.report.wording import (
     gain_cells,
+    is_cooperative,
     opponents_line,
     optional_payoff_cells,
     payoff_cells,
@@ -76,7 +77,9 @@ def zoo(result: Json) -> ResultLayout:
 def gate(result: Json) -> ResultLayout:
     goal = Objective(result["objective"])
     groups = []
-    for name, key in (("Training", "training"), ("Held out", "held_out")):
+    if is_cooperative(result):
+        groups.append(("With copies of itself", result["training"]))
+    for name, key in () if groups else (("Training", "training"), ("Held out", "held_out")):
         families = [row for row in result["families"] if row["held_out"] == (key == "held_out")]
         groups += [(name, result[key]), *((f"  {row['name']}", row) for row in families)]
     rows = [
@@ -94,6 +97,8 @@ def gate(result: Json) -> ResultLayout:
         f" must be {goal.gain_text(-result['tolerance'])} or better."
     )
     columns = ["Opponents", "New", "Old", "Gain", "95%"]
+    if is_cooperative(result):
+        columns[0], note = "", "To be kept, the interval of the gain must lie above 0."
     if goal.name == "points":
         columns += ["Payoff gain", "95%"]
         note += " If the training points do not fall, a clear gain in payoff a game will also do."

@@ -37,6 +37,8 @@ class Section:
     heatmap: Iterable[tuple[str, list[Json | None]]] | None = None
     by_lead: bool = False
     """Whether the heatmap holds leads in payoff, and not win rates."""
+    together: bool = False
+    """Whether it holds the scores of partners instead."""
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cardlab.report import charts, contest
+from cardlab.report import charts, contest, cooperative
 from cardlab.report.heatmap import heatmap_rows
 from cardlab.report.layout import Json, ResultLayout, Section, TextTable
 from cardlab.report.wording import (
+    is_cooperative,
     payoff_cells,
     rate_cells,
     shows_lead,
     span,
+    teams_note,
 )
 
 # A second chart spreads out the leaders when the tail takes most of the first one's width.
@@ -22,6 +24,10 @@ _CLOSE_UP_BOTS = 4
 def match(result: Json) -> ResultLayout:
     if result.get("contest"):
         table, drawn = contest.contest_table(result), []
+    elif is_cooperative(result):
+        point = "the team", result["mean_payoff"], result["mean_payoff_ci"]
+        table = cooperative.match_table(result)
+        drawn = [charts.error_bars([point], cooperative.AXIS)]
     else:
         table, drawn = _match_table(result), _match_charts(result)
     sprt = _sprt_lines(result["sprt"]) if result["sprt"] else []
@@ -35,16 +41,24 @@ def match(result: Json) -> ResultLayout:
 
 def ladder(result: Json) -> ResultLayout:
     table = ladder_table(result)
-    by_lead = result["objective"] == "payoff" and "payoff_lead" in result["pairs"][0]
-    title = f"{'Payoff' if by_lead else 'Win-rate'} heatmap"
     added = tournament(result["tournament"]) if result["tournament"] else ResultLayout([], [])
     sections = [
         Section("ladder", table.title, ladder_charts(result), table),
-        Section("heatmap", title, heatmap=heatmap_rows(result, by_lead), by_lead=by_lead),
+        _heatmap(result),
         *added.sections,
         *contest.ladder_winnings(result),
     ]
-    return ResultLayout([*added.tables, table], sections)
+    pairs = [cooperative.pairs_table(result)] if is_cooperative(result) else []
+    return ResultLayout([*added.tables, *pairs, table], sections)
+
+
+def _heatmap(ladder: Json) -> Section:
+    if is_cooperative(ladder):
+        rows = cooperative.heatmap_rows(ladder)
+        return Section("heatmap", "Each pair together", heatmap=rows, together=True)
+    by_lead = ladder["objective"] == "payoff" and "payoff_lead" in ladder["pairs"][0]
+    title = f"{'Payoff' if by_lead else 'Win-rate'} heatmap"
+    return Section("heatmap", title, heatmap=heatmap_rows(ladder, by_lead), by_lead=by_lead)
 
 
 def tournament(result: Json) -> ResultLayout:
@@ -73,7 +87,9 @@ def _match_table(result: Json) -> TextTable:
         note = "The lead is the bot's payoff less the mean of the seats that it plays against."
     if result["elo"] is not None:
         rows.append(["Elo", f"{round(result['elo']):+}", span(result["elo_ci"], "{:+z.0f}")])
-    title = f"{result['bots'][0]}: {result['games']:,} games"
+    whose = f"The team of {result['bots'][0]}" if result.get("teams") else result["bots"][0]
+    title = f"{whose}: {result['games']:,} games"
+    note = (note + teams_note(result)).strip()
     return TextTable(title, ["", "Figure", "95%"], rows, note, name_column=0)
 
 
@@ -107,6 +123,8 @@ def _sprt_lines(sprt: Json) -> list[str]:
 
 
 def ladder_table(result: Json) -> TextTable:
+    if is_cooperative(result):
+        return cooperative.ladder_table(result)
     by_payoff = result["objective"] == "payoff"
     by_gap = by_payoff and "payoff_gap" in result["ratings"][0]
     rows = [
@@ -134,13 +152,14 @@ def ladder_table(result: Json) -> TextTable:
         note += " Points are the judge's, for a match."
         for cells, row in zip(rows, result["ratings"], strict=True):
             cells += [f"{row['points']:.3f}", span(row["points_ci"], "{:.3f}")]
-    return TextTable(f"Ladder: {result['games']:,} games", columns, rows, note)
+    return TextTable(f"Ladder: {result['games']:,} games", columns, rows, note + teams_note(result))
 
 
 def ladder_charts(result: Json) -> list[charts.SvgChart]:
     ratings = result["ratings"]
     if result["objective"] == "payoff":
-        return [charts.error_bars(_payoffs(ratings), "Payoff a game")]
+        axis = cooperative.AXIS if is_cooperative(result) else "Payoff a game"
+        return [charts.error_bars(_payoffs(ratings), axis)]
     points: list[charts.Point] = [(row["bot"], row["elo"], row["ci"]) for row in ratings]
     floor = points[0][1] - _CLOSE_UP_SHARE * (points[0][1] - points[-1][1])
     leaders = [point for point in points if point[1] >= floor]
@@ -164,6 +183,11 @@ def _margin(interval: Sequence[float | None], form: str) -> str:
 
 
 def _tournament_table(result: Json) -> TextTable:
+    title = f"Tournament: {result['games']:,} games at random tables of {result['seats']}"
+    absent = sorted(set(result["bots"]) - {row["bot"] for row in result["standings"]})
+    never_drawn = f" Never drawn: {', '.join(absent)}." if absent else ""
+    if is_cooperative(result):
+        return cooperative.tournament_table(result, title, never_drawn)
     by_payoff = result["objective"] == "payoff" or result["seats"] == 1
     rows = [
         [
@@ -179,10 +203,9 @@ def _tournament_table(result: Json) -> TextTable:
         for place, row in enumerate(result["standings"], 1)
     ]
     columns = ["#", "Bot", "Games", "Wins", "Win rate", "95%", "Rank", "95%"]
-    note = "Rank is the mean place. Seats that share first place share the win."
-    if absent := sorted(set(result["bots"]) - {row["bot"] for row in result["standings"]}):
-        note += f" Never drawn: {', '.join(absent)}."
-    title = f"Tournament: {result['games']:,} games at random tables of {result['seats']}"
+    sides = "Teams" if result.get("teams") else "Seats"
+    note = f"Rank is the mean place. {sides} that share first place share the win."
+    note += teams_note(result) + never_drawn
     return TextTable(title, columns + (["Payoff", "95%"] if by_payoff else []), rows, note)
 
 

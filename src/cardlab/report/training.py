@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from cardlab.report import charts
 from cardlab.report.layout import Json, ResultLayout, Section, TextTable
+from cardlab.report.wording import is_cooperative
 from cardlab.tuning.objective import Objective
 
 
@@ -12,6 +13,7 @@ def train(result: Json) -> ResultLayout:
     strengths = [charts.point(goal, row["number"], row, "strength") for row in rows]
     promoted = [row["number"] for row in rows if row["verdict"] == "promoted"]
     strength = charts.band(strengths, "Generation", charts.axis_of(goal), promoted)
+    rival = "With copies of itself" if is_cooperative(result) else f"Against {result['bots'][0]}"
     losses = [
         charts.line([(row["number"], row[f"{part}_loss"]) for row in rows], "Generation", label)
         for part, label in (("value", "Value loss"), ("policy", "Policy loss"))
@@ -21,7 +23,7 @@ def train(result: Json) -> ResultLayout:
             "strength",
             "Strength",
             [strength],
-            text=f"Against {result['bots'][0]}. Promoted generations are ringed.",
+            text=f"{rival}. Promoted generations are ringed.",
         ),
         Section(
             "loss",
@@ -59,4 +61,13 @@ def _table(result: Json) -> TextTable:
         " Held-out is its gain there. Strength is its"
         f" {goal.title.lower()} against {result['bots'][0]}, on other deals."
     )
-    return TextTable("Generations", [*columns, "Held-out", "95%", "Strength", "95%"], rows, note)
+    if is_cooperative(result):
+        note = (
+            "Value and Policy are the losses. A generation is promoted if a sequential test, of so"
+            " many Games, finds that it scores more with copies of itself than the last promoted"
+            " one does. Strength is that score, on other deals."
+        )
+        rows = [[*row[:6], *row[8:]] for row in rows]
+    else:
+        columns += ["Held-out", "95%"]
+    return TextTable("Generations", [*columns, "Strength", "95%"], rows, note)

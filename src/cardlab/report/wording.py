@@ -12,7 +12,19 @@ ON_CLOCK = "play here goes by the clock, so the same command may give different 
 
 def shows_lead(result: Json) -> bool:
     """Return whether a bot's payoff alone would not say how it did against its opponents."""
-    return not result.get("zero_sum", True)
+    return not result.get("zero_sum", True) or len({*map(len, result.get("teams") or ())}) > 1
+
+
+def is_cooperative(result: Json) -> bool:
+    return len(result.get("teams") or ()) == 1
+
+
+def teams_note(result: Json) -> str:
+    """Return a sentence, with a space before it, that says who the partners are, if any."""
+    if len(teams := result.get("teams") or ()) < 2:
+        return ""
+    seats = " against ".join("+".join(map(str, team)) for team in teams)
+    return f" The teams are seats {seats}, and a team's win counts whole."
 
 
 def forfeit_lines(result: Json) -> list[str]:
@@ -64,4 +76,6 @@ def gain_cells(goal: Objective, row: Json, key: str = "gain") -> tuple[str, str]
 
 
 def opponents_line(result: Json) -> str:
+    if is_cooperative(result):
+        return "The game is cooperative, so each version plays with copies of itself."
     return f"Opponents: {', '.join(result['opponents']) or 'none'}."

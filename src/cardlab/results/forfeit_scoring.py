@@ -20,6 +20,7 @@ from cardlab.arena.forfeit_payoffs import WorstPayoff, search_worst_payoff
 from cardlab.arena.schedules import Schedule
 from cardlab.core.game import Game
 from cardlab.extensions.contest import contest_of
+from cardlab.loading.teams import teams_of, teams_sum_to_zero
 from cardlab.results.tally import GameArrays, RunTotals, observations
 from cardlab.runs.runner import Runner
 from cardlab.stats.sprt import Sprt
@@ -105,8 +106,8 @@ def _extremes(results: Iterable[tuple[Block, BlockResult]]) -> WorstPayoff:
 
 
 def _scored(game: Game, block: Block, played: BlockResult, seen: WorstPayoff) -> GameArrays:
-    games = GameArrays(block, played)
+    games = GameArrays(block, played, teams_of(game))
     if _has_forfeits(game, played):
-        declared = game.zero_sum and math.isfinite(game.payoff_range()[0])
+        declared = teams_sum_to_zero(game) and math.isfinite(game.payoff_range()[0])
         games.charge_forfeits(game, WorstPayoff() if declared else seen | search_worst_payoff(game))
     return games

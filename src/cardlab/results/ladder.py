@@ -40,17 +40,19 @@ _DEALS_READ = 1000
 @dataclass(frozen=True)
 class Rating(JsonRecord):
     bot: str
-    elo: float
-    ci: Interval
+    elo: float | None
+    """None in a cooperative game, as are its intervals and the win rate."""
+    ci: Interval | None
     """Against the body of the field. The anchor has one too: the doubt about the scale's zero."""
-    anchored_ci: Interval
+    anchored_ci: Interval | None
     """Against the anchor, which adds that doubt to every bot's own."""
     lead: float | None
     """Elo above the next bot down."""
     lead_ci: Interval | None
-    win_rate: float
-    win_rate_ci: Interval
+    win_rate: float | None
+    win_rate_ci: Interval | None
     mean_payoff: float
+    """In a cooperative game, its score with copies of itself."""
     mean_payoff_ci: Interval
     payoff_gap: float | None
     """Mean payoff above the next bot down."""
@@ -83,11 +85,26 @@ class Pair(JsonRecord):
 
 
 @dataclass(frozen=True)
+class Partnership(JsonRecord):
+    """Two bots of a cooperative game. `first` is the higher on the ladder."""
+
+    first: str
+    second: str
+    games: int
+    mean_payoff: float
+    """Their score together."""
+    mean_payoff_ci: Interval
+    payoff_gap: float
+    """The score of `first` with copies of itself, less that of `second` with copies of itself."""
+    payoff_gap_ci: Interval
+
+
+@dataclass(frozen=True)
 class LadderResult(Result):
     anchor: str | None
     """The bot that is rated 1000. With None, the mean is."""
     ratings: list[Rating]
-    pairs: list[Pair]
+    pairs: list[Pair] | list[Partnership]
     tournament: TournamentResult | None
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from cardlab.arena.schedules import Schedule
 from cardlab.core.game import Game
 from cardlab.extensions.contest import contest_of
+from cardlab.loading.teams import teams_sum_to_zero
 from cardlab.results.contest_scoring import ContestResult, ContestTally
 from cardlab.results.forfeit_scoring import ForfeitScorer, in_spans, run_test
 from cardlab.results.tally import (
@@ -52,23 +53,24 @@ class Corrected(JsonRecord):
 
 @dataclass(frozen=True)
 class MatchResult(Result):
-    """The figures are those of the first bot."""
+    """The figures are those of the first bot, or of its team."""
 
-    win_rate: float
-    win_rate_ci: Interval
+    win_rate: float | None
+    """None in a cooperative game, where `mean_payoff` is the team's score."""
+    win_rate_ci: Interval | None
     win_rate_by_seat: list[float]
     win_rate_by_seat_ci: list[Interval]
     mean_payoff: float
     mean_payoff_ci: Interval
     payoff_lead: float | None
-    """The mean payoff less that of the seats that it plays against. None for a lone seat."""
+    """The mean payoff less that of the seats that it plays against. None if there are none."""
     payoff_lead_ci: Interval | None
     mean_payoff_per_round: float
     mean_payoff_per_round_ci: Interval
     elo: float | None
     elo_ci: Interval | None
     verdict: str | None
-    """"stronger", "weaker" or "unclear", by the game's objective. None for a lone seat."""
+    """"stronger", "weaker" or "unclear", by the game's objective. None with no opponents."""
     sprt: SprtResult | None
     contest: ContestResult | None
     corrected: Corrected | None
@@ -95,11 +97,11 @@ class _LessLuck:
 
 
 def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchResult:
-    game = schedule.game
+    game, teams = schedule.game, schedule.teams
     by_block = runner.has_learner()
     showing = Showing(game, by_block)
     wins, payoff, lead = showing.wins, showing.payoff, showing.lead
-    by_seat = [Estimate(by_block) for _ in range(game.seats)]
+    by_seat = [Estimate(by_block) for _ in range(0 if teams.cooperative else game.seats)]
     totals, rounds = RunTotals(), 0
     errors = [0] * len(schedule.bots)
     matches, winnings = (
@@ -120,7 +122,7 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
                 errors[min(position, len(errors) - 1)] += count
             own_wins = games.of(0, games.wins)
             for seat, estimate in enumerate(by_seat):
-                estimate.add(own_wins[games.seatings[:, seat] == 0])
+                estimate.add(own_wins[games.seatings[:, teams.of_seat[seat]] == 0])
             showing.add(games)
             winnings.add((games, 0))
             if matches:
@@ -132,8 +134,8 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
     payoff_ci = payoff.mean_interval(*game.payoff_range())
     rounds_a_game = rounds / totals.games
     elo, elo_ci, verdict = None, None, None
-    if game.seats > 1:
-        elo, low, high = (elo_of(rate, totals.games, game.seats) for rate in (wins.mean, *rate_ci))
+    if teams.count > 1:
+        elo, low, high = (elo_of(rate, totals.games, teams.count) for rate in (wins.mean, *rate_ci))
         elo_ci = low, high
         verdict = showing.verdict()
     contest = matches.result() if matches else None
@@ -148,8 +150,8 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
     common["errors"] = errors  # by position, since a bot may be playing itself
     return MatchResult(
         **common,
-        win_rate=wins.mean,
-        win_rate_ci=rate_ci,
+        win_rate=None if teams.cooperative else wins.mean,
+        win_rate_ci=None if teams.cooperative else rate_ci,
         win_rate_by_seat=[estimate.mean for estimate in by_seat],
         win_rate_by_seat_ci=[estimate.rate_interval() for estimate in by_seat],
         mean_payoff=payoff.mean,
@@ -174,10 +176,26 @@ def _sprt_result(sprt: Sprt) -> SprtResult:
 
 
 def _who(schedule: Schedule, verdict: str | None) -> str:
+    if schedule.teams.has_partners:
+        return _which_teams(schedule, verdict)
     first, *others = schedule.lineups(0)[0]
     if len(others) > 1 and len(set(others)) == 1:
         others = [f"{len(others)} of {others[0]}"]
     return f"{first} {VERBS[verdict]} {', '.join(others)}: " if verdict else f"{first}, alone: "
+
+
+def _which_teams(schedule: Schedule, verdict: str | None) -> str:
+    teams, lineup = schedule.teams, schedule.lineups(0)[0]
+    sides = [[bot] for bot in lineup]
+    if len(lineup) > teams.count:
+        sides = [[*dict.fromkeys(lineup[seat] for seat in team)] for team in teams.members]
+    first, *others = (" and ".join(side) for side in sides)
+    if verdict is None:
+        return f"{first}{' together' if len(sides[0]) > 1 else ', with copies of itself'}: "
+    rivals = ", ".join(f"a team of {other}" for other in others)
+    if len(others) > 1 and len(set(others)) == 1:
+        rivals = f"{len(others)} teams of {others[0]}"
+    return f"a team of {first} {VERBS[verdict]} {rivals}: "
 
 
 def _figures(game: Game, showing: Showing, elo: float | None, matches: ContestTally | None) -> str:
@@ -192,7 +210,7 @@ def _figures(game: Game, showing: Showing, elo: float | None, matches: ContestTa
         low, high = wins.rate_interval()
         figure = f"{wins.mean:.1%} of {wins.games:,} games"
         figure += f" (95%: {100 * low:.1f} to {100 * high:.1f}), {round(elo):+} Elo"
-    if game.zero_sum or elo is None:
+    if teams_sum_to_zero(game) or elo is None:
         return figure
     low, high = lead.mean_interval()
     ahead = f"a lead of {lead.mean:+z.3f} a game (95%: {low:+z.3f} to {high:+z.3f})"

@@ -15,9 +15,11 @@ from numpy.typing import NDArray
 from cardlab.arena.blocks import Block, BlockResult, Seating
 from cardlab.arena.forfeit_payoffs import WorstPayoff, forfeit_payoffs
 from cardlab.arena.schedules import Schedule
+from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.extensions.contest import contest_of
 from cardlab.loading.bot_specs import BotSpec
+from cardlab.loading.teams import objective_of, teams_of, teams_sum_to_zero
 from cardlab.runs.runner import Runner
 from cardlab.stats.intervals import (
     Interval,
@@ -27,6 +29,7 @@ from cardlab.stats.intervals import (
     rate_interval,
     verdict_of,
 )
+from cardlab.teams import Teams
 
 Array = NDArray[np.float64]
 
@@ -36,20 +39,47 @@ _ROUNDING = 1e-12
 
 
 class GameArrays:
-    """A block's results, each of shape (seatings, deals, seats)."""
+    """A block's results, each of shape (seatings, deals, seats).
 
-    def __init__(self, block: Block, played: BlockResult) -> None:
+    Given `teams`, each team counts as one seat, and partners in the lineup as one bot.
+    """
+
+    def __init__(self, block: Block, played: BlockResult, teams: Teams | None = None) -> None:
         shape = len(block.seatings), block.deals, -1
         self.payoffs: Array = np.frombuffer(played.payoffs, "<f8").reshape(shape)
         self._places = np.frombuffer(played.ranks, "u1").reshape(shape)
+        self._seatings = block.seatings
+        self._columns: slice | list[int] = slice(None)
+        if teams is not None and teams.has_partners:
+            self._merge_partners(block, teams)
         last = max(self._places.shape[2], 2)  # alone at the table, last place would also be first
         self.ranks: Array = np.minimum(self._places, last).astype(np.float64)
         self._standings = self.payoffs
         self.rounds = np.frombuffer(played.rounds, "<i4").reshape(shape[:2])
-        self._seatings = block.seatings
-        self.seatings = np.array(block.seatings)
+        self.seatings = np.array(self._seatings)
         self.conduct, self.errors = played.conduct, played.errors
         self._classes, self._corrected = played.classes, played.corrected
+
+    def _merge_partners(self, block: Block, teams: Teams) -> None:
+        firsts = self._columns = [team[0] for team in teams.members]
+        forfeits, payoffs = self._forfeits(), self.payoffs[:, :, firsts]
+        differ = (self.payoffs != payoffs[:, :, teams.of_seat]) & ~forfeits.any(2, keepdims=True)
+        for _, deal, seat in np.argwhere(differ)[:1]:
+            raise UserError(
+                f"seats {list(teams.with_seat(seat))} are taken for a team, but their payoffs"
+                f" differ on deal {block.first_deal + deal}; give partners the same payoff,"
+                " or set teams = () in the game if no seat has a partner"
+            )
+        best = np.stack([self._places[:, :, team].min(axis=2) for team in teams.members], axis=2)
+        places = 1 + (best[:, :, np.newaxis, :] < best[:, :, :, np.newaxis]).sum(axis=3)
+        lost = np.stack([forfeits[:, :, team].any(axis=2) for team in teams.members], axis=2)
+        self.payoffs, self._places = payoffs, np.where(lost, teams.count + 1, places)
+        # A lineup with a place for every seat has its partners where the game has them.
+        by_seat = teams.cooperative or len(block.lineup) == len(teams.of_seat)
+        side = teams.of_seat if by_seat else range(len(block.lineup))
+        self._seatings = tuple(
+            tuple(side[each[seat]] for seat in firsts) for each in block.seatings
+        )
 
     @functools.cached_property
     def wins(self) -> Array:
@@ -70,7 +100,8 @@ class GameArrays:
 
     @property
     def classes(self) -> Array:
-        return np.frombuffer(self._classes, "u1").reshape(self.ranks.shape).astype(np.float64)
+        classes = np.frombuffer(self._classes, "u1").reshape(*self.rounds.shape, -1)
+        return classes[:, :, self._columns].astype(np.float64)
 
     def of(self, position: int, values: Array) -> Array:
         """Return a bot's `values` by seating and deal, as the mean over the seats that it holds."""
@@ -113,13 +144,13 @@ class GameArrays:
 
     def charge_forfeits(self, game: Game, seen: WorstPayoff) -> None:
         """Give a bot that forfeits the worst result, and the worst lead, at all of its seats."""
-        forfeits, seats = self._forfeits(), game.seats
+        forfeits, seats = self._forfeits(), teams_of(game).count
         same_bot = self.seatings[:, :, np.newaxis] == self.seatings[:, np.newaxis, :]
         losers = forfeits @ same_bot
         count = losers.sum(axis=2, keepdims=True)
         worst = min(seen.worst, forfeit_payoffs(game)[0])
         self.ranks = np.where(losers, max(seats, 2), self.ranks)
-        if game.zero_sum:
+        if teams_sum_to_zero(game):
             shares = -worst * count / np.maximum(seats - count, 1)
             others = np.where(count, np.minimum(shares, game.payoff_range()[1]), self.payoffs)
             self.payoffs = self._standings = np.where(losers, worst, others)
@@ -221,20 +252,21 @@ class Showing:
     """How the first bot of a lineup does against the others."""
 
     def __init__(self, game: Game, by_block: bool) -> None:
-        self._game = game
+        self._teams, self._zero_sum = teams_of(game).count, teams_sum_to_zero(game)
+        self._objective = objective_of(game)
         self.wins, self.payoff, self.lead = (Estimate(by_block) for _ in range(3))
 
     def add(self, games: GameArrays) -> None:
         self.wins.add(games.of(0, games.wins))
-        own, *others = (games.of(at, games.payoffs) for at in range(self._game.seats))
-        self.payoff.add(own, others if self._game.zero_sum else (), games.swing)
+        own, *others = (games.of(at, games.payoffs) for at in range(self._teams))
+        self.payoff.add(own, others if self._zero_sum else (), games.swing)
         own, *others = games.leads()
         self.lead.add(own, others, games.swing)
 
     def verdict(self) -> str:
         """Return "stronger", "weaker" or "unclear", by the game's objective."""
-        if self._game.objective == "wins":
-            return verdict_of(self.wins.rate_interval(), 1 / self._game.seats)
+        if self._objective == "wins":
+            return verdict_of(self.wins.rate_interval(), 1 / self._teams)
         return verdict_of(self.lead.mean_interval())
 
 
@@ -290,6 +322,8 @@ class Result(JsonRecord):
     settings: dict[str, Any]
     objective: str
     zero_sum: bool
+    teams: list[list[int]] | None
+    """The seats of each team, or None if no seat has a partner."""
     seed: str
     bots: list[str]
     games: int
@@ -328,8 +362,9 @@ def common_fields(
     return vars(totals) | {
         "game": game.name,
         "settings": game.settings,
-        "objective": game.objective,
+        "objective": objective_of(game),
         "zero_sum": bool(game.zero_sum),
+        "teams": teams_of(game).to_json(),
         "seed": schedule.seed,
         "bots": bots,
         "errors": [totals.errors[name] for name in bots],

@@ -22,11 +22,12 @@ _BATCH_DEALS = 1000
 class Standing(JsonRecord):
     bot: str
     games: int
-    wins: float
-    win_rate: float
-    win_rate_ci: Interval
-    mean_rank: float
-    mean_rank_ci: Interval
+    wins: float | None
+    """None in a cooperative game, as are the win rate and the rank."""
+    win_rate: float | None
+    win_rate_ci: Interval | None
+    mean_rank: float | None
+    mean_rank_ci: Interval | None
     mean_payoff: float
     mean_payoff_ci: Interval
 
@@ -39,9 +40,9 @@ class TournamentResult(Result):
 
 
 def play_tournament(runner: Runner, schedule: RandomTables) -> TournamentResult:
-    game = schedule.game
+    game, teams = schedule.game, schedule.teams.count
     totals = RunTotals()
-    to_last = max(game.seats - 1, 1)
+    to_last = max(teams - 1, 1)
     # Who else was drawn is part of a bot's luck, so a table is one observation.
     estimates: dict[str, list[Estimate]] = defaultdict(lambda: [Estimate(False) for _ in range(3)])
     size = max(_BATCH_DEALS // schedule.block_deals(), 1)
@@ -58,8 +59,8 @@ def play_tournament(runner: Runner, schedule: RandomTables) -> TournamentResult:
         )
         # As a share of the way to last place, a rank gets an interval that keeps a width.
         for kind, values in enumerate((games.wins, (games.ranks - 1) / to_last, games.payoffs)):
-            own = np.stack([games.of(position, values) for position in range(game.seats)])
-            by_table = own.reshape(game.seats, game.seats, len(tables), -1).transpose(2, 0, 1, 3)
+            own = np.stack([games.of(position, values) for position in range(teams)])
+            by_table = own.reshape(teams, teams, len(tables), -1).transpose(2, 0, 1, 3)
             for name in set(lineups.flat):
                 held = lineups == name
                 # A column a table: each bot that is drawn holds the same number of places at it.
@@ -78,8 +79,23 @@ def play_tournament(runner: Runner, schedule: RandomTables) -> TournamentResult:
         )
         for name, (wins, rank, payoff) in sorted(estimates.items())
     ]
-    if game.objective == "wins" and game.seats > 1:
-        standings.sort(key=lambda row: (-row.win_rate, row.mean_rank))
+    if schedule.teams.cooperative:
+        standings = [
+            Standing(
+                row.bot,
+                row.games,
+                None,
+                None,
+                None,
+                None,
+                None,
+                row.mean_payoff,
+                row.mean_payoff_ci,
+            )
+            for row in standings
+        ]
+    if game.objective == "wins" and teams > 1:
+        standings.sort(key=lambda row: (-(row.win_rate or 0.0), row.mean_rank))
     else:
         standings.sort(key=lambda row: -row.mean_payoff)
     return TournamentResult(

@@ -12,6 +12,7 @@ from cardlab.core.game import Game
 from cardlab.core.options import show
 from cardlab.formats.provenance import game_word, setting_words
 from cardlab.loading.bot_specs import BotSpec
+from cardlab.loading.teams import teams_of
 from cardlab.runs.kinds import kind_of
 from cardlab.user_code.user_file import fingerprint
 
@@ -26,9 +27,13 @@ def describe(
     counts: Mapping[str, float],
     options: Mapping[str, object],
     opponents: Sequence[object] = (),
+    variants: Mapping[str, Game] | None = None,
 ) -> Description:
-    """`counts` may grow when a run is extended. Nothing else may change, but for added bots."""
-    description = {
+    """`counts` may grow when a run is extended. Nothing else may change, but for added bots.
+
+    `variants` are the game under any other settings that the run plays, by name.
+    """
+    description: Description = {
         "kind": kind,
         "game": game.name,
         "game_file": fingerprint(type(game), game.state),
@@ -45,6 +50,9 @@ def describe(
         ),
         "rules": [vars(rule) for rule in game.rules()],
     }
+    played = {} if kind == "solve" else {"game": game, **(variants or {})}  # it seats no bots
+    if teams := {name: seats for name, own in played.items() if (seats := teams_of(own).to_json())}:
+        description["teams"] = teams
     stored: Description = json.loads(json.dumps(description))
     return stored
 
@@ -57,6 +65,12 @@ def mismatch_reason(old: Description, new: Description) -> str | None:
         return "the game's code has changed since"
     if old.get("features") != new.get("features"):
         return "the game's features have changed since"
+    teams = dict(new.get("teams", {}))
+    if "tournament" not in old["counts"]:  # which may be added to a ladder
+        teams.pop("tournament", None)
+    if old.get("teams", {}) != teams and old["settings"] == new["settings"]:
+        then = "with other teams" if "teams" in old else "with partners as rivals"
+        return f"it was seated and scored {then}"
     for group in (None, "settings", "options"):
         before, after = (old, new) if group is None else (old[group], new[group])
         if group == "options":  # a switch that a run has no record of was off

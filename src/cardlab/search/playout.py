@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Any, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -14,6 +14,7 @@ from cardlab.core.events import NONE
 from cardlab.core.rng import Rng
 from cardlab.core.state import MOST_DRAWS, State, View
 from cardlab.core.view_cache import ViewCache
+from cardlab.loading.teams import teams_of
 from cardlab.nn.encoder import Encoder
 from cardlab.search.checked_guide import CheckedGuide
 from cardlab.search.playout_bots import PlayoutBots
@@ -31,7 +32,11 @@ class Playout:
         self._guide: Final = guide
         self._players: Final = players
         self._perfect_info: Final = perfect_info
-        self._counts_wins: Final[bool] = game.objective == "wins" and game.seats > 1
+        teams: Any = teams_of(game) if game.objective == "wins" else None
+        self._counts_wins: Final[bool] = teams is not None and teams.count > 1
+        self._teams: Final[tuple[tuple[int, ...], ...]] = (
+            teams.members if self._counts_wins and teams.has_partners else ()
+        )
         self._move_limit: Final[i64] = game.move_limit
         self._low: Final = rng.word()
         self._high: Final = rng.word()
@@ -193,9 +198,20 @@ class Playout:
             for seat in range(state.seats):
                 self.values[seat] = state._final_payoffs[seat]
             return
+        if self._teams:
+            self._share_win_by_team()
+            return
         winners = 0.0
         for rank in state._final_ranks:
             if rank == 1:
                 winners += 1.0
         for seat in range(state.seats):
             self.values[seat] = 1.0 / winners if state._final_ranks[seat] == 1 else 0.0
+
+    def _share_win_by_team(self) -> None:
+        """Teams in first place share the win equally, and each team's seats share its part."""
+        ranks = self._state.ranks()
+        winners = [team for team in self._teams if any(ranks[seat] == 1 for seat in team)]
+        for team in self._teams:
+            for seat in team:
+                self.values[seat] = 1.0 / (len(winners) * len(team)) if team in winners else 0.0

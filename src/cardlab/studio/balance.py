@@ -23,6 +23,7 @@ from cardlab.api.run import (
     seated,
     usual_games,
 )
+from cardlab.arena.schedules import Copies
 from cardlab.check.suite import first_fault_in_play
 from cardlab.core.errors import UserError
 from cardlab.core.game import RANDOM, Game
@@ -30,7 +31,9 @@ from cardlab.core.options import Value, find_option, show
 from cardlab.loading.bot_specs import BotLike, BotSpec, load_bot, parse_spec, quick_bots
 from cardlab.loading.games import load_game
 from cardlab.loading.isolation import without_side_effects
+from cardlab.loading.teams import objective_of, teams_of
 from cardlab.progress import Progress
+from cardlab.results.cooperative_ladder import CopiesTally
 from cardlab.results.ladder import play_ladder
 from cardlab.results.tally import JsonRecord, on_clock
 from cardlab.runs.description import describe
@@ -99,25 +102,35 @@ def balance(
         if failure := first_fault_in_play(variant, str(seed)):
             under = "" if name == game.name else f" with {name}"
             raise UserError(f"{game.name} fails cardlab check{under}: {failure.message}")
+    if len({teams_of(variant).cooperative for variant in variants.values()}) > 1:
+        raise UserError(
+            "the game is cooperative under only some of these settings, and scores cannot be"
+            " compared with wins; balance the two kinds in separate runs"
+        )
+    # The pilot and the rows must measure the same thing.
+    first = next(iter(variants.values()))
+    pilot = game if teams_of(game).cooperative == teams_of(first).cooperative else first
     games = usual_games(game, games, *_GAMES)
     options = {
         "vary": [f"{name}={','.join(map(show, values))}" for name, values in grid.items()],
         "bots": as_typed(game, named),
     }
     identities = [{"name": spec.name, **spec.identity()} for spec in specs]
-    description = describe("balance", game, str(seed), [], {"games": games}, options, identities)
+    description = describe(
+        "balance", game, str(seed), [], {"games": games}, options, identities, variants
+    )
     identity = description | {"counts": None, "command": None}
     folder = default_folder("-".join(grid) or "rules", identity) if out is None else out
     run = Run(game, specs, description, folder)
     with run.open(workers, progress, cluster) as runner:
-        order = _by_strength(runner, game, str(seed), keep_all=bool(named))
+        order = _by_strength(runner, pilot, str(seed), keep_all=bool(named))
         measurer = RowMeasurer(runner, str(seed), order, games)
         rows = [measurer.row(name, variant, list(grid)) for name, variant in variants.items()]
         totals = measurer.totals
         result = BalanceResult(
             game=game.name,
             settings=game.settings,
-            objective=game.objective,
+            objective=objective_of(pilot),
             seed=str(seed),
             bots=order,
             rows=rows,
@@ -126,7 +139,7 @@ def balance(
             forfeits=totals.forfeits,
             on_clock=on_clock(game, specs),
             folder=str(run.folder),
-            summary=_summary(Objective.of(game), rows),
+            summary=_summary(Objective.of(pilot), rows),
         )
         return run.finish(runner, result)
 
@@ -181,8 +194,12 @@ def _bots(game: Game, named: Sequence[BotLike]) -> list[BotSpec]:
 
 def _by_strength(runner: Runner, game: Game, seed: str, keep_all: bool) -> list[str]:
     """Order the bots on deals of their own. Of a long roster, keep a few of the better half."""
-    pilot = BalancePairs(game, f"{seed}-pilot", tuple(runner.specs), _PILOT_GAMES)
-    order = [rating.bot for rating in play_ladder(runner, pilot).ratings]
+    pilot = game, f"{seed}-pilot", tuple(runner.specs), _PILOT_GAMES, "pilot"
+    if teams_of(game).cooperative:
+        ratings = CopiesTally(runner, Copies(*pilot)).ratings()
+    else:
+        ratings = play_ladder(runner, BalancePairs(*pilot)).ratings
+    order = [rating.bot for rating in ratings]
     if keep_all or len(order) <= _USUAL_BOTS:
         return order
     last = max(len(order) // 2, _USUAL_BOTS - 1)
@@ -192,6 +209,8 @@ def _by_strength(runner: Runner, game: Game, seed: str, keep_all: bool) -> list[
 def _summary(objective: Objective, rows: list[BalanceRow]) -> str:
     first = rows[0]
     what = "wins" if objective.name == "wins" else "leads by" if first.skill_is_lead else "makes"
+    if len(first.teams or ()) == 1:
+        what = "raises the team's score by"
     span = objective.span(first.skill_ci, signed=False)
     skill = objective.score_text(first.skill)
     text = f"With {first.name}, the stronger bot {what} {skill} (95%: {span})."

@@ -14,6 +14,7 @@ from cardlab.core.errors import UserError
 from cardlab.core.game import RANDOM, Game
 from cardlab.core.options import Value
 from cardlab.loading.bot_specs import parse_spec
+from cardlab.loading.teams import teams_of
 from cardlab.results.tally import JsonRecord
 from cardlab.runs.kinds import MODEL_NAME
 from cardlab.solver.size import MOST_POSITIONS, refuse_if_large, require_two_seats
@@ -48,6 +49,8 @@ def solve_candidate(context: ChampionContext, typical: Cost) -> tuple[Candidate 
 
     def attempt() -> JsonRecord:
         require_two_seats(game)
+        if teams_of(game).cooperative:
+            raise UserError("an equilibrium of a cooperative game may score badly")
         refuse_if_large(game, min(round(30 * minutes * _POSITIONS_A_SECOND), MOST_POSITIONS))
         arguments = context.run_arguments("solve")
         return solve(game, method="dcfr", until=_SOLVED, minutes=minutes / 2, **arguments)
@@ -72,7 +75,9 @@ def tune_candidate(
             raise UserError(f"{best.name} has no number to fit")
         if 60 * minutes * context.workers < _FEWEST_TUNING_GAMES * game.seats * best.seconds:
             raise UserError(f"{best.name} plays too few games in the time")
-        against = None if game.field else [rival.spec for rival in rivals]
+        against = (
+            None if game.field or teams_of(game).cooperative else [rival.spec for rival in rivals]
+        )
         arguments = context.run_arguments("tune") | dict(context.where)
         return tune(game, best.spec, against=against, minutes=minutes, **arguments)
 

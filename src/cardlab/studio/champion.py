@@ -26,6 +26,7 @@ from cardlab.formats.files import replace_file
 from cardlab.formats.provenance import game_word
 from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec, quick_bots
 from cardlab.loading.isolation import without_side_effects
+from cardlab.loading.teams import objective_of
 from cardlab.progress import Progress
 from cardlab.report.wording import forfeit_lines
 from cardlab.results.tally import JsonRecord
@@ -192,7 +193,7 @@ def _choose_champion(
     return ChampionResult(
         game=game.name,
         settings=game.settings,
-        objective=game.objective,
+        objective=objective_of(game),
         seed=context.seed,
         spec=published.spec,
         champion=winner.name,

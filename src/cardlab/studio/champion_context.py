@@ -17,6 +17,7 @@ from cardlab.extensions.contest import contest_of
 from cardlab.formats.parameter_file import write_parameters
 from cardlab.formats.provenance import Provenance, no_stale_warnings
 from cardlab.loading.bot_specs import BotSpec, parse_spec, rebase_paths
+from cardlab.loading.teams import teams_of
 from cardlab.results.tally import JsonRecord
 from cardlab.studio.timing import Cost, StepLog, cost_of
 
@@ -113,7 +114,8 @@ class ChampionContext:
         return _FEWEST_DEALS * self._deal_seconds(seconds) / self.workers
 
     def _deal_seconds(self, seconds: Sequence[float]) -> float:
-        return _seatings(self.game) * self.game.seats / 2 * (len(seconds) - 1) * sum(seconds)
+        tables = (len(seconds) - 1) / 2 + teams_of(self.game).cooperative  # with copies, if so
+        return _seatings(self.game) * self.game.seats * tables * sum(seconds)
 
     def rate(self, name: str, candidates: Sequence[Candidate], share: float) -> Json:
         """Play a ladder in a share of the time left. Its size is fixed before it starts."""

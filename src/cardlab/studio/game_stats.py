@@ -21,6 +21,7 @@ from cardlab.core.state import State
 from cardlab.loading.bot_specs import BotSpec
 from cardlab.loading.fallback import rated
 from cardlab.loading.isolation import Isolation, isolated
+from cardlab.loading.teams import teams_of
 from cardlab.runs.runner import Runner
 from cardlab.stats.intervals import Moments
 from cardlab.user_code.user_file import explain
@@ -39,6 +40,7 @@ class _GameFigures:
 
     def __init__(self, game: Game) -> None:
         self._kind_of = functools.cache(game.action_kind)
+        self._teams = teams_of(game)
         self.games: list[dict[str, float]] = []
 
     def wrap(self, player: Bot, bot: Bot) -> Bot:
@@ -48,13 +50,14 @@ class _GameFigures:
         pass
 
     def end_game(self, ended: State) -> None:
-        moves, ranks = ended.moves(), ended.ranks()
-        winners = ranks.count(1)
+        moves, ranks, teams = ended.moves(), ended.ranks(), self._teams
+        won = [any(ranks[seat] == 1 for seat in team) for team in teams.members]
+        winners = sum(won)
         figures: dict[str, float] = defaultdict(float)
         figures |= {"moves": len(moves), "rounds": int(ended.round) + 1}
-        figures |= {"draw": winners == len(ranks), "shared": winners > 1}
-        for seat, (rank, payoff) in enumerate(zip(ranks, ended.payoffs(), strict=True)):
-            figures |= {f"wins {seat}": (rank == 1) / max(winners, 1), f"payoff {seat}": payoff}
+        figures |= {"draw": winners == teams.count > 1, "shared": winners > 1}
+        for seat, (team, payoff) in enumerate(zip(teams.of_seat, ended.payoffs(), strict=True)):
+            figures |= {f"wins {seat}": won[team] / max(winners, 1), f"payoff {seat}": payoff}
         for action, count in Counter(action for action, _ in moves).items():
             figures[ACTION + str(self._kind_of(action))] += count
         self.games.append(figures)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cardlab.core.game import Game
+from cardlab.loading.teams import teams_of, teams_sum_to_zero
 from cardlab.results.match import VERBS
 from cardlab.stats.intervals import verdict_of
 from cardlab.studio.champion_context import Candidate, ChampionContext, Json
@@ -14,6 +15,7 @@ from cardlab.tuning.objective import Objective
 
 # Shares of the time that is left when each step begins.
 _SCREENING, _HEAT, _DUEL = 0.05, 0.35, 0.3
+_COOPERATIVE_VERBS = VERBS | {"stronger": "scores more than", "weaker": "scores less than"}
 
 
 @dataclass(frozen=True)
@@ -26,23 +28,27 @@ class HeadToHead:
     low: float
     high: float
     is_lead: bool
+    cooperative: bool = False
+    """If so, `score` is the gap between the two bots' scores, each with copies of itself."""
 
     @classmethod
     def of(cls, game: Game, ladder: Json, bot: str, rival: str) -> HeadToHead:
         pair = next(p for p in ladder["pairs"] if {p["first"], p["second"]} == {bot, rival})
         # A ladder that was stored by an older release has no leads.
         key = "payoff_lead" if game.objective == "payoff" and "payoff_lead" in pair else "win_rate"
+        key = "payoff_gap" if "payoff_gap" in pair else key
         score, (low, high) = pair[key], pair[f"{key}_ci"]
         low, high = -math.inf if low is None else low, math.inf if high is None else high
         is_lead = key == "payoff_lead"
-        if is_lead and game.zero_sum and game.seats % 2 == 0:  # half the lead is then the payoff
+        if is_lead and teams_sum_to_zero(game) and teams_of(game).count % 2 == 0:
+            # Half the lead is then the payoff.
             score, low, high, is_lead = score / 2, low / 2, high / 2, False
         if pair["first"] != bot:
             whole = float(key == "win_rate")
             score, low, high = whole - score, whole - high, whole - low
         objective = Objective("wins" if key == "win_rate" else "payoff")
-        games = pair["wins"] + pair["losses"] + pair["draws"]
-        return cls(objective, games, score, low, high, is_lead)
+        games = pair.get("games") or pair["wins"] + pair["losses"] + pair["draws"]
+        return cls(objective, games, score, low, high, is_lead, key == "payoff_gap")
 
     @property
     def level(self) -> float:
@@ -57,6 +63,9 @@ class HeadToHead:
         over = "of" if objective.name == "wins" else "a game over"
         figure = f"{objective.score_text(self.score)} {over} {self.games:,} games"
         span = objective.span((self.low, self.high), signed=False)
+        if self.cooperative:
+            compared = f"{_COOPERATIVE_VERBS[self.verdict]} {rival}, each with copies of itself"
+            return f"{compared}: a gap of {figure} (95%: {span})"
         return f"{VERBS[self.verdict]} {rival}: {'a lead of ' * self.is_lead}{figure} (95%: {span})"
 
 

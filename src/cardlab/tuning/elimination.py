@@ -12,6 +12,7 @@ import numpy as np
 
 from cardlab.arena.schedules import Gauntlet
 from cardlab.core.game import Game
+from cardlab.loading.teams import teams_of
 from cardlab.results.tally import Array, RunTotals, difference, observations
 from cardlab.runs.runner import Runner
 from cardlab.stats.intervals import Moments, pooled, verdict_of
@@ -45,12 +46,17 @@ class Elimination:
     def unit(self) -> int:
         return self.game.block_deals if self.by_block else 1
 
+    @property
+    def seatings(self) -> int:
+        """The times that each deal is played."""
+        return teams_of(self.game).count
+
     def deals(self, games_each: int) -> int:
         """Return the deals against each opponent that make up about `games_each`."""
         return -(-games_each // self.games(self.unit)) * self.unit
 
     def games(self, deals: int) -> int:
-        return deals * self.game.seats * len(self.weights)
+        return deals * self.seatings * len(self.weights)
 
     def run(
         self,
@@ -69,7 +75,7 @@ class Elimination:
             for bot in self._trailing(running, seen) if heat else ():
                 running.remove(bot)
                 behind[bot] = heat, self._gain(seen[bot], seen[bots[0]])
-            stage, games = heat_stages(name)[heat], min(step, deals - done) * self.game.seats
+            stage, games = heat_stages(name)[heat], min(step, deals - done) * self.seatings
             gauntlet = Gauntlet(self.game, stage, tuple(running), games, (*self.weights,), stage)
             with contextlib.closing(games_by_opponent(runner, gauntlet, totals)) as met:
                 for opponent, played in met:

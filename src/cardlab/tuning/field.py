@@ -22,6 +22,7 @@ from cardlab.loading.bot_specs import (
     rebase_paths,
     split_specs,
 )
+from cardlab.loading.teams import teams_of
 
 FORMAT = 1
 MOST_OPPONENTS = 500
@@ -65,9 +66,10 @@ def training_opponents(
 
     `against` names bots or training families; if it is empty, they are all the training families.
     """
-    if game.seats == 1:
+    if teams_of(game).count == 1:
         if against or path:
-            raise UserError("there are no opponents at a table of one")
+            where = "at a table of one" if game.seats == 1 else "in a cooperative game"
+            raise UserError(f"there are no opponents {where}")
         return [Opponent(parse_spec(game, "random"), "", 1.0)]  # it never gets a seat
     with no_stale_warnings():
         field = load_field(game, path)

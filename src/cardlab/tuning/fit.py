@@ -128,7 +128,9 @@ def fit(runner: Runner, job: TuneJob, save: Save) -> TuneResult:
     deals = max(
         elimination.deals(wanted), -(-_FEWEST_OBSERVATIONS // len(weights)) * elimination.unit
     )
-    gauntlet = Gauntlet(game, f"{job.seed}, check", names, deals * game.seats, (*weights,), "check")
+    gauntlet = Gauntlet(
+        game, f"{job.seed}, check", names, deals * elimination.seatings, (*weights,), "check"
+    )
     paired = PairedScores(runner, gauntlet, objective)
     check = paired.compare(winner.name, weights)
     history.append(TuneStep(tuner.totals.games, check.new, check.new_ci))

@@ -33,7 +33,8 @@ class GateResult(Result):
     tolerance: float
     """How much may be lost on the held-out families."""
     training: Comparison
-    held_out: Comparison
+    held_out: Comparison | None
+    """None in a cooperative game, where `training` compares the bots with copies of themselves."""
     families: list[FamilyGain]
     summary: str
 
@@ -51,6 +52,28 @@ def _is_gain(change: Comparison) -> bool:
     return change.gain_ci[0] > 0 or (payoff is not None and change.gain >= 0 and payoff[0] > 0)
 
 
+def _cooperative_gate(
+    runner: Runner, gauntlet: Gauntlet, paired: PairedScores, objective: Objective
+) -> GateResult:
+    """There are no opponents to overfit to, so any clear gain is kept."""
+    old, new = gauntlet.bots[0], gauntlet.bots[-1]
+    change = paired.compare(new, dict.fromkeys(gauntlet.opponents, 1.0))
+    verdict = "keep" if _is_gain(change) else "no gain"
+    gain = objective.gain_text(change.gain, change.gain_ci)
+    common = common_fields(runner, gauntlet, paired.totals, (new, old))
+    common["objective"] = objective.name
+    return GateResult(
+        **common,
+        verdict=verdict,
+        sure=True,
+        tolerance=0.0,
+        training=change,
+        held_out=None,
+        families=[],
+        summary=f"{verdict}: beside {old}, {new} is {gain}, each with copies of itself",
+    )
+
+
 def play_gate(
     runner: Runner,
     gauntlet: Gauntlet,
@@ -60,6 +83,8 @@ def play_gate(
 ) -> GateResult:
     """Compare the gauntlet's last bot with its first."""
     paired = PairedScores(runner, gauntlet, objective)
+    if gauntlet.teams.cooperative:
+        return _cooperative_gate(runner, gauntlet, paired, objective)
     each = gauntlet.games // len(gauntlet.opponents)
     for name in gauntlet.opponents:
         if name not in gauntlet.bots and paired.totals.errors[name] > _MOST_FORFEITS * each:

@@ -11,6 +11,7 @@ import numpy as np
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import Game
 from cardlab.extensions.contest import contest_of
+from cardlab.loading.teams import teams_of
 from cardlab.results.contest_scoring import points_of, smoothed_points_of
 from cardlab.results.tally import Array, GameArrays
 from cardlab.stats.intervals import (
@@ -39,11 +40,13 @@ class Objective:
     @classmethod
     def of(cls, game: Game, name: str | None = None) -> Objective:
         if name is None:
-            return cls(game.objective if game.seats > 1 else "payoff")
+            return cls(game.objective if teams_of(game).count > 1 else "payoff")
         if name.strip().lower() not in _WORDS:
             raise unknown("objective", name, _WORDS)
         if name.strip().lower() == "points" and contest_of(game) is None:
             raise UserError(f"points are paid for a contest's matches, and {game.name} has none")
+        if name.strip().lower() == "wins" and teams_of(game).cooperative:
+            raise UserError(f"{game.name} is cooperative, so there is nobody to win against")
         return cls(name.strip().lower())
 
     @classmethod

@@ -15,6 +15,7 @@ from cardlab.core.named.actions import Action
 from cardlab.core.state import View
 from cardlab.extensions.web_table import Narration, WebTable, signed
 from cardlab.formats.view_text import public_attributes, sentence
+from cardlab.loading.teams import teams_of
 
 
 def table_for(game: Game) -> WebTable:
@@ -77,6 +78,7 @@ class DefaultTable(WebTable):
             gains = view.payoffs()
             told.lines += [f"{{@{seat}}} scored {signed(gain)}." for seat, gain in enumerate(gains)]
             told.summary = {"gains": gains, "ranks": view.ranks()}
+            told.summary["cooperative"] = teams_of(view.known.game).cooperative
         return told
 
     def _route(self, event: Event) -> object:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from cardlab.core.errors import IllegalAction
+from cardlab.loading.teams import teams_of
 from cardlab.web import limits
 from cardlab.web.catalog import OfferedGame
 from cardlab.web.claim_race import ClaimRace
@@ -253,7 +254,8 @@ class Room:
                 "answered": seat in race.answers,
             }
         if session.over:
-            frame["result"] = {"ranks": session.ranks(), "payoffs": session.totals}
+            teams = teams_of(self.table.game).to_json()
+            frame["result"] = {"ranks": session.ranks(), "payoffs": session.totals, "teams": teams}
         return frame
 
     @property

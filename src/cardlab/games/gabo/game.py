@@ -43,6 +43,7 @@ class Gabo(Game):
         "bench_suites": ("ladder", "workers", "scale"),
         "web_table": lazy("cardlab.games.gabo.web.table:GaboTable"),
     }
+    teams = ()
     block_deals = 10
 
     @cached_property

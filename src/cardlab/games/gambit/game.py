@@ -42,6 +42,7 @@ class Gambit(Game):
         "web_table": lazy("cardlab.games.gambit.web.table:GambitTable"),
     }
     zero_sum = True
+    teams = ()
     block_deals = 10
 
     @cached_property

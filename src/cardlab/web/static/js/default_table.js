@@ -59,10 +59,11 @@ export default {
   summary(ui) {
     const { h, summary, seat } = ui;
     const place = summary.ranks[seat] === 1 ? "first place" : `place ${summary.ranks[seat]}`;
-    return [
-      h("h2.banner", null, `You scored ${ui.signed(summary.gains[seat])}, for ${place}`),
-      board(ui),
-    ];
+    const gain = ui.signed(summary.gains[seat]);
+    const text = summary.cooperative
+      ? `Your team scored ${gain}`
+      : `You scored ${gain}, for ${place}`;
+    return [h("h2.banner", null, text), board(ui)];
   },
   prompt: () => "Your turn.",
   progress: (ui) =>

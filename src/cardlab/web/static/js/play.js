@@ -242,13 +242,18 @@ export class Play {
 
   ending(ui) {
     const { frame, game } = this;
-    const { ranks } = frame.result;
+    const { ranks, payoffs, teams } = frame.result;
     const rank = ranks[frame.seat];
     const winners = range(ui.seats).filter((seat) => ranks[seat] === 1);
     const named = winners.map((seat) => `{@${seat}}`).join(" and ");
-    let verdict = `${named} ${winners.length > 1 ? "share first place" : "won the game"}`;
+    const tied = teams ? teams.filter(([seat]) => ranks[seat] === 1) : winners;
+    let verdict = `${named} ${tied.length > 1 ? "share first place" : "won the game"}`;
+    const placed = ui.seats > 2 && !teams;
     verdict +=
-      rank === 1 ? "!" : ui.seats > 2 ? `. You came ${PLACES[rank - 1] ?? `${rank}th`}.` : ".";
+      rank === 1 ? "!" : placed ? `. You came ${PLACES[rank - 1] ?? `${rank}th`}.` : ".";
+    if (teams?.length === 1) {
+      verdict = `Together you scored ${ui.number(payoffs[frame.seat])}.`;
+    }
     const score = (seat) => [
       seat > 0 && " · ",
       h("bdi", null, ui.name(seat)),
