@@ -58,7 +58,8 @@ class Lockstep:
         self.catch_up()
         while not self.ours.is_over():
             seat = self.ours.to_move()
-            self.apply(bots[seat].act(self.ours.view(seat)))
+            legal = self.ours.legal_actions()  # a compiled bot returns a plain number
+            self.apply(legal[legal.index(bots[seat].act(self.ours.view(seat)))])
         assert self.theirs.is_terminal(), f"only our game is over\n{self.theirs}"
         ours, theirs = self.ours.payoffs(), list(self.their_payoffs())
         assert ours == theirs, f"our payoffs are {ours}, and theirs {theirs}\n{self.theirs}"

@@ -19,6 +19,8 @@ PLAYS = {
         ["matchhunter", "vortex", "beginner"],
     ),
     "gambit": ("gambit", {}, ["normal", "greedy"]),
+    "euchre": ("euchre", {}, ["steady"] * 4),
+    "hearts": ("hearts", {}, ["cautious"] * 4),
     "kuhn": ("kuhn", {}, ["random", "random"]),
     "leduc": ("leduc", {}, ["random", "random"]),
     "shortdeck": ("shortdeck", {"deals": "judge"}, ["always-half", "station"]),

@@ -1,0 +1,1 @@
+"""Euchre, in which two pairs bid for trumps and then play five tricks."""

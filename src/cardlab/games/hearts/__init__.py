@@ -1,0 +1,1 @@
+"""Hearts, in which four players try not to take hearts or the queen of spades."""
