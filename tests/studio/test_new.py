@@ -4,6 +4,8 @@ import pytest
 from harness import run, run_json
 
 import cardlab
+from cardlab.check.playthrough import playthrough
+from cardlab.loading.games import game_names
 from cardlab.studio.new_game import write_game
 
 
@@ -50,3 +52,41 @@ def test_a_bad_name_is_refused_and_no_file_is_touched(here, name, words):
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert words in done.stderr
     assert {path.name: path.read_text() for path in here.iterdir()} == {"mine.py": "precious"}
+
+
+CLASSICS = [name for name in ("euchre", "gin", "hanabi", "hearts") if name in game_names()]
+
+
+@pytest.mark.parametrize("like", CLASSICS)
+def test_a_copy_of_a_classic_stands_alone_and_plays_as_the_original(here, like):
+    text = write_game("my-own", like.upper()).read_text()
+    assert "cardlab." not in text
+    assert "class MyOwn(Game)" in text
+    assert "cardlab check my-own.py" in text.splitlines()[0]
+    copy, original = cardlab.load_game("my-own.py"), cardlab.load_game(like)
+    assert (copy.name, copy.rules()) == ("my-own", original.rules())
+    for entry in original.roster:
+        bots = [entry.name] * original.seats
+        played = [playthrough(game, bots, seed=1).splitlines()[1:] for game in (copy, original)]
+        assert played[0] == played[1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("like", CLASSICS)
+def test_a_copy_of_a_classic_passes_check(here, like):
+    assert run_json("new", "mine", "--like", like) == {"file": "mine.py"}
+    assert run_json("check", "mine.py", "--games", 4)["ok"]
+
+
+@pytest.mark.parametrize("name", ["pass", "cautious", "any", "rule", "my_hearts"])
+def test_a_copy_may_be_called_after_something_in_it(here, name):
+    game = cardlab.load_game(write_game(name, "hearts"))
+    assert "shoot the moon" in str(game.rules())
+    assert name in playthrough(game, ["cautious"] * 4, seed=1).splitlines()[0]
+
+
+@pytest.mark.parametrize("like", ["gabo", "kuhn", "bridge", "mine.py", ""])
+def test_only_a_classic_can_be_copied(here, like):
+    with pytest.raises(cardlab.UserError, match=f"^--like takes one of {', '.join(CLASSICS)}; not"):
+        write_game("mine", like)
+    assert not list(here.iterdir())
