@@ -11,7 +11,7 @@ from typing import Any
 from cardlab.core.game import Game
 from cardlab.core.options import Value, show
 from cardlab.formats.toml_file import TomlEntry
-from cardlab.user_code.user_file import file_of, fingerprint
+from cardlab.user_code.user_file import file_of, fingerprint, users_classes
 
 KEYS = ("game", "rules_version", "game_file", "command", "settings")
 
@@ -54,7 +54,19 @@ class Provenance:
         return {name: value for name, value in vars(self).items() if value}
 
     def is_for(self, game: Game) -> bool:
-        return self.game.lower() in ("", game.name.lower())
+        """A user's game may share a shipped game's name. With all its settings, it is a variant."""
+        if self.game.lower() != game.name.lower():
+            return not self.game
+        was, now = ({name.lower() for name in names} for names in (self.settings, game.settings))
+        if not users_classes(type(game), game.state):
+            return not self.game_file or was >= now
+        return bool(self.game_file) or not self.command or now >= was
+
+    def other_game(self, game: Game) -> str:
+        """Return words for the game that it is for, where that is not `game`."""
+        if self.game.lower() == game.name.lower():
+            return f"another game called {self.game}"
+        return f"{self.game}, not {game.name}"
 
     def warn_if_stale(self, game: Game, name: str) -> None:
         """Warn if `game` has other rules. `name` is the spec by which the file was asked for."""
@@ -64,7 +76,7 @@ class Provenance:
 
     def _difference(self, game: Game) -> str | None:
         if not self.is_for(game):
-            return f"to {self.game}, not {game.name}"
+            return f"to {self.other_game(game)}"
         if self.rules_version not in (0, game.rules_version):
             return f"to rules version {self.rules_version}, not {game.rules_version}"
         now = {name.lower(): show(value) for name, value in game.settings.items()}

@@ -294,7 +294,7 @@ def _model(game: Game, text: str) -> ModelFile:
     entry = game.bots().get(text.lower())
     file = ModelFile.read(Path(entry.model if entry and entry.model else text))
     if not file.origin.is_for(game):
-        raise file.refuse(f"it is for {file.origin.game}, not {game.name}")
+        raise file.refuse(f"it is for {file.origin.other_game(game)}")
     file.origin.warn_if_stale(game, text)
     return file
 
@@ -323,7 +323,7 @@ def _from_file(game: Game, path: Path, depth: int, quiet: bool) -> BotSpec:
     except UserError:
         if file.origin.is_for(game):
             raise
-        reason = f"it is for {file.origin.game}, not {game.name}"
+        reason = f"it is for {file.origin.other_game(game)}"
         raise file.entries["game"].refuse(reason) from None
     return _fitted(game, replace(base, stem=str(path)), file, depth, quiet)
 

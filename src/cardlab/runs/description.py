@@ -61,6 +61,8 @@ def mismatch_reason(old: Description, new: Description) -> str | None:
     """Return how `old` differs, if `new` neither repeats nor extends it."""
     if (old["kind"], old["game"]) != (new["kind"], new["game"]):
         return f"it is a {old['kind']} of {old['game']}"
+    if bool(old["game_file"]) != bool(new["game_file"]):  # only one of the two is a user's
+        return f"it is a {old['kind']} of another game called {old['game']}"
     if old["game_file"] != new["game_file"]:
         return "the game's code has changed since"
     if old.get("features") != new.get("features"):

@@ -271,7 +271,8 @@ def _why_different(
 ) -> str | None:
     if old is None:
         return None
-    if read and (old["kind"], old["game"]) == (new["kind"], new["game"]):
+    kinds = {(run["kind"], run["game"], bool(run["game_file"])) for run in (old, new)}
+    if read and len(kinds) == 1:
         added = {*bot_names(new)} - {*bot_names(old)}
         kept = {*bot_names(old)} <= {*bot_names(new)}
         if difference := kept and inputs.difference(read, added):
