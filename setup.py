@@ -1,9 +1,14 @@
 """Compile the engine with mypyc. Without a C compiler, install it interpreted and say so."""
 
+import contextlib
 import os
+import re
 import subprocess
 import sys
 import tempfile
+import threading
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from setuptools import Distribution, Extension, setup
@@ -35,11 +40,24 @@ HOT = {
 }
 ENGINE = "cardlab._engine"
 
-# A fused multiply-add rounds differently from Python, and results must not differ. Looking for
-# things to warn of takes longer than the rest of reading the generated code.
-C_FLAGS = [] if os.name == "nt" else ["-ffp-contract=off", "-fno-plt", "-w"]
+# A fused multiply-add rounds differently from Python, and results must not differ. Python passes
+# -Wall, and GCC then spends a minute checking the indentation of the generated code, even with -w.
+C_FLAGS = [] if os.name == "nt" else ["-ffp-contract=off", "-fno-plt", "-w", "-Wno-all"]
 # The engine is one C file. Link-time optimisation is how GCC spreads such a file over the cores.
-ALL_CORES = ("-flto=auto",)
+# -O2 with more inlining compiles sooner than -O3, and the engine runs faster.
+GCC_FLAGS = (
+    *("-flto=auto", "-O2", "--param=max-inline-insns-auto=90"),
+    *("--param=builtin-expect-probability=99", "-ftrack-macro-expansion=0"),
+)
+# The engine calls these only to fail, to free an object, or to handle an integer beyond 63 bits.
+RARELY_CALLED = (
+    "CPyError_OutOfMemory CPyTagged_DecRef CPyTagged_IncRef CPyTagged_XDecRef CPy_AddTraceback"
+    " CPy_AttributeError CPy_Raise CPy_TypeError CPy_TypeErrorTraceback PyErr_Occurred"
+    " PyErr_SetNone PyErr_SetString _Py_Dealloc"
+)
+# In mypyc's C: the start of a function that runs once, at import, and the check of an index.
+RUNS_ONCE = r"(?m)^(?=\w[^\n;(]*\b(\w+___top_level__|CPy(Exec|Init|GlobalsInit)\w*)\([^\n;]*$)"
+INDEX_CHECK = r"(= \(uint64_t\)\w+ < \(uint64_t\)\w+;\n +if )(\(\w+\))"
 # Passes that follow the placing of counters, and that the throwaway first build can do without.
 HASTY = (
     *("-fno-gcse", "-fno-gcse-after-reload", "-fno-ipa-cp-clone", "-fno-rerun-cse-after-loop"),
@@ -67,48 +85,86 @@ def builds(preamble: str = "", flags: tuple[str, ...] = ()) -> bool:
     return True
 
 
-class ProfiledBuild(build_ext):
-    """With GCC and CARDLAB_TUNED set, build the engine twice, guided by a profile of the first.
+@contextlib.contextmanager
+def step(doing: str) -> Iterator[None]:
+    """Say what the build is doing, and every 15 seconds that it still is."""
+    started, done = time.monotonic(), threading.Event()
 
-    mypyc checks every index and every call, and a compiler that knows that none of them fails makes
-    the engine about a third faster.
+    def remind() -> None:
+        while not done.wait(15):
+            print(f"  {doing}: {time.monotonic() - started:.0f} s so far", file=sys.stderr)
+
+    print(f"{doing}.", file=sys.stderr)
+    threading.Thread(target=remind, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def with_hints(source: str) -> str:
+    """Copy mypyc's C, adding what a profile would tell GCC: that checks pass, and what is cold.
+
+    The hints change no behaviour. Return the path of the copy.
     """
+    text = Path(source).read_text(encoding="utf-8")
+    text = re.sub(RUNS_ONCE, '__attribute__((cold, optimize("O0"))) ', text)
+    text = re.sub(INDEX_CHECK, r"\1(likely\2)", text)
+    cold = [f"__typeof__({name}) {name} __attribute__((cold));" for name in RARELY_CALLED.split()]
+    copy = Path(source).with_name("hinted_engine.c")
+    copy.write_text("\n".join(["#include <CPy.h>", *cold, text]), encoding="utf-8")
+    return str(copy)
+
+
+class EngineBuild(build_ext):
+    """Build the engine once, or with CARDLAB_TUNED set twice, guided by a profile of the first."""
 
     def build_extensions(self) -> None:
+        self.parallel = os.cpu_count()
         engine = next(found for found in self.extensions if found.name.startswith(ENGINE))
         library = Path(self.get_ext_fullpath(engine.name))
-        finished = Path(self.build_temp, "finished")
+        # The stub of a module that is no longer compiled would hide its source.
+        for stale in {*library.parent.rglob(f"*{library.suffix}")} - {
+            *map(Path, self.get_outputs())
+        }:
+            stale.unlink()
+        tuned = bool(os.environ.get("CARDLAB_TUNED"))
+        if tuned and not builds(ONLY_GCC, (*GCC_FLAGS, "-fprofile-generate")):
+            print("warning: only GCC can tune the engine, so it is not tuned", file=sys.stderr)
+            tuned = False
+        finished = Path(self.build_temp, "finished-tuned" if tuned else "finished-default")
         inputs = [Path(name) for name in (*engine.sources, *engine.depends, __file__)]
         newest = max(path.stat().st_mtime for path in inputs if path.exists())
         if not (finished.exists() and library.exists() and finished.stat().st_mtime > newest):
-            finished.unlink(missing_ok=True)
-            library.unlink(missing_ok=True)
-            if builds(ONLY_GCC, ALL_CORES):
-                engine.extra_compile_args = [*engine.extra_compile_args, *ALL_CORES]
-                engine.extra_link_args = [*engine.extra_link_args, *ALL_CORES, *C_FLAGS]
-            if os.environ.get("CARDLAB_TUNED") and builds(ONLY_GCC, ("-fprofile-generate",)):
+            for stale in (library, *finished.parent.glob("finished*")):
+                stale.unlink(missing_ok=True)
+            if builds(ONLY_GCC, GCC_FLAGS):
+                engine.sources = [with_hints(engine.sources[0]), *engine.sources[1:]]
+                engine.extra_compile_args = [*engine.extra_compile_args, *GCC_FLAGS]
+                engine.extra_link_args = [*engine.extra_link_args, *GCC_FLAGS, *C_FLAGS]
+            if tuned:
                 self.profile(engine, library)
-        super().build_extensions()
+        with step("Compiling the engine"):
+            super().build_extensions()
         finished.touch()
+        mark = library.with_name("_engine.tuned")  # by which `cardlab --version` knows the build
+        mark.touch() if tuned else mark.unlink(missing_ok=True)
 
     def profile(self, engine: Extension, library: Path) -> None:
         for stale in Path(self.build_temp).rglob("*.gcda"):
             stale.unlink()
         compiling, linking = engine.extra_compile_args, engine.extra_link_args
-        engine.extra_compile_args = [*compiling, *HASTY, "-fprofile-generate"]
+        engine.extra_compile_args = [*compiling, "-O3", *HASTY, "-fprofile-generate"]
         engine.extra_link_args = [*linking, "-fprofile-generate"]
-        super().build_extensions()
+        with step("Compiling an engine that records a profile"):
+            super().build_extensions()
         paths = os.pathsep.join(filter(None, [self.build_lib, os.environ.get("PYTHONPATH")]))
-        rehearsal = subprocess.run(
-            [sys.executable, "-B", "tools/rehearse.py"], env=os.environ | {"PYTHONPATH": paths}
-        )
+        with step("Playing every game, to record the profile"):
+            command = [sys.executable, "-B", "tools/rehearse.py"]
+            subprocess.run(command, env=os.environ | {"PYTHONPATH": paths}, check=True)
         library.unlink()
-        engine.extra_compile_args, engine.extra_link_args = compiling, linking
-        if rehearsal.returncode == 0:
-            engine.extra_compile_args = [*compiling, "-fprofile-use"]
-            engine.extra_link_args = [*linking, "-fprofile-use"]
-        else:
-            print("warning: the engine could not be profiled, and will be slower", file=sys.stderr)
+        engine.extra_compile_args = [*compiling, "-O3", "-fprofile-use"]
+        engine.extra_link_args = [*linking, "-O3", "-fprofile-use"]
 
 
 def extensions() -> list[Extension]:
@@ -132,10 +188,11 @@ def extensions() -> list[Extension]:
     # The engine imports none of the run-time dependencies, and reading them would take a while.
     flags = ["--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]
     flags.append("--cache-dir=build/mypy")
-    found = mypycify([*flags, *paths], group_name=ENGINE, debug_level="0")
+    with step("Translating the engine to C"):
+        found = mypycify([*flags, *paths], group_name=ENGINE, debug_level="0")
     for extension in found:
         extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
     return found
 
 
-setup(ext_modules=extensions(), cmdclass={"build_ext": ProfiledBuild})
+setup(ext_modules=extensions(), cmdclass={"build_ext": EngineBuild})

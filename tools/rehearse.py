@@ -1,4 +1,4 @@
-"""The work that the build profiles, so that the C compiler knows which paths are hot.
+"""The work that `make tuned` profiles, so that the C compiler knows which paths are hot.
 
 It runs before cardlab's dependencies are installed, so it uses the compiled engine alone. Code that
 it never reaches is compiled for size: a new hot path belongs here.
@@ -17,6 +17,15 @@ from cardlab.extensions.contest import contest_of
 from cardlab.learn.selfplay import SelfPlay
 from cardlab.loading.bot_specs import parse_spec
 from cardlab.studio.new_game import TEMPLATE
+
+
+class WithoutNumPy:
+    """An import hook, so that the profile is the same whether or not these are installed yet."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        if name in ("numba", "numpy"):
+            raise ModuleNotFoundError(name, name=name)
 
 
 def play(game: cardlab.Game, names: list[str], decisions: int) -> None:
@@ -88,7 +97,7 @@ def imagine(game: cardlab.Game, decisions: int) -> None:
 
 
 def main() -> None:
-    sys.modules["numba"] = None  # so that the profile is the same whether or not it is installed
+    sys.meta_path.insert(0, WithoutNumPy)
     for module in pkgutil.iter_modules(cardlab.games.__path__):
         if not module.ispkg:
             continue

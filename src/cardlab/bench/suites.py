@@ -8,6 +8,7 @@ from typing import Any
 import cardlab
 from cardlab.bench import commands
 from cardlab.bench.rates import bench_rates
+from cardlab.core.build import build_name
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import Game
 from cardlab.loading.games import game_names, load_game
@@ -46,7 +47,7 @@ def bench(
                 figures[f"{name} {game.name}"] = _of_a_game(name, game, progress)
         else:
             figures[name] = _general(name, games, progress)
-    return {"compiled": cardlab.COMPILED, **result, "figures": figures}
+    return {"compiled": cardlab.COMPILED, "build": build_name(), **result, "figures": figures}
 
 
 def _general(name: str, games: Sequence[str], progress: Progress | None) -> dict[str, Any]:

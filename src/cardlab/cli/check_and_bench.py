@@ -98,9 +98,9 @@ def bench(
         TextTable("", ["Comparison", "Ratio"], ratios, "", name_column=0),
         TextTable("", ["Figure", "Value"], _flat("", result["figures"]), "", name_column=0),
     ]
-    for number, table in enumerate(table for table in tables if table.rows):
-        if number:
-            say()
+    say(f"These figures are for the {result['build']} build of cardlab.")
+    for table in (table for table in tables if table.rows):
+        say()
         print_table(table)
 
 

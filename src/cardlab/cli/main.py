@@ -18,6 +18,7 @@ import cardlab
 from cardlab.cli import check_and_bench, listing, new_game, playing, rate, runs, serving
 from cardlab.cli.api_options import with_api_options
 from cardlab.cli.output import hold_stale_warnings, printable, release_warnings, spell_out_symbols
+from cardlab.core.build import build_name
 from cardlab.core.errors import UserError, one_line
 from cardlab.loading.shipped_games import game_commands
 from cardlab.user_code.user_file import explain
@@ -75,9 +76,8 @@ def _root(
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
     if version:
-        print(
-            f"cardlab {cardlab.__version__} ({'compiled' if cardlab.COMPILED else 'interpreted'})"
-        )
+        build = f"compiled, {build_name()} build" if cardlab.COMPILED else "interpreted"
+        print(f"cardlab {cardlab.__version__} ({build})")
         raise typer.Exit
     if context.invoked_subcommand is None:
         print(context.get_help())
