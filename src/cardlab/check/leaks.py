@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from cardlab.check.knowledge import KnowledgeCheck
 from cardlab.check.trace import CheckFailed, Trace, first_difference
+from cardlab.core.card_candidates import allowed_by_clues
 from cardlab.core.errors import IllegalAction
 from cardlab.core.events import CLUED_KIND
 from cardlab.core.rng import Rng
@@ -48,6 +49,9 @@ def _compare(trace: Trace, seat: int, round_: int, until: int, deck: list[int]) 
             views = [state.view(seat) for state in states]
             if _outcomes(states[0], views[0]) != _outcomes(states[1], views[1]):
                 return compared
+            _compare_clues(*views)
+            if _inferences(views[0]) != _inferences(views[1]):
+                return compared
             true, altered = (view.to_dict() | {"key": view.key()} for view in views)
             if true != altered:
                 raise CheckFailed("leak", _explained(seat, first_difference(true, altered)))
@@ -58,6 +62,27 @@ def _compare(trace: Trace, seat: int, round_: int, until: int, deck: list[int]) 
             trace.step(*states)
         except IllegalAction:
             return compared
+
+
+def _compare_clues(true: View, altered: View) -> None:
+    """The seat has heard the same in both, so each clue must have been about the same cards."""
+    layout = true.table.layout
+    if true.known.game.events:  # the table then makes no event of a clue's answer
+        return
+    for zone in (zone for zone in range(layout.zones) if layout.clued[zone]):
+        size = min(true.table.size(zone), altered.table.size(zone))
+        for place in range(layout.start[zone], layout.start[zone] + size):
+            if allowed_by_clues(true.table, place) != allowed_by_clues(altered.table, place):
+                raise CheckFailed(
+                    "leak",
+                    f"a clue about {layout.names[zone]} changes when cards that seat {true.seat}"
+                    " never saw change places; let the action say which cards the clue is about,"
+                    " or announce it",
+                )
+
+
+def _inferences(view: View) -> object:
+    return [note for note in view.table.notes if note.barred]
 
 
 def _explained(seat: int, change: str) -> str:
@@ -85,7 +110,6 @@ def _outcomes(state: State, view: View) -> object:
         [event for event in events if event.kind in declared],
         [event.card for event in events if event.card is not None and event.card >= 0],
         [state.table.cards(z) for z in range(layout.zones) if layout.audience[z] >> seat & 1],
-        [note for note in view.table.notes if note.barred],
         state.payoffs(),
         state.ranks(),
     )

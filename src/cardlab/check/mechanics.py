@@ -5,15 +5,18 @@ from __future__ import annotations
 import copy
 from collections.abc import Sequence
 
+from cardlab.check.players import Players
 from cardlab.check.trace import CheckFailed, Trace, first_difference, state_data
-from cardlab.core.bot import Bot, RandomBot
+from cardlab.check.watchdog import Stuck
+from cardlab.core.bot import RandomBot
 from cardlab.core.errors import IllegalAction, quote
 from cardlab.core.game import Game
 from cardlab.core.layout import MOST_ACTIONS
 from cardlab.core.rng import Rng
-from cardlab.core.state import State
+from cardlab.core.state import State, View
 from cardlab.core.view_cache import ViewCache
 from cardlab.user_code.source_lines import defined_at
+from cardlab.user_code.user_file import explain
 
 _ACTIONS_TRIED = 12
 _MOVES_FOLLOWED = 30
@@ -21,14 +24,14 @@ _MOVES_FOLLOWED = 30
 _MOVES_VIEWED = 3000
 
 
-def play_to_the_end(trace: Trace, bots: Sequence[Bot]) -> State:
-    """Fill in a trace's moves, and return its last state."""
+def play_to_the_end(trace: Trace, players: Players) -> State:
+    """Make any moves that a trace has, fill in the rest, and return its last state."""
     game = trace.game
     state = trace.start()
     # A fresh view copies the round's events, which in a game that never ends would take hours.
     caches = [ViewCache(state, seat) for seat in range(game.seats)]
-    declared = type(game).action_count is not Game.action_count
-    count = game.action_count() if declared else MOST_ACTIONS
+    given, trace.moves = trace.moves, []
+    count = game.action_count() if type(game).action_count is not Game.action_count else None
     while not state.is_over():
         if len(trace.moves) == game.move_limit:
             raise CheckFailed(
@@ -36,34 +39,59 @@ def play_to_the_end(trace: Trace, bots: Sequence[Bot]) -> State:
                 f"the game is still going after {game.move_limit:,} moves, its move_limit;"
                 " play must call finish at last",
             )
-        seat = state.to_move()
-        if not 0 <= seat < game.seats:
-            raise CheckFailed("ends", f"it is the turn of seat {seat}, and there is none")
-        legal = state.legal_actions()
-        if not legal:
-            raise CheckFailed(
-                "ends",
-                f"seat {seat} has no legal action, and the game is not over;"
-                " call finish, or give the turn to another seat",
-            )
-        for action in (min(legal), max(legal)):
-            if not 0 <= action < count:
-                raise CheckFailed(
-                    "actions", f"actions are from 0 to {count - 1:,}, and one is {action}"
-                )
-        if len(trace.moves) > _MOVES_VIEWED and type(bots[seat]) is RandomBot:
-            trace.moves.append(bots[seat].rng.choice(legal))
-        elif (view := caches[seat].view()).legal_actions() == legal:
-            trace.moves.append(bots[seat].act(view))
+        legal, made = legal_actions(state, count), len(trace.moves)
+        bot = players.bots[state.turn]
+        if made >= max(_MOVES_VIEWED, len(given)) and type(bot) is RandomBot:
+            action = bot.rng.choice(legal)
         else:
-            raise CheckFailed(
-                "leak", f"seat {seat}'s legal actions depend on something not in its view"
-            )
-        try:
-            trace.step(state)
-        except IllegalAction as error:
-            raise CheckFailed("actions", f"a legal action was refused ({error})") from None
+            view = caches[state.turn].view()
+            _check_view_gives(view, legal)
+            action = given[made] if made < len(given) else players.act(view, legal)
+        make_move(trace, state, action)
     return state
+
+
+def legal_actions(state: State, count: int | None = None) -> list[int]:
+    """Return the actions of a game that is not over. There must be some, all below `count`."""
+    seat, count = state.to_move(), MOST_ACTIONS if count is None else count
+    if not 0 <= seat < state.seats:
+        raise CheckFailed("ends", f"it is the turn of seat {seat}, and there is none")
+    legal = state.legal_actions()
+    if not legal:
+        raise CheckFailed(
+            "ends",
+            f"seat {seat} has no legal action, and the game is not over;"
+            " call finish, or give the turn to another seat",
+        )
+    for action in (min(legal), max(legal)):
+        if not 0 <= action < count:
+            raise CheckFailed(
+                "actions", f"actions are from 0 to {count - 1:,}, and one is {action}"
+            )
+    return legal
+
+
+def make_move(trace: Trace, state: State, action: int) -> None:
+    """Add a legal action to a trace, and apply it."""
+    trace.moves.append(action)
+    try:
+        trace.step(state)
+    except IllegalAction as error:
+        raise CheckFailed("actions", f"a legal action was refused ({error})") from None
+
+
+def _check_view_gives(view: View, legal: list[int]) -> None:
+    try:
+        if view.legal_actions() == legal:
+            return
+        how = defined_at(type(view.known), "actions")
+    except Stuck:
+        raise
+    except Exception as error:  # such as from a hidden card, used as if it were a real one
+        how = f": on the view, actions raises {explain(error)}"
+    raise CheckFailed(
+        "leak", f"seat {view.seat}'s legal actions depend on something not in its view{how}"
+    )
 
 
 def check_payoffs(state: State) -> None:

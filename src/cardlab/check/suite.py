@@ -7,7 +7,7 @@ import itertools
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -17,19 +17,22 @@ from cardlab.check.global_state import SharedDataCheck, check_global_random, che
 from cardlab.check.imagined_history import HistoryCheck
 from cardlab.check.knowledge import KnowledgeCheck
 from cardlab.check.leaks import check_leaks
+from cardlab.check.line_coverage import LineCoverage
+from cardlab.check.optional_methods import call_optional_methods
+from cardlab.check.players import Players
 from cardlab.check.rare_inferences import RareInferenceCheck
+from cardlab.check.steering import Steering
 from cardlab.check.trace import CheckFailed, Trace
 from cardlab.check.watchdog import Stuck, watchdog
-from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.rng import Rng
 from cardlab.core.state import State, View
 from cardlab.core.view_cache import ViewCache
-from cardlab.formats.provenance import no_stale_warnings
-from cardlab.loading.bot_specs import load_bot, quick_bots
+from cardlab.loading.bot_specs import BotLike, parse_spec, quick_bots, split_specs
 from cardlab.loading.games import load_game
 from cardlab.progress import Progress
+from cardlab.user_code.global_random import fixed_seed
 from cardlab.user_code.user_file import explain
 
 CHECKS = {
@@ -43,11 +46,14 @@ CHECKS = {
     "possible": "the moves made could have been made in every imagined deal",
     "leak": "no view depends on a card that its seat never saw",
     "raises": "the rules raise no exception",
+    "bots": "the bots make legal moves, and raise no exception",
 }
 
 # Without a number of games, it plays until it has examined this many moves, within these bounds.
 _MOVES, _FEWEST_GAMES, _MOST_GAMES = 2000, 12, 150
 _MOVES_PER_GAME = 500
+# While lines are unrun it steers play for this many moves; or so many for each game asked for.
+_STEERED_MOVES, _STEERED_MOVES_PER_GAME = 20_000, 1000
 _POSITIONS_PER_GAME = 4
 _UNIFORMITY_TESTS = 8
 _KNOWLEDGE_CHECKS = ("seen", "imagine", "possible", "leak")
@@ -62,6 +68,8 @@ class Failure:
     moves: list[int]
     """Applied to `game.start(seed, deal)`, these reach the fault."""
     move_names: list[str]
+    settings: dict[str, Any]
+    """Those of that game, which may differ from the ones that the check was given."""
 
 
 @dataclass
@@ -75,6 +83,9 @@ class CheckResult:
     """Problems that break no rule, but make bots weaker."""
     tested: Counter[str] = field(default_factory=Counter)
     """For each check, the games, positions or views that passed it."""
+    rules_file: str | None = None
+    unrun: list[int] | None = None
+    """The lines of that file that no test reached. Both are None if the rules are compiled."""
 
     @property
     def ok(self) -> bool:
@@ -90,30 +101,52 @@ def check_game(
     *,
     games: int | None = None,
     seed: int | str = 0,
+    bots: BotLike | Sequence[BotLike] | None = None,
     progress: Progress | None = None,
 ) -> CheckResult:
-    """Test a game's rules, by random play and by its own bots."""
+    """Test a game's rules, by random play and by its own bots, or else by `bots`.
+
+    To reach every line it may try other values of the settings that are at their defaults.
+    """
     game = load_game(game)
+    return check_fully(game, game.changed_settings(), games, str(seed), bots, progress)
+
+
+def check_fully(
+    game: Game,
+    fixed: Collection[str],
+    games: int | None,
+    seed: str,
+    bots: BotLike | Sequence[BotLike] | None,
+    progress: Progress | None,
+) -> CheckResult:
+    """Do the work of `check_game`, and never change the settings that `fixed` names."""
     if games is not None and games < 1:
         raise UserError(f"games must be 1 or more, not {games}")
-    checker = _Checker(game, str(seed))
+    if isinstance(bots, str):
+        bots = split_specs(bots)
+    listed = bots if isinstance(bots, Sequence) else [bots] if bots else []
+    specs = [parse_spec(game, bot) for bot in listed]
+    lines = LineCoverage(game)
+    checker = _Checker(game, seed, specs, lines)
+    # A user's bot may draw on the global generators.
+    seeded = fixed_seed() if specs else contextlib.nullcontext()
+    with contextlib.redirect_stdout(sys.stderr), watchdog(), seeded:
+        checker.examine_games(games, progress)
+        checker.steer(lines, fixed, games * _STEERED_MOVES_PER_GAME if games else _STEERED_MOVES)
     result = checker.result
-    with contextlib.redirect_stdout(sys.stderr), watchdog():
-        for deal in range(games or _MOST_GAMES):
-            checker.examine(Trace(game, str(seed), deal))
-            result.games += 1
-            if progress is not None:
-                share = max(checker.moves / _MOVES, result.games / _MOST_GAMES)
-                progress(
-                    "check", result.games, games or max(result.games, int(result.games / share))
-                )
-            enough = checker.moves >= _MOVES or not result.ok
-            if games is None and enough and result.games >= _FEWEST_GAMES:
-                break
-            if any(failure.check == "ends" for failure in result.failures):
-                break
     result.warnings += filter(None, [checker.history.warning, checker.rare_inferences.warning])
+    if lines.file:
+        result.rules_file, result.unrun = lines.file, sorted(lines.unrun)
     return result
+
+
+def faults_in_games(game: Game, games: int, seed: str) -> list[Failure]:
+    """Put a few games through every check, with no regard to the lines that they reach."""
+    checker = _Checker(game, seed)
+    with contextlib.redirect_stdout(sys.stderr), watchdog():
+        checker.examine_games(games, None)
+    return checker.result.failures
 
 
 def first_fault_in_play(game: Game, seed: str) -> Failure | None:
@@ -125,9 +158,15 @@ def first_fault_in_play(game: Game, seed: str) -> Failure | None:
 
 
 class _Checker:
-    def __init__(self, game: Game, seed: str) -> None:
+    def __init__(
+        self, game: Game, seed: str, bots: Sequence[BotLike] = (), lines: LineCoverage | None = None
+    ) -> None:
         self.result = CheckResult(game.name, game.settings)
-        self.moves = 0
+        self._game, self._seed, self._bots, self._lines = game, seed, bots, lines
+        # Tracing is slow, so it leaves out the checks that only repeat what play has done.
+        self._recording = lines.recording if lines else contextlib.nullcontext
+        self._moves = 0
+        self._calls_rng = Rng((seed, "optional methods"))
         self._rng = Rng((seed, "check"))
         self._face_down = FaceDownCheck()
         self._shared = SharedDataCheck(game)
@@ -135,45 +174,80 @@ class _Checker:
         self.rare_inferences = RareInferenceCheck(Rng((seed, "rarity")))
         self._uniformity_tests: Counter[bool] = Counter()
 
-    def examine(self, trace: Trace) -> None:
+    def examine_games(self, games: int | None, progress: Progress | None) -> None:
+        result = self.result
+        for deal in range(games or _MOST_GAMES):
+            self._examine(Trace(self._game, self._seed, deal))
+            result.games += 1
+            if progress is not None:
+                share = max(self._moves / _MOVES, result.games / _MOST_GAMES)
+                progress(
+                    "check", result.games, games or max(result.games, int(result.games / share))
+                )
+            enough = self._moves >= _MOVES or not result.ok
+            if self._failed("ends") or (games is None and enough and result.games >= _FEWEST_GAMES):
+                break
+
+    def steer(self, lines: LineCoverage, fixed: Collection[str], moves: int) -> None:
+        """Look for plays that reach unrun lines, and put each through every check."""
+        with self._checking(Trace(self._game, self._seed, 0)), lines.recording():
+            self._game.cards()
+            self._game.zones()
+        steering = Steering(self._game, self._seed, lines, fixed)
+        while lines.unrun and self.result.ok and steering.moves < moves:
+            trace, unrun = Trace(self._game, self._seed, 0), len(lines.unrun)
+            with self._checking(trace), lines.recording():
+                steering.play(trace)
+            if self.result.ok and len(lines.unrun) < unrun:
+                self._examine(trace, steered=True)
+
+    def _examine(self, trace: Trace, steered: bool = False) -> None:
+        given = len(trace.moves)
         try:
-            check_global_random(trace.game, trace.seed, trace.deal)
+            with self._recording():  # the first play may fill a cache, by lines that run only once
+                check_global_random(trace.game, trace.seed, trace.deal)
         except CheckFailed as fault:
             self._fail(trace, fault.check, str(fault))
             return
         except (Exception, SystemExit):
             pass  # the checks below raise it again, and report the moves that lead there
-        if (ended := self.play(trace)) is None:
+        if (ended := self.play(trace, steered)) is None:
             return
-        with self._checking(trace, "payoffs"):
+        with self._checking(trace, "payoffs"), self._recording():
             mechanics.check_payoffs(ended)
+            if self._lines:
+                call_optional_methods(ended, trace.moves, self._calls_rng)
         replayed = self.result.tested["replay"]
         with self._checking(trace, "replay"):
             mechanics.check_replay(trace, ended)
         if self.result.tested["replay"] > replayed:  # the other checks all depend on replay
             with self._checking(trace):
-                self._check_each_move(trace)
+                self._check_each_move(trace, given)
             with self._checking(trace, "copy"):
                 check_isolation(trace, ended, self._rng)
 
-    def play(self, trace: Trace) -> State | None:
+    def play(self, trace: Trace, steered: bool = False) -> State | None:
+        """Random play reaches unusual positions, and the game's own bots reach long games."""
+        choices: Sequence[BotLike] = ["random"]
+        if not steered and not self._failed("bots"):
+            choices = self._bots or (quick_bots(trace.game) if trace.deal % 2 else choices)
         with self._checking(trace, "ends", "raises"):
-            return mechanics.play_to_the_end(trace, self._bots(trace))
+            players = Players(trace.game, choices, self._rng)
+            with self._recording():
+                ended = mechanics.play_to_the_end(trace, players)
+            self.result.tested.update(["bots"] if choices is self._bots else [])
+            return ended
         return None
 
-    def _bots(self, trace: Trace) -> list[Bot]:
-        """Random play reaches unusual positions, and the game's own bots reach long games."""
-        game = trace.game
-        choices = quick_bots(game) if trace.deal % 2 else ["random"]
-        with no_stale_warnings():
-            picks = [(self._rng.choice(choices), self._rng.word()) for _ in range(game.seats)]
-            return [load_bot(game, name, seed) for name, seed in picks]
-
-    def _check_each_move(self, trace: Trace) -> None:
+    def _check_each_move(self, trace: Trace, steered_moves: int) -> None:
         rng, seats = self._rng, trace.game.seats
         last = min(len(trace.moves), _MOVES_PER_GAME)
-        self.moves += last
+        self._moves += last
         sampled = {rng.below(last + 1) for _ in range(_POSITIONS_PER_GAME)}
+        leaks_until = sorted(sampled)[:: _POSITIONS_PER_GAME // 2]
+        if steered_moves:
+            leaks_until.append(min(steered_moves, last))
+            sampled.add(leaks_until[-1])
         state = trace.start()
         observers = [KnowledgeCheck(seat) for seat in range(seats)]
         caches = [ViewCache(state, seat) for seat in range(seats)]
@@ -185,13 +259,16 @@ class _Checker:
                 with self._checking(trace, "seen"):
                     observer.observe(state, move)
             with self._checking(trace):
-                self._face_down.observe(observers)
+                self._face_down.observe(observers, state.table.layout)
             if not self._failed("possible"):  # to be sure of such a fault takes long
                 with self._checking(trace, "possible"):
                     self.rare_inferences.check(state)
                     self.history.check(state, move if move in sampled else 1)
+            if self._lines and (move in sampled or not move):
+                with self._checking(trace), self._recording():
+                    call_optional_methods(state, trace.moves, self._calls_rng)
             if move in sampled:
-                with self._checking(trace, "actions"):
+                with self._checking(trace, "actions"), self._recording():
                     mechanics.check_actions(trace, state, rng)
                 with self._checking(trace, "copy"):
                     mechanics.check_copies(trace, state, caches)
@@ -203,13 +280,14 @@ class _Checker:
             caches[state.to_move()].view()
             self.history.record(state, trace.moves[move])
             trace.step(state)
-        for until in sorted(sampled)[:: _POSITIONS_PER_GAME // 2]:
+        for until in leaks_until:
             with self._checking(trace):
                 compared = check_leaks(trace, rng.choice(observers), rounds[until], until, rng)
                 self.result.tested["leak"] += compared
 
     def _check_imagine(self, view: View) -> None:
-        imagined_deals.check_imagined_deals(view, self._rng)
+        with self._recording():
+            imagined_deals.check_imagined_deals(view, self._rng)
         if type(view.known).is_possible is not State.is_possible:
             return  # it is meant to make some deals rare
         # Views with notes are rare and are dealt another way, so they have their own allowance.
@@ -238,7 +316,8 @@ class _Checker:
         if not self._failed(check):
             moves = [int(move) for move in trace.moves[: trace.reached]]
             names = list(map(trace.game.action_label, moves))
-            if check not in _KNOWLEDGE_CHECKS:
+            if check not in (*_KNOWLEDGE_CHECKS, "bots"):
                 message += self._shared.hint()
-            failure = Failure(check, message, trace.seed, trace.deal, moves, names)
+            settings = trace.game.settings | trace.settings
+            failure = Failure(check, message, trace.seed, trace.deal, moves, names, settings)
             self.result.failures.append(failure)

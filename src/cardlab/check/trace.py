@@ -27,6 +27,8 @@ class Trace:
     moves: list[int] = field(default_factory=list)
     reached: int = 0
     """How many of the moves the check in progress has made, which is where a fault lies."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    """Changes to the settings of `game`, while a game is being made with them."""
 
     def start(self, decks: dict[int, list[int]] | None = None) -> State:
         self.reached = 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,6 +10,7 @@ from typer import Argument, Option
 
 from cardlab.cli import arguments
 from cardlab.cli.output import print_json, print_table, progress_bar, say
+from cardlab.core.options import find_option, given_settings, show
 from cardlab.report.layout import TextTable
 
 _MOVES_SHOWN = 40
@@ -21,14 +23,23 @@ def check(
     ] = None,
     settings: arguments.Settings = None,
     seed: Annotated[str, Option(help="Any number or text. It decides the games.")] = "0",
+    bots: Annotated[
+        list[str] | None,
+        Option(
+            metavar="A,B,...",
+            help="The bots that play the games. Default: random play, and the game's own bots.",
+        ),
+    ] = None,
     as_json: arguments.AsJson = False,
 ) -> None:
     """Test a game for bugs and leaked cards; exit 1 on a fault."""
-    from cardlab.check.suite import CHECKS, check_game
+    from cardlab.check.line_coverage import line_ranges
+    from cardlab.check.suite import CHECKS, check_fully
 
     loaded = arguments.game_from(game, settings)
+    fixed = [find_option(loaded.options, name, "setting").name for name in given_settings(settings)]
     with progress_bar() as progress:
-        result = check_game(loaded, games=games, seed=seed, progress=progress)
+        result = check_fully(loaded, fixed, games, seed, arguments.specs_in(bots), progress)
     if as_json:
         print_json(result.to_dict())
         raise typer.Exit(0 if result.ok else 1)
@@ -45,15 +56,30 @@ def check(
                 moves += f" ({'; '.join(failure.move_names)})"
             say(f"FAILED   {claim}")
             say(f"           {failure.message}")
-            say(f"           seed {failure.seed}, deal {failure.deal}, moves: {moves}")
+            changed = "".join(
+                f"--set {setting}={show(value)}, "
+                for setting, value in failure.settings.items()
+                if value != result.settings[setting]
+            )
+            say(f"           {changed}seed {failure.seed}, deal {failure.deal}, moves: {moves}")
         elif result.tested[name]:
             say(f"ok       {claim} ({result.tested[name]:,} times)")
-        else:
+        elif name != "bots":
             say(f"untested {claim}")
+    if result.rules_file is None:
+        say("The rules are compiled, so check cannot tell which of their lines ran.")
+    elif result.unrun:
+        lines = f"line{'s' * (len(result.unrun) > 1)} {line_ranges(result.unrun)}"
+        say(f"No test reached {lines} of {Path(result.rules_file).name}.")
+    else:
+        say(f"Every line of the rules in {Path(result.rules_file).name} ran.")
     for warning in result.warnings:
         say(f"warning: {warning}")
     games_played = f"{result.games:,} game{'s' * (result.games > 1)}"
-    say(f"{loaded.name} {'passes' if result.ok else 'fails'}, over {games_played}.")
+    if [*failed] == ["bots"]:
+        say(f"A bot fails. No fault was found in the rules of {loaded.name}, over {games_played}.")
+    else:
+        say(f"{loaded.name} {'passes' if result.ok else 'fails'}, over {games_played}.")
     raise typer.Exit(0 if result.ok else 1)
 
 

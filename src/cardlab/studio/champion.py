@@ -19,7 +19,7 @@ from cardlab.api.run import (
     seated,
     worker_count,
 )
-from cardlab.check.suite import check_game
+from cardlab.check.suite import faults_in_games
 from cardlab.core.errors import UserError
 from cardlab.core.game import RANDOM, Game
 from cardlab.formats.files import replace_file
@@ -42,7 +42,8 @@ DEFAULT_MINUTES = 5.0
 MOST_OWN_BOTS = 8
 
 _CHECKED_GAMES = 4
-_FATAL = ("ends", "raises", "replay", "actions")
+_FATAL = ("ends", "raises", "replay", "actions", "bots")
+_LEAKS = ("leak", "seen")
 _FINAL = 0.95  # of the time left
 _QUICK_GAME_SECONDS = 0.2  # seconds, in which a quick bot is sure to end a game
 _MADE_HERE = ("champion", "equilibrium", "ismcts", "ismcts-random", "learnt", "search", "tuned")
@@ -222,8 +223,12 @@ def _check(game: Game, seed: str) -> list[str]:
     """Return the faults with which bots can still play. Any other is refused."""
     command = f"cardlab check {game_word(game)}"
     with without_side_effects(game, [parse_spec(game, name) for name in quick_bots(game)]):
-        failures = check_game(game, games=_CHECKED_GAMES, seed=seed).failures
+        failures = faults_in_games(game, _CHECKED_GAMES, seed)
     for failure in failures:
+        if failure.check in _LEAKS:
+            raise UserError(
+                f"{game.name} leaks hidden cards, which a champion would use; run {command}"
+            )
         if failure.check in _FATAL:
             raise UserError(f"{game.name} fails {command}: {failure.message}")
     return [f"{game.name} fails {command}: {failure.message}" for failure in failures]
