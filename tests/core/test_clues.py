@@ -7,6 +7,7 @@ from named_games import DECK, Bids, Clues, Drop, Hint, Mix
 import cardlab
 from cardlab import HIDDEN, Rng
 from cardlab.core.view_cache import ViewCache
+from cardlab.formats.view_text import table_lines, view_from
 from cardlab.interop._observations import Observations
 
 RED, BLUE = DECK.where(suit="red"), DECK.where(suit="blue")
@@ -32,6 +33,15 @@ def test_a_clue_narrows_each_card_and_follows_it():
     assert state.view(0).could_be("hand", 0, 1) == {DECK.card("4r")}
     state.apply(Drop(0))
     assert [state.view(1).clued_as("hand", at) for at in range(3)] == [BLUE, BLUE, DECK.all]
+
+
+def test_a_table_with_every_card_shown_has_the_same_clues_as_a_seats():
+    state = dealt("2r 3r 2b", "4r 3b 4b")
+    assert "clued_as" not in view_from(state, None).to_json()
+    state.apply(Hint("red"))
+    for view in view_from(state, None), state.view(0):
+        assert "0:4r(red) 1:3b(blue) 2:4b(blue)" in " ".join(table_lines(view))
+        assert view.to_json().count("clued_as") == 3
 
 
 def test_after_a_shuffle_no_clue_says_which_card_is_which():

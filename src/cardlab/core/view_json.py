@@ -12,6 +12,15 @@ from cardlab.core.layout import CLUE, EMPTY, HIDDEN, Layout
 from cardlab.core.table_storage import TableStorage
 
 
+def clued_cards(table: TableStorage, place: int) -> list[int]:
+    """Return what clues allow a card to be, or nothing if it has had none."""
+    cell, constraints = table.cells[place], table.constraints
+    if constraints is not None:  # an unmasked table, whose cells use the clue's bits otherwise
+        number = constraints.public_clue(cell)
+        return sorted(constraints.allowed[number - 1]) if number else []
+    return sorted(allowed_by_clues(table, place)) if table.allowed and cell & CLUE else []
+
+
 def describe_view(view: Any) -> dict[str, Any]:
     """Return all that a `View` holds. A hidden card's name is None."""
     known, table = view.known, view.table
@@ -47,10 +56,8 @@ def _describe_place(table: TableStorage, place: int) -> dict[str, Any] | None:
         "card": None if card == HIDDEN else table.layout.card_name(card),
         "seen_by": [seat for seat in range(table.layout.seats) if table.has_seen(seat, place)],
     }
-    if table.cells[place] & CLUE:
-        described["clued_as"] = [
-            *map(table.layout.card_name, sorted(allowed_by_clues(table, place)))
-        ]
+    if allowed := clued_cards(table, place):
+        described["clued_as"] = [*map(table.layout.card_name, allowed)]
     if table.tag(place):
         described["tag"] = table.tag(place)
     if notes := [n for n in range(len(table.notes)) if table.cells[place] & note_bit(n)]:

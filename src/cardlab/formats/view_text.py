@@ -8,15 +8,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cardlab.core.attributes import own_fields, plain
-from cardlab.core.card_candidates import allowed_by_clues
 from cardlab.core.cards import Card
 from cardlab.core.events import Event
 from cardlab.core.game import Game
-from cardlab.core.layout import CLUE, HIDDEN, Layout
+from cardlab.core.layout import HIDDEN, Layout
 from cardlab.core.named.actions import Action
 from cardlab.core.named.parts import Part
 from cardlab.core.options import show
 from cardlab.core.state import State, View
+from cardlab.core.view_json import clued_cards
 
 _LONGEST_RUN = 8  # of hidden cards; more are counted, not drawn
 _LONGEST_FACT = 200
@@ -185,9 +185,9 @@ def _is_named_by_place(layout: Layout, zone: int) -> bool:
 def _clues_text(view: View, zone: int, index: int) -> str:
     """Return the suits and ranks that clues still allow a card, where they have ruled out some."""
     table, cards = view.table, view.table.layout.cards
-    if not table.cells[place := table.place(zone, index)] & CLUE:
+    allowed, words = [cards[card] for card in clued_cards(table, table.place(zone, index))], []
+    if not allowed:
         return ""
-    allowed, words = [cards[card] for card in sorted(allowed_by_clues(table, place))], []
     for trait in ("suit", "rank"):
         left, every = (
             [*dict.fromkeys(_trait(c, trait) for c in some)] for some in (allowed, cards)
