@@ -21,6 +21,8 @@ PLAYS = {
     "gambit": ("gambit", {}, ["normal", "greedy"]),
     "euchre": ("euchre", {}, ["steady"] * 4),
     "hearts": ("hearts", {}, ["cautious"] * 4),
+    "gin": ("gin", {}, ["melder", "melder"]),
+    "hanabi": ("hanabi", {}, ["conventional", "conventional"]),
     "kuhn": ("kuhn", {}, ["random", "random"]),
     "leduc": ("leduc", {}, ["random", "random"]),
     "shortdeck": ("shortdeck", {"deals": "judge"}, ["always-half", "station"]),

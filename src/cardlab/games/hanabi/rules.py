@@ -1,0 +1,89 @@
+"""The rules of Hanabi."""
+
+from typing import Any
+
+from cardlab import SEAT, Actions, Announcements, Card, Deck, State
+
+COLOURS = ("red", "yellow", "green", "white", "blue", "purple")
+COPIES = {1: 3, 2: 2, 3: 2, 4: 2, 5: 1}
+DECK = Deck(
+    Card(f"{colour[0].upper()}{number}", rank=number, suit=colour, copies=copies)
+    for colour in COLOURS
+    for number, copies in COPIES.items()
+)
+CARDS_OF: dict[str | int, frozenset[int]] = {
+    **{colour: DECK.where(suit=colour) for colour in COLOURS},
+    **{number: DECK.where(rank=number) for number in COPIES},
+}
+
+ACTIONS = Actions()
+Play = ACTIONS.add("play", says="plays the card in slot {slot}", slot=range(5))
+Discard = ACTIONS.add("discard", says="discards the card in slot {slot}", slot=range(5))
+Hint = ACTIONS.add("hint", says="hints {clue} to {seat}", seat=SEAT, clue=list(CARDS_OF))
+
+NEWS = Announcements()
+Misplay = NEWS.add("misplay", says="{card} does not fit, and costs a life", card=DECK)
+
+# For each seat and card, the two hints that would point at that card.
+HINTS_AT = [[Hint.each([seat], [card.suit, card.rank]) for card in DECK] for seat in range(5)]
+
+
+class HanabiRules(State):
+    def start_round(self) -> None:
+        settings = self.game.settings
+        self.table.deal_round(self.zone("deck"), "hand", 5 if self.seats <= 3 else 4)
+        self.fireworks = dict.fromkeys(COLOURS[: settings["colours"]], 0)
+        self.hints: int = settings["hints"]
+        self.lives: int = settings["lives"]
+        self.last_turns = self.seats  # those that are left once the deck is empty
+
+    def actions(self) -> set[Any]:
+        slots = range(self.table.count(self.zone("hand")))
+        legal = set(Play.each(slots))
+        if self.hints < self.game.settings["hints"]:
+            legal.update(Discard.each(slots))
+        for seat in range(self.seats):
+            if self.hints and seat != self.turn:
+                for card in self.cards("hand", seat):
+                    legal.update(HINTS_AT[seat][card])
+        return legal
+
+    def play(self, action: Any) -> None:
+        if not self.table.count(self.zone("deck")):
+            self.last_turns -= 1
+        match action:
+            case Hint(seat, clue):
+                self.hints -= 1
+                in_play = range(5 * len(self.fireworks))
+                self.table.clue(self.zone("hand", seat), CARDS_OF[clue].intersection(in_play))
+            case Discard(slot):
+                self.hints += 1
+                self.move_and_draw(slot, "discards")
+            case Play(slot):
+                self.build(slot)
+        score = sum(self.fireworks.values())
+        if not self.lives:
+            self.finish([score if self.game.settings["keep_score"] else 0] * self.seats)
+        elif not self.last_turns or score == 5 * len(self.fireworks):
+            self.finish([score] * self.seats)
+        else:
+            self.turn = (self.turn + 1) % self.seats
+
+    def build(self, slot: int) -> None:
+        card = self.cards("hand")[slot]
+        colour, number = DECK.suit[card], DECK.rank[card]
+        if number == self.fireworks[colour] + 1:
+            self.fireworks[colour] = number
+            if number == 5:
+                self.hints = min(self.hints + 1, self.game.settings["hints"])
+            self.move_and_draw(slot, "played")
+        else:
+            self.lives -= 1
+            self.announce(Misplay(card))
+            self.move_and_draw(slot, "discards")
+
+    def move_and_draw(self, slot: int, pile: str) -> None:
+        deck, hand = self.zone("deck"), self.zone("hand")
+        self.table.move(self.table.place(hand, slot), self.zone(pile))
+        if self.table.count(deck):
+            self.table.deal(deck, hand)
