@@ -192,5 +192,5 @@ def test_a_bots_other_seats_gain_nothing_from_its_forfeit(seats, zero_sum):
 
 
 def test_no_search_for_the_worst_payoff_is_made_without_a_forfeit(monkeypatch):
-    monkeypatch.setattr("cardlab.core.game.search_worst_payoff", pytest.fail)
+    monkeypatch.setattr("cardlab.results.forfeit_scoring.search_worst_payoff", pytest.fail)
     assert cardlab.match(game_of(spite), High, Low, games=20, sprt=True, workers=1).errors == [0, 0]

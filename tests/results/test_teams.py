@@ -139,6 +139,15 @@ def test_a_cooperative_ladder_rates_copies_and_shows_each_pair(seats):
     assert not any(word in text for word in ("Elo", "beats", "Win"))
 
 
+def test_a_few_cooperative_games_that_score_alike_leave_doubt():
+    game = game_of(lambda picks, _: [int(sum(picks) > 1)] * 2, 2, teams=[(0, 1)])
+    first, _ = cardlab.ladder(game, "high,high:pick=1", games=10, workers=1).ratings
+    assert first.mean_payoff_ci[0] < first.mean_payoff == 1
+    assert first.payoff_gap_ci[0] < 0 < first.payoff_gap_ci[1]
+    low, high = cardlab.gate(game, "high", "high:pick=1", games=10, workers=1).training.gain_ci
+    assert low < 0 < high
+
+
 def test_a_bot_is_not_rated_up_for_suiting_other_partners():
     def score(picks, chance):
         return [{(0, 0): 1, (2, 2): 0}.get(tuple(picks), 9 * (2 in picks))] * 2

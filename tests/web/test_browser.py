@@ -69,6 +69,36 @@ def test_each_game_is_played_to_its_end_by_clicking(request, visitor, game, devi
     assert person.page.locator(".log li").count() > 1
 
 
+COOPERATIVE = """
+import cardlab
+
+class Rules(cardlab.State):
+    def start_round(self): pass
+    def actions(self): return [0, 1]
+    def play(self, action):
+        self.turn = 1 - self.turn
+        if self.turn == 0: self.finish([3 + self.chance.below(2)] * 2)
+
+class Together(cardlab.Game):
+    name, state = "together", Rules
+    def cards(self): return [cardlab.Card("x")]
+    def zones(self): return [cardlab.Zone("deck")]
+"""
+
+
+@pytest.mark.slow
+def test_a_cooperative_game_ends_with_the_teams_score(visitor, tmp_path):
+    (tmp_path / "together.py").write_text(COOPERATIVE)
+    with Server(tmp_path / "table", tmp_path / "together.py") as server:
+        person = visitor(DESKTOP, server)
+        person.set_up("together", "1 game", "Random")
+        person.press("Play the bots")
+        person.play_out()
+        assert re.match("Together you scored [34]", person.page.inner_text(".verdict"))
+        assert "first place" not in person.page.inner_text("body")
+        person.context.close()
+
+
 def test_two_browsers_share_a_room_and_one_reloads_in_mid_game(visitor):
     ann, bo = visitor(), visitor(PHONE)
     ann.set_up("shortdeck", "2 hands", name=MARKUP)

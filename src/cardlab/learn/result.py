@@ -25,13 +25,14 @@ class Generation(GenerationGate):
         intervals: dict[str, Any] = {k: tuple(v) for k, v in row.items() if isinstance(v, list)}
         return cls(**row | intervals)
 
-    def line(self, objective: Objective) -> str:
+    def line(self, objective: Objective, cooperative: bool) -> str:
         strength = objective.score_text(self.strength)
         span = objective.span(self.strength_ci, signed=False)
+        against = "compared with" if cooperative else "against"
         return (
-            f"generation {self.number}: {self.verdict}, after {self.test_games:,} games against"
-            f" {self.incumbent}; strength {strength} (95%: {span}); value loss"
-            f" {self.value_loss:.3f}, policy loss {self.policy_loss:.3f}"
+            f"generation {self.number}: {self.verdict}, after {self.test_games:,} games"
+            f" {against} {self.incumbent}; strength {strength} (95%: {span});"
+            f" value loss {self.value_loss:.3f}, policy loss {self.policy_loss:.3f}"
         )
 
 

@@ -195,7 +195,8 @@ class Training:
         counts = {"totals": vars(self._totals), "seconds": self._seconds}
         self._runner.store.write(training={"generations": rows, "digest": self._digest} | counts)
         gate.clear()
-        _log.info("%s", self._history[-1].line(Objective.of(self._game)))
+        cooperative = teams_of(self._game).cooperative
+        _log.info("%s", self._history[-1].line(Objective.of(self._game), cooperative))
 
     def _model(self, weights: dict[str, Tensor], number: int) -> ModelFile:
         origin = Provenance.of(self._game, self._command(number))

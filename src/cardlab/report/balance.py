@@ -74,7 +74,7 @@ def balance(result: Json) -> ResultLayout:
             _scores(rows, played),
             [by_rules(scores, "at", "Score a game", goal, _FULL)],
         )
-        parts["length"] = _length(rows), lengths[:1]
+        parts["length"] = _length(rows), [by_rules(rows, "moves", "Moves a game", counts, _FULL)]
     sections = [Section(name, table.title, drawn, table) for name, (table, drawn) in parts.items()]
     ratings = charts.error_bars(by_bot, "Elo" if by_wins else goal.title)
     sections.append(Section("ratings", "Each bot under each rule", [ratings]))

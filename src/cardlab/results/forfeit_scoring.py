@@ -107,6 +107,12 @@ def _extremes(results: Iterable[tuple[Block, BlockResult]]) -> WorstPayoff:
 
 def _scored(game: Game, block: Block, played: BlockResult, seen: WorstPayoff) -> GameArrays:
     games = GameArrays(block, played, teams_of(game))
+    if teams_of(game).cooperative:
+        # With no losers at the table, a few games may all score alike, and show no doubt.
+        low, high = game.payoff_range()
+        if not math.isfinite(high - low):
+            low, high = min(game.random_play[0]), max(game.random_play[0])
+        games.least_swing = (high - low) / 2
     if _has_forfeits(game, played):
         declared = teams_sum_to_zero(game) and math.isfinite(game.payoff_range()[0])
         games.charge_forfeits(game, WorstPayoff() if declared else seen | search_worst_payoff(game))

@@ -57,6 +57,7 @@ class GameArrays:
         self._standings = self.payoffs
         self.rounds = np.frombuffer(played.rounds, "<i4").reshape(shape[:2])
         self.seatings = np.array(self._seatings)
+        self.least_swing = 0.0
         self.conduct, self.errors = played.conduct, played.errors
         self._classes, self._corrected = played.classes, played.corrected
 
@@ -90,7 +91,7 @@ class GameArrays:
     @functools.cached_property
     def swing(self) -> float:
         """Half the range of the payoffs."""
-        return float(np.ptp(self.payoffs)) / 2
+        return max(float(np.ptp(self.payoffs)) / 2, self.least_swing)
 
     @property
     def corrected(self) -> Array:

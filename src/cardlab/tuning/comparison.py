@@ -79,8 +79,9 @@ class PairedScores:
             scores = [objective.values(own) for own in games]
             self._by_deal[opponent].add(scores[0])
             for bot, own in zip(gauntlet.bots, scores, strict=True):
-                self._scores[bot, opponent].add(own)
-                self._gains[bot, opponent].add(difference(own, scores[0]))
+                self._scores[bot, opponent].add(own, swing=games[0].least_swing)
+                gain = difference(own, scores[0])
+                self._gains[bot, opponent].add(gain, swing=games[0].least_swing)
 
     def score(self, bot: str, weights: Mapping[str, float]) -> Moments:
         return _weighted(self._scores, bot, weights)
