@@ -25,6 +25,8 @@ CARDS = [
         "sep=;\nMy cards;;\n\n" + CLEAN.replace(",", ";").replace("1.5", "1,5") + ";;;;\n",
         CLEAN.replace(",", "\t").replace("-3", "\u22123"),
         CLEAN.replace("name,suit,copies", "Card Name , SUIT,Qty").replace(",red,1,0,no", ",Red,,,"),
+        f"```csv\n{CLEAN}```\n",
+        CLEAN.replace("1.5", "1.5E+00").replace("Elk,red", "Elk,\uff52ed."),
         CLEAN.replace("yes", "TRUE").replace("Red Fox", '"Red  Fox "') + "Gone,red,0,9,no\n# end",
     ],
 )
@@ -42,6 +44,8 @@ def test_a_sheet_gives_the_same_cards_however_it_was_saved(here, text):
         ("-3", '"1,500"', "line 3: '1,500' could be read in two ways"),
         ("blue,1", "blue,1.5", "line 3: copies must be a whole number"),
         ("blue,1", "blue,300", "line 3: this makes over 250 cards"),
+        ("blue,1", "blue,-", "line 3: copies must be a number, not '-'"),
+        ("Elk", "\x1b[32mElk", "line 4: .* holds a control character"),
         ("Elk", "owl", "line 4: owl is on line 3 too"),
         ("Elk", "", "line 4: this row has no name"),
         ("Elk", "Total", "line 4: this looks like a row of totals"),
@@ -58,6 +62,9 @@ def test_a_column_may_be_kept_as_text_and_ranks_may_mix_numbers_with_letters(her
     (here / "cards.csv").write_text("name,rank,cost\na,9,1\nb,10,2\nc,J,X\n")
     deck = cardlab.read_deck(here / "cards.csv", text="cost", double=lambda card: card.name * 2)
     assert (deck.rank, deck.cost, deck.double[2]) == (("9", "10", "J"), ("1", "2", "X"), "cc")
+    with pytest.raises(cardlab.RulesError, match="ranks must be numbers"):
+        deck.trick_winner([0, 1])
+    assert deck.trick_winner([0, 1], rank=[9, 10, 11]) == 1
 
 
 def test_a_game_finds_its_sheet_from_any_folder_and_a_mistake_names_the_sheets_line(here):

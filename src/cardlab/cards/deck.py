@@ -107,7 +107,7 @@ class Deck(Part):
         `suit` and `rank` replace the deck's own, as where a trump changes them. Of equal cards, the
         first wins.
         """
-        suit, rank = suit or self.suit, rank or self.rank
+        suit, rank = suit or self.suit, rank or self._comparable_ranks
         winner, best = 0, trick[0]
         for position, card in enumerate(trick):
             if rank[card] > rank[best] if suit[card] == suit[best] else suit[card] == trump:
@@ -139,6 +139,9 @@ class Deck(Part):
     def text(self, value: Any, seats: Sequence[str] = ()) -> str:
         return self.name[value] if 0 <= value < self.size else "??"
 
+    def allowed(self) -> str:
+        return "a card's number, such as deck.card(name) gives"
+
     def fits(self, cards: Sequence[Card]) -> bool:
         """A setting may leave out the last cards, such as jokers, or change their copies."""
         return self.name[: len(cards)] == tuple(card.name for card in cards)
@@ -158,6 +161,15 @@ class Deck(Part):
 
     def __repr__(self) -> str:
         return f"Deck({list(self._cards)})"
+
+    @functools.cached_property
+    def _comparable_ranks(self) -> tuple[Any, ...]:
+        """As texts, "10" would lose to "9", and "A" to "K"."""
+        if any(isinstance(rank, str) for rank in self.rank):
+            raise RulesError(
+                "to win tricks, ranks must be numbers; put J, Q and K in a property such as face"
+            )
+        return self.rank
 
     @functools.cached_property
     def _melds(self) -> MeldFinder:

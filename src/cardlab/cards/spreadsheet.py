@@ -23,7 +23,7 @@ _NAMES = ("name", "card", "card_name", "title")
 _COPIES = ("copies", "count", "quantity", "qty")
 _BLANK = ("", "-", "\u2013", "\u2014", "n/a")
 _FLAGS = {"yes": True, "true": True, "no": False, "false": False}
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)")
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]\d\d?)?")
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # a thousand and more, or a fraction
 
 Cell = tuple[int, str]
@@ -92,6 +92,8 @@ def _rows(sheet: Sheet, separator: str, header: int, titles: list[str]) -> list[
         for title, cell in itertools.zip_longest(titles, cells):
             if cell and not title:
                 raise sheet.refuse(line, f"{quote(cell)} is in a column that has no title")
+            if any(unicodedata.category(letter) == "Cc" for letter in cell or ""):
+                raise sheet.refuse(line, f"{quote(cell)} holds a control character; type it again")
         if not cells[name]:
             raise sheet.refuse(line, "this row has no name")
         if _title(cells[name]) in ("total", "totals", "sum"):
@@ -108,7 +110,8 @@ def _values(
     sheet: Sheet, title: str, cells: list[Cell], as_text: bool, separator: str
 ) -> list[Any]:
     """A column holds numbers, or yes and no, or else text."""
-    filled = [(line, cell) for line, cell in cells if cell.casefold() not in _BLANK]
+    blank = ("",) if title == "copies" else _BLANK  # there, a dash might mean either 0 or 1
+    filled = [(line, cell) for line, cell in cells if cell.casefold() not in blank]
     numbers = {line: _number(sheet, line, cell, separator) for line, cell in filled if not as_text}
     others = [(line, cell) for line, cell in filled if numbers.get(line) is None]
     counted = title in ("copies", "value")
@@ -123,9 +126,13 @@ def _values(
         return [_FLAGS.get(cell.casefold(), False) for _, cell in cells]
     if title == "name":
         return [cell for _, cell in cells]
-    # "Red" and "red" are one value, in the spelling that is used most.
-    usual = {cell.casefold(): cell for cell, _ in Counter(c for _, c in filled).most_common()[::-1]}
-    return [usual.get(cell.casefold(), "") for _, cell in cells]
+    # "Red", "red" and "red." are one value, in the spelling that is used most.
+    usual = {_folded(cell): cell for cell, _ in Counter(c for _, c in filled).most_common()[::-1]}
+    return ["" if cell.casefold() in blank else usual[_folded(cell)] for _, cell in cells]
+
+
+def _folded(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).casefold().removesuffix(".")
 
 
 def _number(sheet: Sheet, line: int, cell: str, separator: str) -> float | None:

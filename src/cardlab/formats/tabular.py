@@ -168,7 +168,7 @@ def is_remark(text: str) -> bool:
 
 
 def is_trimming(cells: Sequence[str]) -> bool:
-    """Return whether a row is a remark by itself, or the rule under a header in Markdown."""
+    """Return whether a row is a remark by itself, or a rule or a code fence of Markdown."""
     if is_remark(cells[0]) and is_empty(cells[1:]):
         return True
-    return re.fullmatch(r"[\s:]*-{3}[-\s:]*", "".join(cells)) is not None
+    return re.fullmatch(r"[\s:]*-{3}[-\s:]*|`{3}\w*\s*", "".join(cells)) is not None
