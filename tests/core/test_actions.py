@@ -59,8 +59,33 @@ def test_a_text_that_names_no_action_is_refused(text, refusal):
 def test_a_number_that_is_no_action_is_illegal_and_a_wrong_part_is_named():
     with pytest.raises(IllegalAction, match="action 108: there is no such action"):
         Bids().start().apply(BIDS.count)
-    with pytest.raises(RulesError, match="'green' is not a suit for hint"):
+    with pytest.raises(RulesError, match=r"suit of hint must be in \('red', 'blue'\), not 'green'"):
         Hint("green")
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [
+        (lambda: Bid.each([0, 1], [2]), "cards of bid must be a list of 1 to 2 of the deck's"),
+        (lambda: Bid.each([[0]], 2), "each takes a list for every part of bid, not 2"),
+        (lambda: Bid.each([[0]]), "bid takes cards and chips, but was given 1 value"),
+        (lambda: Won(None), "seat of won must be a seat's number, not None"),
+        (lambda: Actions().add("play", card=DECK)("2r"), r"deck\.card\(name\) gives, not '2r'"),
+        (lambda: Actions().add("play", card=DECK.where(suit="red")), "give the whole deck"),
+        (lambda: Mix() == Mix, r"isinstance\(action, Mix\)"),
+        (lambda: Mix() != Mix, r"isinstance\(action, Mix\)"),
+        (lambda: Drop(1) in (Hint, Drop), r"isinstance\(action, Hint\)"),
+        (lambda: Bids().start().announce("North wins"), "that an Announcements declares"),
+        (lambda: Clues().start().announce(Won(0)), "Clues must set announcements"),
+    ],
+)
+def test_a_slip_in_using_a_kind_says_what_was_wanted(mistake, words):
+    with pytest.raises(RulesError, match=words):
+        mistake()
+
+
+def test_each_takes_parts_by_name_as_a_kind_does():
+    assert Bid.each(chips=[1, 2], cards=[[0]]) == [Bid([0], 1), Bid([0], 2)]
 
 
 def test_actions_keep_their_kind_through_copies_pickles_and_events():
@@ -101,6 +126,7 @@ def test_a_named_game_in_a_file_gives_one_result_on_any_workers(write):
         ("card=DECK)", "card=Deck.french())", "other cards than the card of play", "def cards"),
         ('"9TJQKA")', '"9TJQKA", points=[1, 2])', "a value for each", "DECK ="),
         ('"9TJQKA")', '"9TJQKA"); DECK.where(suit="heart")', "did you mean 'hearts'", "DECK ="),
+        ('"9TJQKA")', '"9TJQKA"); Option("n", 3, "how many")', "as about=", "DECK ="),
         ('seen_by="owner"', 'seen_by="me"', "seen_by must be", 'Zone("hand"'),
         ('seen_by="owner"', 'seen_by="others"', "must be ordered", 'Zone("hand"'),
         ('Zone("played"', 'Zone("trick"', "two zones share a name", "def zones"),
@@ -132,6 +158,17 @@ def test_a_kind_that_is_listed_without_being_called_is_explained(write):
 @pytest.mark.parametrize("game", [Bids(), Bids(shown=False, players=2), Clues()], ids=repr)
 def test_the_named_games_pass_check(game):
     assert cardlab.check_game(game, games=10).failures == []
+
+
+def test_a_secret_action_takes_one_line_of_a_log():
+    state = Bids(shown=False).start()
+    state.apply(bid := state.legal_actions()[0])
+    own, other = (event_lines(view, view.events())[1:] for view in map(state.view, (0, 1)))
+    assert own == [f"North bids {DECK.names(bid.cards)} 0 in secret"]
+    assert other == ["North chooses in secret"]
+    view = state.view(1)
+    then_openly = [*view.events(), view.events()[-1]._replace(kind="acted", value=Bid([0], 1))]
+    assert event_lines(view, then_openly)[1:] == [*other, "North bids 2r 1"]
 
 
 def test_a_log_and_a_table_use_the_games_own_names():

@@ -2,9 +2,11 @@ import math
 
 import numpy as np
 import pytest
+from harness import needs_compiled
 
 import cardlab
 from cardlab.games.kuhn import Kuhn
+from cardlab.user_code.user_file import explain
 
 
 class Plain(cardlab.State):
@@ -46,6 +48,22 @@ def test_overriding_a_method_of_the_engine_is_refused():
 def test_finish_refuses_what_cannot_be_ranked(arguments, words):
     with pytest.raises(cardlab.RulesError, match=words):
         start(Plain).finish(*arguments)
+
+
+@needs_compiled
+@pytest.mark.parametrize(
+    ("mistake", "hint"),
+    [
+        (lambda state: state.table.deal("deck", "hand"), "a zone as zone(name) gives it"),
+        (lambda state: state.table.play((0, 1), 0, 1), "takes one number here"),
+        (lambda state: state.cards(state.zone("deck")), "takes a name here"),
+        (lambda state: state.cards("deck")[0].rank, "deck.rank[card]"),
+    ],
+)
+def test_mixing_up_names_and_numbers_is_explained(mistake, hint):
+    with pytest.raises((TypeError, AttributeError)) as caught:
+        mistake(start(Plain))
+    assert hint in explain(caught.value)
 
 
 def test_a_reaction_time_is_any_number_in_range():

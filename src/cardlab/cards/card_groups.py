@@ -73,6 +73,10 @@ class AnyCards(CardGroup):
             cards.append(top - self._step * (count - 1))
         return tuple(reversed(cards))
 
+    def allowed(self) -> str:
+        counts = dict.fromkeys(map(str, (self._counts[0], self._counts[-1])))
+        return f"a list of {' to '.join(counts)} of the deck's cards"
+
     def __repr__(self) -> str:
         return f"choose({self._counts})"
 
@@ -94,6 +98,9 @@ class ListedGroups(CardGroup):
 
     def value(self, number: int) -> tuple[int, ...]:
         return self._groups[number]
+
+    def allowed(self) -> str:
+        return "one of the groups that were given to one_group_of"
 
     def __repr__(self) -> str:
         return f"one_group_of({self._groups})"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import inspect
 import math
+import operator
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,7 +20,7 @@ from cardlab.core.events import COMMON_KINDS, MOST_KINDS, Event, EventKind
 from cardlab.core.features import Features
 from cardlab.core.guide import Guide
 from cardlab.core.layout import MOST_SEATS, Layout
-from cardlab.core.named.actions import Actions
+from cardlab.core.named.actions import Action, Actions
 from cardlab.core.named.parts import Part, as_part
 from cardlab.core.options import FrozenSettings, Option, Value, resolve, show
 from cardlab.core.rng import Rng, seed_words
@@ -269,6 +270,19 @@ class Game:
             raise UserError(f"{self.name} has no named actions to parse")
         action: int = self.actions.parse(text, self.seat_labels)
         return action
+
+    def announcement_number(self, value: Any) -> int:
+        """Return the number of what the rules announce, if every seat will be able to read it."""
+        if not hasattr(type(value), "__index__"):
+            raise RulesError(
+                f"announce takes an announcement that an Announcements declares, not {quote(value)}"
+            )
+        if isinstance(value, Action) and value._declared_in.MEMBER == "announcements":
+            declared = self.announcements
+            if not (isinstance(declared, Actions) and value in declared):
+                wanted = f"must set announcements to the Announcements that has {value.kind}"
+                raise _fault(type(self), wanted)
+        return operator.index(value)
 
     def with_names(self, events: list[Event]) -> list[Event]:
         """Return events with the game's named actions and announcements in place of numbers."""

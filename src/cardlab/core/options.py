@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, NoReturn
 
-from cardlab.core.errors import UserError, quote, unknown
+from cardlab.core.errors import RulesError, UserError, quote, unknown
 
 Value = bool | int | float | str
 
@@ -42,6 +42,14 @@ class Option:
     role: Literal["", "bot", "link", "model", "clock", "venue"] = ""
     """Whether the value is a bot spec, a model, or a time by the clock (which 0 turns off); or a
     setting of how matches are held, whose change leaves nothing that was fitted stale."""
+
+    def __post_init__(self) -> None:
+        for bound in (self.low, self.high):
+            if isinstance(bound, str):
+                raise RulesError(
+                    f"the option {self.name} has {quote(bound)} in place of its lowest or highest"
+                    " value; give a description as about="
+                )
 
     def parse(self, given: object) -> Value:
         """Return `given`, which may be text, as a value of this option."""

@@ -201,8 +201,10 @@ class State:
         self._open_round()
 
     @final
-    def announce(self, value: i64) -> None:
-        """Tell every seat a number that may depend on hidden cards."""
+    def announce(self, value: Any) -> None:
+        """Tell every seat an announcement or a number, which may depend on hidden cards."""
+        if type(value) is not int:
+            value = self.game.announcement_number(value)
         self.table.events.tell_value(ANNOUNCED, self.turn, value)
 
     @final

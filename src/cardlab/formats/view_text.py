@@ -96,12 +96,15 @@ def table_lines(view: View, players: Sequence[str] = ()) -> list[str]:
 def event_lines(view: View, events: Sequence[Event], players: Sequence[str] = ()) -> list[str]:
     """Return a line for each run of events by one seat."""
     names = seat_names(view, players)
-    lines = []
-    for (seat, named), run in itertools.groupby(
-        events, lambda e: (e.seat, isinstance(e.value, Action))
-    ):
+    lines: list[str] = []
+
+    def has_words(event: Event) -> bool:
+        secret = event.kind == "acted_in_secret" and view.known.game.action_by_number is not None
+        return secret or isinstance(event.value, Action)
+
+    for (seat, named), run in itertools.groupby(events, lambda e: (e.seat, has_words(e))):
         if named:
-            lines += [sentence(event, names, view.known.game.seat_labels) for event in run]
+            lines += _sentences(view, list(run), names)
             continue
         clauses = []
         for kind, alike in itertools.groupby(run, lambda event: event.kind):
@@ -160,6 +163,19 @@ def main_fields(view: View) -> dict[str, Any]:
     for zone in range(1, layout.zones):
         fields[layout.names[zone]] = " ".join(map(layout.card_name, table.cards(zone)))
     return fields
+
+
+def _sentences(view: View, run: list[Event], actors: Sequence[str]) -> Iterator[str]:
+    """Put one seat's events in words. A secret action that the reader hears takes one line."""
+    suffix = ""
+    for event in run:
+        if event.kind != "acted_in_secret":
+            yield sentence(event, actors, view.known.game.seat_labels) + suffix
+            suffix = ""
+        elif view.seat < 0 or view.seat == event.seat:  # the action itself comes next
+            suffix = " in secret"
+        else:
+            yield f"{actors[event.seat or 0]} chooses in secret"
 
 
 def _zone_text(view: View, zone: int) -> str:
@@ -239,7 +255,8 @@ def _words(view: View, event: Event) -> list[str]:
 
 def _places_text(view: View, event: Event) -> str:
     source, target = (_place_text(view, end, event.seat) for end in (event.source, event.target))
-    route = f"{source} to {target}".strip() if target else source
+    link = "and" if event.kind == "zones_exchanged" else "to"
+    route = f"{source} {link} {target}".strip() if target else source
     return f"({route})" if route else ""
 
 

@@ -18,6 +18,15 @@ from cardlab.core.errors import UserError, one_line, quote
 from cardlab.user_code import file_reads, importer
 from cardlab.user_code.file_reads import is_users
 
+# What Python says when rules or bots mix up names and numbers, and what an author needs to know.
+_HINTS = {
+    "i64 object expected; got str": "the table takes a zone as zone(name) gives it, and a card as"
+    " deck.card(name) does",
+    "i64 object expected": "this call takes one number here: a card, place, zone, seat or count",
+    "str object expected; got int": "this call takes a name here, such as a zone's, not a number",
+    "'int' object has no attribute": "if this is a card, look it up in its deck: deck.rank[card]",
+}
+
 _root: Path | None = None
 _arrived: dict[str, ModuleType] = {}  # by the name that each has in the process that sent it
 
@@ -85,7 +94,8 @@ def explain(error: BaseException) -> str:
     """Return an exception on one line, with the last line of users' code that it came through."""
     if isinstance(error, SyntaxError) and error.filename:
         return f"SyntaxError: {error.msg} ({Path(error.filename).name}, line {error.lineno})"
-    return placed(one_line(error), lines_of(error))
+    hint = next((f"; {hint}" for start, hint in _HINTS.items() if str(error).startswith(start)), "")
+    return placed(one_line(error) + hint, lines_of(error))
 
 
 def lines_of(error: BaseException) -> list[tuple[str, int | None]]:

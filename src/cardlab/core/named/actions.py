@@ -39,7 +39,19 @@ class _Cache(dict[Any, Any]):
         return _Cache, (self._make,)
 
 
-class Action(int):
+class _Kind(type):
+    """The type of a kind. Left to Python, `action == Pass` would be false without a word."""
+
+    def __eq__(cls, other: object) -> bool:
+        if isinstance(other, Action):
+            name = cls.__name__
+            raise RulesError(f"{name} is a kind; test for it with isinstance(action, {name})")
+        return cls is other
+
+    __hash__ = type.__hash__
+
+
+class Action(int, metaclass=_Kind):
     """The base of every kind that `Actions.add` returns."""
 
     kind: ClassVar[str]
@@ -53,19 +65,20 @@ class Action(int):
 
     def __new__(cls, /, *values: Any, **named: Any) -> Any:
         if named:
-            values += tuple(
-                named.pop(name) for name in [*cls.parts][len(values) :] if name in named
-            )
-            if named:
-                raise RulesError(f"{cls.kind} has no further part called {next(iter(named))}")
+            values = cls._in_order(values, named)
         try:
             return cls._by_values[values]
         except TypeError:  # a list or a set of cards
             return cls._from_values(values)
 
     @classmethod
-    def each(cls, *choices: Iterable[Any]) -> list[Any]:
+    def each(cls, /, *choices: Iterable[Any], **named: Iterable[Any]) -> list[Any]:
         """Return an action of this kind for every way to take one value for each part."""
+        if named:
+            choices = cls._in_order(choices, named)
+        for given in choices:
+            if given is None or isinstance(given, int):
+                raise RulesError(f"each takes a list for every part of {cls.kind}, not {given}")
         if len(choices) != 1:
             return [*itertools.starmap(cls, itertools.product(*choices))]
         values = choices[0] if isinstance(choices[0], list) else list(choices[0])
@@ -75,16 +88,25 @@ class Action(int):
             return [*map(cls, values)]
 
     @classmethod
+    def _in_order(cls, values: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
+        values += tuple(named.pop(name) for name in [*cls.parts][len(values) :] if name in named)
+        if named:
+            raise RulesError(f"{cls.kind} has no further part called {next(iter(named))}")
+        return values
+
+    @classmethod
     def _from_values(cls, values: tuple[Any, ...]) -> Action:
         if len(values) != len(cls.parts):
-            wanted = ", ".join(cls.parts) or "no parts"
-            raise RulesError(f"{cls.kind} takes {wanted}, and was given {quote(values)}")
+            wanted = " and ".join(cls.parts) or "no parts"
+            given = f"{len(values)} value{'s' * (len(values) != 1)}"
+            raise RulesError(f"{cls.kind} takes {wanted}, but was given {given}")
         number = 0
         for (name, part), value in zip(cls.parts.items(), values, strict=True):
             try:
                 number = number * part.size + part.number(value)
             except (ValueError, TypeError):
-                raise RulesError(f"{quote(value)} is not a {name} for {cls.kind}") from None
+                wanted = f"the {name} of {cls.kind} must be {part.allowed()}"
+                raise RulesError(f"{wanted}, not {quote(value)}") from None
         action: Action = cls._declared_in.by_number[cls._first + number]
         return action
 
@@ -156,7 +178,7 @@ class Actions:
                 " let a seat choose in several smaller steps"
             )
         members = {"kind": name, "parts": types, "__match_args__": tuple(types)}
-        kind: Any = type(re.sub(r"\W", "", name.title()) or "Kind", (Action,), members)
+        kind: Any = _Kind(re.sub(r"\W", "", name.title()) or "Kind", (Action,), members)
         kind._first, kind._declared_in = self.FIRST + self.count, self
         kind._says = _checked(name, says, types) or self._usual_words(name, types)
         kind._by_values, kind._by_value = _Cache(kind._from_values), _Cache(kind._from_value)

@@ -26,6 +26,10 @@ class Part:
         """`seats` are the names of the seats, if they are known."""
         return str(value)
 
+    def allowed(self) -> str:
+        """Return its values, in words."""
+        return f"in {quote(self)}"
+
     def fits(self, cards: Sequence[Card]) -> bool:
         """Return whether it can serve a game that has these cards."""
         return True
@@ -91,6 +95,9 @@ class AnySeat(Amount):
         names = [name.casefold() for name in seats]
         return names.index(text) if text in names else super().parse(text.removeprefix("seat "))
 
+    def allowed(self) -> str:
+        return "a seat's number"
+
     def __repr__(self) -> str:
         return "SEAT"
 
@@ -109,6 +116,11 @@ def as_part(name: str, declared: object) -> Part:
         part = OneOf(name, (False, True))
     elif isinstance(declared, list | tuple):
         part = OneOf(name, declared)
+    elif isinstance(declared, frozenset):
+        raise RulesError(
+            f"{name} cannot be a set; if it is a card, give the whole deck, and let actions()"
+            " offer only the cards that are allowed"
+        )
     else:
         raise RulesError(
             f"{name} must be a deck, SEAT, a range, bool or a list of values, not {quote(declared)}"
