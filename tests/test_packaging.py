@@ -70,6 +70,7 @@ def test_with_no_compiler_it_installs_and_gives_the_same_ladder_with_a_warning(h
     assert json.loads(done.stdout)["pairs"] == own["pairs"]
 
 
+@pytest.mark.slow
 @needs_compiled
 @pytest.mark.parametrize("build", ["default", "tuned"])
 def test_the_version_and_the_benchmarks_name_the_build(here, build):

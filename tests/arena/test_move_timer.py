@@ -46,6 +46,7 @@ def without_causes(result):
     return result | {"forfeits": forfeits, "on_clock": None}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "fault", "cause"),
     [
@@ -72,6 +73,7 @@ def test_a_bot_that_hangs_or_dies_forfeits_just_as_if_it_had_raised(here, method
     assert set(psutil.Process().children(recursive=True)) <= before
 
 
+@pytest.mark.slow
 def test_errors_before_a_crash_are_remembered(here):
     write_bot("True", f"if {KING}: os._exit(1)\n            if view.seat == 0: raise KeyError")
     result = match()
@@ -80,6 +82,7 @@ def test_errors_before_a_crash_are_remembered(here):
     assert "KeyError (mine.py, line 8)" in [forfeit["error"] for forfeit in result.forfeits]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 3])
 def test_a_bot_that_fails_every_move_is_asked_nine_times_in_all(here, workers):
     write_bot("True", "open('asked', 'a', 1).write('\\n'); os._exit(1)")
@@ -89,6 +92,7 @@ def test_a_bot_that_fails_every_move_is_asked_nine_times_in_all(here, workers):
     assert Path("asked").read_text() == "\n" * 9
 
 
+@pytest.mark.slow
 def test_a_bot_that_finishes_one_early_game_is_not_given_up(here):
     write_bot("os.path.getsize('asked') < 4", "open('asked', 'a', 1).write('\\n'); os._exit(1)")
     Path("asked").touch()
@@ -96,6 +100,7 @@ def test_a_bot_that_finishes_one_early_game_is_not_given_up(here):
     assert match("apex", "mine.py", game=game, games=200).errors == [0, 2 * game.block_deals + 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "cause"), [("stubborn()", "not made within 0.6 s"), ("os._exit(1)", "exit status 1")]
 )
@@ -113,12 +118,14 @@ def test_a_bot_that_raises_as_it_is_made_is_still_refused(here):
         match()
 
 
+@pytest.mark.slow
 def test_in_a_contest_a_crash_is_one_error(here):
     write_bot("True", "if not os.path.exists('once'): open('once', 'w'); os._exit(1)")
     result = match(game=cardlab.load_game("shortdeck", hands=10), games=20)
     assert (result.errors, result.contest.forfeited) == ([1, 0], [0, 0])
 
 
+@pytest.mark.slow
 def test_bots_that_never_fail_get_the_same_results(here):
     write_bot("self.rng.below(4)", "return self.rng.choice(view.legal_actions())")
     game, bots = cardlab.load_game("gabo", max_rounds=2), "mine.py,random,beginner"
@@ -126,6 +133,7 @@ def test_bots_that_never_fail_get_the_same_results(here):
     assert timeless(timed) == timeless(cardlab.ladder(game, bots, games=120, tournament=8))
 
 
+@pytest.mark.slow
 def test_the_limit_is_part_of_a_run_and_holds_in_its_export(here):
     write_bot(act="os._exit(1)")
     result = match(move_time=30, out="run")
@@ -141,6 +149,7 @@ def test_a_bad_limit_is_refused(seconds):
         match("random", move_time=seconds)
 
 
+@pytest.mark.slow
 def test_nothing_outlives_a_run_that_is_killed_while_a_bot_hangs(here):
     hang = "subprocess.Popen(['sleep', '1000']); open('hung', 'w'); ctypes.PyDLL(None).sleep(1000)"
     write_bot("True", hang)

@@ -57,12 +57,14 @@ def expectations(kind):
     return total.real / (2 * len(decks)), total.imag / (2 * len(decks))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "unbiased"), [(Leaning, True), (Telling, True), (Lying, False)])
 def test_on_leduc_the_estimate_is_exactly_unbiased_unless_a_policy_is_false(kind, unbiased):
     truth, estimate = expectations(kind)
     assert (estimate == pytest.approx(truth, abs=1e-9)) == unbiased
 
 
+@pytest.mark.slow
 def test_a_match_shows_it_beside_the_raw_result_and_a_policy_tightens_it():
     truth = expectations(Leaning)[0]
     raw = cardlab.match(LEDUC, Telling, "random", games=3000, workers=1)

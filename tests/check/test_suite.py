@@ -171,6 +171,7 @@ def failures(game):
     return {f.check: f for f in cardlab.check_game(game(), games=8).failures}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", game_names())
 def test_every_shipped_game_passes_every_check(name):
     result = run_json("check", name)
@@ -179,6 +180,7 @@ def test_every_shipped_game_passes_every_check(name):
     assert min(result["tested"].values()) >= 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings",
     [
@@ -233,6 +235,7 @@ def test_a_failure_comes_with_the_moves_that_reach_it():
         state.apply(failure.moves[-1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("module", "old", "new", "checks"),
     [

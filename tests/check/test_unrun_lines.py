@@ -109,6 +109,7 @@ def replay(failure):
         state.apply(move)
 
 
+@pytest.mark.slow
 def test_every_line_that_play_can_reach_is_reached_and_no_other_counts():
     for _ in range(2):  # the second time, the cached function has its answers already
         result = cardlab.check_game(climb(), games=2)
@@ -121,6 +122,7 @@ def test_without_steering_the_rare_lines_are_listed(monkeypatch):
     assert result.unrun == [line_of(VARIANT), line_of(TOP), line_of(TOP) + 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", [TOP, VARIANT])
 def test_a_fault_that_random_play_misses_comes_with_the_way_to_it(place):
     path = climb(place, "1 / 0")
@@ -132,16 +134,19 @@ def test_a_fault_that_random_play_misses_comes_with_the_way_to_it(place):
     assert cardlab.check_game(path, games=2).failures == [failure]
 
 
+@pytest.mark.slow
 def test_a_steered_game_goes_through_the_other_checks():
     path = climb(TOP, "self.next_card = self.cards('deck')[-1:]")
     assert [failure.check for failure in cardlab.check_game(path, games=2).failures] == ["leak"]
 
 
+@pytest.mark.slow
 def test_a_fault_in_a_caption_is_found():
     (failure,) = cardlab.check_game(climb('"down"', "view.depth"), games=2).failures
     assert f"line {line_of('for people')}" in failure.message
 
 
+@pytest.mark.slow
 def test_a_setting_that_was_changed_stays():
     result = cardlab.check_game(cardlab.load_game(climb(VARIANT, "1 / 0"), players=4), games=2)
     assert (result.ok, result.unrun) == (True, [line_of("1 / 0")])
@@ -165,12 +170,14 @@ def test_the_command_takes_bots_and_gives_json():
     assert result["tested"]["bots"] == 2
 
 
+@pytest.mark.slow
 def test_compiled_rules_are_not_said_to_have_run():
     game = cardlab.load_game("kuhn")
     compiled = not hasattr(game.state.play, "__code__")
     assert (cardlab.check_game(game, games=1).unrun is None) == compiled
 
 
+@pytest.mark.slow
 def test_a_debugger_hears_the_same_lines_and_is_left_in_place():
     heard = set()
 
@@ -201,6 +208,7 @@ def test_bots_play_the_games(monkeypatch):
     assert line_of(TOP) in cardlab.check_game(climb(), games=1).unrun
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("answer", "words"),
     [("1 / 0", "raised ZeroDivisionError"), ("Wait()", "wait, which is not"), ("None", "not None")],
@@ -215,6 +223,7 @@ def test_a_bots_own_error_is_blamed_on_the_bot(answer, words):
     assert result.tested["ends"] == 2  # the other games were played at random
 
 
+@pytest.mark.slow
 def test_a_fault_that_a_bot_meets_as_it_looks_ahead_is_blamed_on_the_rules():
     result = cardlab.check_game(climb(FALLEN, "1 / 0"), games=1, bots="ismcts:simulations=20")
     assert [failure.check for failure in result.failures] == ["raises"]

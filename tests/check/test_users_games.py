@@ -42,6 +42,7 @@ def failures(path, games=6):
     return {f.check: f for f in cardlab.check_game(path, games=games).failures}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "settings"),
     [(TRICKS, {"tricks": 11}), (FISH, {"players": 5}), *((path, {}) for path in EXAMPLES)],
@@ -52,6 +53,7 @@ def test_the_template_and_the_examples_pass(source, settings):
     assert result.tested["possible"] > 100
 
 
+@pytest.mark.slow
 def test_drawing_after_a_declared_void_is_no_fault(here):
     result = cardlab.check_game(altered(TRICKS, AFTER_TRICK, DRAW + AFTER_TRICK), games=25)
     assert (result.failures, result.warnings) == ([], [])
@@ -206,6 +208,7 @@ def test_an_impossible_deal_comes_with_moves_that_show_it(here):
     assert lead[1] in {name[1] for name in held}
 
 
+@pytest.mark.slow
 def test_an_inference_that_is_possible_must_declare_is_missed_without_it(here):
     assert "possible" in failures(altered(FISH, "def is_possible", "def unused"))
     assert "possible" in failures(altered(SEVENS, "table.rule_out(hand, self.playable)", "pass"))
@@ -232,6 +235,7 @@ def test_a_search_imagines_only_possible_deals(here):
         assert cardlab.load_bot(game, bot).act(view) in view.legal_actions()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "words", "at"),
     [

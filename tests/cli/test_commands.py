@@ -25,6 +25,7 @@ class Chatty(cardlab.Bot):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -71,6 +72,7 @@ def test_a_mistake_exits_2_with_one_line_that_names_it(here, words, message):
     assert list(here.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_the_lists_name_every_game_and_bot():
     assert [game["name"] for game in run_json("games")["games"]] == [
         "gabo",
@@ -101,6 +103,7 @@ def test_naming_more_bots_than_seats_adds_seats():
     assert len(run_json("match", "gabo", *["random"] * 3, "--games", 3)["win_rate_by_seat"]) == 3
 
 
+@pytest.mark.slow
 def test_bots_may_be_listed_with_commas_or_repeated():
     specs = "random, duel:give=1,swap_delta=2,belief+", "--bots", "duel:give=3,tracker=true"
     result = run_json("ladder", "gabo", "--bots", *specs, "--games", 2, "--set", "max_rounds=1")
@@ -112,6 +115,7 @@ def test_bots_may_be_listed_with_commas_or_repeated():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2])
 def test_json_stays_clean_when_a_bot_prints_and_its_errors_are_named(here, workers):
     Path("chatty.py").write_text(CHATTY)
@@ -122,6 +126,7 @@ def test_json_stays_clean_when_a_bot_prints_and_its_errors_are_named(here, worke
     assert f"chatty.py:Chatty (seed 4, deal {deal}, seat 0, move 0): Zero" in run(*words).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words",
     [
@@ -151,6 +156,7 @@ def on_a_terminal(*words, **variables):
     return shown.decode()
 
 
+@pytest.mark.slow
 def test_a_terminal_shows_a_bar_with_the_time_left():
     shown = on_a_terminal("ladder", "gabo", "--bots", "random,greedygabo", "--games", "40")
     assert all(word in shown for word in ("round robin", "40/40", "left", "Elo"))
@@ -179,6 +185,7 @@ def test_every_argument_and_flag_is_explained_in_a_sentence():
             assert parameter.hidden or re.fullmatch(r"[A-Z]\S* .*\.", parameter.help), name
 
 
+@pytest.mark.slow
 def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival():
     pytest.importorskip("pyspiel", reason="OpenSpiel, from the peers extra, is not installed")
     rival = shlex.join([sys.executable, "-c", "import time\nwhile time.process_time() < .1: pass"])
@@ -197,6 +204,7 @@ def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival():
     assert result["units"]["OpenSpiel leduc_poker ISMCTS"] == "simulations"
 
 
+@pytest.mark.slow
 def test_a_narrow_terminal_cuts_no_figure():
     words = "tournament", "gabo", "--bots", "random,greedygabo", "--games", "40"
     rows = [line for line in run(*words).stdout.splitlines() if "%" in line]

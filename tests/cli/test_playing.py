@@ -126,6 +126,7 @@ def test_play_prints_no_card_that_the_seat_has_not_seen(name, monkeypatch, capsy
         assert unseen_cards_printed_in_play(name, seed, monkeypatch, capsys) == set()
 
 
+@pytest.mark.slow
 def test_a_seats_replay_prints_no_card_that_it_had_not_seen(runs, capsys):
     assert unseen_cards_printed_in_replay(runs / "recorded", capsys) == set()
 
@@ -211,6 +212,7 @@ def test_a_move_is_picked_by_number_or_by_words_of_its_name(names, typed, fittin
     assert MoveMenu(names).fitting(typed) == fitting
 
 
+@pytest.mark.slow
 @given(st.lists(st.text("ab1 ,_", min_size=1).map(str.strip).filter(bool), min_size=1, max_size=40))
 def test_every_move_can_be_picked_by_its_name_and_by_its_number(names):
     menu = MoveMenu(names)
@@ -350,6 +352,7 @@ def test_a_game_or_a_seat_that_is_not_there_is_refused(runs, options, message):
         replay(runs / "plain", **options)
 
 
+@pytest.mark.slow
 def test_a_game_replays_up_to_where_a_bot_ended_its_process(here, capsys):
     Path("faulty.py").write_text(FAULTY.replace("[][0]", "__import__('os')._exit(1)"))
     cardlab.match("kuhn", "random", "faulty.py:Crash", games=2, move_time=60, workers=1, out="run")
@@ -358,6 +361,7 @@ def test_a_game_replays_up_to_where_a_bot_ended_its_process(here, capsys):
     assert "A bot forfeited here.\n  1. seat 0 (random)" in ending
 
 
+@pytest.mark.slow
 def test_a_terminal_steps_forward_and_back_and_changes_seat(runs):
     child = on_a_terminal("replay", runs / "recorded")
     child.expect_exact("The deal")

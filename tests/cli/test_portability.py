@@ -82,6 +82,7 @@ def test_those_things_are_really_missing(bare):
         assert subprocess.run([sys.executable, "-c", code], env=bare, capture_output=True).stderr
 
 
+@pytest.mark.slow
 def test_a_run_on_workers_is_stored_reported_and_exported(bare):
     assert "+/-" in command(
         bare, "ladder kuhn --bots random,random:seed=1 --games 600 --workers 2 --out ladder"
@@ -97,22 +98,26 @@ def test_a_suit_that_cannot_be_printed_becomes_its_letter(bare):
     assert "As" in shown or "Ah" in shown
 
 
+@pytest.mark.slow
 def test_a_new_game_is_written_and_checked(bare):
     command(bare, "new mine")
     command(bare, "check mine.py --games 2")
 
 
+@pytest.mark.slow
 def test_check_stops_a_rule_that_never_returns(bare):
     Path("suits.py").write_text(SUITS.format("while True: pass"), encoding="utf-8")
     assert "play is still running" in command(bare, "check suits.py", status=1)
 
 
+@pytest.mark.slow
 def test_a_bot_that_exits_on_a_worker_is_named(bare):
     bot = "import os, cardlab\nclass Mine(cardlab.Bot):\n    def act(self, view): os._exit(0)\n"
     Path("mine.py").write_text(bot)
     assert "mine.py:Mine ended" in command(bare, "match kuhn mine.py random --workers 2", status=2)
 
 
+@pytest.mark.slow
 def test_the_table_is_served(bare):
     words = [*COMMAND, "serve", "gabo", "suits.py", "--port", "0"]
     with subprocess.Popen(words, env=bare, stdout=subprocess.PIPE, text=True) as server:

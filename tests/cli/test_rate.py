@@ -76,6 +76,7 @@ def test_the_published_table_gives_the_published_order_in_any_order_of_rows(here
     assert cardlab.rate("turned.csv") == result
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_the_terminal_the_report_and_the_csv(here):
     file = saved([(name, "plain", 6, 4) for name in HOSTILE] + [("x", "y", 1, 1)])
     done = run("rate", file, "--out", "out", "--csv", "out/ratings.csv")
@@ -93,6 +94,7 @@ def test_names_stay_text_in_the_terminal_the_report_and_the_csv(here):
     assert not any(name.startswith(("=", "+", "-", "@", "\x1b")) for name in names)
 
 
+@pytest.mark.slow
 def test_the_json_is_the_functions_result_and_notes_stay_out_of_it(here):
     bots = range(150)  # more pairs than are written at once
     file = saved([(a, b, a + 1, b + 1) for a in bots for b in range(a)] + [("# end",)])
@@ -101,6 +103,7 @@ def test_the_json_is_the_functions_result_and_notes_stay_out_of_it(here):
     assert done.stderr.startswith("note: skipped line 11177")
 
 
+@pytest.mark.slow
 def test_a_bad_row_gets_one_line_and_nothing_is_written(here):
     done = run("rate", saved([("# title",), ("a", "b", "many", 1)]), "--out", "out")
     assert (done.returncode, done.stdout) == (2, "")
@@ -121,6 +124,7 @@ def test_nothing_but_its_own_report_is_written_over(here):
     assert Path("site/report.html").read_text() == "precious"
 
 
+@pytest.mark.slow
 def test_the_benchmarks_files_hold_the_rows_that_it_claims(here):
     for form in _FORMS:
         Path(form).write_text("".join(_lines(form, 50, 3)))
@@ -142,6 +146,7 @@ def test_draws_narrow_the_interval(here):
     assert low < -90 < 90 < high
 
 
+@pytest.mark.slow
 def test_the_first_seats_edge_is_shown_and_taken_out_of_the_ratings(here):
     rows = {"a,b,1-0": 560, "a,b,0-1": 240, "b,a,1-0": 140, "b,a,0-1": 60}
     file = written("white,black,result", rows)

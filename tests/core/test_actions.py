@@ -97,6 +97,7 @@ def test_actions_keep_their_kind_through_copies_pickles_and_events():
         assert pickle.loads(pickle.dumps(action)) is copy.deepcopy(action) is action
 
 
+@pytest.mark.slow
 def test_a_game_in_a_script_reaches_the_workers_with_its_actions(here):
     play = "print(cardlab.match(Tricks(), Low, 'random', games=400, workers=workers).win_rate)"
     bot = "class Low(cardlab.Bot):\n def act(self, view): return Play(min(a.card for a in view.legal_actions()))"  # noqa: E501
@@ -155,6 +156,7 @@ def test_a_kind_that_is_listed_without_being_called_is_explained(write):
         cardlab.load_game(write("mine.py", text)).start().legal_actions()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [Bids(), Bids(shown=False, players=2), Clues()], ids=repr)
 def test_the_named_games_pass_check(game):
     assert cardlab.check_game(game, games=10).failures == []

@@ -194,6 +194,7 @@ def busy_moves(game, script, world, moves, watched=True):
         yield state
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "pack"), [(1, "ABCD"), (2, "AAABBC"), (3, "ABCDEFG")])
 def test_after_any_move_the_cards_lie_as_the_rules_put_them_and_views_are_true(players, pack):
     game = Sandbox(players=players, pack=pack)
@@ -215,6 +216,7 @@ def test_after_any_move_the_cards_lie_as_the_rules_put_them_and_views_are_true(p
     assert hidden > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "pack"), [(2, "AAABB"), (3, "AAAABB")])
 def test_a_view_holds_nothing_beyond_the_seats_events_and_its_zones_between_moves(players, pack):
     game = Sandbox(players=players, pack=pack)

@@ -26,6 +26,7 @@ def totals(view):
     return copies, view.unseen_count(), view.unseen_mean(), view.unseen_variance()
 
 
+@pytest.mark.slow
 def test_the_true_deal_always_fits_every_view(game):
     for script in SCRIPTS:
         for step, state in enumerate(meddled(game, script, script, 40)):
@@ -91,6 +92,7 @@ def test_unseen_totals_are_those_of_the_cards_that_the_view_hides(game):
         assert totals(view) == (copies, len(values), pytest.approx(mean), pytest.approx(variance))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "pack"), [(2, "AAABB"), (3, "AAAABB"), (4, "AAAAAAB")])
 def test_worlds_that_a_seat_cannot_tell_apart_give_it_the_same_view(players, pack):
     game = Sandbox(players=players, pack=pack)

@@ -61,6 +61,7 @@ def test_a_recorded_run_stays_so_when_it_is_extended(here):
     assert cardlab.export("run", out="new/").file == "new/decisions.parquet"
 
 
+@pytest.mark.slow
 def test_a_stand_ins_moves_are_marked(here):
     cardlab.match(SHORT, "crasher", "station", games=20, workers=1, out="run", record=True)
     own = [row for row in rows() if row["bot"] == "crasher"]
@@ -68,6 +69,7 @@ def test_a_stand_ins_moves_are_marked(here):
     assert sum(row["seconds"] is not None for row in own) == 5
 
 
+@pytest.mark.slow
 def test_a_run_that_was_not_recorded_is_played_again(here):
     game = cardlab.load_game("gabo", max_rounds=1)
     options = {"games": 4, "tournament": 6, "tournament_seats": 3, "workers": 1}
@@ -86,6 +88,7 @@ def test_a_run_of_an_older_format_exports_without_being_changed(here):
     assert Path("run/run.sqlite").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_any_notes_fit_and_a_fault_in_them_changes_no_result(here):
     Path("noter.py").write_text(NOTER)
     result = cardlab.match("kuhn", "noter.py:Noter", "random", games=3000, out="run", record=True)
@@ -112,11 +115,13 @@ def test_games_that_cannot_be_played_again_are_refused_and_leave_no_file(here):
     assert sorted(path.name for path in Path("run").iterdir()) == ["report.html", "run.sqlite"]
 
 
+@pytest.mark.slow
 def test_a_sequential_test_exports_the_games_that_it_counted(here):
     result = cardlab.match(SHORT, "always-pot", "always-fold", sprt=True, workers=2, out="run")
     assert cardlab.export("run", workers=1).games == result.games
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [GAME, HOLDEM], ids=["plo5", "holdem"])
 def test_pokerkit_replays_every_hand_to_the_same_stacks(here, game):
     pokerkit = pytest.importorskip("pokerkit", reason="PokerKit is not installed")

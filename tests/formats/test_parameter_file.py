@@ -123,6 +123,7 @@ def test_an_edit_to_a_users_game_makes_its_files_stale(here):
         cardlab.load_bot(cardlab.load_game("aim.py"), spec)
 
 
+@pytest.mark.slow
 def test_the_command_warns_once_and_the_refit_that_it_names_ends_the_warning(here):
     load(CLEAN)
     rules = ["--set", "call_threshold=3,max_rounds=1", "--workers", 1]
@@ -134,6 +135,7 @@ def test_the_command_warns_once_and_the_refit_that_it_names_ends_the_warning(her
     assert "fitted" not in run("match", "gabo", "new/params.toml", "--games", 2, *rules).stderr
 
 
+@pytest.mark.slow
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=30)
 @given(st.floats(0, 13), st.booleans(), st.text(st.characters(codec="utf-8")))
 def test_what_is_written_is_read_back_exactly(here, give, tracker, command):

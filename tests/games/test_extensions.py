@@ -22,6 +22,7 @@ def test_the_names_that_are_listed_read_and_declared_are_the_same():
     assert listed == read == {key for name in GAMES for key in cardlab.load_game(name).extensions}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["gabo", "gambit", "shortdeck"])
 def test_a_subclass_inherits_an_extension_that_is_imported_only_when_called(name):
     script = f"""

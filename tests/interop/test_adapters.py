@@ -71,6 +71,7 @@ def test_pettingzoos_own_tests_pass(game):
     checks.seed_test(lambda: pettingzoo_env(game), num_cycles=30)
 
 
+@pytest.mark.slow
 @every_game
 def test_open_spiels_own_test_passes_with_serialization(game):
     pyspiel.random_sim_test(open_spiel_game(game), 2, serialize=True, verbose=False)

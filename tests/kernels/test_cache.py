@@ -49,6 +49,7 @@ def edit(name, old, new):
     Path(name).write_text(Path(name).read_text().replace(old, new))
 
 
+@pytest.mark.slow
 def test_a_users_kernel_is_kept_until_what_it_uses_from_another_file_changes(bot):
     assert [answer(), answer()] == ["111 compiled", "111 kept"]
     edit("helper.py", "+ 10", "+ 20")
@@ -57,6 +58,7 @@ def test_a_users_kernel_is_kept_until_what_it_uses_from_another_file_changes(bot
     assert answer() == "321 compiled"
 
 
+@pytest.mark.slow
 def test_a_damaged_file_is_built_again(bot):
     answer()
     first, second = sorted(Path("cache").rglob("*.nbc"))

@@ -30,6 +30,7 @@ def evaluate(candidate, seed="0"):
         return GateRunner(runner, plan(seed), 9).evaluate(*names)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("candidate", "verdict"),
     [
@@ -42,6 +43,7 @@ def test_a_generation_must_beat_the_incumbent_and_hold_up_on_the_held_out(candid
     assert evaluate(candidate).verdict == verdict
 
 
+@pytest.mark.slow
 def test_a_generation_that_is_no_better_is_seldom_promoted():
     # It has the incumbent's mean power of 10, give or take 2.
     twin = "archer:x=3.7,y=3,boost=0,steady=false,wobble=4"

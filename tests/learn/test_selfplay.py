@@ -15,6 +15,7 @@ class Plain(Guessing):
     features = OwnCard
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("with_model", [False, True])
 def test_moves_are_compared_by_what_they_really_earn(here, with_model):
     game = Plain()
@@ -29,6 +30,7 @@ def test_moves_are_compared_by_what_they_really_earn(here, with_model):
         assert gains[cards == card].mean() == pytest.approx(2 * higher - 1, abs=0.15)
 
 
+@pytest.mark.slow
 def test_a_view_is_taught_its_own_seats_result_for_the_round():
     game = cardlab.load_game("gambit")
     played = experience.play(game, parse_spec(game, "hard"), None, 0, 1)
@@ -38,6 +40,7 @@ def test_a_view_is_taught_its_own_seats_result_for_the_round():
     assert results[:16].tolist() == [results[0], -results[0]] * 8
 
 
+@pytest.mark.slow
 def test_the_trained_network_and_the_one_that_plays_are_the_same(here):
     import torch
     from scipy.sparse import csr_array

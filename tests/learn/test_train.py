@@ -40,6 +40,7 @@ def products(folder):
     return Path(folder, "model.safetensors").read_bytes(), weights
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_a_tiny_model_learns_a_users_game_from_the_default_features(guessing):
     game = cardlab.load_game(guessing)
@@ -56,6 +57,7 @@ def test_a_tiny_model_learns_a_users_game_from_the_default_features(guessing):
     assert fresh.mean_payoff == pytest.approx(11 / 14 - 1 / 2, abs=0.05)
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_a_tiny_model_of_gallery_gambit_comes_to_beat_normal(here):
     result = train("gambit", "brutal:breadth=1", generations=3, positions=40_000, width=32)
@@ -75,6 +77,7 @@ def test_a_tiny_model_of_gallery_gambit_comes_to_beat_normal(here):
     assert fmean(values[0]) > 2 > -2 > fmean(values[1])
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_a_timed_run_names_the_command_that_repeats_it_on_any_number_of_workers(here):
     timed = train(generations=None, minutes=0.02)
@@ -84,6 +87,7 @@ def test_a_timed_run_names_the_command_that_repeats_it_on_any_number_of_workers(
     assert products("again") == products("run")
 
 
+@pytest.mark.slow
 def test_more_generations_extend_a_run_and_equal_a_fresh_one(here):
     first = train()
     assert train() == first
@@ -94,6 +98,7 @@ def test_more_generations_extend_a_run_and_equal_a_fresh_one(here):
         train(generations=2, width=8)
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_killing_a_run_never_damages_its_model_and_it_resumes_to_the_same_result(here):
     words = ["train", "guessing.py", *FLAGS, "--generations", 6, "--workers", 1]
@@ -120,6 +125,7 @@ def test_killing_a_run_never_damages_its_model_and_it_resumes_to_the_same_result
     assert products("run") == products("whole")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("victim", ["os.fsync", "cardlab.runs.store.RunStore.write"])
 def test_a_crash_in_the_middle_of_a_promotion_loses_nothing(here, monkeypatch, victim):
     options = {"game": "leduc", "gate_games": 2000, "generations": 4}
@@ -147,6 +153,7 @@ def test_a_crash_in_the_middle_of_a_promotion_loses_nothing(here, monkeypatch, v
     assert products("run") == products("whole")
 
 
+@pytest.mark.slow
 def test_a_stored_run_of_format_1_opens_and_trains_on(here):
     shutil.copytree(ROOT / "tests/stored/train-format-1", "run")
     stored = run_json("report", "run")
@@ -163,6 +170,7 @@ def test_a_run_that_promotes_nothing_says_so_and_writes_no_model(guessing):
     assert not cardlab.load_bot(guessing, result.spec).params["model"]
 
 
+@pytest.mark.slow
 def test_the_shipped_model_is_not_needed_to_train_it_again(here, monkeypatch):
     game = cardlab.load_game("gambit")
     entry = game.bots()["brutal"]
@@ -185,6 +193,7 @@ def test_a_damaged_checkpoint_is_named_and_the_model_kept(here):
     assert Path("run/model.safetensors").read_bytes() == model
 
 
+@pytest.mark.slow
 def test_a_run_whose_model_was_moved_or_replaced_says_so_before_it_trains(here):
     train()
     Path("run/model.safetensors").rename("kept.safetensors")
@@ -198,6 +207,7 @@ def test_a_run_whose_model_was_moved_or_replaced_says_so_before_it_trains(here):
     assert len(train(generations=2).generations) == 2
 
 
+@pytest.mark.slow
 def test_the_spec_keeps_a_playout_bot_that_the_model_may_not_name(here):
     Path("p.toml").write_text('bot = "random"')
     result = train(bot="search:breadth=1,playout=p.toml")
@@ -205,6 +215,7 @@ def test_the_spec_keeps_a_playout_bot_that_the_model_may_not_name(here):
     assert train(out="plain").spec == "plain/model.safetensors"
 
 
+@pytest.mark.slow
 def test_a_fault_of_the_gpu_is_not_blamed_on_the_checkpoint(here, monkeypatch):
     def full(*_):
         raise RuntimeError("CUDA out of memory.\nAnd much more.")

@@ -121,6 +121,7 @@ def test_in_a_rated_run_a_fall_is_an_error(bots, spec):
     assert "bots.py:Shaky fell: MemoryError" in result.forfeits[0]["error"]
 
 
+@pytest.mark.slow
 def test_a_rated_run_counts_falls_on_workers_too(bots):
     words = "match gambit fallback:first=bots.py:Shaky,then=normal greedy --workers 2"
     assert run_json(*words.split(), "--games", 60)["errors"] == [12, 0]  # two for each fresh bot

@@ -89,6 +89,7 @@ def match(workers=1, seed=0, games=4000, **more):
     return timeless(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BY_CHANCE)
 def test_a_bot_that_uses_global_randomness_gives_one_result_for_one_seed(here, name):
     write_bot(**BY_CHANCE[name])

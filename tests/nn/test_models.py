@@ -77,6 +77,7 @@ def test_a_batch_gives_each_view_the_value_that_it_has_alone(here):
     assert judge.values() == []
 
 
+@pytest.mark.slow
 def test_playing_never_imports_pytorch():
     script = (
         "import sys, cardlab\n"
@@ -226,6 +227,7 @@ def test_a_model_that_has_changed_is_not_mixed_with_its_old_games(here):
         cardlab.match(LEDUC, "m.safetensors:deals=1", "random", games=10, workers=1, out="run")
 
 
+@pytest.mark.slow
 @needs_compiled
 @pytest.mark.parametrize(
     "words",

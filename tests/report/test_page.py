@@ -22,6 +22,7 @@ def visit(browser):
     return open_report
 
 
+@pytest.mark.slow
 def test_a_ladders_report_shows_the_result_and_how_it_was_made(visit, tmp_path):
     bots = "random,beginner,duel,apex"
     result = cardlab.ladder(SHORT, bots, games=40, tournament=16, seed=7, workers=1, out=tmp_path)
@@ -43,6 +44,7 @@ def test_a_ladders_report_shows_the_result_and_how_it_was_made(visit, tmp_path):
     assert f"{best_against_worst.wins} won" in page.locator("#pair").inner_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["match", "ladder", "tournament"])
 def test_a_bots_name_stays_text(visit, tmp_path, kind):
     bots = [HOSTILE, "random"]
@@ -53,6 +55,7 @@ def test_a_bots_name_stays_text(visit, tmp_path, kind):
     assert HOSTILE in page.locator(f"#{kind}").inner_text()
 
 
+@pytest.mark.slow
 def test_a_tuning_report_plots_its_progress_and_each_parameter(visit, tmp_path):
     result = cardlab.tune(SHORT, "duel", against="forge", games=5000, workers=1, out=tmp_path)
     page = visit(tmp_path)
@@ -64,6 +67,7 @@ def test_a_tuning_report_plots_its_progress_and_each_parameter(visit, tmp_path):
     assert result.command in page.locator("#method").inner_text()
 
 
+@pytest.mark.slow
 def test_a_training_report_plots_strength_and_loss_by_generation(visit, tmp_path):
     pytest.importorskip("torch", reason="PyTorch is not installed")
     sizes = {"width": 8, "positions": 500, "gate_games": 100, "generations": 3}
@@ -79,6 +83,7 @@ def test_a_training_report_plots_strength_and_loss_by_generation(visit, tmp_path
     assert page.locator("img").count() == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["tune", "zoo", "gate", "ablate"])
 def test_names_in_a_field_or_a_sweep_stay_text(visit, tmp_path, kind):
     field = tmp_path / "field.toml"
@@ -128,6 +133,7 @@ def test_every_heatmap_figure_stands_out_from_its_cell():
         assert (light + 0.05) / (dark + 0.05) >= 4
 
 
+@pytest.mark.slow
 def test_poker_reports_show_winnings_by_street_position_and_opponent(visit, tmp_path):
     game = cardlab.load_game("shortdeck", hands=20)
     result = cardlab.match(game, "chart", "crasher", games=200, workers=1, out=tmp_path / "match")

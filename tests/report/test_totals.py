@@ -9,6 +9,7 @@ from cardlab.report.totals import totals_of
 from cardlab.runs.store import read_run, stored_run
 
 
+@pytest.mark.slow
 def test_a_folder_of_runs_is_totalled_by_kind_at_any_depth(here):
     stored = {"a": "run-format-3", "a/inner": "contest-format-3", "b/c/d": "tune-format-1"}
     stored |= {"e": "solve-format-1", "f": "train-format-1", "parent": "contest-format-3"}

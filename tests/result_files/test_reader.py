@@ -245,6 +245,7 @@ NAMES = ["a b", 'say "hi"', "x,y", "p;q", "#1", "=1+1", "名", "u|v"]
 PLAYED = st.tuples(st.permutations(NAMES), st.sampled_from([0, 1, 2]))
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.lists(PLAYED, min_size=1, max_size=12), st.sampled_from(",;\t"))
 def test_every_form_counts_each_game_once(read, played, separator):
@@ -267,6 +268,7 @@ def test_every_form_counts_each_game_once(read, played, separator):
         assert records(read(table.getvalue())) == records(read("\n".join(objects))) == expected
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(
     st.sampled_from([CLEAN, SQUARE, GAMES, OBJECT * 2, WIDE, BY_PLAYER]),

@@ -103,6 +103,7 @@ def test_a_column_that_cannot_be_used_or_that_disagrees_is_refused_by_line(read,
         read(text)
 
 
+@pytest.mark.slow
 def test_a_repeated_id_is_found_however_far_apart(read):
     rows = "".join(f"game-{number},x,y,x\n" for number in [*range(90_000), 81_234])
     with pytest.raises(cardlab.UserError, match="line 90002: id 'game-81234' is on line 81236"):

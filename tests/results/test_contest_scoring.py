@@ -95,6 +95,7 @@ def test_a_seed_of_its_own_starts_a_bots_stream_again_in_each_half():
     assert len(set(draws)) == 5
 
 
+@pytest.mark.slow
 def test_an_empty_bank_is_no_error_and_only_the_clock_has_one():
     game = SHORT.with_settings(time_bank=0.05, hands=4)
     timed, free = (

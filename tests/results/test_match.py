@@ -113,6 +113,7 @@ def test_a_bot_that_learns_is_measured_by_the_block():
     assert by_block.mean_payoff_ci == (-2, 2)
 
 
+@pytest.mark.slow
 def test_payoff_intervals_cover_a_known_value_about_95_times_in_100():
     # As seat 0, the bettor wins the ante when random folds, half the time. As seat 1 it does so
     # when random checks and then folds, a quarter of the time. Showdowns are level.

@@ -271,6 +271,7 @@ def test_a_generation_is_promoted_for_its_teams_result(game):
     assert verdict("random", "high") == verdict("high", "high") == "no gain"
 
 
+@pytest.mark.slow
 def test_a_cooperative_champion_is_compared_by_its_score_with_copies():
     ladder = cardlab.ladder(together(), "low,high", games=100, workers=1).to_dict()
     words = HeadToHead.of(together(), ladder, "low", "high").words("high")

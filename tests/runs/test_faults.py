@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import psutil
+import pytest
 from harness import COMMAND, environment, needs_compiled, timeless
 
 import cardlab
@@ -68,12 +69,14 @@ def test_fifty_kills_at_random_moments_lose_no_block_and_count_none_twice(here):
     assert timeless(resumed) == timeless(cardlab.match("kuhn", "random", games=games, workers=1))
 
 
+@pytest.mark.slow
 def test_the_kills_would_find_a_store_that_does_not_commit(here):
     insert = "'INSERT INTO blocks VALUES (' + ','.join('?' * 17) + ')'"
     plant = f"store.RunStore.put = lambda self, rows: self._connection.executemany({insert}, rows)"
     assert "a block that was reported is not stored" in killed(2, plant).stderr
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_a_dead_workers_blocks_are_played_again_and_counted_once():
     before, kills = set(psutil.Process().children()), []
@@ -104,6 +107,7 @@ def test_any_task_outlives_the_death_of_its_worker(here):
         assert pool.submit(third_time_lucky).result()
 
 
+@pytest.mark.slow
 def test_a_full_disk_stops_the_run_with_a_line_and_the_store_intact(here):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))

@@ -70,6 +70,7 @@ def refused(name, **how):
         match(**how)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize("when", TIMES)
 def test_an_edit_to_a_bots_data_is_refused_by_name_whenever_it_is_read(here, when, workers):
@@ -127,6 +128,7 @@ SOURCES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SOURCES)
 def test_every_way_of_reading_a_file_is_seen(here, name):
     read, save = SOURCES[name]
@@ -148,6 +150,7 @@ def test_what_a_bot_writes_or_only_names_is_no_input(here):
     assert match(400).games == 400
 
 
+@pytest.mark.slow
 def test_a_table_that_a_bot_computes_once_and_saves_does_not_stop_it(here):
     write_bot("(HERE / 'pick.json').exists() or (HERE / 'pick.json').write_text('1'); " + FROM_JSON)
     assert match().mean_payoff == match(400, workers=2).mean_payoff == 1
@@ -184,6 +187,7 @@ def test_an_edit_between_opening_a_file_and_reading_it_is_noticed(here):
         match()
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_module_of_one_opponent_in_a_field_is_refused(here):
     write_bot("import helper; return helper.PICK", "import")
     Path("helper.py").write_text("PICK = 0")
@@ -196,6 +200,7 @@ def test_an_edit_to_a_module_of_one_opponent_in_a_field_is_refused(here):
     assert "helper.py has changed since" in run(*words).stderr
 
 
+@pytest.mark.slow
 def test_a_folder_that_cardlab_chose_is_left_for_a_fresh_one_and_found_again(here):
     def balance(bonus):
         Path("bonus.csv").write_text(str(bonus))
@@ -219,6 +224,7 @@ def test_a_game_whose_data_has_changed_is_not_replayed(here):
         cardlab.export("run", workers=1)
 
 
+@pytest.mark.slow
 def test_a_project_may_move_with_its_runs_and_is_then_held_to_its_own_files(here, monkeypatch):
     Path("old").mkdir()
     monkeypatch.chdir("old")
@@ -241,6 +247,7 @@ def test_a_bot_may_join_a_ladder_with_files_of_its_own(here):
     cardlab.ladder("kuhn", "random,random:seed=1,mine.py", games=20, workers=1, out="run")
 
 
+@pytest.mark.slow
 def test_a_value_that_a_script_read_for_its_bot_is_part_of_the_run(here):
     Path("script.py").write_text(
         BOT.format(read=FROM_JSON, at_start="pass", **TIMES["import"])
@@ -258,6 +265,7 @@ def test_a_value_that_a_script_read_for_its_bot_is_part_of_the_run(here):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "matters"),
     [("search/tree.py", True), ("games/kuhn/rules.py", True), ("cli/main.py", False)],
@@ -272,6 +280,7 @@ def test_the_code_of_shipped_bots_and_games_is_part_of_a_run(here, file, matters
     assert (f"{file} has changed since" in done.stderr) == matters == bool(done.returncode)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pick", "01")
 def test_a_run_with_no_record_of_its_inputs_is_extended_only_if_it_plays_the_same(here, pick):
     write_bot()

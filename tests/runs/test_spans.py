@@ -113,6 +113,7 @@ def test_results_and_listed_forfeits_do_not_depend_on_the_rows(here, monkeypatch
     assert timeless(cardlab.ladder(GAME, **how)) == timeless(usual)
 
 
+@pytest.mark.slow
 def test_a_learner_may_join_a_ladder_whose_blocks_share_rows(here):
     Path("learner.py").write_text(LEARNER)
     cardlab.ladder(GAME, "apex,beginner", games=400, workers=1, out="run")

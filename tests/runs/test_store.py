@@ -108,6 +108,7 @@ def test_a_run_from_a_newer_version_is_refused(here):
         ladder()
 
 
+@pytest.mark.slow
 def test_a_stored_contest_opens_exports_and_extends(here):
     shutil.copytree(ROOT / "tests/stored/contest-format-3", "run")
     stored = read_run(Path("run"))[1]
@@ -119,6 +120,7 @@ def test_a_stored_contest_opens_exports_and_extends(here):
     assert timeless(extended) == timeless(cardlab.match(game, "chart", "crasher", games=120))
 
 
+@pytest.mark.slow
 def test_a_stored_run_of_format_3_opens_exports_and_extends(here):
     shutil.copytree(ROOT / "tests/stored/run-format-3", "run")
     stored = read_run(Path("run"))[1]
@@ -128,6 +130,7 @@ def test_a_stored_run_of_format_3_opens_exports_and_extends(here):
     assert timeless(ladder(**how)) == timeless(ladder(out=None, **how))
 
 
+@pytest.mark.slow
 @needs_compiled
 @pytest.mark.parametrize(
     "words",
@@ -190,6 +193,7 @@ def none_alive():
     return all(state.startswith("Z") for state in states.stdout.split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("how", "workers"), [("ctrl-c", 1), ("ctrl-c", 2), ("terminate", 2), ("kill", 2)]
 )
@@ -213,12 +217,14 @@ def test_an_interrupted_run_resumes_to_the_uninterrupted_result(here, how, worke
     assert timeless(resumed) == timeless(run_json(*words, "--workers", 1))
 
 
+@pytest.mark.slow
 def test_a_second_command_may_not_use_a_folder_in_use(here):
     with held_run(1) as (_, words):
         second = run(*words, "--out", "run")
     assert (second.returncode, second.stderr) == (2, "cardlab: another command is using run\n")
 
 
+@pytest.mark.slow
 def test_a_bot_that_kills_its_worker_stops_the_run_with_a_message(here):
     Path("mine.py").write_text("import os\n" + BOT.format("os._exit(1)"))
     done = run("match", "kuhn", "mine.py", "random", "--workers", 2)

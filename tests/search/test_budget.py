@@ -70,6 +70,7 @@ def test_a_signal_interrupts_a_long_search(bot):
         signal.signal(signal.SIGVTALRM, before)
 
 
+@pytest.mark.slow
 @needs_compiled
 @pytest.mark.parametrize("spec", ["search:playout=apex", "ismcts:playout=apex,patience=1"])
 def test_memory_is_bounded_by_the_budget_and_given_back(spec):
@@ -90,6 +91,7 @@ def test_memory_is_bounded_by_the_budget_and_given_back(spec):
 SHORT_GABO = "gabo --set max_rounds=1 --set max_turns=6 --games 2"
 
 
+@pytest.mark.slow
 @needs_compiled
 @pytest.mark.parametrize(
     "words",

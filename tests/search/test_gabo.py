@@ -92,6 +92,7 @@ def test_searcher_counts_the_penalty_for_a_call_that_belief_would_make():
     assert scene.choice("searcher") != "call gabo"
 
 
+@pytest.mark.slow
 @needs_compiled
 @pytest.mark.parametrize("bot", ["search", "ismcts"])
 def test_a_search_beats_its_playout_bot(bot):

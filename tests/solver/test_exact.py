@@ -77,6 +77,7 @@ def test_the_equilibrium_has_its_known_value_and_is_a_bot(here, name, value, met
     assert cardlab.exploit(name, result.spec).exploitability == pytest.approx(result.exploitability)
 
 
+@pytest.mark.slow
 def test_cfr_plus_follows_its_known_course_across_resumes(here):
     steps = [cardlab.solve(LEDUC, method="cfr+", iterations=n, out="run") for n in (10, 100, 470)]
     found = [step.exploitability for step in steps]
@@ -89,6 +90,7 @@ def test_cfr_plus_follows_its_known_course_across_resumes(here):
         cardlab.solve(LEDUC, method="cfr+", iterations=20, out="run")
 
 
+@pytest.mark.slow
 def test_ctrl_c_loses_no_iteration(here):
     words = "solve", "leduc", "--iterations", str(10**9), "--out", "run"
     with subprocess.Popen([*COMMAND, *words], stderr=subprocess.PIPE, env=environment()) as process:
@@ -127,6 +129,7 @@ def test_exploit_agrees_with_openspiel_on_the_same_policy(here):
     assert lost == pytest.approx(pyspiel.exploitability(theirs, table), abs=1e-9)
 
 
+@pytest.mark.slow
 def test_a_bot_with_no_policy_is_sampled():
     class Coin(cardlab.Bot):
         def act(self, view):

@@ -34,6 +34,7 @@ class EveryCard(Abstraction):
         return np.tile(np.array([[0, 0], [1, 1], [2, 2]], np.int32), (count, 1, 1))
 
 
+@pytest.mark.slow
 def test_with_nothing_abstracted_away_it_finds_the_equilibrium():
     solver = SampledSolver(EveryCard(), {}, 0)
     solver.advance(0, 40_000)
@@ -54,6 +55,7 @@ def test_with_nothing_abstracted_away_it_finds_the_equilibrium():
     assert solver.exploitability(40_000) < 0.02
 
 
+@pytest.mark.slow
 @needs_compiled
 @pytest.mark.filterwarnings("error::cardlab.StaleWarning")
 def test_a_small_short_deck_is_solved_resumed_and_played(here):

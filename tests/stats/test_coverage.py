@@ -124,6 +124,7 @@ WIDE = np.linspace(0, 2500, 19)
 SMALL = np.array([0.0, 50, 200, 500])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("elo", "deals", "blocks", "cards", "style", "trials", "most"),
     [
@@ -151,12 +152,14 @@ def test_rating_intervals_cover(
         check_coverage(f"ladder, {request.node.callspec.id}, {kind}", hits, most, least=0.92)
 
 
+@pytest.mark.slow
 def test_intervals_fall_short_across_a_link_with_under_one_upset_expected() -> None:
     for kind, hits in ladder_hits(far_anchor(1200), 50, 50, 0.4, 0.4, trials=200).items():
         most = 0.9 if kind == "rating" else 0.98  # the field's centre hardly rests on that link
         check_coverage(f"known limit: anchor with 0.2 wins, {kind}", hits, most, least=0.7)
 
 
+@pytest.mark.slow
 def test_the_check_fails_ratings_that_ignore_the_shared_deals() -> None:
     for kind, hits in ladder_hits(WIDE, 400, None, 0.4, 0.4, trials=40).items():
         with pytest.raises(AssertionError, match="coverage"):
@@ -178,6 +181,7 @@ def heavy_tailed_payoffs(rng: np.random.Generator, elo: float) -> Array:
     return (payoffs[:, 0] + payoffs[:, 1]) / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("truth", "wrong"), [(0, "H1"), (40, "H0")])
 @pytest.mark.parametrize(
     ("objective", "seats", "block"),

@@ -54,6 +54,7 @@ def coverage(case, trials):
     return np.mean(hits, axis=0).tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_intervals_hold_the_truth_about_19_times_in_20(case):
     assert all(0.92 <= share <= 0.99 for share in coverage(CASES[case], TRIALS))

@@ -111,6 +111,7 @@ def test_malformed_observations_are_refused(chunk: ArrayLike) -> None:
         fit_ratings([[0, 1], [1, 0]], 0, [chunk])
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, database=None, max_examples=60)
 @given(st.lists(st.sampled_from([0, 0, 0.5, 3, 800, 1e6]), min_size=25, max_size=25))
 def test_any_linked_table_gets_finite_widths_from_one_observation(cells: list[float]) -> None:

@@ -58,6 +58,7 @@ def holds(interval, value):
     return interval[0] <= value <= interval[1]
 
 
+@pytest.mark.slow
 def test_seats_and_draws_have_their_known_chances(game):
     """Of the six deals, seat 0 leads by -2, -1, -1, 1, 1 and 2 before its bonus."""
     result = cardlab.balance(game, "bonus=0,1,3", bots="<script>", games=3000, workers=1)
@@ -73,6 +74,7 @@ def test_seats_and_draws_have_their_known_chances(game):
     assert page.count("<script>") == 1 < page.count("&lt;script&gt;")
 
 
+@pytest.mark.slow
 def test_a_rule_that_rewards_skill_widens_the_gap(game):
     """Random concedes half its games, and wins half the rest."""
     result = cardlab.balance(
@@ -87,6 +89,7 @@ def test_a_rule_that_rewards_skill_widens_the_gap(game):
     assert [(use.kind, use.per_game, use.share) for use in after.actions] == [("stand", 2, 1)]
 
 
+@pytest.mark.slow
 def test_an_action_that_some_parts_lack_is_counted_over_all_the_games(game):
     Path("rare.py").write_text(
         "import cardlab\nclass Rare(cardlab.Bot):\n"
@@ -99,6 +102,7 @@ def test_an_action_that_some_parts_lack_is_counted_over_all_the_games(game):
     assert holds(concede.per_game_ci, 2 / 400)
 
 
+@pytest.mark.slow
 def test_workers_and_growth_change_nothing(game):
     words = "balance", game, "--vary", "bonus=0,1", "--vary", "SKILL=no,yes", "--bots", "<script>"
     run_json(*words, "--games", 130, "--workers", 1, "--out", "grown")
@@ -107,6 +111,7 @@ def test_workers_and_growth_change_nothing(game):
     assert grown["rows"] == run_json(*words, "--games", 250, "--workers", 2)["rows"]
 
 
+@pytest.mark.slow
 def test_tables_of_different_sizes_meet_the_same_deals(here):
     short = cardlab.load_game("gabo", max_rounds=1)
     two, three = cardlab.balance(short, "players=2,3", bots="apex,belief", games=60, workers=1).rows

@@ -64,6 +64,7 @@ def test_a_small_game_is_solved_and_nothing_else_is_tried(here):
     assert "It beats random" in result.summary
 
 
+@pytest.mark.slow
 def test_a_larger_game_gets_a_search_which_a_fresh_ladder_rates(here):
     write_game("whist")
     Path("high.py").write_text(HIGH)
@@ -81,6 +82,7 @@ def test_a_larger_game_gets_a_search_which_a_fresh_ladder_rates(here):
     cardlab.load_bot("whist.py", "moved/champion.toml")
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_keeps_its_finished_steps(here):
     def stop_in_the_second_heat(*_):
         if Path("out/heat-2").exists():
@@ -97,6 +99,7 @@ def test_an_interrupted_run_keeps_its_finished_steps(here):
     assert [row["elo"] for row in again["ratings"]] == [row["elo"] for row in result.ratings]
 
 
+@pytest.mark.slow
 def test_self_play_joins_in_when_there_is_time(here, monkeypatch):
     pytest.importorskip("torch", reason="PyTorch, the train extra, is not installed")
     small = {"minutes": None, "generations": 1, "positions": 20_000, "width": 16}
@@ -111,6 +114,7 @@ def test_self_play_joins_in_when_there_is_time(here, monkeypatch):
     assert cardlab.match(Aim(), learnt.spec, "random", games=200, workers=1).verdict == "stronger"
 
 
+@pytest.mark.slow
 def test_without_pytorch_it_says_so_and_a_leak_is_a_warning(here, monkeypatch):
     path = write_game("whist")
     path.write_text(path.read_text().replace("trick, self.suit_led())", "trick)"))
@@ -124,12 +128,14 @@ def test_without_pytorch_it_says_so_and_a_leak_is_a_warning(here, monkeypatch):
     assert "rule_out" in Path(result.folder, "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_bot_that_returns_nothing_is_refused_with_its_line(here):
     Path("high.py").write_text(HIGH.replace("return ", ""))
     with pytest.raises(cardlab.UserError, match=r"not None \(high.py, line 4\)"):
         cardlab.champion(write_game("whist"), bots="high.py", minutes=0.02, workers=1)
 
 
+@pytest.mark.slow
 def test_random_play_is_not_crowned_for_want_of_time(here, monkeypatch):
     monkeypatch.setattr(candidates, "_FEWEST_GAMES_TO_RATE", 10**9)
     result = cardlab.champion(write_game("whist"), minutes=0.02, workers=1)
@@ -139,6 +145,7 @@ def test_random_play_is_not_crowned_for_want_of_time(here, monkeypatch):
         cardlab.champion("whist.py", minutes=1e-6, workers=1)
 
 
+@pytest.mark.slow
 def test_a_slow_bot_is_timed_in_games_of_good_play_and_left_out_if_it_would_overrun(here):
     Path("long.py").write_text(LONG)
     result = cardlab.champion("long.py", minutes=0.02, workers=1)
@@ -146,6 +153,7 @@ def test_a_slow_bot_is_timed_in_games_of_good_play_and_left_out_if_it_would_over
     assert "too short to try slow" in result.warnings[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "message"),
     [

@@ -9,6 +9,7 @@ from cardlab.loading.games import game_names
 from cardlab.studio.new_game import write_game
 
 
+@pytest.mark.slow
 def test_the_first_file_is_short_and_plays_on_workers(here):
     assert run_json("new", "whist") == {"file": "whist.py"}
     assert len(Path("whist.py").read_text().splitlines()) < 60
@@ -35,6 +36,7 @@ def test_any_likely_name_gives_a_working_game(here, given, file, name):
     assert cardlab.load_game(file).name == name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "words"),
     [

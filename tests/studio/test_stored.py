@@ -15,6 +15,7 @@ def test_a_stored_champion_opens_and_plays(here):
     assert cardlab.exploit("kuhn", "run/champion.toml").exploitability <= 0.001
 
 
+@pytest.mark.slow
 def test_a_stored_balance_resumes_without_playing(here, monkeypatch):
     shutil.copytree(STORED / "balance-format-3", "run")
     stored = read_run(here / "run")[1]

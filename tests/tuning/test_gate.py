@@ -15,6 +15,7 @@ def gate(new, old=OLD, **options):
     return cardlab.gate("aim.py", new, old, **{"games": 1000, "workers": 1} | options)
 
 
+@pytest.mark.slow
 def test_a_real_gain_is_kept_and_measured_truly():
     result = gate("archer:x=7,y=3")
     assert result.verdict == "keep"
@@ -25,6 +26,7 @@ def test_a_real_gain_is_kept_and_measured_truly():
     assert [family.name for family in result.families] == ["rocks", "shears"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("objective", ["wins", "payoff"])
 def test_a_planted_overfit_bot_is_caught(objective):
     """Paper beats every training opponent's rock, and loses to the held-out scissors."""
@@ -33,12 +35,14 @@ def test_a_planted_overfit_bot_is_caught(objective):
     assert result.training.gain_ci[0] > 0 > result.held_out.gain_ci[1]
 
 
+@pytest.mark.slow
 def test_what_the_tuner_overfits_the_gate_refuses():
     tuned = cardlab.tune("aim.py", OLD, params="sign", games=3000, workers=1)
     assert tuned.check.gain_ci[0] > 0
     assert gate(tuned.spec).verdict == "overfit"
 
 
+@pytest.mark.slow
 def test_the_tolerance_decides_how_much_may_be_lost():
     loss = true_win_rate(action(13), HELD_OUT) - true_win_rate(action(13, "paper"), HELD_OUT)
     verdicts = [
@@ -52,6 +56,7 @@ def test_no_change_and_a_change_for_the_worse_are_no_gain(new):
     assert gate(new, games=200).verdict == "no gain"
 
 
+@pytest.mark.slow
 def test_a_few_lucky_deals_are_not_a_gain():
     Path("field.toml").write_text(
         '[[family]]\nname = "a"\nbots = "wall:power=14"\n'
@@ -68,6 +73,7 @@ def stream_changes(game, bot, count, games):
     ]
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_of_200_changes_to_a_bots_random_stream_at_most_5_percent_are_kept():
     results = stream_changes(cardlab.load_game("gabo", max_rounds=1), "beginner:", 200, 40)
@@ -77,12 +83,14 @@ def test_of_200_changes_to_a_bots_random_stream_at_most_5_percent_are_kept():
     assert 70 < sum(result.training.gain > 0 for result in results) < 130  # the games do differ
 
 
+@pytest.mark.slow
 def test_a_gate_without_its_interval_would_keep_luck(monkeypatch):
     monkeypatch.setattr(Objective, "gain_interval", lambda _, gains: (gains.mean, gains.mean))
     results = stream_changes("aim.py", "archer:x=7,wobble=8,", 40, 40)
     assert sum(result.verdict != "no gain" for result in results) > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flag", "missing"), [("false", "held-out"), ("true", "training")])
 def test_a_field_with_one_side_only_is_refused(flag, missing):
     Path("field.toml").write_text(f'[[family]]\nname = "a"\nbots = "wall"\nheld_out = {flag}')
@@ -90,12 +98,14 @@ def test_a_field_with_one_side_only_is_refused(flag, missing):
         gate("archer", field="field.toml")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tolerance", [-0.1, 2, float("nan")])
 def test_a_tolerance_that_makes_no_sense_is_refused(tolerance):
     with pytest.raises(cardlab.UserError, match="tolerance"):
         gate("archer", tolerance=tolerance)
 
 
+@pytest.mark.slow
 def test_a_held_out_interval_that_spans_the_tolerance_is_pointed_out():
     loss = true_win_rate(action(13), HELD_OUT) - true_win_rate(action(13, "paper"), HELD_OUT)
     near, far = (gate(OLD + ",sign=paper", tolerance=t, games=200) for t in (loss, 0.01))
@@ -103,6 +113,7 @@ def test_a_held_out_interval_that_spans_the_tolerance_is_pointed_out():
     assert ["more --games" in result.summary for result in (near, far)] == [True, False]
 
 
+@pytest.mark.slow
 def test_a_held_out_bot_that_crashes_cannot_vouch_for_a_change():
     Path("crash.py").write_text("import cardlab\nclass C(cardlab.Bot):\n  def act(s, v): 1 / 0")
     Path("field.toml").write_text(
@@ -113,6 +124,7 @@ def test_a_held_out_bot_that_crashes_cannot_vouch_for_a_change():
         gate(OLD + ",sign=paper", field="field.toml", games=40)
 
 
+@pytest.mark.slow
 def test_the_tolerance_for_payoffs_is_the_same_for_a_bot_that_listens():
     class Listener(Archer):
         def on_end(self, view):

@@ -62,6 +62,7 @@ def gate(new, old, **options):
     )
 
 
+@pytest.mark.slow
 def test_the_gate_keeps_a_change_that_wins_more_matches_and_fewer_chips():
     result = gate(STEADY, GREEDY)
     assert (result.objective, result.verdict, result.training.gain) == ("points", "keep", 0.5)
@@ -70,6 +71,7 @@ def test_the_gate_keeps_a_change_that_wins_more_matches_and_fewer_chips():
     assert gate(STEADY, GREEDY, objective="payoff").verdict == "no gain"
 
 
+@pytest.mark.slow
 def test_where_every_match_is_won_the_chips_decide():
     more, fewer = gate(RICH, STEADY), gate(STEADY, RICH)
     assert (more.training.gain, more.verdict, fewer.verdict) == (0, "keep", "no gain")
@@ -89,12 +91,14 @@ def tune(**options):
     return cardlab.tune(League(), f"styled:style={GREEDY}", sweep=sweep, workers=1, **options)
 
 
+@pytest.mark.slow
 def test_the_tuner_fits_for_points_unless_it_is_told_otherwise():
     by_points, by_chips = tune(candidates=2), tune(candidates=2, objective="payoff")
     assert (by_points.params["style"], by_chips.params["style"]) == (STEADY, GREEDY)
     assert "--objective points" in by_points.command
 
 
+@pytest.mark.slow
 def test_a_budget_too_small_for_whole_matches_goes_by_chips_even_when_extended():
     assert tune(games=2000, candidates=2, out="run").objective == "payoff"
     assert tune(games=8000, candidates=4, out="run").objective == "payoff"

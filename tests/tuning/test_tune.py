@@ -37,6 +37,7 @@ def generations(folder):
     return {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "power"),
     [({"games": 30_000}, 17), ({"method": "random"}, 13), ({"method": "hill"}, 13)],
@@ -51,6 +52,7 @@ def test_each_method_climbs_and_measures_its_winner_truly(options, power):
     assert "the winner does better than archer" in str(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("method", "count", "each"), [("random", 24, 200), ("hill", 30, 352)])
 def test_the_published_methods_have_their_sizes_and_drop_the_poor_early(method, count, each):
     result = tune(method=method, check_games=4)
@@ -68,6 +70,7 @@ def test_the_winners_file_is_a_bot_spec_that_names_its_command():
     assert bot.params == result.params != cardlab.load_bot(bot.game, "archer").params
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("games", [200, 700, 5000])
 def test_a_budget_in_games_is_kept_to(games):
     assert 0.6 * games < tune(games=games).games <= games + 8
@@ -79,6 +82,7 @@ def test_candidates_meet_the_same_deals():
     assert (result.dropped, result.check.gain) == (0, 0)
 
 
+@pytest.mark.slow
 def test_what_picked_the_winner_does_not_measure_it():
     """The candidates differ only in their luck, so the one that looks best is no better."""
     flattery, gains = [], []
@@ -104,6 +108,7 @@ def test_a_sweep_plays_every_point_of_its_grid_to_the_end():
     assert [level.value for level in result.effects[0].levels] == [1, 4, 7]
 
 
+@pytest.mark.slow
 def test_effects_show_the_peak_of_a_parameter_that_matters_and_nothing_for_one_that_does_not():
     x, _, idle = tune(method="random", candidates=240, games_each=40).effects
     peak = max(x.levels, key=lambda level: level.effect)
@@ -112,23 +117,27 @@ def test_effects_show_the_peak_of_a_parameter_that_matters_and_nothing_for_one_t
     assert max(abs(level.effect) for level in idle.levels) < 0.03
 
 
+@pytest.mark.slow
 def test_a_parameter_that_only_drifts_as_the_score_rises_gets_no_credit():
     idle = tune(games=20_000).effects[2]
     assert sum(not low < 0 < high for low, high in (x.effect_ci for x in idle.levels)) <= 1
 
 
+@pytest.mark.slow
 def test_only_the_parameters_asked_for_are_fitted_and_within_the_range_given():
     result = tune(params="x=3..5,sign", games=8000)
     assert 4 < result.params["x"] <= 5
     assert (result.params["y"], result.params["sign"]) == (6, "paper")
 
 
+@pytest.mark.slow
 def test_payoff_can_be_the_objective():
     result = tune(objective="payoff", against="wall", games=6000)
     # Each deal is played from both seats, so the cards cancel exactly.
     assert (result.check.new, result.check.old) == (power_of(result.params) - 10, -5)
 
 
+@pytest.mark.slow
 def test_payoff_a_round_is_what_a_match_calls_so():
     game = cardlab.load_game("gabo", target=30)
     ablation = cardlab.ablate(
@@ -138,6 +147,7 @@ def test_payoff_a_round_is_what_a_match_calls_so():
     assert ablation.score == pytest.approx(match.mean_payoff_per_round)
 
 
+@pytest.mark.slow
 def test_a_bot_alone_at_the_table_is_tuned_by_its_payoff():
     game = cardlab.load_game("gabo", players=1, max_rounds=1, max_turns=10)
     result = tune("duel:swap_delta=6", game, params="swap_delta", games=1500)
@@ -145,6 +155,7 @@ def test_a_bot_alone_at_the_table_is_tuned_by_its_payoff():
     assert result.check.gain_ci[0] > 0
 
 
+@pytest.mark.slow
 def test_no_held_out_bot_is_ever_made():
     made = []
 
@@ -161,6 +172,7 @@ def test_no_held_out_bot_is_ever_made():
     assert set(made) == {"rock", "scissors"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "against",
     [
@@ -179,11 +191,13 @@ def test_a_held_out_bot_cannot_be_named_as_an_opponent(against):
             command(against=against)
 
 
+@pytest.mark.slow
 def test_the_result_is_the_same_on_two_workers():
     one, two = (tune(games=4000, workers=count, out=f"on {count}") for count in (1, 2))
     assert same_but_for_its_place(one) == same_but_for_its_place(two)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "then"),
     [
@@ -199,6 +213,7 @@ def test_a_larger_budget_extends_a_run_to_what_a_fresh_one_gives(first, then):
     assert same_but_for_its_place(tune(**then, out="run")) == same_but_for_its_place(tune(**then))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
@@ -217,6 +232,7 @@ def test_another_run_is_not_mixed_into_the_folder(change, reason):
     assert tomllib.loads(Path(first.spec).read_text())["params"] == first.params
 
 
+@pytest.mark.slow
 def test_an_edited_field_is_not_mixed_into_the_folder():
     Path("field.toml").write_text('[[family]]\nname = "a"\nbots = ["wall"]')
     tune(games=600, field="field.toml", out="run")
@@ -225,6 +241,7 @@ def test_an_edited_field_is_not_mixed_into_the_folder():
         tune(games=600, field="field.toml", out="run")
 
 
+@pytest.mark.slow
 def test_someone_elses_parameter_file_is_never_overwritten():
     Path("params.toml").write_text("# mine")
     with pytest.raises(cardlab.UserError, match="but no run"):
@@ -232,6 +249,7 @@ def test_someone_elses_parameter_file_is_never_overwritten():
     assert Path("params.toml").read_text() == "# mine"
 
 
+@pytest.mark.slow
 def test_a_run_on_a_time_budget_records_the_count_that_repeats_it():
     timed = tune(minutes=0.04)
     assert tune(minutes=0.04) == timed
@@ -240,6 +258,7 @@ def test_a_run_on_a_time_budget_records_the_count_that_repeats_it():
     assert timeless(again) == timeless(timed) | {"spec": again["spec"]}
 
 
+@pytest.mark.slow
 @needs_compiled
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_killed_run_keeps_its_generations_and_resumes_to_the_same_result(stop):
@@ -264,12 +283,14 @@ def test_a_killed_run_keeps_its_generations_and_resumes_to_the_same_result(stop)
     assert same_but_for_its_place(resumed) == same_but_for_its_place(tune(games=20_000))
 
 
+@pytest.mark.slow
 def test_a_finished_generations_games_are_not_kept():
     tune(games=5000, out="run")
     with contextlib.closing(sqlite3.connect("run/run.sqlite")) as db:
         assert db.execute("SELECT DISTINCT stage FROM blocks").fetchall() == [("check",)]
 
 
+@pytest.mark.slow
 def test_a_users_class_is_found_again_from_wherever_its_file_is_used(monkeypatch):
     result = tune("aim.py:Archer", games=600, out="deep/run")
     monkeypatch.chdir("deep")
@@ -280,6 +301,7 @@ def test_a_users_class_is_found_again_from_wherever_its_file_is_used(monkeypatch
     assert cardlab.load_bot(bot.game, "best.toml").params == result.params
 
 
+@pytest.mark.slow
 def test_from_defaults_forgets_the_file_that_it_starts_from():
     Path("good.toml").write_text('bot = "archer:y=4"\n[params]\nx = 7')
     for fresh, x in ((False, 7), (True, 2)):
@@ -287,6 +309,7 @@ def test_from_defaults_forgets_the_file_that_it_starts_from():
         assert [effect.start for effect in effects[:2]] == [x, 4]
 
 
+@pytest.mark.slow
 def test_candidates_that_crash_lose_and_are_reported():
     class Brittle(Archer):
         def act(self, view):
@@ -299,6 +322,7 @@ def test_candidates_that_crash_lose_and_are_reported():
     assert result.spec is None  # no file could name a class that lives in a function
 
 
+@pytest.mark.slow
 def test_a_bot_that_learns_is_measured_by_whole_blocks():
     lives = []
 
@@ -361,6 +385,7 @@ def test_a_mistake_gets_one_line(words, message):
     assert message in str(refusal.value)
 
 
+@pytest.mark.slow
 def test_the_command_says_where_its_file_is():
     done = run("tune", "aim.py", "archer", "--games", 600, "--workers", 1)
     (path,) = Path("runs").glob("tune-aim-archer-*/params.toml")
@@ -368,6 +393,7 @@ def test_the_command_says_where_its_file_is():
     assert run("report", path.parent).stdout == done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("against", "stale"), [("classics", []), ("champions", ["tempest", "cyclone"])]
 )
@@ -377,6 +403,7 @@ def test_only_stale_opponents_that_play_are_warned_of(against, stale):
     assert [str(warning.message).split()[0] for warning in warned] == stale
 
 
+@pytest.mark.slow
 def test_a_stored_tuning_run_of_format_1_opens_and_extends():
     shutil.copytree(ROOT / "tests/stored/tune-format-1", "run")
     game = cardlab.load_game("gabo", max_rounds=2)
@@ -392,6 +419,7 @@ def test_a_stored_tuning_run_of_format_1_opens_and_extends():
     assert same_but_for_its_place(extended) == same_but_for_its_place(fresh)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{"method": "random"}, {"method": "hill", "candidates": 60}])
 def test_a_parameter_that_changes_only_luck_is_seldom_shown_an_effect(options):
     options |= {"params": "luck=0..1,idle", "games_each": 20, "check_games": 4}
@@ -400,6 +428,7 @@ def test_a_parameter_that_changes_only_luck_is_seldom_shown_an_effect(options):
     assert sum(not low < 0 < high for low, high in intervals) <= 2
 
 
+@pytest.mark.slow
 def test_a_start_outside_the_range_given_cannot_win():
     assert tune("archer:x=7", params="x=0..2", method="hill", candidates=3).params["x"] <= 2
 
@@ -429,6 +458,7 @@ def test_the_clock_is_read_after_every_block(monkeypatch):
     assert len(moves) <= 2 * 13  # one candidate's first heat
 
 
+@pytest.mark.slow
 def test_hill_climbing_can_turn_a_switch():
     assert tune("archer:steady=false", params="steady", method="hill", games_each=80).params[
         "steady"

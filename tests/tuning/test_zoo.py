@@ -5,6 +5,7 @@ from harness import run_json, timeless
 import cardlab
 
 
+@pytest.mark.slow
 def test_the_score_is_the_weighted_win_rate():
     result = run_json("zoo", "aim.py", "wall:power=12", "--workers", 1)
     rocks, shears = (true_win_rate(action(12), family) for family in (TRAINING, HELD_OUT))
@@ -16,6 +17,7 @@ def test_the_score_is_the_weighted_win_rate():
     assert result["games"] == 3 * 2000
 
 
+@pytest.mark.slow
 def test_the_scores_interval_covers_the_truth_about_95_times_in_100():
     truth = 0.75 * true_win_rate(action(12), TRAINING) + 0.25 * true_win_rate(action(12), HELD_OUT)
     runs = (cardlab.zoo(Aim(), "wall:power=12", games=100, seed=n, workers=1) for n in range(200))

@@ -19,6 +19,7 @@ def python(script, **variables):
     return subprocess.run(command, capture_output=True, text=True, env=environment() | variables)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("workers", "late"), [(1, False), (2, False), (1, True)])
 def test_two_versions_of_a_bot_each_import_their_own_helper(here, workers, late):
     parts = ("os", "__import__('helper').ACTION") if late else ("helper", "helper.ACTION")
@@ -30,6 +31,7 @@ def test_two_versions_of_a_bot_each_import_their_own_helper(here, workers, late)
     assert result["mean_payoff"] == 1  # the new one always bets, and the old one always folds
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_guard_and_may_grow_its_run_but_not_change_its_bot(here):
     def script(action, games):
         play = f"cardlab.match('kuhn', Mine, 'random', games={games}, workers=2, out='run')"
@@ -40,6 +42,7 @@ def test_a_script_needs_no_guard_and_may_grow_its_run_but_not_change_its_bot(her
     assert "Mine.act, which Mine uses, has changed since" in script(1, 4000).stderr
 
 
+@pytest.mark.slow
 def test_a_scripts_bot_that_cannot_reach_a_worker_is_explained(here):
     script = BOT.format("threading\nLOCK = threading.Lock()", "int(LOCK.locked())")
     done = python(script + "cardlab.match('kuhn', Mine, workers=2)")

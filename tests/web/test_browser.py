@@ -49,6 +49,7 @@ GAMES = {
 DEVICES = {"desktop": DESKTOP, "phone": PHONE}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "device"),
     [*itertools.product(["gabo", "gambit", "shortdeck"], DEVICES), ("sevens", "phone")],
@@ -99,6 +100,7 @@ def test_a_cooperative_game_ends_with_the_teams_score(visitor, tmp_path):
         person.context.close()
 
 
+@pytest.mark.slow
 def test_two_browsers_share_a_room_and_one_reloads_in_mid_game(visitor):
     ann, bo = visitor(), visitor(PHONE)
     ann.set_up("shortdeck", "2 hands", name=MARKUP)
@@ -142,6 +144,7 @@ def test_gabos_cards_turn_back_over_unless_the_memory_aid_is_on(visitor):
     assert faces(page, ".rivals .card") == ["??"] * 4
 
 
+@pytest.mark.slow
 def test_gabos_lesson_is_played_by_keyboard_alone(visitor):
     person = visitor()
     page = person.page
@@ -165,6 +168,7 @@ def test_gabos_lesson_is_played_by_keyboard_alone(visitor):
     assert "\N{MINUS SIGN}10" in page.inner_text(".board")
 
 
+@pytest.mark.slow
 def test_a_hint_lights_the_champions_move_and_the_replay_marks_the_others(visitor):
     person = visitor(PHONE)
     page = person.page
@@ -181,6 +185,7 @@ def test_a_hint_lights_the_champions_move_and_the_replay_marks_the_others(visito
     assert person.fits()
 
 
+@pytest.mark.slow
 def test_a_daily_result_is_shared_and_names_stay_text_on_the_leaderboard(visitor, server):
     Player(server, MARKUP).open("leduc", "daily").play(min)
     person = visitor(permissions=["clipboard-read", "clipboard-write"])
@@ -198,6 +203,7 @@ def test_a_daily_result_is_shared_and_names_stay_text_on_the_leaderboard(visitor
     assert person.page.get_by_text("Take your one try").count() == 0
 
 
+@pytest.mark.slow
 def test_the_app_can_be_installed_and_rides_out_a_restart(visitor, tmp_path):
     with Server(tmp_path / "table", "leduc") as server:
         person = visitor(PHONE, server, service_workers="allow")

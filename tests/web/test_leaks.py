@@ -92,6 +92,7 @@ def test_recorded_traffic_holds_only_what_each_seat_has_seen(server, source, ter
         seat.close()
 
 
+@pytest.mark.slow
 def test_a_replay_shows_no_more_than_the_game_did(server):
     seat = Player(server).open("leduc", bot="random", length=2)
     seat.play(min)
@@ -107,6 +108,7 @@ def test_a_replay_shows_no_more_than_the_game_did(server):
     assert folded
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("module", "old", "new", "expected"),
     [

@@ -88,6 +88,7 @@ def said(server, seat):
     return [action for action, _ in server.stored(seat.table)[1]]
 
 
+@pytest.mark.slow
 def test_a_users_bots_are_offered_unrated_and_without_their_folder(own):
     [game] = Player(own).get("menu")["games"]
     assert "counting.py:Stalls" in [bot["name"] for bot in game["bots"]]
@@ -106,6 +107,7 @@ def test_a_bot_that_fails_falls_to_the_next_of_its_chain(own, kind, reason):
     assert f"{kind} falls to wise: {reason}" in own.log
 
 
+@pytest.mark.slow
 def test_a_table_plays_on_while_another_tables_bot_is_stuck(tmp_path):
     (tmp_path / "counting.py").write_text(textwrap.dedent(CARDS))
     options = "--bots", tmp_path / "counting.py:Stalls", "--think", 600
@@ -236,6 +238,7 @@ def test_a_lesson_offers_only_the_move_that_it_asks_for(server):
     assert seat.frame["coach"] is None
 
 
+@pytest.mark.slow
 def test_the_daily_challenge_is_one_deal_one_try_and_one_leaderboard(server):
     ann, bo, cy = (Player(server, name) for name in ("Ann", "<b>Bo'--", "Cy"))
     first = ann.open("shortdeck", "daily", bot="random", length=0)

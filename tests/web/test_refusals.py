@@ -22,6 +22,7 @@ def pair(server):
     bo.close()
 
 
+@pytest.mark.slow
 def test_a_move_out_of_turn_illegal_or_repeated_is_refused_with_its_reason(server, pair):
     ann, bo = pair
     assert bo.frame["moves"] == []
@@ -52,6 +53,7 @@ MOVES = st.fixed_dictionaries(
 )
 
 
+@pytest.mark.slow
 def test_any_malformed_message_is_refused_in_one_line(server, pair):
     ann, _ = pair
 
@@ -161,6 +163,7 @@ def test_only_a_games_script_and_styles_are_served(server):
         assert http.get(f"/{path}").status_code == 404
 
 
+@pytest.mark.slow
 def test_one_address_cannot_open_tables_without_end(server):
     player = Player(server)
     player.http.headers["X-Forwarded-For"] = "192.0.2.1"  # as a proxy on this machine would say

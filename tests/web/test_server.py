@@ -8,6 +8,7 @@ import sys
 import time
 
 import psutil
+import pytest
 from harness import ROOT, environment, run
 from processes import running, wait_until
 from web.clients import Player, Server, actions, room_for_two
@@ -26,6 +27,7 @@ def picture(frame):
     }
 
 
+@pytest.mark.slow
 def test_after_a_kill_every_game_goes_on_and_the_leaderboard_is_whole(tmp_path):
     rng = random.Random(0)
     with Server(tmp_path / "table") as server:
@@ -67,6 +69,7 @@ def test_after_a_kill_every_game_goes_on_and_the_leaderboard_is_whole(tmp_path):
             assert "result" in seat.player.visit(seat.table).play(rng.choice)
 
 
+@pytest.mark.slow
 def test_a_claim_that_was_acknowledged_outlives_a_kill(tmp_path):
     with Server(tmp_path / "table", "gabo") as server:
         ann, bo = room_for_two(server, "gabo")
@@ -79,6 +82,7 @@ def test_a_claim_that_was_acknowledged_outlives_a_kill(tmp_path):
         assert server.stored(ann.table)[1][1][0] == constants.CLAIM + 3
 
 
+@pytest.mark.slow
 def test_a_stored_file_of_format_1_goes_on_and_its_idle_tables_expire(tmp_path):
     server = Server(shutil.copytree(STORED, tmp_path / "table"), "gabo", "leduc")
     server.query(
@@ -117,6 +121,7 @@ def test_a_move_that_cannot_be_stored_has_not_happened(server):
     assert "result" in seat.play(min)
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_the_server_and_its_bots_quietly(tmp_path):
     with Server(tmp_path / "table", "gabo", "--set", "max_rounds=2,players=3") as server:
         [game] = Player(server).get("menu")["games"]
@@ -129,6 +134,7 @@ def test_ctrl_c_stops_the_server_and_its_bots_quietly(tmp_path):
     wait_until(lambda: not running(workers))
 
 
+@pytest.mark.slow
 def test_a_mistake_at_the_command_line_gets_one_line(server, here):
     for name, version in ("foreign", None), ("newer", 2):
         odd = Server(shutil.copytree(STORED, here / name))
@@ -162,6 +168,7 @@ def test_the_help_does_not_load_the_server():
     assert done.stdout == "set()\n"
 
 
+@pytest.mark.slow
 def test_the_load_benchmark_plays_at_every_table():
     result = web_load.measure(tables=4, seconds=1, pause=0.05, games=["gabo", "gambit"])
     assert 1 <= result["live_tables"] <= 4

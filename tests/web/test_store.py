@@ -2,6 +2,8 @@ import os
 import shutil
 import sqlite3
 
+import pytest
+
 from cardlab.web import store
 from cardlab.web.store import StoredMove, StoredTable
 
@@ -32,6 +34,7 @@ def test_one_connection_writes_and_flushing_syncs_a_log_that_has_every_move(tmp_
         assert recovered.moves("one") == [StoredMove(1), StoredMove(0)]
 
 
+@pytest.mark.slow
 def test_the_log_does_not_grow_for_ever(tmp_path):
     with store.opened(tmp_path) as kept:
         kept.save(RECORD)

@@ -43,6 +43,7 @@ def players(cluster):
     return running(c for worker in workers for c in psutil.Process(worker.pid).children())
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_a_ladder_with_a_worker_killed_half_way_equals_the_local_one(cluster):
     doomed, victims = add_worker(cluster), []
@@ -60,6 +61,7 @@ def test_a_ladder_with_a_worker_killed_half_way_equals_the_local_one(cluster):
     wait_until(lambda: not running(victims) and not players(cluster))
 
 
+@pytest.mark.slow
 def test_games_bots_models_and_what_they_read_travel_with_the_work(cluster, here):
     home = here / "home"
     (home / "bots/data").mkdir(parents=True)
@@ -85,6 +87,7 @@ def test_games_bots_models_and_what_they_read_travel_with_the_work(cluster, here
     assert (timeless(result), result.errors) == (timeless(expected), [0, 0, 0])
 
 
+@pytest.mark.slow
 def test_what_is_read_in_play_travels_and_is_recorded_and_nothing_else_does(cluster, here):
     Path("data").mkdir()
     for name in ("data/a.txt", "bold", "secret.txt"):
@@ -105,6 +108,7 @@ def test_what_is_read_in_play_travels_and_is_recorded_and_nothing_else_does(clus
         match()
 
 
+@pytest.mark.slow
 def test_a_worker_whose_cardlab_is_replaced_while_it_runs_is_refused(here):
     source = planted(here, "arena/schedules.py", '"table"', '"table"')
     with local_cluster() as cluster:
@@ -116,6 +120,7 @@ def test_a_worker_whose_cardlab_is_replaced_while_it_runs_is_refused(here):
             cardlab.match("kuhn", "random", games=2, cluster=cluster.address)
 
 
+@pytest.mark.slow
 def test_a_scripts_own_bot_and_the_module_that_it_imports_travel(cluster, here):
     Path("helper.py").write_text("def choose(): return 1")
     play = f"cardlab.match('kuhn', Mine, 'random', games=9, cluster={cluster.address!r})"
@@ -125,6 +130,7 @@ def test_a_scripts_own_bot_and_the_module_that_it_imports_travel(cluster, here):
     assert (done.stdout, done.stderr) == (b"[0, 0]\n", b"")
 
 
+@pytest.mark.slow
 def test_tuning_gives_the_local_result(cluster, here):
     def tuned(**where):
         options = {
@@ -141,6 +147,7 @@ def test_tuning_gives_the_local_result(cluster, here):
     assert tuned(cluster=cluster.address) == tuned(workers=1)
 
 
+@pytest.mark.slow
 def test_training_gives_the_local_model(cluster, here):
     pytest.importorskip("torch")
     shutil.copy(ROOT / "tests/sample_games/guessing.py", here)
@@ -152,6 +159,7 @@ def test_training_gives_the_local_model(cluster, here):
     assert all((near[name] == far[name]).all() for name in near)
 
 
+@pytest.mark.slow
 def test_a_bot_that_kills_its_process_forfeits_and_costs_no_worker(cluster, here):
     Path("mine.py").write_text(BOT.format("os._exit(1)"))
     result = cardlab.match(
@@ -161,6 +169,7 @@ def test_a_bot_that_kills_its_process_forfeits_and_costs_no_worker(cluster, here
     assert cluster.processes[1].poll() is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_run_that_is_stopped_leaves_no_bot_running(cluster, here, how):
     Path("mine.py").write_text(BOT.format(f"open({str(here / 'hung')!r}, 'w'); time.sleep(1000)"))
@@ -175,6 +184,7 @@ def test_a_run_that_is_stopped_leaves_no_bot_running(cluster, here, how):
     wait_until(lambda: not players(cluster))
 
 
+@pytest.mark.slow
 def test_a_stall_on_a_worker_is_reported_at_the_client(cluster, here, capsys):
     act = "from cardlab.workers import stalls; stalls.STALL_SECONDS = 0.2; time.sleep(1000)"
     Path("slow.py").write_text(BOT.format(act))
@@ -190,6 +200,7 @@ def test_a_stall_on_a_worker_is_reported_at_the_client(cluster, here, capsys):
     assert said == ["waiting for slow.py:Mine, which has been in act for 0.2 s (slow.py, line 4)"]
 
 
+@pytest.mark.slow
 def test_a_worker_with_another_version_is_refused(cluster, here, monkeypatch):
     def refused(reason):
         with pytest.raises(cardlab.UserError, match=f"worker tcp://.* is refused: {reason}"):
@@ -204,6 +215,7 @@ def test_a_worker_with_another_version_is_refused(cluster, here, monkeypatch):
         refused("it has rules version 1 of kuhn, not 99")
 
 
+@pytest.mark.slow
 def test_a_worker_with_other_code_is_refused_even_if_it_joins_late(cluster, here):
     source, late = planted(here, "arena/schedules.py", '"table"', '"desk"'), []
 
@@ -218,6 +230,7 @@ def test_a_worker_with_other_code_is_refused_even_if_it_joins_late(cluster, here
         late[0].kill()
 
 
+@pytest.mark.slow
 def test_a_lost_scheduler_ends_the_run_with_a_line_and_it_resumes_anywhere(here, monkeypatch):
     def match(**more):
         return cardlab.match("leduc", "random", games=20_000, out="run", **more)

@@ -27,6 +27,7 @@ def write_bot(at_import="", when_made="pass", in_play="pass"):
     Path("mine.py").write_text(BOT.format(at_import, when_made, in_play))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize(
     ("when", "who", "line"),
@@ -47,6 +48,7 @@ def test_a_game_file_that_exits_fails_the_command_by_name(here):
     assert "game.py ended its process with os._exit(0) (game.py, line 2)" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_script_fails_too_and_keeps_its_finished_blocks(here):
     write_bot(in_play="os.path.exists('stop') and os._exit(0)")
     script = """import cardlab
@@ -61,6 +63,7 @@ cardlab.match("kuhn", "mine.py", "random", games=4000, workers=1, out="run", pro
         assert 0 < store.totals()[0] < 4000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("when", "call"),
     [
@@ -78,6 +81,7 @@ def test_a_script_fails_if_a_file_exits_before_play(here, when, call):
     assert b"ended its process with os._exit(0) (mine.py, line" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_script_may_exit_as_it_likes_between_calls_and_pickle_the_functions():
     script = """import os, pickle, cardlab
 pickle.loads(pickle.dumps(cardlab.load_game))("kuhn")
@@ -86,6 +90,7 @@ os._exit(7)
     assert subprocess.run([sys.executable, "-c", script], env=environment()).returncode == 7
 
 
+@pytest.mark.slow
 def test_a_process_that_a_bot_forks_may_exit_as_it_likes(here):
     write_bot(when_made="assert os.waitpid(os.fork() or os._exit(0), 0)[1] == 0")
     assert run_json(*MATCH[:-1], 4, "--workers", 1)["errors"] == [0, 0]
@@ -110,6 +115,7 @@ def start_with_short_limit(*words):
 IN_ACT = "mine.py:Mine, which has been in act for 0.5 s (mine.py, line 8)"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize(
     ("when", "code", "said"),
@@ -134,6 +140,7 @@ def test_a_stalled_run_says_which_bot_it_is_waiting_for(here, workers, when, cod
     assert line.startswith(f"waiting for {said}")
 
 
+@pytest.mark.slow
 def test_a_bot_that_is_always_thinking_but_answers_is_not_reported(here):
     write_bot(in_play="time.sleep(0.01)")
     with start_with_short_limit(*MATCH[:-1], 200, "--workers", 1) as process:

@@ -32,6 +32,7 @@ def test_ending_a_process_ends_all_that_it_started_and_then_the_reaper():
     assert set(psutil.Process().children()) <= before
 
 
+@pytest.mark.slow
 def test_nothing_outlives_a_killed_parent():
     with subprocess.Popen([sys.executable, "-c", STARTER], stdout=subprocess.PIPE) as parent:
         family = family_of(parent) + psutil.Process(parent.pid).children()
@@ -39,6 +40,7 @@ def test_nothing_outlives_a_killed_parent():
     wait_until(lambda: not running(family))
 
 
+@pytest.mark.slow
 def test_without_process_groups_descendants_are_still_found(monkeypatch):
     monkeypatch.delattr(os, "killpg")
     script = "sh -c 'sleep 1000 & echo $!; echo $$; wait' & sleep 1000 & echo $!; wait"

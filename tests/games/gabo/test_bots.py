@@ -362,6 +362,7 @@ ODD_SETTINGS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("settings", [*({"players": n} for n in range(1, 7)), *ODD_SETTINGS])
 def test_every_bot_plays_without_error(settings: dict[str, Any]) -> None:
     size = {"max_rounds": 4} if cardlab.COMPILED else {"max_rounds": 2, "max_turns": 4}

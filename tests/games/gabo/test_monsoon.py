@@ -152,6 +152,7 @@ def moves(game, bot, seed, chaos):
         state.apply(luck.choice(state.legal_actions()) if luck.random() < chaos else action)
 
 
+@pytest.mark.slow
 @settings(max_examples=150 if cardlab.COMPILED else 10)
 @given(rules(), specs(), st.integers(0, 999), st.sampled_from((0, 0.1, 0.7)))
 def test_it_plays_legally_under_any_rules_and_parameters(rules, spec, seed, chaos):
@@ -205,6 +206,7 @@ def test_a_copy_of_a_subclass_keeps_its_parameters_and_attributes(clone):
     assert (bot.moves, twin.moves) == (1, 2)
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_it_beats_cyclone_by_twelve_points_a_round():
     result = cardlab.match("gabo", "monsoon", "cyclone", games=400).to_dict()

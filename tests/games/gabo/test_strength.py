@@ -19,6 +19,7 @@ def unfair_seats(result):
     return [seat for seat, rate in enumerate(rates) if abs(rate - level) > margin]
 
 
+@pytest.mark.slow
 @needs_compiled
 @pytest.mark.parametrize(("seats", "games"), [(2, 20_000), (4, 12_000)])
 def test_no_seat_is_favoured(seats, games):
@@ -39,6 +40,7 @@ LOWEST_SEAT_FIRST = (
 )
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_the_published_bots_come_out_in_the_published_order():
     ladder = cardlab.ladder("gabo", PUBLISHED_ORDER, games=300)
@@ -49,6 +51,7 @@ def test_the_published_bots_come_out_in_the_published_order():
         assert ratings[better].ci[0] > ratings[worse].ci[1]
 
 
+@pytest.mark.slow
 @needs_compiled
 @pytest.mark.parametrize(
     ("new", "old"), [("cyclone", "apex"), ("cyclone", "vortex"), ("tempest", "hammer")]

@@ -20,6 +20,7 @@ def scores_of(scorer, view):
     return [(scorer.actions[at], scorer.scores[at]) for at in range(scorer.score_all(view))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "weights"),
     [
@@ -130,6 +131,7 @@ def test_the_guide_stops_at_the_rounds_end_with_its_margins():
     assert guide.stop(scene.play("play 7d to A").state, view) == [6 - 2, 4 - 3, 0 - 5]
 
 
+@pytest.mark.slow
 @needs_compiled
 @pytest.mark.parametrize(
     ("better", "worse", "games", "least"),
@@ -153,6 +155,7 @@ def test_every_bot_of_the_field_plays_at_a_full_table():
         assert not any(result["errors"]), spec
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_the_bots_play_the_same_compiled_and_interpreted():
     words = "match", "gambit", "hard:deals=1", "normal", "--games", 2, "--workers", 1

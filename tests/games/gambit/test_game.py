@@ -69,6 +69,7 @@ def test_an_impossible_setting_is_refused_with_the_nearest_that_works(settings, 
     cardlab.load_game("gambit", **settings | dict(one.split("=") for one in advice.split(" with ")))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings",
     [

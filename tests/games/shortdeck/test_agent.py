@@ -73,6 +73,7 @@ def test_a_view_holds_exactly_what_the_wire_carries(game, deal):
         )
 
 
+@pytest.mark.slow
 def test_a_match_over_http_equals_the_match_in_process(url, monkeypatch):
     monkeypatch.setenv("AGENT_TOKEN", "secret")
     remote, local, other = (
@@ -162,6 +163,7 @@ def test_any_value_in_any_place_is_answered_or_refused(key, value):
     assert reply.get("refused") or reply["action"] in ACT["observation"]["legal_actions"]
 
 
+@pytest.mark.slow
 def test_a_bots_faults_cost_the_same_over_http_as_in_process(here):
     Path("shaky.py").write_text(
         "import cardlab\nclass Shaky(cardlab.Bot):\n"
@@ -175,6 +177,7 @@ def test_a_bots_faults_cost_the_same_over_http_as_in_process(here):
     assert local.errors == [6, 0]
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_a_packed_champion_plays_the_same_with_nothing_but_its_folder(here, monkeypatch):
     assert run("pack", "pepper:seed=1", "--out", "entry").returncode == 0
@@ -191,6 +194,7 @@ def test_a_packed_champion_plays_the_same_with_nothing_but_its_folder(here, monk
     assert sorted(path for path in Path("entry").rglob("*") if path.is_file()) == files
 
 
+@pytest.mark.slow
 def test_a_users_bot_is_packed_with_its_helpers_its_data_and_its_requirements(here):
     Path("src").mkdir()
     for name, text in {
@@ -214,6 +218,7 @@ def test_a_users_bot_is_packed_with_its_helpers_its_data_and_its_requirements(he
     assert said.stdout.decode().split() == ["False", str(here / "entry/cardlab/__init__.py")]
 
 
+@pytest.mark.slow
 def test_a_pack_holds_the_files_that_its_bot_reads_and_no_others(here):
     Path("data").mkdir()
     for name in ("data/line", "rare.txt"):
@@ -230,6 +235,7 @@ def test_a_pack_holds_the_files_that_its_bot_reads_and_no_others(here):
     assert list(pack(*arguments, [Path("rare.txt")]).rglob("rare.txt"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("read", "refusal"),
     [

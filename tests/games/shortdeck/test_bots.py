@@ -48,6 +48,7 @@ def test_the_zoo_has_its_four_families():
     assert max(s.looseness for s in styles) - min(s.looseness for s in styles) > 0.5
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_every_exam_bot_beats_random_and_half_of_them_every_basic_bot():
     exam = FAMILIES["exam"].bots

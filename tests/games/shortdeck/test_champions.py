@@ -50,6 +50,7 @@ def test_bedrock_never_folds_the_nuts_and_mixes_its_play():
     assert sum(len(bot.policy(GAME.start(0, deal).view(0))) > 1 for deal in range(0, 200, 2)) > 20
 
 
+@pytest.mark.slow
 def test_bedrock_beats_salz_and_pepper_takes_more_from_a_station():
     assert cardlab.match(GAME, "bedrock", "salz", games=16_000, workers=1).verdict == "stronger"
     won = [cardlab.match(GAME, b, "station", workers=1).mean_payoff for b in ("bedrock", "pepper")]
@@ -69,6 +70,7 @@ def test_pepper_departs_on_evidence_and_returns_when_the_opponent_adapts():
     assert statistics.fmean(list(departures(pepper, "bedrock", 300))[50:]) < 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bot", ["station", "always-pot"])
 def test_the_local_best_response_wins_clearly_from_a_naive_bot(bot):
     result = cardlab.exploit(GAME, bot, games=600, range=16, workers=1)
@@ -81,6 +83,7 @@ def test_a_bot_with_no_policy_cannot_be_measured():
         cardlab.exploit(GAME, "crasher")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [GAME, HOLDEM], ids=["by the strategy", "by checking down"])
 def test_less_luck_agrees_with_a_long_raw_match(game):
     game, bots = game.with_settings(hands=200), ("always-half", "random")

@@ -102,6 +102,7 @@ def test_a_bots_estimate_centres_on_the_exact_figure(hand, board, k, best_on):
     )
 
 
+@pytest.mark.slow
 def test_the_command_is_exact_when_that_is_cheap():
     words = "equity", "As", "Kd", "--vs", "Q♣ Q♦", "--board", "Ah,7c,8d,9s"
     # Of the 28 rivers, the two queens lose, and the four sixes put a straight on the board.

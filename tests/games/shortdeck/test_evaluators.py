@@ -35,6 +35,7 @@ def test_five_cards_have_their_known_counts():
     assert count_categories(3, False) == (dict(zip(ORDER, counts, strict=True)), 1404)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("casino", "straights", "trips"), [(False, 1_139_580, 637_560), (True, 1_169_940, 607_200)]
 )
@@ -47,6 +48,7 @@ def test_seven_cards_have_their_known_counts(casino, straights, trips):
 DECKS = [range(36), [c for c in range(36) if c % 4 < 2], range(16, 36), [*range(16), 32, 33]]
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(st.sampled_from(DECKS).flatmap(st.permutations), st.sampled_from([2, 5]), st.integers(3, 5))
 def test_both_evaluators_agree_with_a_plain_one(deck, held, shown):

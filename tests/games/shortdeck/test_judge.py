@@ -21,6 +21,7 @@ class JudgesRandom(cardlab.Bot):
 BOTS = {"calling_station": "station", "random": JudgesRandom}
 
 
+@pytest.mark.slow
 def test_every_hand():
     for hand in judged("hands.jsonl.gz"):
         state = JUDGE.start(hand["seed"], hand["deal"])
@@ -51,6 +52,7 @@ def test_every_equity():
             assert (found["exact"], found[key]) == (True, case[key])
 
 
+@pytest.mark.slow
 def test_every_match():
     for known in (match for group in judged("matches.json").values() for match in group):
         bots = (BOTS.get(known[key], known[key]) for key in ("agent1", "agent2"))

@@ -39,6 +39,7 @@ def write(*names):
         Path(name).write_text("mine")
 
 
+@pytest.mark.slow
 def test_a_default_pack_listens_on_every_address_for_the_judge(here):
     assert run("pack", "station", "--out", "entry").returncode == 0
     code = Path("entry/agent.py").read_text()
@@ -50,6 +51,7 @@ def test_a_default_pack_listens_on_every_address_for_the_judge(here):
         assert said.stdout.split() == [address, "8123"], said.stderr
 
 
+@pytest.mark.slow
 def test_a_pack_in_a_repository_replaces_an_earlier_pack_and_nothing_else(here):
     write("entry/.git/HEAD", "entry/README.md", "entry/tests/test_agent.py", "entry/bot/notes.md")
     packed("station")
@@ -63,6 +65,7 @@ def test_a_pack_in_a_repository_replaces_an_earlier_pack_and_nothing_else(here):
     assert list(Path().iterdir()) == [Path("entry")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("earlier", [False, True])
 @pytest.mark.parametrize("name", ["agent.py", "requirements.txt", "bot", "cardlab/__init__.py"])
 def test_a_users_file_in_the_way_is_named_and_nothing_is_written(here, name, earlier):
@@ -84,6 +87,7 @@ def test_nothing_is_written_through_a_link(here):
     assert list(contents("elsewhere")) == [Path("elsewhere/notes.md")]
 
 
+@pytest.mark.slow
 def test_a_pack_without_its_list_of_files_is_replaced(here):
     packed("station")
     Path("entry/cardlab/packed.txt").unlink()

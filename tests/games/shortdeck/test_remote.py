@@ -95,6 +95,7 @@ def test_five_bad_replies_forfeit_the_match_and_end_the_requests(reply, cause):
     assert cause in result.forfeits[0]["error"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stall", [lambda _: time.sleep(30), drip], ids=["silent", "dripping"])
 def test_a_server_that_hangs_costs_one_error_for_each_second(stall):
     replies = iter([stall])
@@ -104,6 +105,7 @@ def test_a_server_that_hangs_costs_one_error_for_each_second(stall):
     assert "no answer within 1 s" in result.forfeits[0]["error"]
 
 
+@pytest.mark.slow
 def test_a_server_that_empties_its_bank_makes_no_error_and_is_asked_no_more():
     asked = []
     with mock_entry(acting(lambda _: asked.append(time.sleep(30)))) as url:
@@ -135,6 +137,7 @@ def test_a_wrong_address_is_a_mistake_and_not_a_forfeit(here):
         cardlab.match(SHORT, url, url)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_folder_joins_a_ladder_and_is_stopped_afterwards(here, workers):
     entry("my entry")
@@ -146,6 +149,7 @@ def test_a_folder_joins_a_ladder_and_is_stopped_afterwards(here, workers):
     assert all_stop("my entry")
 
 
+@pytest.mark.slow
 def test_a_folder_may_play_itself_and_stand_in_a_field(here):
     entry("field/salz")
     Path("field/f.toml").write_text('[[family]]\nname = "old"\nbots = ["./salz", "salz"]')
@@ -155,6 +159,7 @@ def test_a_folder_may_play_itself_and_stand_in_a_field(here):
     assert all_stop("field/salz")
 
 
+@pytest.mark.slow
 def test_a_folder_that_asks_for_every_address_listens_on_loopback(here):
     # The hook refuses any other address, so that the test cannot listen there even if it fails.
     guard = (
@@ -166,12 +171,14 @@ def test_a_folder_that_asks_for_every_address_listens_on_loopback(here):
     assert cardlab.match(SHORT, "kit", "station", workers=1).errors == [0, 0]
 
 
+@pytest.mark.slow
 def test_a_process_that_leaves_its_servers_group_is_stopped_too(here):
     entry("mine", ENTRY.replace('sleep(200)"]', 'sleep(200)"], start_new_session=True'))
     cardlab.match(SHORT, "mine", "station", workers=1)
     assert all_stop("mine")
 
 
+@pytest.mark.slow
 def test_a_server_does_not_outlive_a_killed_run(here):
     entry("mine")
     command = [*COMMAND, "match", "shortdeck", "mine", "station", "--games", "10000000"]
@@ -195,6 +202,7 @@ def test_a_folder_that_does_not_start_is_a_mistake_that_says_why(here, monkeypat
     assert not Path("run").exists()
 
 
+@pytest.mark.slow
 def test_a_folder_that_crashes_forfeits_that_match_and_is_started_again(here):
     crash = (
         "if not os.path.exists('crashed'): open('crashed', 'w'); os._exit(1)\n        self.rfile"
@@ -205,6 +213,7 @@ def test_a_folder_that_crashes_forfeits_that_match_and_is_started_again(here):
     assert all_stop("mine")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["agent.py", "weights.json"])
 def test_an_edited_entry_is_not_mixed_with_its_old_games(here, name):
     def match(**options):
@@ -219,6 +228,7 @@ def test_an_edited_entry_is_not_mixed_with_its_old_games(here, name):
         match()
 
 
+@pytest.mark.slow
 def test_any_file_that_an_entry_reads_is_part_of_the_run(here):
     entry("one", ENTRY.replace('{"action": 1}', '{"action": int(open("table.csv").read())}'))
     Path("one/table.csv").write_text("1")

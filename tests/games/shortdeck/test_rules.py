@@ -12,6 +12,7 @@ def sizes(state):
     return GAME.observation(state.view(state.to_move()))["raise_to"]
 
 
+@pytest.mark.slow
 def test_the_betting_tree_has_its_known_size():
     counts, waiting = Counter(), [GAME.start()]
     while waiting:
@@ -121,5 +122,6 @@ def test_chips_are_kept_whatever_the_settings(stack, cap, variant, seed):
     assert abs(state.payoffs()[0]) <= min(stack, state.pot / 2)
 
 
+@pytest.mark.slow
 def test_holdem_passes_every_check():
     assert cardlab.check_game(HOLDEM.with_settings(deals="judge"), games=12).failures == []

@@ -91,6 +91,7 @@ def compiled(events):
     return {event.removeprefix("compile ") for event in events if event.startswith("compile ")}
 
 
+@pytest.mark.slow
 def test_pepper_compiles_nothing_from_source_unless_its_kernels_are_spoilt(here):
     folder = packed("pepper:seed=1") / "cardlab"
     before, after, moves = watched()
@@ -104,6 +105,7 @@ def test_pepper_compiles_nothing_from_source_unless_its_kernels_are_spoilt(here)
     assert (after, again) == ([], moves)
 
 
+@pytest.mark.slow
 def test_no_branch_of_a_users_bot_waits_for_a_kernel(here):
     Path("branching.py").write_text(BRANCHING)
     packed("branching.py", GAME.with_settings(hands=999))
@@ -111,6 +113,7 @@ def test_no_branch_of_a_users_bot_waits_for_a_kernel(here):
     assert (compiled(before), after) == ({"price"}, [])
 
 
+@pytest.mark.slow
 def test_a_chain_loads_the_bots_that_it_may_fall_on_and_reads_each_model_once(here):
     Path("frail.py").write_text(
         "import cardlab\nclass Frail(cardlab.Bot):\n"
@@ -121,6 +124,7 @@ def test_a_chain_loads_the_bots_that_it_may_fall_on_and_reads_each_model_once(he
     assert (before.count("model"), after) == (1, [])
 
 
+@pytest.mark.slow
 def test_pack_names_a_users_kernel_that_the_rehearsal_does_not_reach(here):
     Path("idle.py").write_text(BRANCHING.replace("view.street < 3", "view.hand_index < 900"))
     with pytest.warns(UserWarning, match=r"the kernel price \(idle.py\) was not called"):
