@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 
 import pytest
+from playthrough import playthrough
 
 import cardlab
-from cardlab.check.playthrough import playthrough
 from cardlab.loading.games import game_names
 
 FOLDER = Path(__file__).parent / "playthroughs"
