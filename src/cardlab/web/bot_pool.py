@@ -15,7 +15,7 @@ from cardlab.user_code.user_file import explain
 from cardlab.web import bot_worker
 from cardlab.web.bot_worker import BotRecipe
 from cardlab.workers.executors import core_count
-from cardlab.workers.jobs import Job, result_of
+from cardlab.workers.jobs import Job, read_reply
 from cardlab.workers.process_pool import ProcessPool
 
 _LOADING_SECONDS = 120.0
@@ -67,9 +67,8 @@ class BotProcess:
     async def _run(self, job: Job, seconds: float) -> Any:
         try:
             async with asyncio.timeout(seconds):
-                return result_of(
-                    await asyncio.wrap_future(self._thread.submit(self._pool.run, job))
-                )
+                reply = await asyncio.wrap_future(self._thread.submit(self._pool.run, job))
+            return read_reply(reply).result()
         except TimeoutError:
             self.stop()
             raise BotProcessError(f"it took over {seconds:g} s") from None

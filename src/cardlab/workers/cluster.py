@@ -65,19 +65,10 @@ class Cluster(Pool):
         self._client, self._address, self._most = client, address, most
         self._run = secrets.token_hex(8)
         self._build, self._files = build, files
-        self._threads = 0
         self._sent: dict[Future[Any], Any] = {}  # for each of ours, Dask's
         self._returned: queue.SimpleQueue[tuple[str, Job, Future[Any]]] = queue.SimpleQueue()
         self._failure: UserError | None = None
         self._closed = False
-
-    @property
-    def size(self) -> int:
-        return max(min(self._threads, self._most or self._threads), 1)
-
-    @property
-    def most_in_flight(self) -> int:
-        return min(2 * self.size, self._most or sys.maxsize)
 
     def start(self) -> None:
         with self._as_user_errors():
@@ -174,7 +165,9 @@ class Cluster(Pool):
             if self._client.status != "running":
                 raise ConnectionError
             if threads or self._closed:
-                self._threads = sum(threads.values())
+                most = self._most or sys.maxsize
+                self.size = max(min(sum(threads.values()), most), 1)
+                self.most_in_flight = min(2 * self.size, most)
                 return
             time.sleep(_POLL_SECONDS)
         raise UserError(

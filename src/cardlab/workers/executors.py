@@ -42,20 +42,14 @@ def core_count(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
 class Pool(Executor):
     on_read: Callable[[ReadRecord], None] | None = None
     """It is told of the users' files that a task has read, before the task's result is known."""
-
-    @property
-    def size(self) -> int:
-        """How many tasks run at once."""
-        return 1
+    size = 1
+    """How many tasks run at once."""
+    most_in_flight = 1
+    """How many tasks to have in flight, so that no worker waits."""
 
     @property
     def task_seconds(self) -> float:
         return task_seconds(self.size)
-
-    @property
-    def most_in_flight(self) -> int:
-        """How many tasks to have in flight, so that no worker waits."""
-        return 1
 
 
 class _Inline(Pool):
@@ -75,16 +69,8 @@ class _Local(Pool):
     """A thread waits on each process, so that one's death or delay does not affect the others."""
 
     def __init__(self, workers: int) -> None:
-        self._workers, self._pool = workers, ProcessPool()
-        self._threads = ThreadPoolExecutor(workers)
-
-    @property
-    def size(self) -> int:
-        return self._workers
-
-    @property
-    def most_in_flight(self) -> int:
-        return 2 * self._workers
+        self.size, self.most_in_flight = workers, 2 * workers
+        self._pool, self._threads = ProcessPool(), ThreadPoolExecutor(workers)
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         job = Job.of(fn, *args, **kwargs)

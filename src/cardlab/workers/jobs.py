@@ -73,6 +73,7 @@ class JobReply:
     """The users' files that it read."""
 
     def result(self, on_read: Callable[[ReadRecord], None] | None = None) -> Any:
+        """Return what the job returned, or raise what it raised."""
         if self.read and on_read is not None:
             on_read(self.read)
         if self.failed:
@@ -82,11 +83,6 @@ class JobReply:
 
 def read_reply(reply: bytes) -> JobReply:
     return JobReply(*pickle.loads(reply))  # noqa: S301
-
-
-def result_of(reply: bytes) -> Any:
-    """Return what a job returned, or raise what it raised."""
-    return read_reply(reply).result()
 
 
 def can_send(*values: object) -> bool:

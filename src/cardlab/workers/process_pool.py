@@ -20,7 +20,7 @@ from typing import cast
 from cardlab.core.errors import UserError
 from cardlab.workers import exits, process_trees, stalls
 from cardlab.workers.call_log import Call, CallLogReader, EarlierCalls
-from cardlab.workers.jobs import EXITING, Job, result_of
+from cardlab.workers.jobs import EXITING, Job, read_reply
 
 POSIX = hasattr(os, "pread") and hasattr(signal, "SIGUSR1")
 """Whether workers have a call log, which only `--move-time` needs."""
@@ -232,7 +232,7 @@ class ProcessPool:
             handles = slot.log.handles if slot.log else ()
             process = slot.process = _Process(handles, self._on_stall)
         if self._setup is not None:
-            result_of(process.run(self._setup, EarlierCalls(), slot.log, wanted))
+            read_reply(process.run(self._setup, EarlierCalls(), slot.log, wanted)).result()
         return process
 
 
