@@ -92,6 +92,16 @@ class ModelFile:
             kind,  # type: ignore[call-arg]
         )
 
+    @contextlib.contextmanager
+    def tensors(self) -> Iterator[dict[str, Any]]:
+        """Yield the tensors. Whatever their reader finds wrong is put down to the file."""
+        import safetensors.numpy
+
+        try:
+            yield safetensors.numpy.load(self.data)
+        except (safetensors.SafetensorError, ValueError, LookupError, TypeError) as error:
+            raise self.refuse(f"it is damaged ({error})") from None
+
     def refuse(self, reason: str) -> UserError:
         return _refusal(self.name, reason, self.kind)
 

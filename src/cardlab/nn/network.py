@@ -9,8 +9,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import safetensors.numpy
-from safetensors import SafetensorError
 
 from cardlab.formats.model_file import Layout, ModelFile
 from cardlab.nn.kernel import Floats, forward
@@ -30,7 +28,8 @@ def layer_shapes(views: int, actions: int, widths: tuple[int, ...]) -> dict[str,
 
 class Network:
     def __init__(self, file: ModelFile) -> None:
-        tensors = _checked_tensors(file)
+        with file.tensors() as tensors:
+            _check_tensors(file, tensors)
         self.scale = file.scale
         pieces = [
             np.vstack([tensors[f"{name}.weight"].T, tensors[f"{name}.bias"]]) for name in LAYERS
@@ -64,28 +63,15 @@ def load_network(file: ModelFile, layout: Layout) -> Network:
     return _network(file)
 
 
-@functools.lru_cache(maxsize=8)
-def _cached(digest: str) -> list[Network]:
-    return []
-
-
-def _network(file: ModelFile) -> Network:
-    """Bots are made afresh for every block, and share their network."""
-    kept = _cached(file.digest)
-    if not kept:
-        kept.append(Network(file))
-    return kept[0]
+# Bots are made afresh for every block, and share their network.
+_network = functools.lru_cache(maxsize=8)(Network)
 
 
 def _group(group: tuple[str, int] | None) -> str:
     return "nothing" if group is None else f"{group[1]} of {group[0]!r}"
 
 
-def _checked_tensors(file: ModelFile) -> dict[str, Floats]:
-    try:
-        tensors = safetensors.numpy.load(file.data)
-    except (SafetensorError, KeyError, TypeError, ValueError) as error:
-        raise file.refuse(f"it is damaged ({error})") from None
+def _check_tensors(file: ModelFile, tensors: dict[str, Floats]) -> None:
     for name in (f"{layer}.{part}" for layer in LAYERS for part in ("weight", "bias")):
         if name not in tensors:
             raise file.refuse(f"it has no tensor {name}")
@@ -102,7 +88,6 @@ def _checked_tensors(file: ModelFile) -> dict[str, Floats]:
     for layer, shape in layer_shapes(views, actions, widths).items():
         if (tensors[f"{layer}.weight"].shape, tensors[f"{layer}.bias"].shape) != (shape, shape[:1]):
             raise file.refuse(f"its layer {layer} is not {shape[0]} by {shape[1]}")
-    return tensors
 
 
 def _aligned(numbers: Floats) -> Floats:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
 
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
@@ -34,17 +32,6 @@ def strategy_for(game: Game, file: ModelFile | str, bot: str, shaping: Iterable[
             difference = f"{name}={show(was[name])}, not {show(value)}"
             raise file.refuse(f"it is for another tree ({difference}); to make one: {command}")
     return file
-
-
-@contextlib.contextmanager
-def tensors_of(file: ModelFile) -> Iterator[dict[str, Any]]:
-    """Yield a file's tensors. Whatever their reader finds wrong is put down to the file."""
-    import safetensors.numpy
-
-    try:
-        yield safetensors.numpy.load(file.data)
-    except (safetensors.SafetensorError, ValueError, LookupError, TypeError) as error:
-        raise file.refuse(f"it is damaged ({error})") from None
 
 
 def sample_action(policy: Mapping[int, float], rng: Rng) -> int:
@@ -75,7 +62,7 @@ class StrategyBot(Bot):
 
 @functools.lru_cache(maxsize=4)
 def _policies(file: ModelFile) -> dict[int, dict[int, float]]:
-    with tensors_of(file) as tensors:
+    with file.tensors() as tensors:
         pairs = zip(tensors["actions"].tolist(), tensors["chances"].tolist(), strict=True)
         counts = zip(tensors["keys"].tolist(), tensors["counts"].tolist(), strict=True)
         if tensors["counts"].min(initial=1) < 1 or tensors["counts"].sum() != len(

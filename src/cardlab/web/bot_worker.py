@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import logging
 import warnings
-from collections import OrderedDict
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from cardlab.core.bot import Bot
@@ -46,18 +45,11 @@ def _chain(game: Game, spec: str) -> BotSpec:
     return parse_spec(game, FALLBACK.name).changed(game, {"first": spec})
 
 
-_bots: OrderedDict[BotRecipe, Bot] = OrderedDict()
-
-
+@lru_cache(maxsize=_BOTS_KEPT)
 def _bot(recipe: BotRecipe) -> Bot:
     """Keep the latest bots. One that has been dropped is made again, without its memory."""
-    if recipe not in _bots:
-        game = _game(recipe.rules, recipe.settings)
-        _bots[recipe] = _chain(game, recipe.spec).make(game, recipe.seed)
-        if len(_bots) > _BOTS_KEPT:
-            _bots.popitem(last=False)
-    _bots.move_to_end(recipe)
-    return _bots[recipe]
+    game = _game(recipe.rules, recipe.settings)
+    return _chain(game, recipe.spec).make(game, recipe.seed)
 
 
 def set_up(niceness: int) -> None:

@@ -16,7 +16,7 @@ from cardlab.games.shortdeck.rulebook import SHAPING
 from cardlab.games.shortdeck.solved.buckets import HANDS, bucket_of, buckets_in
 from cardlab.solver.abstraction import FOLDED, SHOWDOWN, BettingTree
 from cardlab.solver.sampled import GRAIN, unpack_policy
-from cardlab.solver.strategy import strategy_for, tensors_of
+from cardlab.solver.strategy import strategy_for
 
 
 def blueprint_of(game: Any, file: ModelFile | str) -> Blueprint:
@@ -26,7 +26,7 @@ def blueprint_of(game: Any, file: ModelFile | str) -> Blueprint:
 
 class Blueprint:
     def __init__(self, file: ModelFile, hole_cards: int, straight_beats_trips: bool) -> None:
-        with tensors_of(file) as tensors:
+        with file.tensors() as tensors:
             self.tree = BettingTree.of(tensors, 4, len(ACTION_NAMES))
             self.buckets, self.counts = buckets_in(
                 tensors, tables(hole_cards, straight_beats_trips)
