@@ -22,7 +22,7 @@ NOTHING = ("", "-", "--", "\u2013", "\u2014", "na", "n/a", "nan", "none", "null"
 _PLAIN_DIGITS = 9  # so many cannot be over the limit
 _MOST_REMEMBERED = 20_000
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
-_FLAGS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "x"), True) | dict.fromkeys(
+FLAGS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "x"), True) | dict.fromkeys(
     ("false", "f", "no", "n", "0", "0.0"), False
 )
 
@@ -85,16 +85,12 @@ def shown(cell: object) -> str:
     return json.dumps(cell) if isinstance(cell, bool) else "a list or an object"
 
 
-def flag_in(word: str) -> bool | None:
-    return _FLAGS.get(word)
-
-
 def flag_of(cell: object, column: str) -> bool:
     """Return yes or no. An empty cell is no."""
     word = word_of(cell, column)
-    if word not in _FLAGS and word not in NOTHING:
+    if word not in FLAGS and word not in NOTHING:
         raise CellError(f"{column} must be true or false, not {shown(cell)}")
-    return _FLAGS.get(word, False)
+    return FLAGS.get(word, False)
 
 
 def count_of(cell: object, column: str, decimal_comma: bool, blank: int | None = None) -> int:
@@ -103,7 +99,7 @@ def count_of(cell: object, column: str, decimal_comma: bool, blank: int | None =
         return int(cell)
     word = word_of(cell, column)
     if word in ("true", "yes", "false", "no"):
-        return int(_FLAGS[word])
+        return int(FLAGS[word])
     if not word and blank is not None:
         return blank
     number = _number(word, column, decimal_comma, whole=True)

@@ -42,9 +42,6 @@ class GameIds:
     def blank(self) -> Flags:
         return np.isin(self.hashes, _BLANKS)
 
-    def line(self, row: int) -> int:
-        return self._lines[row]
-
     def describe(self, row: int) -> str:
         """Return a row's id as a message names it."""
         self._spool.seek(0)

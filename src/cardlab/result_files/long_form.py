@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from cardlab.core.errors import UserError, quote
 from cardlab.result_files.agreement import FinishOrder
-from cardlab.result_files.cells import NOTHING, CellError, flag_in, folded, shown, word_of
+from cardlab.result_files.cells import FLAGS, NOTHING, CellError, folded, shown, word_of
 from cardlab.result_files.columns import MOST_PLAYERS, Column, Header
 from cardlab.result_files.names import MOST_BOTS
 from cardlab.result_files.rows import SEAT_WORDS, Columns, ReadOutcome, RowReader
@@ -76,7 +76,7 @@ class LongReader(RowReader):
         if (blank := ids.blank()).any():
             title = self.header.key[0].title
             reason = f"{title} is empty; every row needs the id of its game"
-            raise self._reading.sheet.refuse(ids.line(int(blank.argmax())), reason)
+            raise self._reading.sheet.refuse(ids.lines[blank.argmax()], reason)
         bots = np.frombuffer(self._bots, np.int16)
         for rows in self._games():
             # By bot, so that the order of the rows changes nothing.
@@ -102,7 +102,7 @@ class LongReader(RowReader):
 
     def _refusal(self, row: int, reason: str) -> UserError:
         ids = self._reading.ids
-        return self._reading.sheet.refuse(ids.line(row), f"{ids.describe(int(row))} {reason}")
+        return self._reading.sheet.refuse(ids.lines[row], f"{ids.describe(int(row))} {reason}")
 
     def _check(self, wrong: Flags, rows: Integers, reason: str) -> None:
         if wrong.any():
@@ -144,9 +144,9 @@ class LongReader(RowReader):
     def _by_winner(self, numbers: Array, rows: Integers, bots: Integers) -> NDArray[Any]:
         """`winner` either names the same bot on all of a game's rows, or is a yes or no on each."""
         words, at = list(self._winners), numbers.astype(np.int64)
-        are_flags = all(flag_in(word) is not None or word in NOTHING for word in words)
+        are_flags = all(FLAGS.get(word) is not None or word in NOTHING for word in words)
         if are_flags and not set(words) <= set(self._names.bots):
-            return np.array([_WON if flag_in(word) else _LOST for word in words])[at]
+            return np.array([_WON if FLAGS.get(word) else _LOST for word in words])[at]
         self._check((at != at[:, :1]).any(axis=1), rows, "has rows that name different winners")
         named = np.array([self._names.bots.get(word, UNKNOWN) for word in words])[at]
         drawn = np.array([is_draw(word) for word in words])[at] & (named == UNKNOWN)

@@ -144,8 +144,8 @@ def _finish(reading: ReadOutcome, readers: Sequence[RowReader]) -> None:
     if not any(reader.header.is_long for reader in readers) and (repeat := ids.first_repeat()):
         row, earlier = repeat
         raise reading.sheet.refuse(
-            ids.line(row),
-            f"{ids.describe(row)} is on line {ids.line(earlier)} already; keep one row for each"
+            ids.lines[row],
+            f"{ids.describe(row)} is on line {ids.lines[earlier]} already; keep one row for each"
             " game, or rename the column if it is not a game's id",
         )
     reading.agreement.finish()

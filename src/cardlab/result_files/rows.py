@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from cardlab.formats.tabular import Row, Sheet
 from cardlab.result_files.agreement import Agreement
 from cardlab.result_files.cells import (
+    FLAGS,
     NOTHING,
     CellError,
     Parser,
     count_of,
     figure_of,
-    flag_in,
     shown,
     word_of,
 )
@@ -126,9 +126,9 @@ def _check_condition(role: str, cell: Any, title: str) -> float:
     elif role == "weight":
         ordinary = word.rstrip("0").rstrip(".,") == "1" and word[1:2] != "0"
     elif role == "valid":
-        ordinary = flag_in(word) is not False
+        ordinary = FLAGS.get(word) is not False
     else:
-        ordinary = word in NOTHING or (role != "partner" and flag_in(word) is False)
+        ordinary = word in NOTHING or (role != "partner" and FLAGS.get(word) is False)
     if not ordinary:
         advice = _ADVICE.get(role, f"the game may not count; {_REMOVE}")
         raise CellError(f"{title} is {shown(cell)}, and {advice}")

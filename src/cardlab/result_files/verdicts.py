@@ -10,10 +10,10 @@ import numpy as np
 
 from cardlab.core.errors import quote
 from cardlab.result_files.cells import (
+    FLAGS,
     NOTHING,
     CellError,
     Parser,
-    flag_in,
     folded,
     shown,
     text_of,
@@ -54,7 +54,7 @@ def is_draw(word: str) -> bool:
 
 def own_result(word: str) -> int:
     """Return what a player's own result says: 0 if it won, 1 if it lost, `DRAW` or `UNKNOWN`."""
-    if (flag := flag_in(word)) is not None and word != "t":
+    if (flag := FLAGS.get(word)) is not None and word != "t":
         return int(not flag)
     return (_VERDICTS | _OWN).get(plain(word), UNKNOWN)
 

@@ -49,11 +49,10 @@ class WideReader(RowReader):
                 " game a winner, places or scores, or each pair its wins and losses"
             )
         told = starter or header.one("seat")
-        listed = not header.in_order and players[1].word != "opponent"
-        self._seated = listed
+        self._seated = not header.in_order and players[1].word != "opponent"
         seats = reading.counts.seats
         seats.summary |= players[1].word == "opponent"
-        if told or listed:
+        if told or self._seated:
             seats.title = seats.title or ("first" if told else first.title)
             seats.certain |= bool(told) or first.word in NAMED_SEATS
 
@@ -182,12 +181,11 @@ class WideReader(RowReader):
         if header.in_order:
             places = np.where(drawn[:, np.newaxis], 0.0, np.arange(bots.shape[1]))
             rankings.append(FinishOrder(header.players[0].title, "place", places))
+        has_verdict = any(reader.role not in _VERDICT_ROLES[-2:] for reader in self._verdicts)
         for kind, figures in header.figures.items():
             values = np.column_stack([self._figures(columns, column) for column in figures])
             rankings.append(FinishOrder.of_figures(figures[0].title, kind, values))
-            self._check_figures(
-                figures, values, absent, needed=kind == "place" or not self._has_verdict()
-            )
+            self._check_figures(figures, values, absent, needed=kind == "place" or not has_verdict)
         for reader in self._verdicts:
             needed = reader.role not in _VERDICT_ROLES[-2:] or not rankings
             verdicts = self._read_verdicts(reader, columns, bots, drawn, needed, bool(rankings))
@@ -201,9 +199,6 @@ class WideReader(RowReader):
             ranking.places[absent] = np.nan
         self._check_flags(flags, rankings)
         return rankings
-
-    def _has_verdict(self) -> bool:
-        return any(reader.role not in _VERDICT_ROLES[-2:] for reader in self._verdicts)
 
     def _check_figures(
         self, figures: list[Column], values: Array, absent: Flags, needed: bool

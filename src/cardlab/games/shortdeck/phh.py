@@ -17,7 +17,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from cardlab.core.state import State
 from cardlab.formats.toml_file import toml_text
 from cardlab.games.shortdeck.competition.request_writer import betting
 from cardlab.games.shortdeck.constants import BIG_BLIND, BOARD, HAND, SMALL_BLIND, mask_of
@@ -27,32 +26,27 @@ from cardlab.games.shortdeck.typed_cards import card_text
 _STREETS = (slice(0, 3), slice(3, 4), slice(4, 5))
 
 
-def section(state: State, players: Sequence[str], number: int) -> str:
+def section(state: Any, players: Sequence[str], number: int) -> str:
     """Return a hand as one of the many in a `.phhs` file."""
-    return f"[{number}]\n{_hand(state, players, number)}\n"
-
-
-def _hand(state: Any, players: Sequence[str], number: int) -> str:
     stack = state.rules.stack
     seats = [1 - state.button(), state.button()]  # PHH lists the button last
     holes = [state.table.cards(HAND + seat) for seat in seats]
     dealt, shown = _dealt_and_shown(state, holes)
-    return toml_text(
-        {
-            "variant": "PO" if len(dealt[0]) == 4 else "NS",
-            "antes": [0, 0],
-            "blinds_or_straddles": [SMALL_BLIND, BIG_BLIND],
-            "min_bet": BIG_BLIND,
-            "starting_stacks": [stack, stack],
-            "actions": _actions(state, seats, dealt, shown),
-            "hand": number,
-            "players": [players[seat] for seat in seats],
-            "finishing_stacks": [stack + round(state.payoffs()[seat]) for seat in seats],
-            "_game": f"shortdeck {state.game.settings['variant']}",
-            "_deal": state.deal_number,
-            "_hole_cards": [card_text(hole) for hole in holes],
-        }
-    )
+    fields = {
+        "variant": "PO" if len(dealt[0]) == 4 else "NS",
+        "antes": [0, 0],
+        "blinds_or_straddles": [SMALL_BLIND, BIG_BLIND],
+        "min_bet": BIG_BLIND,
+        "starting_stacks": [stack, stack],
+        "actions": _actions(state, seats, dealt, shown),
+        "hand": number,
+        "players": [players[seat] for seat in seats],
+        "finishing_stacks": [stack + round(state.payoffs()[seat]) for seat in seats],
+        "_game": f"shortdeck {state.game.settings['variant']}",
+        "_deal": state.deal_number,
+        "_hole_cards": [card_text(hole) for hole in holes],
+    }
+    return f"[{number}]\n{toml_text(fields)}\n"
 
 
 def _actions(state: Any, seats: list[int], dealt: list[list[int]], shown: int) -> list[str]:

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cardlab.core.events import Event
 from cardlab.core.rng import Rng
 from cardlab.core.state import State, View
-from cardlab.extensions.web_table import Answers, ClaimRules, GameLength, Narration, WebTable
+from cardlab.extensions.web_table import Answers, ClaimRules, GameLength, WebTable
 from cardlab.games.gabo import claim_order
 from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.web import narration
@@ -35,9 +34,7 @@ class GaboTable(WebTable):
     lesson = LESSON
     studies = True
     race_ms = 2500
-
-    def tell(self, before: View, view: View, events: Sequence[Event]) -> Narration:
-        return narration.tell(self, before, view, events)
+    tell = narration.tell
 
     def zones(self, view: View) -> dict[str, Any]:
         zones = super().zones(view)
