@@ -33,7 +33,7 @@ class Pepper(Bedrock):
         from cardlab.games.shortdeck.solved.response import Response
 
         super().__init__()
-        self._copy_known = outline = outline_of(self.blueprint)
+        self._coarse = outline = outline_of(self.blueprint)
         self._profile = OpponentModel(outline, self.params["memory"], self.params["openness"])
         self._responses = Response(outline, 0), Response(outline, 1)
         self._line: list[int] = []
@@ -54,7 +54,7 @@ class Pepper(Bedrock):
         usual, situation = super().policy(view), self.situation
         if not self.departure:
             return usual
-        grade = self._copy_known.grades[situation.street].item(self.bucket)
+        grade = self._coarse.grades[situation.street].item(self.bucket)
         worth = self._responses[not situation.on_button].worth(
             self._profile.policy, self.node, grade
         )
@@ -79,7 +79,7 @@ class Pepper(Bedrock):
         if known.showdown:
             hole, board = mask_of(view.table.cards(HAND + 1 - view.seat)), view.table.cards(BOARD)
             buckets = (self.blueprint.bucket(street, hole, tuple(board)) for street in range(4))
-            levels = [own.item(b) for own, b in zip(self._copy_known.levels, buckets, strict=True)]
+            levels = [own.item(b) for own, b in zip(self._coarse.levels, buckets, strict=True)]
         self._weigh(self._profile.add(levels, moves))
         self._hands += 1
         if self._hands >= self._next_fit:

@@ -26,7 +26,7 @@ class LocalBestResponse(Responder):
         from cardlab.games.shortdeck.odds.kernels import sample_against
         from cardlab.games.shortdeck.odds.tables import tables
 
-        self._spot = situation = Situation(self.game)
+        self._situation = situation = Situation(self.game)
         self._table = tables(situation.rules.hole_cards, self.game.settings["straight_beats_trips"])
         self._against = sample_against
         self._range: Range | None = None
@@ -34,7 +34,7 @@ class LocalBestResponse(Responder):
         self._drawn_for: object = None
 
     def act(self, view: View) -> int:
-        situation = self._spot
+        situation = self._situation
         situation.read(view)
         if self._range is None or self._drawn_for != (
             situation.hand_index,
@@ -58,7 +58,7 @@ class LocalBestResponse(Responder):
 
     def _worth(self, action: int, live: list[Guess]) -> float:
         """Return the chips to be had beside a fold's, times the range's weight."""
-        situation, total = self._spot, 0.0
+        situation, total = self._situation, 0.0
         for guess in live if action != FOLD else ():
             more, folds = 0, 0.0
             if action >= RAISE_HALF:
@@ -72,7 +72,7 @@ class LocalBestResponse(Responder):
 
     def _equity(self, hole: int) -> float:
         if hole not in self._equities:
-            situation, seed = self._spot, self.rng.word()
+            situation, seed = self._situation, self.rng.word()
             runouts = 1 if situation.street == RIVER else _RUNOUTS
             won = self._against(self._table, situation.hole, hole, situation.board, runouts, seed)[
                 0

@@ -68,9 +68,9 @@ def view_of(game: Any, observation: dict[str, Any]) -> View:
         raise UserError("by action_history, it is not this seat's turn")
     given = len(board), part(observation, "pot", int), part(observation, "to_call", int)
     played = state.table.count(BOARD), state.pot, state.to_call
-    for name, output, found in zip(("board's size", "pot", "to_call"), given, played, strict=True):
-        if output != found:
-            raise UserError(f"the {name} is {output}, but action_history makes it {found}")
+    for name, claimed, found in zip(("board's size", "pot", "to_call"), given, played, strict=True):
+        if claimed != found:
+            raise UserError(f"the {name} is {claimed}, but action_history makes it {found}")
     view: View = state.view(seat)
     return view
 

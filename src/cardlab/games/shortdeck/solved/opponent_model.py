@@ -148,7 +148,7 @@ def _step(
 class OpponentModel:
     def __init__(self, outline: CoarseGame, memory: float, openness: float) -> None:
         """A hand counts half as much after `memory` more. `openness` scales the priors."""
-        self._copy_known, self._fading = outline, 0.5 ** (1 / memory)
+        self._coarse, self._fading = outline, 0.5 ** (1 / memory)
         self._chain = outline.first, outline.level_steps, outline.tree.stages
         self._nodes = np.arange(len(outline.contexts))
         self._deviations = openness * _DEVIATIONS
@@ -173,7 +173,7 @@ class OpponentModel:
         self._hands[at, : _COUNT + 1 + len(moves)] = [*levels, len(moves) // 2, *moves]
         self._weights[at] = self._fading ** (self._fitted - self._added)
         given = self._hands[at : at + 1], self._weights, self._no_counts
-        outline, chain = self._copy_known, self._chain
+        outline, chain = self._coarse, self._chain
         ours = _explain(chain, self.policy, outline.contexts, *given)
         return ours - _explain(chain, outline.usual, self._nodes, *given)
 
@@ -186,9 +186,7 @@ class OpponentModel:
         hands = self._hands[: self._added]
         for _ in range(_SWEEPS):
             counts = np.zeros((2 * CONTEXTS, LEVELS, 4))
-            _explain(
-                self._chain, self.policy, self._copy_known.contexts, hands, self._weights, counts
-            )
+            _explain(self._chain, self.policy, self._coarse.contexts, hands, self._weights, counts)
             _refit(self._odds, self._sizes, counts, self._deviations)
             self.policy = self._policy()
 

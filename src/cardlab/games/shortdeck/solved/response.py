@@ -89,7 +89,7 @@ class Response:
     """One player's: 0 has the button."""
 
     def __init__(self, outline: CoarseGame, player: int) -> None:
-        self._copy_known, self._player = outline, player
+        self._coarse, self._player = outline, player
         size = len(outline.contexts)
         self._values, self._reached = (
             np.empty((size, GRADES), np.float32),
@@ -99,7 +99,7 @@ class Response:
 
     def worth(self, policy: Floats, node: int, grade: int) -> list[float] | None:
         """Return the chips that each action should win, or None where the model has no opinion."""
-        outline, tree = self._copy_known, self._copy_known.tree
+        outline, tree = self._coarse, self._coarse.tree
         if policy is not self._answered:
             shape = tree.arrays
             more = outline.called, outline.contexts, outline.ends
