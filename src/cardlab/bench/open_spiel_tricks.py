@@ -80,7 +80,7 @@ class TricksState(pyspiel.State):  # type: ignore[misc]
         return TricksState(self.get_game(), [*own, *random.sample(unseen, _TRICKS), self.shown])
 
 
-def searcher() -> Callable[[], float]:
+def searcher(_: object) -> Callable[[], float]:
     """Return a function that searches a first move, and says by how many simulations."""
     game = TricksGame()
     bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(), 1.4, _SIMULATIONS)

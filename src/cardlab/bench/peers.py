@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import shlex
 import subprocess
-from collections.abc import Callable
 from pathlib import Path
 
 from cardlab.bench.timers import Timer, repeated
@@ -77,9 +76,3 @@ def parse_command(text: str, known: list[str]) -> tuple[str, Timer]:
         return games / spent
 
     return game, Timer(shlex.join([Path(words[0]).name, *words[1:]]), rate)
-
-
-def open_spiel_tricks(game: Game) -> Callable[[], float]:
-    from cardlab.bench.open_spiel_tricks import searcher
-
-    return searcher()

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import statistics
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from cardlab.api.matches import match
-from cardlab.bench.peers import open_spiel, open_spiel_search, open_spiel_tricks, parse_command
+from cardlab.bench.peers import open_spiel, open_spiel_search, parse_command
 from cardlab.bench.timers import Timer, repeated
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
+from cardlab.extensions import lazy
 from cardlab.extensions.benchmarks import Benchmark, Workload
 from cardlab.loading.bot_specs import load_bot, parse_spec
 from cardlab.loading.games import load_game
@@ -24,7 +26,8 @@ from cardlab.studio.new_game import TEMPLATE
 # median of the turns' ratios.
 _TURNS = 7
 _SEARCH = Benchmark(("ismcts:simulations=1000",), unit="simulations")
-_THEIR_SEARCH = Workload("OpenSpiel tricks in Python ISMCTS", "simulations", open_spiel_tricks)
+_THEIR_TRICKS = lazy("cardlab.bench.open_spiel_tricks:searcher")
+_THEIR_SEARCH = Workload("OpenSpiel tricks in Python ISMCTS", "simulations", _THEIR_TRICKS)
 
 
 def bench_rates(
@@ -62,19 +65,19 @@ def bench_rates(
             if benchmark.unit == "games":
                 timers, rivals = timers + rivals, []  # beside the first such line alone
             if benchmark.peer:
-                timers += _peer_timers(game, benchmark.peer, turn, skipped)
+                with _skipping(benchmark.peer.name, skipped):
+                    timers.append(_workload_timer(game, benchmark.peer, turn))
             if benchmark.open_spiel:
                 peer = open_spiel_search if benchmark.unit == "simulations" else open_spiel
-                try:
+                with _skipping("OpenSpiel", skipped):
                     timers.append(peer(game, benchmark, turn))
-                except ImportError:
-                    skipped.append(_missing("OpenSpiel"))
             groups.append(timers)
         for work in game.extensions.get("workloads", ()):
-            timer = _workload_timer(game, replace(work, name=f"{game.name} {work.name}"), turn)
-            groups.append(
-                [timer, *(_peer_timers(game, work.peer, turn, skipped) if work.peer else ())]
-            )
+            timers = [_workload_timer(game, replace(work, name=f"{game.name} {work.name}"), turn)]
+            if work.peer:
+                with _skipping(work.peer.name, skipped):
+                    timers.append(_workload_timer(game, work.peer, turn))
+            groups.append(timers)
     rates, ratios = {}, {}
     for number, timers in enumerate(groups):
         turns = []
@@ -100,16 +103,12 @@ def _workload_timer(game: Game, work: Workload, seconds: float) -> Timer:
     return Timer(work.name, repeated(lambda _: step(), seconds), work.unit)
 
 
-def _peer_timers(game: Game, work: Workload, seconds: float, skipped: list[str]) -> list[Timer]:
+@contextlib.contextmanager
+def _skipping(peer: str, skipped: list[str]) -> Iterator[None]:
     try:
-        return [_workload_timer(game, work, seconds)]
+        yield
     except ImportError:
-        skipped.append(_missing(work.name.split()[0]))
-        return []
-
-
-def _missing(peer: str) -> str:
-    return f"{peer} is not installed; the peers extra has it."
+        skipped.append(f"{peer.split()[0]} is not installed; the peers extra has it.")
 
 
 def _match_timer(game: Game, benchmark: Benchmark, seconds: float) -> Timer:

@@ -72,12 +72,10 @@ class GaboTable(WebTable):
             return [["!Call Gabo", "!Yes, call Gabo"]]
         if action == c.DISCARD:
             return [[PILE], ["!Discard"]]
-        if action == c.PASS:
-            return [[f"!{self.label(view, action)}"]]
+        if not places:  # a pass, or a swap of hands
+            return super().paths(view, action)
         if action < c.KEEP:
             return [[PILE, *places]]
-        if c.SWAP_HANDS <= action < c.LOOK:
-            return [[f"!{self.label(view, action)}"]]
         return [places, places[::-1]] if len(places) == 2 else [places]
 
     def label(self, view: View, action: int) -> str:
