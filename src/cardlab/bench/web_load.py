@@ -80,11 +80,8 @@ class _Person:
                         frame = self._receive(frame, await socket.recv())
             if frame["step"] > own:
                 self.warm.set()
-            message, step, sent = (
-                _next_message(frame, self._random),
-                frame["step"],
-                time.monotonic(),
-            )
+            message = _next_message(frame, self._random)
+            step, sent = frame["step"], time.monotonic()
             await socket.send(json.dumps(message))
             frame = self._receive(frame, await socket.recv())
             if message and message["type"] == "move":

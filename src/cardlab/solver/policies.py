@@ -21,11 +21,8 @@ def policies_of(
 
     A bot without a `policy` is asked to act `samples` times in each situation.
     """
-    found, exact, done = (
-        (np.ones(len(tree.seats[0].actions)), np.ones(len(tree.seats[1].actions))),
-        True,
-        0,
-    )
+    found = np.ones(len(tree.seats[0].actions)), np.ones(len(tree.seats[1].actions))
+    exact, done = True, 0
     for seat, own in enumerate(tree.seats):
         for number in range(len(own.parents)):
             view = tree.view(seat, number)

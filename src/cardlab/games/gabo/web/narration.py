@@ -78,11 +78,8 @@ def _line(table: WebTable, event: Event, before: View) -> str | None:
 
 
 def _animate(table: WebTable, event: Event, view: View, told: Narration) -> None:
-    source, target, face = (
-        table.spot(event.source),
-        table.spot(event.target),
-        table.face(event.card),
-    )
+    source, target = table.spot(event.source), table.spot(event.target)
+    face = table.face(event.card)
     if event.kind in ("looked", "missed", "gave", "took"):
         told.looks.append((source if event.target is None else target, face))
     match event.kind:

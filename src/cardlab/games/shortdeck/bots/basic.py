@@ -31,9 +31,8 @@ class Crasher(Bot):
 
 class Staller(Bot):
     def act(self, view: View) -> int:
-        raise RequestTimeout(
-            "this bot never answers in time"
-        )  # without the wait, which would prove nothing
+        # It skips the wait, which would prove nothing.
+        raise RequestTimeout("this bot never answers in time")
 
 
 class Illegal(Bot):

@@ -62,9 +62,8 @@ def _tier(situation: Situation) -> int:
         return 3 - _may_flush(situation.board)
     if made in ("three of a kind", "straight"):
         return max(2 - threats, 1 if situation.street < RIVER else 0)
-    lift = (
-        situation.rules.hole_cards == 2
-    )  # in hold'em a pair goes as far as two pair does in Omaha
+    # In hold'em a pair goes as far as two pair does in Omaha.
+    lift = situation.rules.hole_cards == 2
     return max({"two pair": 1 + lift, "one pair": lift}.get(made, 0) - threats, 0)
 
 
@@ -130,11 +129,8 @@ class Peddler(PokerBot):
     @staticmethod
     def _beaten(situation: Situation) -> float:
         """Try one holding for each two ranks, and allow for the flushes."""
-        seen, mine, strength = (
-            situation.hole | situation.board,
-            situation.strength(),
-            situation.rules.evaluator.strength,
-        )
+        seen, mine = situation.hole | situation.board, situation.strength()
+        strength = situation.rules.evaluator.strength
         left = [4 - (seen >> rank & 0o1001001001).bit_count() for rank in range(SUIT_BITS)]
         better = 0
         for low, high in itertools.combinations_with_replacement(range(SUIT_BITS), 2):

@@ -10,9 +10,8 @@ from cardlab.games.shortdeck.bots.situation import Situation
 from cardlab.games.shortdeck.constants import BOARD, FOLD, HAND, RAISE_HALF, RIVER
 
 _RUNOUTS = 60  # for each hand of the range
-_DOUBT = (
-    0.01  # the weight left to a hand that would not have played so; a policy may be an estimate
-)
+# The weight left to a hand that would not have played so; a policy may be an estimate.
+_DOUBT = 0.01
 
 
 class LocalBestResponse(Responder):
@@ -36,15 +35,9 @@ class LocalBestResponse(Responder):
     def act(self, view: View) -> int:
         situation = self._situation
         situation.read(view)
-        if self._range is None or self._drawn_for != (
-            situation.hand_index,
-            situation.hole,
-            situation.board,
-        ):
-            self._drawn_for, self._equities = (
-                (situation.hand_index, situation.hole, situation.board),
-                {},
-            )
+        cards = situation.hand_index, situation.hole, situation.board
+        if self._range is None or self._drawn_for != cards:
+            self._drawn_for, self._equities = cards, {}
             known = view.table.cards(HAND + view.seat), view.table.cards(BOARD)
             size = self.params["range"]
             self._range = Range(
@@ -74,9 +67,9 @@ class LocalBestResponse(Responder):
         if hole not in self._equities:
             situation, seed = self._situation, self.rng.word()
             runouts = 1 if situation.street == RIVER else _RUNOUTS
-            won = self._against(self._table, situation.hole, hole, situation.board, runouts, seed)[
-                0
-            ]
+            won, _ = self._against(
+                self._table, situation.hole, hole, situation.board, runouts, seed
+            )
             self._equities[hole] = won / runouts
         return self._equities[hole]
 

@@ -51,10 +51,8 @@ def _play(game: Any, bot: Bot, hands: int) -> None:
     for deal in range(hands):
         if deal >= len(_STYLES) and time.monotonic() > deadline:
             return
-        state, style = (
-            game.start("rehearsal", deal),
-            _STYLES[(deal + deal // len(_STYLES)) % len(_STYLES)],
-        )
+        state = game.start("rehearsal", deal)
+        style = _STYLES[(deal + deal // len(_STYLES)) % len(_STYLES)]
         while not state.is_over():
             if state.to_move() == 0:
                 with contextlib.suppress(Exception, SystemExit):

@@ -91,10 +91,8 @@ class Response:
     def __init__(self, outline: CoarseGame, player: int) -> None:
         self._coarse, self._player = outline, player
         size = len(outline.contexts)
-        self._values, self._reached = (
-            np.empty((size, GRADES), np.float32),
-            np.zeros(size, np.float32),
-        )
+        self._values = np.empty((size, GRADES), np.float32)
+        self._reached = np.zeros(size, np.float32)
         self._answered: Floats | None = None
 
     def worth(self, policy: Floats, node: int, grade: int) -> list[float] | None:
