@@ -177,7 +177,7 @@ def test_gabos_log_keeps_no_note_of_a_card_that_was_peeked_at():
     session = session_at(cardlab.load_game("gabo"), 0, "lesson")
     while not any("looked at" in line for line in session.seat_logs[0].log):
         session.play(StoredMove(session.scripted()))
-    assert ("slots[0].2", "Qs") in session.seat_logs[0].news.looks
+    assert ("slots[0].2", "Qs") in session.seat_logs[0].unsent.looks
     assert not re.search("Qs|Kh|2h", " ".join(session.seat_logs[0].log))
 
 
