@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 from harness import run, run_json
+from playthrough import playthrough
 
 import cardlab
-from cardlab.check.playthrough import playthrough
 from cardlab.loading.games import game_names
 from cardlab.studio.new_game import write_game
 
