@@ -19,7 +19,9 @@ def test_a_stored_champion_opens_and_plays(here):
 def test_a_stored_balance_resumes_without_playing(here, monkeypatch):
     shutil.copytree(STORED / "balance-format-3", "run")
     stored = read_run(here / "run")[1]
-    monkeypatch.setattr("cardlab.runs.runner.Runner.pool", lambda _: type("Idle", (), {"room": 1}))
+    monkeypatch.setattr(
+        "cardlab.runs.runner.Runner.pool", lambda _: type("Idle", (), {"most_in_flight": 1})
+    )
     monkeypatch.setattr("cardlab.runs.runner.Runner._send", pytest.fail)
     game = cardlab.load_game("gabo", max_rounds=1)
     again = cardlab.balance(game, "hand=4,3", bots="apex,belief", games=20, workers=1, out="run")
