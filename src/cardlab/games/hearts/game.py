@@ -15,6 +15,7 @@ class Hearts(Game):
     rulebook = RULEBOOK
     seat_names = ("North", "East", "South", "West")
     objective = "payoff"
+    teams = ()
     options = (
         Option("players", 4, 4, 4),
         Option("target", 0, 0, 500, "the score that ends the game, usually 100; 0 plays one deal"),
