@@ -33,7 +33,17 @@ def fall(state):
     state.finish([prize(state.height)] * state.seats)
     pass  # after a fall
 
-EFFECTS = {"fall": fall}
+class Effects:
+    def __init__(self):
+        self.by_kind = self.listed()
+
+    def listed(self):
+        return {"fall": fall}
+
+    def apply(self, kind, state):
+        self.by_kind[kind](state)
+
+EFFECTS = Effects()
 
 class ClimbRules(State):
     def start_round(self):
@@ -48,7 +58,7 @@ class ClimbRules(State):
         if self.game.settings["rope"] == "long" and self.seats == 3:
             pass  # in a variant
         if isinstance(action, Fall):
-            EFFECTS[action.kind](self)
+            EFFECTS.apply(action.kind, self)
         elif self.height == 30:
             pass  # at the top
             self.finish([2] * self.seats)

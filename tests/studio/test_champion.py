@@ -115,7 +115,7 @@ def test_self_play_joins_in_when_there_is_time(here, monkeypatch):
 
 
 @pytest.mark.slow
-def test_without_pytorch_it_says_so_and_a_leak_is_a_warning(here, monkeypatch):
+def test_without_pytorch_it_says_so_and_an_undeclared_inference_is_a_warning(here, monkeypatch):
     path = write_game("whist")
     path.write_text(path.read_text().replace("trick, self.suit_led())", "trick)"))
     find = importlib.util.find_spec

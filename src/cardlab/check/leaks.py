@@ -6,6 +6,8 @@ table's marks, so a wrong mark cannot excuse itself.
 
 from __future__ import annotations
 
+from collections import Counter
+
 from cardlab.check.knowledge import KnowledgeCheck
 from cardlab.check.trace import CheckFailed, Trace, first_difference
 from cardlab.core.card_candidates import allowed_by_clues
@@ -49,7 +51,7 @@ def _compare(trace: Trace, seat: int, round_: int, until: int, deck: list[int]) 
             views = [state.view(seat) for state in states]
             if _outcomes(states[0], views[0]) != _outcomes(states[1], views[1]):
                 return compared
-            _compare_clues(*views)
+            _compare_clues(states, views)
             if _inferences(views[0]) != _inferences(views[1]):
                 return compared
             true, altered = (view.to_dict() | {"key": view.key()} for view in views)
@@ -64,25 +66,38 @@ def _compare(trace: Trace, seat: int, round_: int, until: int, deck: list[int]) 
             return compared
 
 
-def _compare_clues(true: View, altered: View) -> None:
-    """The seat has heard the same in both, so each clue must have been about the same cards."""
-    layout = true.table.layout
-    if true.known.game.events:  # the table then makes no event of a clue's answer
-        return
-    for zone in (zone for zone in range(layout.zones) if layout.clued[zone]):
-        size = min(true.table.size(zone), altered.table.size(zone))
-        for place in range(layout.start[zone], layout.start[zone] + size):
-            if allowed_by_clues(true.table, place) != allowed_by_clues(altered.table, place):
-                raise CheckFailed(
-                    "leak",
-                    f"a clue about {layout.names[zone]} changes when cards that seat {true.seat}"
-                    " never saw change places; let the action say which cards the clue is about,"
-                    " or announce it",
-                )
+def _compare_clues(states: tuple[State, State], views: list[View]) -> None:
+    """Each clue must ask the same in both games. Its answer may differ only if its card does."""
+    first, second = (state.table for state in states)
+    layout = first.layout
+    one, other = (Counter(_answers(view)) for view in views)
+    answered = [place for place in (one - other) + (other - one) if place is not None]
+    changed = answered + [
+        place
+        for zone in range(layout.zones)
+        if layout.clued[zone]
+        for place in range(layout.start[zone], layout.start[zone] + first.size(zone))
+        if allowed_by_clues(views[0].table, place) != allowed_by_clues(views[1].table, place)
+    ]
+    # A game that tells its own events has none for the answers.
+    may_differ = answered or states[0].game.events
+    if changed and not (may_differ and any(first.card(at) != second.card(at) for at in changed)):
+        raise CheckFailed(
+            "leak",
+            f"a clue about {layout.names[layout.zone_of[changed[0]]]} changes when cards that seat"
+            f" {views[0].seat} never saw change places; let the action say which cards the clue is"
+            " about, or announce it",
+        )
+
+
+def _answers(view: View) -> list[int | None]:
+    """Return the places of the cards that this round's clues have pointed out."""
+    return [event.source for event in view.events() if event.kind == CLUED_KIND.name]
 
 
 def _inferences(view: View) -> object:
-    return [note for note in view.table.notes if note.barred]
+    clues = [event for event in view.closing_events() if event.kind == CLUED_KIND.name]
+    return clues, _answers(view), [note for note in view.table.notes if note.barred]
 
 
 def _explained(seat: int, change: str) -> str:
@@ -103,7 +118,7 @@ def _explained(seat: int, change: str) -> str:
 def _outcomes(state: State, view: View) -> object:
     """Return what the rules have openly told a seat, which may well depend on hidden cards."""
     seat = view.seat
-    declared = {kind.name for kind in (*state.game.event_kinds, CLUED_KIND) if kind.outcome}
+    declared = {kind.name for kind in state.game.event_kinds if kind.outcome}
     events = view.closing_events() + view.events()
     layout = state.table.layout
     return (

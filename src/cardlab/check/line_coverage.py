@@ -9,19 +9,28 @@ import inspect
 import itertools
 import sys
 from collections.abc import Iterable, Iterator
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import (
+    CodeType,
+    FrameType,
+    FunctionType,
+    GetSetDescriptorType,
+    MemberDescriptorType,
+    ModuleType,
+)
 from typing import Any
 
 from cardlab.core.bot import Bot
 from cardlab.core.game import Game
 from cardlab.core.state import State
-from cardlab.user_code.reachable import nested
+from cardlab.user_code.reachable import contents, nested
 
 # The methods of a `Game` that `check` calls. Any other counts only if the rules name it.
 _GAME_METHODS = {
     *("cards", "zones", "top_cards", "imagine", "payoff_range"),
     *("action_name", "action_kind", "card_name", "caption"),
 }
+_CONSTRUCTORS = {"__new__", "__init__", "__post_init__"}
+_NOT_FOLLOWED = (ModuleType, Game, Bot, GetSetDescriptorType, MemberDescriptorType)
 
 
 class LineCoverage:
@@ -95,42 +104,52 @@ def _file_of_rules(state: type[State]) -> str | None:
 
 def _reachable_code(game: Game, file: str) -> list[CodeType]:
     """Follow names and data from the game's methods, which leaves out bots and import-time code."""
-    classes = [*game.state.__mro__, *type(game).__mro__]
+    engine = (State, Game, object)
+    classes = [kind for kind in (*game.state.__mro__, *type(game).__mro__) if kind not in engine]
     spaces = [vars(module) for kind in classes if (module := sys.modules.get(kind.__module__))]
     own = [space for space in spaces if space.get("__file__") == file]
     modules = {game.state.__module__, *(space["__name__"] for space in own)}
-    classes = [kind for kind in classes if kind not in (State, Game, object)]
     bots = [kind for space in own for kind in space.values() if _is_bot(kind)]
     for_bots = _names(member for bot in bots for member in vars(bot).values())
-    # The rules may call a method by a name that they compute, so all count but those for bots.
-    roots = {name for name in dir(game.state) if not name.startswith("__")} - for_bots
-    roots |= _GAME_METHODS | {name for name in vars(State) if not name.startswith("__")}
+    named = (_GAME_METHODS | vars(State).keys()) - {*_CONSTRUCTORS, "__repr__"}
 
-    def members(names: set[str]) -> list[Any]:
-        return [vars(kind)[name] for kind in classes for name in names & vars(kind).keys()]
+    def members(kinds: Iterable[type], names: set[str]) -> list[Any]:
+        return [vars(kind)[name] for kind in kinds for name in names & vars(kind).keys()]
+
+    def in_play(kind: type) -> list[Any]:
+        """A method's name may be computed, so all count but those for bots and constructors."""
+        others = for_bots | _names(members([kind], _CONSTRUCTORS))
+        left_out = (others - named) | _CONSTRUCTORS | {"__repr__", "__str__"}
+        return members([kind], vars(kind).keys() - left_out)
 
     found: list[CodeType] = []
-    waiting, visited = members(roots), {id(kind): kind for kind in classes}
+    waiting, visited = members(classes, named), {id(kind): kind for kind in (*classes, *engine)}
+    waiting += [each for kind in classes if issubclass(kind, State) for each in in_play(kind)]
     while waiting:
         value = waiting.pop()
-        if id(value) in visited or isinstance(value, ModuleType | Game | Bot) or _is_bot(value):
+        if id(value) in visited or isinstance(value, _NOT_FOLLOWED) or _is_bot(value):
             continue
         visited[id(value)] = value
+        for kind in (value if isinstance(value, type) else type(value)).__mro__:
+            if kind.__module__ in modules and kind not in classes:
+                classes.append(kind)
+                waiting += in_play(kind)
         if isinstance(value, FunctionType):
-            waiting += [value.__closure__, value.__defaults__, vars(value)]
+            cells = map(contents, value.__closure__ or ())  # `super()` keeps its class in one
+            waiting += [value.__defaults__, vars(value)]
+            waiting += [each for each in cells if not isinstance(each, type)]
             if value.__code__.co_filename == file:
                 found += nested(value.__code__)
-                names = _names([value])
-                waiting += members(names) + [value.__globals__.get(name) for name in names]
+                names = _names([value]) - _CONSTRUCTORS
+                named |= names
+                waiting += members(classes, names) + [value.__globals__.get(name) for name in names]
         elif isinstance(value, type):
-            if value.__module__ in modules:
-                special = ("__repr__", "__str__")
-                waiting += [member for name, member in vars(value).items() if name not in special]
-                waiting += value.__bases__
+            waiting += members((kind for kind in value.__mro__ if kind in classes), _CONSTRUCTORS)
         else:
             if hasattr(type(value), "cache_clear"):  # or a line that ran earlier would never again
                 value.cache_clear()
-            waiting += gc.get_referents(value)
+            # An object may have been made at import, so its class's constructors do not count.
+            waiting += [each for each in gc.get_referents(value) if each is not type(value)]
     return found
 
 

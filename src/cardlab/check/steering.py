@@ -156,8 +156,9 @@ def _other_values(option: Option, game: Game) -> list[Value]:
     now = game.settings[option.name]
     values: list[Value] = [not now] if isinstance(now, bool) else [*option.choices]
     if not isinstance(now, bool | str):
-        near = range(1, 13) if option.name == "players" else (0, now - 1, now + 1)
-        numbers = (n for n in (option.low, option.high, *near) if math.isfinite(n))
-        low, high = max(option.low, -4 * abs(now) - 20), min(option.high, 4 * abs(now) + 20)
-        values = [type(now)(number) for number in numbers if low <= number <= high]
+        reach = 4 * abs(now) + 100
+        low, high = max(option.low, -reach), min(option.high, reach)
+        near = range(1, 13) if option.name == "players" else (0, now - 1, now + 1, 2 * now + 10)
+        numbers = [n for n in (low, high, *near) if low <= n <= high and math.isfinite(n)]
+        values = [type(now)(number) for number in numbers]
     return [value for value in dict.fromkeys(values) if value != now]
