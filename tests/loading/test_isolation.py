@@ -24,6 +24,16 @@ BY_CHANCE = {
     "random": {"act": "return random.choice(view.legal_actions())"},
     "imported name": {"top": "from random import choice", "act": "return choice([0, 1])"},
     "seeded once": {"top": "random.seed(1)", "act": "return random.randrange(2)"},
+    "seeded anew": {"start": "random.seed()", "act": "return random.randrange(2)"},
+    "late helper": {"act": "import dice; return dice.roll()"},
+    "inner bot": {
+        "start": "self.b = None",
+        "act": "self.b = self.b or cardlab.load_bot(self.game, 'dice.py'); return self.b.act(0)",
+    },
+    "cached table": {
+        "top": "@functools.cache\ndef picks(): return random.choices([0, 1], k=99)",
+        "act": "return picks()[random.randrange(99)]",
+    },
     "own Random": {"start": "self.dice = random.Random()", "act": "return self.dice.randrange(2)"},
     "shared Random": {"top": "DICE = random.Random(4)", "act": "return DICE.randrange(2)"},
     "numpy": {"top": NUMPY, "act": "return np.random.randint(2)"},
@@ -71,6 +81,15 @@ BY_MEMORY = {
     "iterator": {"top": "C = itertools.count()", "act": "n = next(C)"},
     "large array": {"top": NUMPY + "A = np.zeros(10**5)", "act": "A[7] += 1; n = A[7]"},
     "large table": {"top": "T = dict.fromkeys(range(9999), 0)", "act": "T[7] += 1; n = T[7]"},
+    "game": {"act": "self.game.n = n = getattr(self.game, 'n', 0) + 1"},
+    "game, from the start": {
+        "start": "Mine.made = 1; vars(self.game).setdefault('n', [0])",
+        "act": "self.game.n[0] += 1; n = self.game.n[0]",
+    },
+    "new keys": {
+        "top": "T = dict.fromkeys(range(9999))",
+        "act": "T[len(T)] = 0; n = len(T) - 9999",
+    },
     "helper": {"top": "import helper", "act": "helper.n += 1; n = helper.n"},
     "late helper": {"act": "import helper; helper.n += 1; n = helper.n"},
 }
@@ -93,9 +112,17 @@ def match(workers=1, seed=0, games=4000, **more):
 @pytest.mark.parametrize("name", BY_CHANCE)
 def test_a_bot_that_uses_global_randomness_gives_one_result_for_one_seed(here, name):
     write_bot(**BY_CHANCE[name])
+    write_bot("dice.py", top="def roll(): return random.randrange(2)", act="return roll()")
     first = match()
     assert 0.1 < first["mean_payoff"] < 0.9, "it should bet some of the time"
     assert match() == first == match(workers=2)
+
+
+@pytest.mark.slow
+def test_a_bot_that_draws_in_compiled_code_gives_one_result_for_one_seed(here):
+    top = NUMPY + "import numba\nroll = numba.njit(lambda: np.random.randint(2))"
+    write_bot(top=top, act="return roll()")
+    assert match() == match()
 
 
 @pytest.mark.parametrize("name", BY_MEMORY)
@@ -137,6 +164,31 @@ def test_a_cache_with_no_randomness_in_it_is_kept(here):
     write_bot(top=top, act="return random.randrange(load())")
     match()
     assert Path("loads").read_text() == "\n"
+
+
+def test_a_model_that_a_cached_function_loads_with_a_library_is_kept(here):
+    top = "@functools.cache\ndef load(): print(file=open('loads', 'a')); return bool(safetensors)"
+    write_bot(top="import safetensors\n" + top, act="return int(load())")
+    assert match()["mean_payoff"] == 1
+    assert Path("loads").read_text() == "\n\n"  # the second is with a fixed seed
+
+
+def test_a_bot_may_ask_a_large_defaultdict_for_keys_that_it_lacks(here):
+    top = "Q = collections.defaultdict(int, dict.fromkeys(range(10**5), 1))"
+    write_bot(top=top, act="return Q[self.rng.below(10**5 + 20)]")
+    assert 0.99 < match(games=20_000)["mean_payoff"] < 1
+
+
+def test_a_bot_may_keep_a_databases_cursor_in_its_module(here):
+    top = "import sqlite3\nCURSOR = sqlite3.connect(':memory:').cursor()"
+    write_bot(top=top, act="return CURSOR.execute('SELECT 1').fetchone()[0]")
+    assert match(games=20)["mean_payoff"] == 1
+
+
+def test_a_bot_that_draws_only_from_its_own_stream_pays_for_no_seeding(here, monkeypatch):
+    monkeypatch.setattr("cardlab.loading.isolation.seed_words", None)
+    write_bot(top="del random", act="return int(self.rng.random() < 2)")
+    assert match(games=20)["mean_payoff"] == 1
 
 
 def test_the_callers_own_random_numbers_are_left_as_they_were(here):

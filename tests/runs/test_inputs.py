@@ -15,6 +15,7 @@ import safetensors.numpy
 from harness import SOURCE, environment, run, run_json, timeless
 
 import cardlab
+from cardlab.runs.inputs import RunInputs
 
 BOT = """import functools, importlib, json, os, sqlite3
 from pathlib import Path
@@ -156,6 +157,64 @@ def test_a_table_that_a_bot_computes_once_and_saves_does_not_stop_it(here):
     assert match().mean_payoff == match(400, workers=2).mean_payoff == 1
     Path("pick.json").write_text("0")
     refused("pick.json", games=400)
+
+
+@pytest.mark.parametrize("when", ["import", "play"])
+def test_an_environment_variable_is_an_input_whose_value_is_not_stored(here, monkeypatch, when):
+    write_bot("return int(os.getenv('STYLE', '').startswith('very bold'))", when)
+    monkeypatch.setenv("STYLE", "very bold")
+    assert match().mean_payoff == 1
+    assert b"very bold" not in Path("run/run.sqlite").read_bytes()
+    monkeypatch.delenv("STYLE")
+    refused(r"\$STYLE has changed")
+    monkeypatch.setenv("STYLE", "very bold indeed")
+    assert match(400).mean_payoff == 1
+
+
+def test_a_folder_that_a_bot_makes_for_its_log_does_not_start_a_fresh_run(here):
+    write_bot("os.makedirs('logs/today', exist_ok=True); return 1", "import")
+    folders = {cardlab.balance("kuhn", bots="mine.py", games=4, workers=1).folder for _ in "ab"}
+    assert len(folders) == 1
+
+
+def test_a_file_that_one_run_wrote_is_an_input_of_the_next(here):
+    write_bot("(HERE / 'pick.json').write_text('0'); return 0", "start")
+    match(4, out=None)
+    write_bot()
+    match()
+    Path("pick.json").write_text("1")
+    refused("pick.json has changed")
+
+
+def test_a_loaded_game_whose_data_has_changed_does_not_show_its_old_run(here):
+    Path("bonus.py").write_text(GAME.replace("BONUS =", "B = lambda:").replace("BONUS", "B()"))
+    Path("bonus.csv").write_text("0")
+    game = cardlab.load_game("bonus.py")
+    cardlab.match(game, "high", games=4, out="run", workers=1)
+    Path("bonus.csv").write_text("7")
+    with pytest.raises(cardlab.UserError, match=r"bonus\.csv has changed since"):
+        cardlab.match(game, "high", games=4, out="run", workers=1)
+
+
+def test_the_file_from_which_a_scripts_game_takes_its_cards_is_an_input(here):
+    script = {"__name__": "notebook"}
+    source = GAME.replace("BONUS = int", "BONUS = 0  #")
+    exec(source.replace('"x"', 'Path("cards.csv").read_text()'), script)
+    Path("cards.csv").write_text("ace")
+    cardlab.match(script["Bonus"](), "high", games=4, out="run", workers=1)
+    Path("cards.csv").write_text("king")
+    with pytest.raises(cardlab.UserError, match=r"cards\.csv has changed since"):
+        cardlab.match(script["Bonus"](), "high", games=4, out="run", workers=1)
+
+
+def test_a_run_depends_on_the_shipped_bots_that_its_bots_and_inner_runs_load(here):
+    write_bot("cardlab.load_bot('kuhn', 'search'); return 0", "start")
+    with (outer := RunInputs()).enclosing():
+        match(4)
+    stored = outer.to_json()
+    assert RunInputs().difference(stored) is None
+    stored["code"]["cardlab/search/tree.py"] += "0"
+    assert RunInputs().difference(stored) == "cardlab/search/tree.py has changed since"
 
 
 def test_an_edit_during_a_run_stops_it_before_anything_is_mixed(here):

@@ -42,7 +42,7 @@ from cardlab.runs.store import (
     open_run,
     unused_or_same_folder,
 )
-from cardlab.user_code.file_reads import reported
+from cardlab.user_code.file_reads import forget_outputs, reported
 from cardlab.workers.cluster import connected
 from cardlab.workers.executors import Pool, core_count, executor
 from cardlab.workers.jobs import can_send
@@ -92,6 +92,7 @@ class Run:
             if by_name.setdefault(spec.name, spec) != spec:
                 raise UserError(f"two different bots are called {spec.name}")
         forget_baselines()
+        forget_outputs()
         inputs = RunInputs(self._game, by_name.values())
         timed = [spec for spec in by_name.values() if self._options.times_any([spec])]
         self._try_timed(timed, inputs)

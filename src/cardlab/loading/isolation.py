@@ -9,10 +9,13 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import inspect
 import random
 import sys
 import time
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
@@ -24,16 +27,19 @@ from cardlab.loading.bot_specs import BotSpec
 from cardlab.user_code import importer
 from cardlab.user_code.global_random import GlobalRandom, fixed_seed
 from cardlab.user_code.reachable import CACHED, Reachable
-from cardlab.user_code.shared_data import Saved, save
+from cardlab.user_code.shared_data import SMALL, Saved, save
 from cardlab.user_code.user_file import users_classes
 
 T = TypeVar("T")
 
-_SMALL, _ALL_SMALL = 1000, 2000  # items, in one object and in all that are checked every seating
+_ALL_SMALL = 2000  # items, in all the objects that are checked every seating
 _QUICK_CHECK = 0.0005  # seconds
 _MOST_KEPT = 64
 _PLAIN_LIBRARIES = frozenset({"cardlab", "numpy", "numba", *sys.stdlib_module_names})
 _DEBUGGERS = frozenset({"breakpoint", "set_trace"})
+
+_users_bases: Callable[[type], list[type]] = functools.lru_cache(1024)(users_classes)
+_refilled: weakref.WeakSet[Any] = weakref.WeakSet()
 
 
 def game_classes(game: Game) -> list[type]:
@@ -42,11 +48,10 @@ def game_classes(game: Game) -> list[type]:
 
 def bot_classes(specs: Iterable[BotSpec]) -> list[type]:
     """Return the users' classes behind some bots, and behind the bots within them."""
-    found = (
-        kind
-        for spec in specs
-        for kind in (*users_classes(spec.kind), *bot_classes(spec.inner.values()))
-    )
+    found: list[type] = []
+    for spec in specs:
+        found += _users_bases(spec.kind)
+        found += bot_classes(spec.inner.values()) if spec.inner else ()
     return list(dict.fromkeys(found))
 
 
@@ -73,7 +78,10 @@ class _Baseline:
         self._unchecked, self._checked, self._cost = 0, 0.0, 0.0
         self._generators: list[Any] = []
         self._caches: list[Any] = []
-        self.uses_random = _uses_random(Reachable(game_classes(game)))
+        self._constants: list[Any] = []
+        rules = Reachable(game_classes(game))
+        self.uses_random = _uses_random(rules)
+        self._of_game = {*dir(game), *rules.names}
         self._add(0)
 
     def adopt(self, module: ModuleType) -> None:
@@ -91,23 +99,44 @@ class _Baseline:
     def _add(self, first: int) -> None:
         room = _ALL_SMALL
         for saved in save(self.reached, first):
-            small = saved.size <= min(_SMALL, room)
+            small = saved.size <= min(SMALL, room)
             room -= saved.size * small
             (self.watched if small else self.large).append(saved)
         values = [value for _, value in self.reached.objects[first:]]
         self._generators += filter(_is_generator, values)
         # What a cache holds is the same whoever filled it, unless randomness went into it.
         cached = (value for value in values if isinstance(value, CACHED))
-        self._caches += (cache for cache in cached if _uses_random(Reachable([cache])))
+        for cache in (cache for cache in cached if _uses_random(Reachable([cache]))):
+            (self._caches if inspect.signature(cache).parameters else self._constants).append(cache)
         self.uses_random = self.uses_random or _uses_random(self.reached)
 
     def changed(self) -> bool:
         return any(saved.changed() for saved in self.watched)
 
-    def restore(self, everything: bool = False) -> None:
+    def restore(self, game: Game, everything: bool = False) -> None:
         for saved in (*self.large, *self.watched) if everything else self.watched:
             if saved.changed():
                 saved.restore()
+        self.restore_game(game)
+
+    def restore_game(self, game: Game) -> None:
+        """Remove the attributes that bots have given to the game."""
+        for name in vars(game).keys() - self._of_game if "game" in self.reached.names else ():
+            delattr(game, name)
+
+    def constant_was_cached(self) -> bool:
+        """Call with a fixed seed any cached function of no arguments that has just been filled.
+
+        Such a function often loads a model, which is too slow to do for every seating.
+        """
+        new = [c for c in self._constants if c.cache_info().currsize and c not in _refilled]
+        for cache in new:
+            _refilled.add(cache)
+            cache.cache_clear()
+            with fixed_seed() as generators, contextlib.suppress(Exception):
+                self.reseed(generators)
+                cache()
+        return bool(new)
 
     def reseed(self, generators: GlobalRandom) -> None:
         for cache in self._caches:
@@ -124,6 +153,8 @@ class _Baseline:
 
     def large_object_changed(self) -> bool:
         """Look at the large objects, if it is time, and from now on watch any that has changed."""
+        if not self.large:
+            return False
         started = time.perf_counter()
         if self._cost > _QUICK_CHECK and started - self._checked < 20 * self._cost:
             self._unchecked += 1
@@ -144,18 +175,18 @@ class _Baseline:
 
 def _uses_random(reached: Reachable) -> bool:
     """A library that is not known to be plain may draw on a global generator."""
-    if any("rand" in name for name in reached.names):
-        return True
+    modules = {name for name in reached.imports if not reached.is_own(sys.modules.get(name))}
     for _, value in reached.objects:
         owner = getattr(value, "__self__", value) if callable(value) else value
         if owner is random or _is_generator(owner):
             return True
         named = value if isinstance(value, type | FunctionType) else type(value)
-        module = value.__name__ if isinstance(value, ModuleType) else str(named.__module__)
-        own = reached.is_own(value if isinstance(value, ModuleType) else named)
-        if "random" in module or not (own or module.partition(".")[0] in _PLAIN_LIBRARIES):
-            return True
-    return False
+        if not reached.is_own(value if isinstance(value, ModuleType) else named):
+            modules.add(value.__name__ if isinstance(value, ModuleType) else str(named.__module__))
+    libraries = {module.partition(".")[0] for module in modules}
+    names = modules | reached.names if "numpy" in libraries else modules
+    unknown = not libraries <= _PLAIN_LIBRARIES or "load_bot" in reached.names
+    return unknown or any("rand" in name for name in names)
 
 
 def _is_generator(value: object) -> bool:
@@ -166,22 +197,24 @@ def _is_generator(value: object) -> bool:
     return isinstance(value, random.Random | Rng) and not isinstance(value, random.SystemRandom)
 
 
+@dataclass(slots=True)
 class Isolation:
     """Its `reset` starts a seating. `isolated` makes it."""
 
-    def __init__(self, baseline: _Baseline | None, generators: GlobalRandom, exact: bool) -> None:
-        self._baseline, self._generators, self._exact = baseline, generators, exact
+    _game: Game
+    _baseline: _Baseline | None
+    _generators: GlobalRandom
+    _exact: bool = False
 
     def reset(self, *stream: object) -> None:
         """`stream` names the random numbers that the seating is to have."""
         if (baseline := self._baseline) is not None:
-            baseline.restore(self._exact)
+            baseline.restore(self._game, self._exact)
             if baseline.uses_random:
                 self._generators.seed(int(seed_words(("global", *stream))[0]))
                 baseline.reseed(self._generators)
 
 
-_NONE = Isolation(None, GlobalRandom(), False)
 _baselines: dict[object, _Baseline] = {}
 
 
@@ -199,12 +232,12 @@ def isolated(
     """Return what `play` does, with these bots isolated. Afterwards their data is as it was.
 
     What making a bot leaves in its class or module, such as a model that the first loads for the
-    rest, is kept for every seating. `play` is called again if it turns out to have changed an
-    object that was too large to be checked every time; but not if `timed_make` times the bots.
+    rest, is kept for every seating. `play` is called again if it turns out to have changed
+    something that is not checked every time; but not if `timed_make` times the bots.
     """
-    own = [spec for spec in specs if spec.has_users_code]
+    own, timed = [spec for spec in specs if spec.has_users_code], timed_make is not None
     if not own and not game_classes(game):
-        return play(_NONE)
+        return play(Isolation(game, None, GlobalRandom()))
 
     def after_making() -> _Baseline:
         with fixed_seed() as generators:
@@ -214,17 +247,25 @@ def isolated(
                 with contextlib.suppress(Exception, SystemExit):  # it will fail again, and forfeit
                     timed_make(spec, make) if timed_make else make()
         changed = imported.changed() or imported.large_object_changed()
+        imported.restore_game(game)
         return _Baseline(game, own) if changed else imported
 
-    with _preserved(game, own) as imported:
+    def play_from(baseline: _Baseline) -> T:
+        while True:
+            with GlobalRandom() as generators:
+                result = play(Isolation(game, baseline, generators, timed))
+            if baseline.large:
+                baseline.restore(game)  # a key that was only added is no change
+            if timed or not baseline.large_object_changed() | baseline.constant_was_cached():
+                return result
+
+    with _Preserved(game, _imported(game, own), timed) as imported:
         baseline = _cached_baseline((imported, *(spec.name for spec in own)), after_making)
-        baseline.restore(everything=baseline is not imported)
-        with _following_imports(baseline, timed_make is not None):
-            while True:
-                with GlobalRandom() as generators:
-                    result = play(Isolation(baseline, generators, timed_make is not None))
-                if timed_make or not baseline.large_object_changed():
-                    return result
+        if baseline is imported:
+            return play_from(baseline)
+        baseline.restore(game, everything=True)
+        with _Preserved(game, baseline, timed):
+            return play_from(baseline)
 
 
 @contextlib.contextmanager
@@ -234,20 +275,17 @@ def without_side_effects(game: Game, specs: Sequence[BotSpec]) -> Iterator[None]
     if not own and not game_classes(game):
         yield
         return
-    with _preserved(game, own, everything=True) as baseline, fixed_seed() as generators:
+    with _Preserved(game, _imported(game, own), True) as baseline, fixed_seed() as generators:
         baseline.reseed(generators)
         yield
 
 
-@contextlib.contextmanager
-def _preserved(game: Game, own: list[BotSpec], everything: bool = False) -> Iterator[_Baseline]:
+def _imported(game: Game, own: list[BotSpec]) -> _Baseline:
+    """Return the data as it was before any of these bots was made."""
     key = type(game), *game.settings.values(), *bot_classes(own)
     if key in _baselines and _baselines[key].changed():
         _baselines.clear()  # as when a script's class has arrived again, with new globals
-    with importer.adopting_imports():
-        baseline = _cached_baseline(key, lambda: _Baseline(game, own))
-        with _following_imports(baseline, everything):
-            yield baseline
+    return _cached_baseline(key, lambda: _Baseline(game, own))
 
 
 def _cached_baseline(key: object, new: Callable[[], _Baseline]) -> _Baseline:
@@ -257,11 +295,19 @@ def _cached_baseline(key: object, new: Callable[[], _Baseline]) -> _Baseline:
     return baseline
 
 
-@contextlib.contextmanager
-def _following_imports(baseline: _Baseline, everything: bool) -> Iterator[None]:
-    importer.on_import.append(baseline.adopt)
-    try:
-        yield
-    finally:
+@dataclass(slots=True)
+class _Preserved:
+    """Adds to a baseline the modules that are imported within, and restores it at the end."""
+
+    game: Game
+    baseline: _Baseline
+    everything: bool
+
+    def __enter__(self) -> _Baseline:
+        importer.watch_imports()
+        importer.on_import.append(self.baseline.adopt)
+        return self.baseline
+
+    def __exit__(self, *_: object) -> None:
         importer.on_import.pop()
-        baseline.restore(everything)
+        self.baseline.restore(self.game, self.everything)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import sys
 import threading
@@ -41,7 +42,14 @@ class RunInputs:
         if game is not None:
             specs = list(specs)
             self.code |= own_digests(_cardlab_modules(game, specs))
-            self._add_classes("", game_classes(game))
+            for outer in self._outer:
+                outer.code |= self.code
+                outer.unsaved = True
+            self._add_classes("", kinds := game_classes(game))
+            if kinds and not importer.record_of(sys.modules.get(type(game).__module__)):
+                importer.watch_imports()
+                with file_reads.reported(functools.partial(self.started_with, "")):
+                    game.with_settings()  # a script made it before anything was watched
             for spec in specs:
                 self._add_classes(spec.name, bot_classes([spec]))
 
@@ -56,8 +64,16 @@ class RunInputs:
                     value.cache_clear()  # so that a file behind it is seen being read
                 modules.append(value if isinstance(value, ModuleType) else None)
         for module in modules:
-            self.add(importer.record_of(module))
-            self.started_with(owner, importer.record_of(module, at_import=True))
+            read, at_import = importer.record_of(module), importer.record_of(module, at_import=True)
+            later = {path: read[path] for path in read.keys() - at_import.keys()}
+            later = {path: s for path, s in later.items() if s.has_contents and not s.written}
+            if path := file_reads.outdated(later):  # it may hold either the old data or the new
+                raise UserError(
+                    f"{_short_path(path)} has changed since {owner or 'the game'} was loaded;"
+                    " load it again"
+                )
+            self.add(read)
+            self.started_with(owner, at_import)
 
     def started_with(self, owner: str, record: Mapping[str, FileState]) -> None:
         """Record what a bot, or the game, reads before any play."""
@@ -112,13 +128,15 @@ class RunInputs:
         for owner, paths in self._at_start.items():
             if owner not in new_bots and (unread := paths - files.keys()):
                 return f"it was played without {_short_path(min(unread))}"
+        parts = (name.partition("/") for name in stored["code"].keys() - self.code.keys())
+        code = self.code | own_digests(part for top, _, part in parts if top == "cardlab")
         for name, digest in stored["code"].items():
-            if self.code.get(name, digest) != digest:
+            if code.get(name, digest) != digest:
                 return f"{name} has changed since"
         return None
 
     def changed_flag_file(self, stored: Mapping[str, Any]) -> str | None:
-        """Return an empty file that has appeared or gone. It may not affect any result."""
+        """Return an empty file that has come or gone, or a changed variable. It may not matter."""
         flags = {
             path: s for path, s in self._stored_files(stored).items() if _is_flag_file(path, s)
         }
@@ -174,7 +192,7 @@ def _cardlab_modules(game: Game, specs: list[BotSpec]) -> set[str]:
     while waiting:
         kinds.append((spec := waiting.pop()).kind)
         waiting += spec.inner.values()
-    parts: set[str] = set()
+    parts = set(_COMMON_BOTS if "load_bot" in Reachable(bot_classes(specs)).names else ())
     for base in {base for kind in kinds for base in kind.__mro__}:
         top, *below = base.__module__.split(".")
         if top != "cardlab" or base in (Game, State, Bot):

@@ -1,7 +1,7 @@
 """Record the files that users' games and bots read, by watching what they open.
 
 A record maps a full path to what was found there. A path that ends in a separator stands for the
-list of a folder's entries.
+list of a folder's entries, and `$NAME` for an environment variable.
 """
 
 from __future__ import annotations
@@ -23,6 +23,8 @@ from typing import Any, NamedTuple
 ABSENT, PRESENT, FOLDER = "absent", "present", "folder"
 CHANGED = "changed"
 """It was read with two different contents."""
+
+_SET = "/"  # starts the digest of a variable, as no list of entries can
 
 ON_WORKER = "worker:"
 """Starts the full path of a file that a cluster's worker has read from its own disk."""
@@ -47,7 +49,7 @@ class FileState(NamedTuple):
 
     @property
     def has_contents(self) -> bool:
-        return self.state not in (ABSENT, PRESENT, FOLDER)
+        return self.state not in (ABSENT, PRESENT, FOLDER) and not self.state.startswith(_SET)
 
 
 ReadRecord = dict[str, FileState]
@@ -56,7 +58,7 @@ _open_records: list[ReadRecord] = []
 _outputs: set[str] = set()  # written before they were read, and so no input
 _digests: dict[str, tuple[tuple[int, ...], str]] = {}
 _thread = threading.local()
-_stat = os.stat
+_stat, _variable = os.stat, os._Environ.__getitem__
 _installed = False
 
 
@@ -77,6 +79,8 @@ def state_of(path: str, contents: bool = True) -> str:
     """Return what is at a path now. Without `contents`, a file is only `PRESENT`."""
     with unobserved():
         try:
+            if path.startswith("$"):
+                return _SET + digest_of("", os.fsencode(_variable(os.environ, path[1:])))
             if path.endswith(os.sep):
                 names = (entry.name for entry in Path(path).iterdir())
                 return "/".join(sorted(name for name in names if not name.startswith((".", "__"))))
@@ -85,7 +89,7 @@ def state_of(path: str, contents: bool = True) -> str:
                 return FOLDER
             # Reading a pipe or a device would take its bytes from the code that opened it.
             return _digest(path, found) if contents and stat.S_ISREG(found.st_mode) else PRESENT
-        except (OSError, ValueError):
+        except (OSError, ValueError, KeyError):
             return ABSENT
 
 
@@ -156,6 +160,11 @@ def note(record: Mapping[str, FileState]) -> None:
             add(listener, path, seen)
 
 
+def forget_outputs() -> None:
+    """Call it as a run starts, since it may read what an earlier one wrote."""
+    _outputs.clear()
+
+
 def note_file(name: object) -> None:
     """Record a file that a library is about to open by itself."""
     _observe(sys._getframe(1), name)
@@ -212,6 +221,7 @@ def observe() -> None:
         _installed = True
         sys.addaudithook(_audit)
         os.stat = _observed_stat  # it raises no audit event, and `Path.exists` rests on it
+        os._Environ.__getitem__ = _observed_variable  # type: ignore[method-assign]
         for able in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
             if _stat in able:
                 able.add(_observed_stat)
@@ -223,9 +233,20 @@ def _observed_stat(path: Any, *, dir_fd: Any = None, follow_symlinks: bool = Tru
     return _stat(path, dir_fd=dir_fd, follow_symlinks=follow_symlinks)
 
 
+def _observed_variable(variables: Any, key: Any) -> Any:
+    """Only a user's own question counts: libraries ask about the terminal, the locale and more."""
+    frame = sys._getframe(1)
+    while frame.f_back and frame.f_code in _LOOKUPS:
+        frame = frame.f_back
+    if isinstance(key, str) and is_users(frame.f_code.co_filename):
+        note({f"${key}": FileState(state_of(f"${key}"))})
+    return _variable(variables, key)
+
+
+_LOOKUPS = os.getenv.__code__, Mapping.get.__code__, Mapping.__contains__.__code__
+_WRITES = "os.rename", "os.remove", "os.mkdir"
 _EVENTS = frozenset(
-    {"open", "sqlite3.connect", "ctypes.dlopen"}
-    | {"os.listdir", "os.scandir", "os.rename", "os.remove"}
+    {"open", "sqlite3.connect", "ctypes.dlopen", "os.listdir", "os.scandir", *_WRITES}
 )
 
 
@@ -238,7 +259,7 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
         access = flags & (os.O_WRONLY | os.O_RDWR)
         reads = access != os.O_WRONLY and not flags & (os.O_TRUNC | os.O_EXCL)
         _observe(frame, name, reads=reads, writes=bool(access))
-    elif event in ("os.rename", "os.remove"):
+    elif event in _WRITES:
         _observe(frame, arguments[event == "os.rename"], reads=False, writes=True)
     elif event == "sqlite3.connect":
         _observe(frame, name if name != ":memory:" else None, writes=True)

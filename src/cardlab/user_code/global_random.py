@@ -1,4 +1,4 @@
-"""Seed the generators that a whole process shares: Python's, NumPy's and PyTorch's."""
+"""Seed the generators that a whole process shares: Python's, NumPy's, Numba's and PyTorch's."""
 
 from __future__ import annotations
 
@@ -7,9 +7,11 @@ import importlib
 import random
 import sys
 from collections.abc import Callable, Iterator
+from types import MethodType
 from typing import Any
 
 _SEED_ANY, _SEED_SHARED = random.Random.seed, random.seed
+_SHARED = vars(random)["_inst"]
 
 _scopes: list[GlobalRandom] = []
 
@@ -58,6 +60,7 @@ class GlobalRandom:
             _SEED_ANY(generator, self.fresh_seed() if a is None else a, version)
 
         self._replace(random.Random, "seed", seed)
+        self._replace(random, "seed", MethodType(seed, _SHARED))
         return _SEED_SHARED
 
     def _numpy(self) -> Callable[[int], object]:
@@ -66,6 +69,14 @@ class GlobalRandom:
         self._replace(library.bit_generator, "randbits", self.fresh_seed)
         seeder: Callable[[int], object] = library.seed
         return seeder
+
+    def _numba(self) -> Callable[[int], object]:
+        """Compiled code has generators of its own in place of Python's and NumPy's."""
+        library = sys.modules["numba"]._helperlib
+        states = library.rnd_get_py_state_ptr(), library.rnd_get_np_state_ptr()
+        for state in states:
+            self._undo.callback(library.rnd_set_state, state, library.rnd_get_state(state))
+        return lambda word: [library.rnd_seed(state, word) for state in states]
 
     def _torch(self) -> Callable[[int], object]:
         generator = sys.modules["torch"].default_generator
@@ -81,6 +92,7 @@ class GlobalRandom:
 _LIBRARIES = {
     "random": GlobalRandom._python,
     "numpy": GlobalRandom._numpy,
+    "numba": GlobalRandom._numba,
     "torch": GlobalRandom._torch,
 }
 

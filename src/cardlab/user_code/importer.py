@@ -29,17 +29,17 @@ _PREFIX = "cardlab_user_"
 _AT_IMPORT = "__inputs_at_import__"
 
 on_import: list[Callable[[ModuleType], None]] = []
-"""Each is told of every user's module that is asked for."""
+"""Each is told of every user's module that is asked for. While there is one, the imports of a
+script are treated as those of a user's file are."""
 
 _folders: set[str] = set()
 _latest: dict[str, ModuleType] = {}  # by path
 _serial = itertools.count()
-_adopting = 0
 
 
 def run_file(file: Path, source: bytes) -> ModuleType:
     """Return the module of a file. It is run again only if it, or a file that it read, differs."""
-    _install()
+    watch_imports()
     module = _latest.get(str(file))
     own = {str(file): FileState(file_reads.digest_of(str(file), source))}
     if module is None or file_reads.outdated(record_of(module), own):
@@ -72,22 +72,12 @@ def use(module: ModuleType) -> None:
             listener(module)
 
 
-@contextlib.contextmanager
-def adopting_imports() -> Iterator[None]:
-    """Treat the imports of any code within as a user's file's are, even those of a script."""
-    global _adopting
-    adopt_all_imports()
-    try:
-        yield
-    finally:
-        _adopting -= 1
-
-
-def adopt_all_imports() -> None:
-    global _adopting
-    _install()
+def watch_imports() -> None:
+    """Start to watch what users' code imports and reads, if that has not begun."""
+    file_reads.observe()
+    if _FINDER not in sys.meta_path:
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), _FINDER)
     _after_import()
-    _adopting += 1
 
 
 def _run(module: ModuleType, source: bytes) -> None:
@@ -183,6 +173,9 @@ class _Finder:
         return None
 
 
+_FINDER: Any = _Finder()
+
+
 def _users_globals(frame: FrameType | None) -> dict[str, Any] | None:
     """Return those of the code that is importing, if it is a user's or unpickles a user's class."""
     while frame and (frame.f_globals is globals() or _is_importlib(frame)):
@@ -190,18 +183,11 @@ def _users_globals(frame: FrameType | None) -> dict[str, Any] | None:
     space = frame.f_globals if frame else {}
     unpickling = space.get("__name__") in ("cardlab.workers.jobs", "cloudpickle.cloudpickle")
     own = unpickling or file_reads.is_users(space.get("__file__") or "")
-    return space if RECORD in space or (own and _adopting) else None
+    return space if RECORD in space or (own and on_import) else None
 
 
 def _is_importlib(frame: FrameType) -> bool:
     return "importlib" in str(frame.f_globals.get("__name__")).partition(".")[0]
-
-
-def _install() -> None:
-    file_reads.observe()
-    if not any(isinstance(finder, _Finder) for finder in sys.meta_path):
-        finders: list[Any] = sys.meta_path
-        finders.insert(finders.index(PathFinder), _Finder())
 
 
 @contextlib.contextmanager

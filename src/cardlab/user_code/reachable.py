@@ -17,7 +17,6 @@ ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
 CACHED = type(functools.cache(abs))
 
 _SEQUENCES = list, tuple, set, frozenset, deque
-_BUILT_SETS = {dis.opmap["BUILD_SET"]}
 
 
 class Reachable:
@@ -30,6 +29,8 @@ class Reachable:
         """For each module's globals, those that the code names."""
         self.names: set[str] = set()
         """Every variable, attribute and module that the code names."""
+        self.imports: set[str] = set()
+        """The modules that are imported inside a function."""
         self.builds_sets = False
         self._packages: set[str] = set()
         self._seen: set[int] = set()
@@ -123,7 +124,10 @@ class Reachable:
         for code in nested(function.__code__):
             self._code.append(code)
             names.update(code.co_names)
-            self.builds_sets |= not _BUILT_SETS.isdisjoint(code.co_code[::2])
+            self.builds_sets |= dis.opmap["BUILD_SET"] in code.co_code[::2]
+            if dis.opmap["IMPORT_NAME"] in code.co_code[::2]:
+                steps = dis.get_instructions(code)
+                self.imports.update(step.argval for step in steps if step.opname == "IMPORT_NAME")
         self.names |= names
         yield from self._globals(function.__globals__, names)
         imported = (sys.modules.get(name) for name in sorted(names))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import io
 import itertools
 from array import array
 from collections import deque
@@ -12,6 +11,9 @@ from types import CellType
 from typing import Any
 
 from cardlab.user_code.reachable import Reachable, contents, members, slots
+
+SMALL = 1000
+"""The largest size of an object that is checked every seating."""
 
 _MISSING = object()
 _COPIES: dict[type, Any] = {kind: kind for kind in (dict, list, set, deque, bytearray)}
@@ -50,6 +52,20 @@ class _Container(Saved):
             (self.live.update if isinstance(self.live, set) else self.live.extend)(self.copy)
         else:
             self.live[:] = self.copy
+
+
+class _NewKeys(Saved):
+    """The keys that a dict has gained. It takes no time to tell, however large the dict is."""
+
+    def __init__(self, name: str, live: dict[Any, Any]) -> None:
+        self.name, self._live, self._count = name, live, len(live)
+
+    def changed(self) -> bool:
+        return len(self._live) > self._count
+
+    def restore(self) -> None:
+        while self.changed():
+            self._live.popitem()
 
 
 class _Array(Saved):
@@ -164,6 +180,8 @@ def save(reached: Reachable, first: int = 0) -> list[Saved]:
 
 def _contents(reached: Reachable, name: str, value: Any) -> Iterator[Saved]:
     base = next((kind for kind in type(value).__mro__ if kind in _COPIES), None)
+    if base is dict and len(value) >= SMALL:
+        yield _NewKeys(name, value)  # as when a `defaultdict` is asked for a key that it lacks
     if base is not None:
         yield _Container(name, value, _COPIES[base])
     elif isinstance(value, array):
@@ -181,4 +199,5 @@ def _setter(kind: type) -> Any:
 
 
 def _is_iterator(value: object) -> bool:
-    return hasattr(type(value), "__next__") and not isinstance(value, io.IOBase)
+    """A file or a database's cursor has other uses, which a copy would lack."""
+    return hasattr(type(value), "__next__") and type(value).__module__ in ("builtins", "itertools")

@@ -107,6 +107,7 @@ def unpack(
 def use_shipped_files(root: str, current: str, *path: str) -> None:
     """Make this process find the files where the run's own does."""
     user_file.relocate(Path(root))
-    importer.adopt_all_imports()
+    importer.watch_imports()
+    importer.on_import.append(lambda _: None)  # so that a script's imports are seen too
     os.chdir(user_file.below(Path(root), current))
     sys.path[:0] = [str(user_file.below(Path(root), entry)) for entry in path]
