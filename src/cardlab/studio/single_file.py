@@ -60,7 +60,8 @@ def _join(game: str) -> str:
                 raise _NotCopyableError
             start = node.end_lineno or start
         heading = "".join(f"# {line}".rstrip() + "\n" for line in about.splitlines())
-        sections[module] = heading + "\n" + "\n".join(text.split("\n")[start:]).strip()
+        body = "\n".join(text.split("\n")[start:]).strip()
+        sections[module] = heading + "\n" * (1 + body.startswith(("class ", "def ", "@"))) + body
 
     add("game")
     top = f'"""A copy of {game}. Change the rules, then test them: cardlab check {game}.py"""'
