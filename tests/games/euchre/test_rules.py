@@ -100,3 +100,8 @@ def test_a_pair_of_the_bot_beats_a_random_pair():
             state.apply(bots[(state.turn + number) % 2].act(state.view(state.turn)))
         total += state.payoffs()[number % 2]
     assert total / 300 > 1
+
+
+@pytest.mark.slow
+def test_check_reaches_every_line_of_the_rules():
+    assert cardlab.check_game("euchre", games=4).to_dict()["unrun"] == []

@@ -96,3 +96,8 @@ def test_the_bot_throws_the_queen_when_it_cannot_follow():
 def test_the_bot_takes_far_fewer_points_than_random_players():
     result = cardlab.match("hearts", "cautious", "random", games=200, seed=1, workers=1)
     assert result.to_dict()["payoff_lead_ci"][0] > 3
+
+
+@pytest.mark.slow
+def test_check_reaches_every_line_of_the_rules():
+    assert cardlab.check_game("hearts", games=4).to_dict()["unrun"] == []

@@ -1,6 +1,6 @@
 """The rules of Euchre."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from cardlab import SEAT, Actions, Announcements, Deck, State
 
@@ -22,17 +22,21 @@ TakesTrick = NEWS.add("trick", says="{seat} takes the trick", seat=SEAT)
 Scores = NEWS.add("score", says="{seat} and partner score {points}", seat=SEAT, points=[1, 2, 4])
 
 
-class CardOrder:
-    """Each card's suit and rank under some trumps, which take in the two jacks called bowers."""
-
-    def __init__(self, trump: str) -> None:
-        right, left = DECK.card("J" + trump[0]), DECK.card("J" + SAME_COLOUR[trump][0])
-        self.suit, self.rank = list(DECK.suit), list(DECK.rank)
-        self.suit[left], self.rank[left], self.rank[right] = trump, 6, 7  # an ace's rank is 5
-        self.suit_mates = [{c for c in DECK.all if self.suit[c] == suit} for suit in self.suit]
+class CardOrder(NamedTuple):
+    suit: list[str]
+    rank: list[int]
+    suit_mates: list[set[int]]
 
 
-CARD_ORDERS = {trump: CardOrder(trump) for trump in SAME_COLOUR}
+def card_order(trump: str) -> CardOrder:
+    """Return each card's suit and rank, where the top trumps are the two jacks called bowers."""
+    right, left = DECK.card("J" + trump[0]), DECK.card("J" + SAME_COLOUR[trump][0])
+    suit, rank = list(DECK.suit), list(DECK.rank)
+    suit[left], rank[left], rank[right] = trump, 6, 7  # an ace's rank is 5
+    return CardOrder(suit, rank, [{c for c in DECK.all if suit[c] == own} for own in suit])
+
+
+CARD_ORDERS = {trump: card_order(trump) for trump in SAME_COLOUR}
 
 
 class EuchreRules(State):
