@@ -1,5 +1,9 @@
 """We differ from OpenSpiel on purpose in two rules, and the comparison allows for exactly those:
-an upcard may not be discarded in the turn in which it was taken, and a tie is an undercut."""
+an upcard may not be discarded in the turn in which it was taken, and a tie is an undercut.
+
+OpenSpiel also overlooks a few legal knocks, because it melds all eleven cards before it chooses the
+discard. Its own `legal_discards` must confirm such a knock, and the game goes on without it.
+"""
 
 import pytest
 from open_spiel_lockstep import Lockstep, game_count, play_games
@@ -27,7 +31,7 @@ TABLES = [
 
 class Gin(Lockstep):
     knocker = None
-    tied = late_knock = False
+    tied = late_knock = overlooked = False
 
     def chance_outcomes(self):
         """OpenSpiel deals a hand at a time."""
@@ -44,9 +48,21 @@ class Gin(Lockstep):
                 return [KNOCK if self.ours.phase == "last offer" else TAKE]
         return [{Draw(): DRAW, Pass(): PASS}[action]]
 
+    def overlooks_a_knock(self):
+        ours, theirs = self.ours, self.theirs
+        if ours.phase not in ("discard", "last offer") or KNOCK in theirs.legal_actions():
+            return False
+        if Take() not in (legal := ours.legal_actions()) and not isinstance(legal[-1], Knock):
+            return False
+        upcard = [theirs.upcard()] if ours.phase == "last offer" else []
+        return bool(UTILS.legal_discards(theirs.hands()[ours.turn] + upcard, theirs.knock_card()))
+
     def next_steps(self, legal, taken):
-        """Add the steps that would discard an upcard that was just taken."""
-        ours, steps = self.ours, super().next_steps(legal, taken)
+        steps = self.with_discards_of_the_upcard(super().next_steps(legal, taken), legal, taken)
+        return steps - {KNOCK} if self.overlooking else steps
+
+    def with_discards_of_the_upcard(self, steps, legal, taken):
+        ours = self.ours
         if ours.taken is None and ours.phase != "last offer":
             return steps
         assert ours.taken is None or not {Discard(ours.taken), Knock(ours.taken)} & set(legal)
@@ -59,7 +75,10 @@ class Gin(Lockstep):
         return steps | {KNOCK} if could_knock else steps
 
     def apply(self, action):
-        action, seat = self.game.actions.by_number[action], self.ours.turn
+        seat, self.overlooking = self.ours.turn, self.overlooks_a_knock()
+        if self.overlooking:
+            self.overlooked = True
+            action = Pass() if self.ours.phase == "last offer" else Discard(action.card)
         self.late_knock |= self.ours.phase == "knock"
         super().apply(action)
         if isinstance(action, Knock):
@@ -96,6 +115,7 @@ class Gin(Lockstep):
         happened = {
             "lay-off": self.announced(LaysOff),
             "tie": self.tied,
+            "knock that OpenSpiel overlooks": self.overlooked,
             "knock on the last upcard": self.late_knock,
             "stock ran out": self.knocker is None and self.ours.phase == "last offer",
             "stalemate": self.ours.takes == 50,

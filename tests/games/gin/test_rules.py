@@ -66,6 +66,12 @@ def test_a_knock_is_scored_after_the_best_lay_offs(upcard, defender, payoff):
     assert state.payoffs() == [payoff, -payoff]
 
 
+def test_a_knock_is_found_where_the_melds_depend_on_the_discard():
+    """Two sets and two runs take as many points, but only the runs leave a 7 to discard."""
+    state = dealt("Ad Ah 3h 5c 5s 6c 6d 7c 7d 7h", "Kd Qc Js 9d 8c 7s Th 4c 2d As", "5d")
+    assert play(state, "take").legal_actions()[-1] == Knock(DECK.card("7h"))
+
+
 def test_of_equal_ways_to_meld_the_knocker_takes_the_one_that_allows_no_lay_off():
     """The 4h could end the run, and would then take the defender's 5h."""
     defender = "5h Qc Js 9d 8c 7s 5d Kd 2d As"

@@ -19,7 +19,7 @@ class Hanabi(Lockstep):
 
     def steps(self, action):
         others, colours = self.game.seats - 1, self.game.settings["colours"]
-        match self.game.actions.by_number[action]:
+        match action:
             case Discard(slot):
                 return [slot]
             case Play(slot):
