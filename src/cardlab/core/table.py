@@ -255,7 +255,9 @@ class Table(TableStorage):
 
     def clue_card(self, place: i64, cards: Iterable[int]) -> bool:
         """Tell every seat whether the card at a place is among `cards`, and return that."""
-        layout, named = self.layout, frozenset(cards)
+        layout = self.layout
+        in_game = frozenset(range(len(layout.cards)))  # a setting may leave out some of a deck
+        named = in_game.intersection(cards)
         cell, zone = self._occupied(place), layout.zone_of[place]
         if not layout.clued[zone]:
             raise RulesError(
@@ -267,7 +269,7 @@ class Table(TableStorage):
         if among and self.narrates_shows:
             self.events.tell(CLUED, NONE, EMPTY, 0, place, NONE)
         if not self.unwatched:
-            others = frozenset(range(len(layout.cards))) - named
+            others = in_game - named
             constraints, barred = (
                 unordered_zones.constraints_of(self),
                 bytes(sorted(others if among else named)),

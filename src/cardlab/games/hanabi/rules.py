@@ -54,8 +54,7 @@ class HanabiRules(State):
         match action:
             case Hint(seat, clue):
                 self.hints -= 1
-                in_play = range(5 * len(self.fireworks))
-                self.table.clue(self.zone("hand", seat), CARDS_OF[clue].intersection(in_play))
+                self.table.clue(self.zone("hand", seat), CARDS_OF[clue])
             case Discard(slot):
                 self.hints += 1
                 self.move_and_draw(slot, "discards")
