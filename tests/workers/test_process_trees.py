@@ -12,8 +12,8 @@ from cardlab.workers import process_trees
 FAMILY = "setsid sleep 1000 & echo $!; sh -c 'sleep 1000 & echo $!'; echo $$; exec sleep 1000"
 STARTER = f"""
 import time
-from cardlab.core import processes
-processes.start(["sh", "-c", {FAMILY!r}])
+from cardlab.workers import process_trees
+process_trees.start(["sh", "-c", {FAMILY!r}])
 time.sleep(1000)
 """
 
