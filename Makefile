@@ -75,7 +75,7 @@ $(VENV)/.wheel: $(VENV)/.created $(VENV)/.engine $(SOURCES)
 
 # Much of the build uses one core, so the dependencies are installed beside it.
 $(VENV)/.built: $(VENV)/.created $(VENV)/.engine $(SOURCES)
-	@echo "Building cardlab. On two cores, a new engine takes one or two minutes, and a tuned one four."
+	@echo "Building cardlab. On two cores, a new engine takes over a minute, and a tuned one three."
 	@$(MAKE) -j2 $(VENV)/.wheel $(VENV)/.with-dependencies
 	@$(PIP) install --no-deps --force-reinstall build/wheel/*.whl
 	@$(BIN)/cardlab --version

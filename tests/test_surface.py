@@ -8,7 +8,6 @@ import re
 import typing
 from pathlib import Path
 
-import pytest
 import typer
 from typer.testing import CliRunner
 
@@ -103,7 +102,6 @@ def keys_of_value(value):
             yield from (f"{name}.{key}" for key in keys_of_value(item[0]))
 
 
-@pytest.mark.slow
 def test_the_public_names_flags_and_keys_are_those_that_are_kept():
     found, kept = {*names(), *members(), *flags(), *json_keys()}, set(KEPT.read_text().splitlines())
     assert kept - found == set(), "programs written against a release would break"

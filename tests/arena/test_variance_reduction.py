@@ -135,6 +135,7 @@ def test_a_block_with_an_error_keeps_its_raw_payoffs():
     assert result.corrected.mean_payoff == result.mean_payoff
 
 
+@pytest.mark.slow
 def test_a_large_game_is_refused_and_a_raw_run_is_not_resumed_with_it(here):
     with pytest.raises(cardlab.UserError, match="without --reduce-variance"):
         cardlab.match("gabo", "apex", "duel", reduce_variance=True)

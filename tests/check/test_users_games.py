@@ -94,6 +94,7 @@ def test_drawing_many_cards_after_a_declared_void_is_no_fault():
     assert (result.failures, result.warnings) == ([], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "check", "words"),
     [
@@ -187,6 +188,7 @@ def test_global_randomness_is_named_with_its_line(here, draw):
     assert f"global randomness {line_of(draw)}" in failures(path)["replay"].message
 
 
+@pytest.mark.slow
 def test_a_method_that_never_returns_is_stopped(here, monkeypatch):
     monkeypatch.setattr(watchdog, "LIMIT_SECONDS", 0.2)
     loop = "while self.taken: self.lead = None"
@@ -214,6 +216,7 @@ def test_an_inference_that_is_possible_must_declare_is_missed_without_it(here):
     assert "possible" in failures(altered(SEVENS, "table.rule_out(hand, self.playable)", "pass"))
 
 
+@pytest.mark.slow
 def test_an_undeclared_answer_is_a_warning(here):
     path = altered(FISH, "table.rule_out(self.hand(other), of_rank(rank))", "")
     result = cardlab.check_game(path, games=6)

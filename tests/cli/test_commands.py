@@ -99,6 +99,7 @@ def test_a_match_ends_in_a_sentence():
     assert done.stdout.splitlines()[-1].startswith("apex beats random: 100.0% of 20 games (95%: ")
 
 
+@pytest.mark.slow
 def test_naming_more_bots_than_seats_adds_seats():
     assert len(run_json("match", "gabo", *["random"] * 3, "--games", 3)["win_rate_by_seat"]) == 3
 

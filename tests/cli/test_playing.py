@@ -312,6 +312,7 @@ def test_a_whole_game_can_be_piped_in_against_the_default_opponent():
     assert b"seat 1 (search)" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("key", "words", "status"), [("d", "You left", 0), ("c", "Stopped", 130)])
 def test_ctrl_d_and_ctrl_c_end_it_cleanly(key, words, status):
     child = on_a_terminal("play", "gabo", "apex", "--seed", 1)

@@ -93,6 +93,7 @@ def test_a_run_on_workers_is_stored_reported_and_exported(bare):
     assert Path("run/decisions.parquet").exists()
 
 
+@pytest.mark.slow
 def test_a_suit_that_cannot_be_printed_becomes_its_letter(bare):
     shown = command(bare, "play suits.py --seed 1", typed="1\nq\n")
     assert "As" in shown or "Ah" in shown

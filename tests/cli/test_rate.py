@@ -176,6 +176,7 @@ def test_an_order_of_writing_is_not_mistaken_for_seats(here, header, rows):
     assert result.ratings[0].lead == pytest.approx(400 * math.log10(3), abs=2)
 
 
+@pytest.mark.slow
 def test_a_game_of_three_is_one_game_with_one_win(here):
     rows = {"a,b,c,a": 6, "a,b,c,b": 3, "a,b,c,draw": 3, "x,y,,x": 1}
     file = written("p1,p2,p3,winner", rows)

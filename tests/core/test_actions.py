@@ -107,6 +107,7 @@ def test_a_game_in_a_script_reaches_the_workers_with_its_actions(here):
     assert 0.2 < float(one) == float(two), done.stderr
 
 
+@pytest.mark.slow
 def test_a_named_game_in_a_file_gives_one_result_on_any_workers(write):
     write("mine.py", TEMPLATE)
     results = [

@@ -33,6 +33,7 @@ def test_the_true_deal_always_fits_every_view(game):
             assert allows(state.view(step % game.seats), deal_of(state)), (script, step)
 
 
+@pytest.mark.slow
 def test_an_imagined_state_uses_each_card_once_and_gives_the_same_view(game):
     rng = Rng(0)
     for script in SCRIPTS:

@@ -115,6 +115,7 @@ def test_under_another_rules_version_it_warns(here):
         load(CLEAN.replace("rules_version = 1", "rules_version = 7"))
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_users_game_makes_its_files_stale(here):
     Path("aim.py").write_text((ROOT / "tests/sample_games/aim.py").read_text())
     spec = cardlab.tune("aim.py", "archer", games=100, workers=1).spec

@@ -30,7 +30,6 @@ def test_moves_are_compared_by_what_they_really_earn(here, with_model):
         assert gains[cards == card].mean() == pytest.approx(2 * higher - 1, abs=0.15)
 
 
-@pytest.mark.slow
 def test_a_view_is_taught_its_own_seats_result_for_the_round():
     game = cardlab.load_game("gambit")
     played = experience.play(game, parse_spec(game, "hard"), None, 0, 1)

@@ -153,7 +153,6 @@ def test_a_crash_in_the_middle_of_a_promotion_loses_nothing(here, monkeypatch, v
     assert products("run") == products("whole")
 
 
-@pytest.mark.slow
 def test_a_stored_run_of_format_1_opens_and_trains_on(here):
     shutil.copytree(ROOT / "tests/stored/train-format-1", "run")
     stored = run_json("report", "run")
@@ -181,6 +180,7 @@ def test_the_shipped_model_is_not_needed_to_train_it_again(here, monkeypatch):
     assert "--also-seats 3,4" in result.command
 
 
+@pytest.mark.slow
 def test_a_damaged_checkpoint_is_named_and_the_model_kept(here):
     train()
     model = Path("run/model.safetensors").read_bytes()
@@ -233,6 +233,7 @@ def test_a_folder_with_someones_model_in_it_is_left_alone(here):
         train()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -253,6 +254,7 @@ def test_a_mistake_gets_one_line_and_leaves_nothing(guessing, words, message):
     assert not Path("runs").exists()
 
 
+@pytest.mark.slow
 def test_without_pytorch_the_extra_is_named(here):
     script = "import sys; sys.modules['torch'] = None; from cardlab.cli.main import main; main()"
     command = [sys.executable, "-c", script, "train", "leduc"]

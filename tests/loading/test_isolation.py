@@ -135,6 +135,7 @@ def test_a_bot_remembers_nothing_of_an_earlier_seating(here, name):
     assert 0.5 < match()["mean_payoff"] < 1, "within a seating, it should still remember"
 
 
+@pytest.mark.slow
 def test_a_bot_cannot_recall_its_opponents_card_from_the_other_play_of_a_deal(here):
     # It notes its card in each game of a seating, and would bet if it knew the other to be lower.
     peek = "mine = view.cards('hand')[0]; return int(self.cards.setdefault(self.n, mine) < mine)"

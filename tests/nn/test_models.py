@@ -167,6 +167,7 @@ def test_opening_a_model_runs_no_file_that_it_names(here, names):
     assert not Path("ran").exists()
 
 
+@pytest.mark.slow
 def test_a_command_refuses_a_broken_model_in_one_line(here):
     Path("m.safetensors").write_bytes(STORED.read_bytes()[:-100])
     done = run("match", "leduc", "m.safetensors", "random")

@@ -124,6 +124,7 @@ def test_payoff_intervals_cover_a_known_value_about_95_times_in_100():
     assert 0.92 <= sum(low <= 0.375 <= high for low, high in intervals) / 400 <= 0.98
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bots", "verdict"), [(("apex", "belief"), "H1"), (("belief", "apex"), "H0")]
 )

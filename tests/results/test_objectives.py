@@ -165,6 +165,7 @@ def test_a_forfeit_costs_the_worst_payoff_of_the_run_whenever_that_comes():
     assert (long.errors, long.mean_payoff) == ([16, 0], -1000 * 2 / 50)
 
 
+@pytest.mark.slow
 def test_the_cost_of_a_forfeit_is_the_same_in_an_extended_run(here):
     game = game_of(locked, moves=10, choices=9, zero_sum=True)
     cardlab.match(game, Flaky, Low, games=40, workers=1, out="run")

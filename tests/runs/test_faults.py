@@ -58,6 +58,7 @@ def killed(kills, plant=""):
     return subprocess.run(command, capture_output=True, text=True, env=environment())
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_fifty_kills_at_random_moments_lose_no_block_and_count_none_twice(here):
     done = killed(50)

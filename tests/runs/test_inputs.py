@@ -141,6 +141,7 @@ def test_every_way_of_reading_a_file_is_seen(here, name):
     assert match(out=None).mean_payoff == 1
 
 
+@pytest.mark.slow
 def test_what_a_bot_writes_or_only_names_is_no_input(here):
     write_bot("'notes.txt'; print(1, file=open('log.txt', 'a')); os.listdir(HERE); " + FROM_JSON)
     Path("pick.json").write_text("1")
@@ -171,6 +172,7 @@ def test_an_environment_variable_is_an_input_whose_value_is_not_stored(here, mon
     assert match(400).mean_payoff == 1
 
 
+@pytest.mark.slow
 def test_a_folder_that_a_bot_makes_for_its_log_does_not_start_a_fresh_run(here):
     write_bot("os.makedirs('logs/today', exist_ok=True); return 1", "import")
     folders = {cardlab.balance("kuhn", bots="mine.py", games=4, workers=1).folder for _ in "ab"}
@@ -217,6 +219,7 @@ def test_a_run_depends_on_the_shipped_bots_that_its_bots_and_inner_runs_load(her
     assert RunInputs().difference(stored) == "cardlab/search/tree.py has changed since"
 
 
+@pytest.mark.slow
 def test_an_edit_during_a_run_stops_it_before_anything_is_mixed(here):
     write_bot(when="start")
     Path("pick.json").write_text("0")

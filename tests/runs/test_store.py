@@ -37,6 +37,7 @@ def test_the_same_run_again_plays_nothing(here):
     assert sorted(files(here / "run")) == ["report.html", "run.sqlite"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "more", [{"games": 70}, {"bots": "duel,random,beginner,apex"}, {"tournament": 8}]
 )
@@ -66,6 +67,7 @@ def test_a_different_run_is_refused_and_the_folder_left_untouched(here, other, r
     assert files(here / "run") == before
 
 
+@pytest.mark.slow
 def test_a_bot_whose_file_has_changed_is_not_mixed_with_its_old_games(here):
     Path("mine.py").write_text(BOT.format(0))
     cardlab.match("kuhn", "mine.py:Mine", "random", games=10, workers=1, out="run")

@@ -57,6 +57,7 @@ def variant(end):
     return type("Variant", (Duel,), {"state": type("State", (DuelState,), {"end": end})})()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "sizes", "value", "lost"),
     [("kuhn", (12, 30), 0.125, 0.458333), ("leduc", (936, 5520), -0.078125, 2.373611)],
@@ -68,6 +69,7 @@ def test_uniform_play_has_its_known_figures(here, name, sizes, value, lost):
     assert (solved.information_states, solved.endings) == sizes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["dcfr", "CFR+"])
 @pytest.mark.parametrize(("name", "value"), [("kuhn", -1 / 18), ("leduc", -0.0856)])
 def test_the_equilibrium_has_its_known_value_and_is_a_bot(here, name, value, method):
@@ -108,6 +110,7 @@ def test_ctrl_c_loses_no_iteration(here):
     assert resumed.exploitability == whole.exploitability
 
 
+@pytest.mark.slow
 def test_exploit_agrees_with_openspiel_on_the_same_policy(here):
     pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel is not installed")
     spec = cardlab.solve(LEDUC, iterations=7).spec

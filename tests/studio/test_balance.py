@@ -74,7 +74,6 @@ def test_seats_and_draws_have_their_known_chances(game):
     assert page.count("<script>") == 1 < page.count("&lt;script&gt;")
 
 
-@pytest.mark.slow
 def test_a_rule_that_rewards_skill_widens_the_gap(game):
     """Random concedes half its games, and wins half the rest."""
     result = cardlab.balance(

@@ -19,6 +19,7 @@ def test_the_first_file_is_short_and_plays_on_workers(here):
     assert one["win_rate"] == two["win_rate"] > 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("given", "file", "name"),
     [

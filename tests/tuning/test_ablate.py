@@ -12,7 +12,6 @@ def worths(bot, **options):
     return [(part.name, part.worth) for part in result.parts]
 
 
-@pytest.mark.slow
 def test_every_switch_and_every_number_with_an_off_value_is_a_part():
     assert worths("archer") == [("steady", 3), ("boost", 1)]
     assert worths("archer:steady=false,boost=4") == [("boost", 4)]

@@ -15,7 +15,6 @@ def gate(new, old=OLD, **options):
     return cardlab.gate("aim.py", new, old, **{"games": 1000, "workers": 1} | options)
 
 
-@pytest.mark.slow
 def test_a_real_gain_is_kept_and_measured_truly():
     result = gate("archer:x=7,y=3")
     assert result.verdict == "keep"
@@ -51,6 +50,7 @@ def test_the_tolerance_decides_how_much_may_be_lost():
     assert verdicts == ["overfit", "keep"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("new", [OLD, OLD + ",idle=1", "archer", OLD + ",sign=scissors"])
 def test_no_change_and_a_change_for_the_worse_are_no_gain(new):
     assert gate(new, games=200).verdict == "no gain"

@@ -77,6 +77,7 @@ def test_where_every_match_is_won_the_chips_decide():
     assert (more.training.gain, more.verdict, fewer.verdict) == (0, "keep", "no gain")
 
 
+@pytest.mark.slow
 def test_hands_left_over_earn_no_points():
     assert gate(STEADY, GREEDY, games=402).training.new == 1
 

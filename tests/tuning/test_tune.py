@@ -444,6 +444,7 @@ def test_a_held_out_search_is_known_whatever_its_playout_bot_is_called():
         tune("search", "kuhn", against="search:simulations=32,playout=random:seed=1")
 
 
+@pytest.mark.slow
 def test_the_clock_is_read_after_every_block(monkeypatch):
     moves = []
 

@@ -96,6 +96,7 @@ def test_a_users_bots_are_offered_unrated_and_without_their_folder(own):
     assert game["sizes"] == [2, 3]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "reason"),
     [("Stalls", "it took over 3 s"), ("Exits", ""), ("Cheats", "it chose action 7")],

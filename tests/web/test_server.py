@@ -111,6 +111,7 @@ def test_a_stored_file_of_format_1_goes_on_and_its_idle_tables_expire(tmp_path):
         assert "full" in ann.order("gabo").json()["reason"]
 
 
+@pytest.mark.slow
 def test_a_move_that_cannot_be_stored_has_not_happened(server):
     seat = Player(server).open("gambit", bot="random")
     failing = f"BEFORE INSERT ON moves WHEN new.id = '{seat.table}'"

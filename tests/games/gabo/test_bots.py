@@ -374,6 +374,7 @@ def test_every_bot_plays_without_error(settings: dict[str, Any]) -> None:
             assert not any(result.errors), bots
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not cardlab.COMPILED, reason="plays 175,000 moves")
 def test_apex_against_itself_resembles_an_independent_build_of_the_rules() -> None:
     game = cardlab.load_game("gabo")

@@ -215,6 +215,7 @@ def test_it_beats_cyclone_by_twelve_points_a_round():
     assert result["mean_payoff_per_round_ci"][0] >= 12
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_it_wins_most_games_against_three_cyclones():
     game = cardlab.load_game("gabo", players=4)

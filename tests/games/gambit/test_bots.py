@@ -147,6 +147,7 @@ def test_each_bot_beats_the_one_below(better, worse, games, least):
     assert result["win_rate"] >= least
 
 
+@pytest.mark.slow
 @needs_compiled
 def test_every_bot_of_the_field_plays_at_a_full_table():
     game = cardlab.load_game("gambit", players=4, round_ends_on="any")

@@ -96,6 +96,7 @@ def exhibits(draw):
     return game, [pool[place] for place in places]
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given(exhibits())
 def test_the_table_agrees_with_brute_force_in_any_order_of_cards(exhibit):
@@ -103,6 +104,7 @@ def test_the_table_agrees_with_brute_force_in_any_order_of_cards(exhibit):
     assert look_up(game, cards) == reference.judge(map(game.card_name, cards))
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(exhibits())
 def test_the_sets_shown_to_people_are_the_ones_that_count(exhibit):

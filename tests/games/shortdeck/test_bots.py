@@ -67,6 +67,7 @@ def test_the_exam_bots_differ_from_each_other_and_from_salz():
         assert sum(a != b for a, b in zip(one, other, strict=True)) > 0.1 * len(views)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [HOLDEM, GAME.with_settings(stack=9, raise_cap=1)], ids=repr)
 def test_the_default_ladder_plays_legally_under_other_rules(game):
     names = [name for name, entry in game.bots().items() if entry.entrant and not entry.slow]
@@ -115,6 +116,7 @@ def test_without_best_of_k_every_bet_is_from_a_random_hand():
     assert k_facing_a_pot_bet(cardlab.load_bot(GAME, "salz:best_of_k=false")) == 1
 
 
+@pytest.mark.slow
 @needs_compiled
 @pytest.mark.parametrize("opponent", BASIC)
 def test_salz_wins_its_match_against_each_basic_bot(opponent):
@@ -135,6 +137,7 @@ def test_the_pacer_spends_much_of_the_bank_and_never_all(cost, decisions):
     assert 0.3 < spent < 0.6
 
 
+@pytest.mark.slow
 def test_pacing_is_what_keeps_a_greedy_salz_inside_its_bank():
     game = GAME.with_settings(clock=True, time_bank=0.2, hands=100)
     paced, greedy = (

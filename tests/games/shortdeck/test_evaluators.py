@@ -61,6 +61,7 @@ def test_both_evaluators_agree_with_a_plain_one(deck, held, shown):
     assert kernels.strengths(tables(held, False), np.array(hands), shared, shown).tolist() == ours
 
 
+@pytest.mark.slow
 def test_holdem_showdowns_agree_with_pokerkit_under_its_order_of_hands():
     pokerkit = pytest.importorskip("pokerkit", reason="PokerKit is not installed")
     casino, differences = cardlab.load_game(HOLDEM, straight_beats_trips=True), 0

@@ -36,6 +36,7 @@ def test_every_hand():
         assert (state.payoffs(), state.showdown) == (hand["net"], hand["showdown"])
 
 
+@pytest.mark.slow
 def test_every_showdown():
     for shown in judged("showdowns.jsonl.gz"):
         (first, second), board = shown["holes"], shown["board"]

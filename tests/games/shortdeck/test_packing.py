@@ -87,7 +87,6 @@ def test_nothing_is_written_through_a_link(here):
     assert list(contents("elsewhere")) == [Path("elsewhere/notes.md")]
 
 
-@pytest.mark.slow
 def test_a_pack_without_its_list_of_files_is_replaced(here):
     packed("station")
     Path("entry/cardlab/packed.txt").unlink()

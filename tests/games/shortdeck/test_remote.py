@@ -58,6 +58,7 @@ def drip(handler):
         time.sleep(0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("action", ["CHECK_CALL", 1])
 def test_a_server_that_always_calls_plays_as_station_does(action):
     with mock_entry(acting(lambda _: {"action": action})) as url:

@@ -108,6 +108,7 @@ def test_the_number_of_a_hand_is_in_the_view_but_not_in_its_key():
     assert (first.hand_index, later.hand_index, first.key()) == (0, 2, later.key())
 
 
+@pytest.mark.slow
 @given(st.integers(3, 300), st.integers(1, 6), st.sampled_from(["plo5", "holdem"]), st.integers())
 def test_chips_are_kept_whatever_the_settings(stack, cap, variant, seed):
     game = cardlab.load_game("shortdeck", stack=stack, raise_cap=cap, variant=variant)
