@@ -16,6 +16,7 @@ from cardlab.extensions.contest import Contest
 from cardlab.results.contest_scoring import ContestTally
 from cardlab.results.tally import GameArrays, Showing, observations
 from cardlab.stats.sprt import Sprt
+from cardlab.teams import Teams
 
 TRIALS = int(os.environ.get("CARDLAB_TRIALS", 150))
 MOST = stats.binom.ppf(0.99, TRIALS, 0.05) / TRIALS  # that a true rate of 5% would show
@@ -43,8 +44,9 @@ def games_of(payoffs, **conduct):
 
 def showings(blocks, by_block=False):
     seats = blocks[0].payoffs.shape[2]
+    game = {"seats": seats, "zero_sum": False, "known_teams": Teams.without_partners(seats)}
     found = {
-        name: Showing(SimpleNamespace(objective=name, seats=seats, zero_sum=False), by_block)
+        name: Showing(SimpleNamespace(objective=name, **game), by_block)
         for name in ("wins", "payoff")
     }
     for showing in found.values():

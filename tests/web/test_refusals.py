@@ -174,7 +174,7 @@ def test_one_address_cannot_open_tables_without_end(server):
 
 def test_onlookers_cannot_crowd_a_player_out(server):
     ann, stranger = Player(server).open("leduc", "room"), Player(server)
-    crowd = [stranger.visit(ann.table) for _ in range(limits.CONNECTIONS_A_SEAT + 1)]
+    crowd = [stranger.visit(ann.table) for _ in range(limits.CONNECTIONS_PER_SEAT + 1)]
     assert "too many" in crowd[-1].greeting["reason"]
     assert crowd[0].refusal("start") == "take a seat first"
     assert ann.player.visit(ann.table).frame["seat"] == 0

@@ -7,8 +7,8 @@ from typing import Any
 
 import cardlab
 from cardlab.bench import commands
+from cardlab.bench.build import build_name
 from cardlab.bench.rates import bench_rates
-from cardlab.core.build import build_name
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import Game
 from cardlab.loading.games import game_names, load_game

@@ -36,7 +36,7 @@ def test_a_lowest_seat_tie_break_in_the_match_window_is_caught(tmp_path):
 
 LOWEST_SEAT_FIRST = (
     "claim_order.next_claim(times, self.chance) if len(claims) > 1 else 0",
-    "claims.index(min(c for c, t in zip(claims, times) if t <= min(times) + race.TIE_MS))",
+    "claims.index(min(c for c, t in zip(claims, times) if t - min(times) <= claim_order.TIE_MS))",
 )
 
 

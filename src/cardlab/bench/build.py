@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Literal
 
-from cardlab.core import rng
+import cardlab
 
-_TUNED_MARK = Path(__file__).parents[1] / "_engine.tuned"  # which setup.py writes
+_TUNED_MARK = Path(cardlab.__file__).with_name("_engine.tuned")  # which setup.py writes
 
 
 def build_name() -> Literal["default", "tuned", "interpreted"]:
-    if rng.__file__.endswith(".py"):
+    if not cardlab.COMPILED:
         return "interpreted"
     return "tuned" if _TUNED_MARK.exists() else "default"
