@@ -154,3 +154,9 @@ def test_a_lone_seat_is_reported_by_its_payoff():
 def test_the_function_seats_bots_as_the_command_does():
     assert cardlab.match("gabo", "random", seats=4, games=4).settings["players"] == 4
     assert cardlab.match("gabo", *["random"] * 3, games=3).settings["players"] == 3
+
+
+def test_one_deal_gives_no_interval_for_the_lead_and_says_why():
+    summary = cardlab.match("hearts", "cautious", "random", games=4, workers=1).summary
+    assert summary.startswith("cautious cannot be told from 3 copies of random: a lead of")
+    assert "(too few games for an interval)" in summary

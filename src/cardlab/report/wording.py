@@ -59,6 +59,8 @@ def payoff_cells(row: Json, key: str = "mean_payoff") -> tuple[str, str]:
 
 
 def span(interval: Sequence[float | None], form: str) -> str:
+    if all(end is None for end in interval):
+        return "too few games"
     return " to ".join("?" if end is None else form.format(end) for end in interval)
 
 

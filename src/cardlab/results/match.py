@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -144,8 +145,8 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
     summary = _who(schedule, verdict) + _figures(game, showing, elo, matches)
     corrected = less_luck.result(bool(contest and contest.too_few)) if less_luck else None
     if corrected:
-        mean, (low, high) = corrected.mean_payoff, corrected.mean_payoff_ci
-        summary += f"; with less luck, {mean:+z.3f} (95%: {low:+z.3f} to {high:+z.3f})"
+        mean, bounds = corrected.mean_payoff, corrected.mean_payoff_ci
+        summary += f"; with less luck, {mean:+z.3f} {_in_brackets(*bounds)}"
     common = common_fields(runner, schedule, totals)
     common["errors"] = errors  # by position, since a bot may be playing itself
     return MatchResult(
@@ -180,7 +181,7 @@ def _who(schedule: Schedule, verdict: str | None) -> str:
         return _which_teams(schedule, verdict)
     first, *others = schedule.lineups(0)[0]
     if len(others) > 1 and len(set(others)) == 1:
-        others = [f"{len(others)} of {others[0]}"]
+        others = [f"{len(others)} copies of {others[0]}"]
     return f"{first} {VERBS[verdict]} {', '.join(others)}: " if verdict else f"{first}, alone: "
 
 
@@ -205,15 +206,14 @@ def _figures(game: Game, showing: Showing, elo: float | None, matches: ContestTa
     if game.objective == "payoff" or elo is None:
         low, high = payoff.mean_interval(*game.payoff_range())
         figure = f"{payoff.mean:+z.3f} a game over {payoff.games:,} games"
-        figure += f" (95%: {low:+z.3f} to {high:+z.3f})"
+        figure += f" {_in_brackets(low, high)}"
     else:
         low, high = wins.rate_interval()
         figure = f"{wins.mean:.1%} of {wins.games:,} games"
         figure += f" (95%: {100 * low:.1f} to {100 * high:.1f}), {round(elo):+} Elo"
     if teams_sum_to_zero(game) or elo is None:
         return figure
-    low, high = lead.mean_interval()
-    ahead = f"a lead of {lead.mean:+z.3f} a game (95%: {low:+z.3f} to {high:+z.3f})"
+    ahead = f"a lead of {lead.mean:+z.3f} a game {_in_brackets(*lead.mean_interval())}"
     if game.objective == "wins":
         return f"{figure}, and {ahead}"
     return f"{ahead} over {payoff.games:,} games, with a payoff of {payoff.mean:+z.3f} a game"
@@ -229,4 +229,10 @@ def _contest_figures(scale: float, payoff: Estimate, matches: ContestTally) -> s
     if any(contest.forfeited):
         record += " by forfeit" if contest.matches == 1 else ", with forfeits"
     figure = f"{contest.mean:+z.3f} {contest.unit} over {payoff.games:,} games"
-    return f"{figure} (95%: {low:+z.3f} to {high:+z.3f}); {record}"
+    return f"{figure} {_in_brackets(low, high)}; {record}"
+
+
+def _in_brackets(low: float, high: float) -> str:
+    if math.isinf(low) and math.isinf(high):
+        return "(too few games for an interval)"
+    return f"(95%: {low:+z.3f} to {high:+z.3f})"
