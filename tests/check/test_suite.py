@@ -241,8 +241,8 @@ def test_a_failure_comes_with_the_moves_that_reach_it():
     [
         pytest.param(
             "games/gabo/rules.py",
-            "self.table.show(p.DRAWN_PLACE, seat)",
-            "self.table.show_all(p.DRAWN_PLACE)",
+            "self.table.show(c.DRAWN_PLACE, seat)",
+            "self.table.show_all(c.DRAWN_PLACE)",
             {"seen", "leak"},
             id="a drawn card is marked as seen by all",
         ),
@@ -255,8 +255,8 @@ def test_a_failure_comes_with_the_moves_that_reach_it():
         ),
         pytest.param(
             "games/gabo/rules.py",
-            "        self.table.show_all(slot)\n        self._tell(p.MISSED",
-            "        self._tell(p.MISSED",
+            "        self.table.show_all(slot)\n        self._tell(c.MISSED",
+            "        self._tell(c.MISSED",
             {"seen"},
             id="a wrongly claimed card is forgotten",
         ),

@@ -250,7 +250,7 @@ def test_a_search_imagines_only_possible_deals(here):
         ("play(self, card)", "play(self, seat, card)", "as play(self, action)", "def play"),
         (RULES, RULES + "    def __init__(self): ...\n", "in setup(self)", "__init__"),
         ('[Zone("deck"),', '["deck",', "a list of cardlab.Zone", "def zones"),
-        ('seat"),)', 'seat"))', "a list of cardlab.Option", "class Tricks("),
+        ('seat"),)', 'seat"))', "a list of cardlab.Option", "options = "),
         (FINISH, "self.finish(self.tricks)", "no attribute 'tricks'", "self.tricks"),
     ],
 )

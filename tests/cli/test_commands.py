@@ -74,13 +74,8 @@ def test_a_mistake_exits_2_with_one_line_that_names_it(here, words, message):
 
 @pytest.mark.slow
 def test_the_lists_name_every_game_and_bot():
-    assert [game["name"] for game in run_json("games")["games"]] == [
-        "gabo",
-        "gambit",
-        "kuhn",
-        "leduc",
-        "shortdeck",
-    ]
+    names = " ".join(game["name"] for game in run_json("games")["games"])
+    assert names == "euchre gabo gambit gin hanabi hearts kuhn leduc shortdeck"
     bots = run_json("bots", "gabo")["bots"]
     assert len(bots) == 28
     assert all(bot["about"] and bot["name"] in run("bots", "gabo").stdout for bot in bots[:2])
