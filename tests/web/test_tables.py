@@ -173,6 +173,18 @@ def test_the_default_log_tells_a_secret_choice_to_its_own_seat_alone():
     assert logs == [["{@0} chose: action 2."], ["{@0} chose in secret."]]
 
 
+def test_the_default_log_names_its_reader_in_the_third_person():
+    session = session_at(cardlab.load_game("hanabi"), 0)
+    session.play(StoredMove(session.state.legal_actions()[0]))
+    own, other = (list(session.seat_logs[seat].log) for seat in (0, 1))
+    assert "Seat 0 (you) plays the card in slot 0." in own
+    assert "{@0} plays the card in slot 0." in other
+
+
+def test_a_game_with_a_champion_of_its_own_offers_it_first():
+    assert OfferedGame("hanabi", {}).describe()["bot"] == "conventional"
+
+
 def test_gabos_log_keeps_no_note_of_a_card_that_was_peeked_at():
     session = session_at(cardlab.load_game("gabo"), 0, "lesson")
     while not any("looked at" in line for line in session.seat_logs[0].log):

@@ -56,8 +56,9 @@ class OfferedGame:
         self.sizes = [game.seats] if "players" in fixed else _sizes(game)
         self.ladders = _ladders(table)
         self.opponents = _opponents(game, _ratings(self.ladders), bots)
-        self.usual_bots = [bot for bot in table.usual_bots if bot in self.opponents] or ["search"]
         self.champion = game.fallbacks[0]
+        usual = [bot for bot in table.usual_bots or [self.champion] if bot in self.opponents]
+        self.usual_bots = usual or ["search"]
         self._tables: dict[str, WebTable] = {}
 
     def table_with(self, settings: Mapping[str, Value]) -> WebTable:

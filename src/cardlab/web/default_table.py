@@ -101,6 +101,8 @@ class DefaultTable(WebTable):
         places = [self._where(place) for place in (event.source, event.target) if place is not None]
         if isinstance(event.value, Action):
             seats = [f"{{@{seat}}}" for seat in range(self.game.seats)]
+            # The game's sentences are in the third person, so "You" would not fit them.
+            seats[view.seat] = f"{self.game.seat_labels[view.seat]} (you)"
             text = self._with_cards(sentence(event, seats, seats))
             return f"{text[:1].upper()}{text[1:]}."
         match event.kind:
