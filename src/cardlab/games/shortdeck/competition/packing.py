@@ -62,7 +62,7 @@ if __name__ == "__main__":
 '''
 # All that playing needs. The engine goes as source, since there may be no compiler to match.
 _PACKAGES = (
-    *("core", "extensions", "formats", "kernels", "loading", "user_code"),
+    *("cards", "core", "extensions", "formats", "kernels", "loading", "user_code"),
     *("nn", "search", "solver", "games/shortdeck"),
 )
 _REQUIRED = ("librt", "mypy-extensions", "numba", "numpy", "safetensors")
@@ -139,8 +139,8 @@ def _copy_engine(target: Path) -> None:
     source = Path(__file__).parents[3]
     for package in _PACKAGES:
         shutil.copytree(source / package, target / package, ignore=_ENGINE)
-    for name in ("__init__.py", "games/__init__.py"):
-        shutil.copyfile(source / name, target / name)
+    for file in (*source.glob("*.py"), source / "games/__init__.py"):
+        shutil.copyfile(file, target / file.relative_to(source))
     if "numba" in sys.modules:
         from cardlab.kernels import precompiled
 
