@@ -102,6 +102,8 @@ def main() -> None:
         if not module.ispkg:
             continue
         game = cardlab.load_game(module.name)
+        if not game.state._COMPILED:
+            continue  # it would take minutes, and the template below stands for all such games
         for benchmark in quick_benchmarks(game):
             searches = benchmark.unit == "simulations"
             play(game, list(benchmark.bots), 300 if searches else 1_000_000)

@@ -233,7 +233,7 @@ def test_a_model_that_has_changed_is_not_mixed_with_its_old_games(here):
 @pytest.mark.parametrize(
     "words",
     [
-        "gambit curator:deals=2 brutal:deals=1 --games 2",
+        "gambit curator:deals=1 normal --games 2",
         "gabo typhoon:deals=2 monsoon --games 4 --set max_rounds=1",
     ],
 )
