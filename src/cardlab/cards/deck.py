@@ -72,6 +72,10 @@ class Deck(Part):
 
     def where(self, **wanted: Any) -> frozenset[int]:
         """Return the set of cards with these properties. A list stands for any of its values."""
+        try:
+            return self._sets[tuple(wanted.items())]  # rules may ask at every move
+        except (KeyError, TypeError):
+            pass
         key = tuple((k, tuple(v) if isinstance(v, list | set) else v) for k, v in wanted.items())
         if (found := self._sets.get(key)) is None:
             found = self._sets[key] = self.all.intersection(*(self._having(*pair) for pair in key))

@@ -76,16 +76,15 @@ class Action(int, metaclass=_Kind):
         """Return an action of this kind for every way to take one value for each part."""
         if named:
             choices = cls._in_order(choices, named)
+        if len(choices) == 1 and isinstance(choices[0], (list, range, frozenset)):
+            try:
+                return [*map(cls._by_value.__getitem__, choices[0])]
+            except TypeError:  # the values are lists or sets of cards
+                pass
         for given in choices:
             if given is None or isinstance(given, int):
                 raise RulesError(f"each takes a list for every part of {cls.kind}, not {given}")
-        if len(choices) != 1:
-            return [*itertools.starmap(cls, itertools.product(*choices))]
-        values = choices[0] if isinstance(choices[0], list) else list(choices[0])
-        try:
-            return [*map(cls._by_value.__getitem__, values)]
-        except TypeError:
-            return [*map(cls, values)]
+        return [*itertools.starmap(cls, itertools.product(*choices))]
 
     @classmethod
     def _in_order(cls, values: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
