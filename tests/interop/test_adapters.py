@@ -126,7 +126,10 @@ def test_an_observation_does_not_depend_on_cards_that_the_seat_has_not_seen(game
 
 def test_an_observation_of_the_true_state_would_be_caught(monkeypatch):
     def peek(env, agent):
-        return {"observation": env._observations.vector(view_from(env._state, None)), "action_mask": mask}
+        return {
+            "observation": env._observations.vector(view_from(env._state, None)),
+            "action_mask": mask,
+        }
 
     mask, game = np.zeros(1), cardlab.load_game("leduc")
     monkeypatch.setattr(type(pettingzoo_env(game).unwrapped), "observe", peek)
