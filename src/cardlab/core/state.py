@@ -48,6 +48,7 @@ class State:
         "_choices",
         "_choices_shown",
         "_choosers",
+        "_event_counts",
         "_final_payoffs",
         "_final_ranks",
         "_history",
@@ -110,6 +111,7 @@ class State:
         self._seed_high: i64 = 0
         self.deal_number: i64 = 0
         self._stacked: dict[int, list[int]] | None = None
+        self._event_counts: dict[str, float] | None = None
         self._history: Final = Log()
         self._move_start: i64 = 0
         self.reaction_ms: i64 = NONE
@@ -193,6 +195,11 @@ class State:
         if not self._choosers:
             raise RulesError("choose_together needs a seat to choose")
         self._call_next_chooser()
+
+    def count_event(self, name: str, times: float = 1) -> None:
+        """Count something that happened, such as "shot the moon", for `balance` to report."""
+        counts = self._event_counts = self._event_counts or {}
+        counts[name] = counts.get(name, 0.0) + times
 
     @final
     def next_round(self) -> None:
@@ -445,6 +452,7 @@ class State:
         self._over = False
         self._choosers, self._choices = 0, ()
         self._history.size = 0
+        self._event_counts = None
         self._move_start = self.table.events.log.size
         self.setup()
         if self._plain:
@@ -466,6 +474,7 @@ class State:
         self._seed_high = source._seed_high
         self.deal_number = source.deal_number
         self._stacked = source._stacked
+        self._event_counts = source._event_counts and source._event_counts.copy()
 
     @final
     def _copy_all_but_table(self, source: State) -> None:
@@ -669,6 +678,7 @@ class View:
     def _copy_known(self, state: State) -> None:
         """Give `state` all that this view holds but its cards."""
         state._history.size = 0
+        state._event_counts = None
         state.copy_secrets(self.known)  # a view's are those of a new state
         state._copy_all_but_table(self.known)
         state.table.events.copy_from(self.table.events)

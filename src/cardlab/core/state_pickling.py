@@ -21,6 +21,7 @@ _SCALARS = (
     "_stacked",
     "_choosers",
     "_choices",
+    "_event_counts",
 )
 
 
