@@ -27,11 +27,11 @@ class Generation(GenerationGate):
 
     def line(self, objective: Objective, cooperative: bool) -> str:
         strength = objective.score_text(self.strength)
-        span = objective.span(self.strength_ci, signed=False)
+        interval = objective.in_brackets(self.strength_ci, signed=False)
         against = "compared with" if cooperative else "against"
         return (
             f"generation {self.number}: {self.verdict}, after {self.test_games:,} games"
-            f" {against} {self.incumbent}; strength {strength} (95%: {span});"
+            f" {against} {self.incumbent}; strength {strength} {interval};"
             f" value loss {self.value_loss:.3f}, policy loss {self.policy_loss:.3f}"
         )
 

@@ -246,13 +246,13 @@ class Training:
         objective = Objective.of(game)
         if promoted:
             best = history[promoted - 1]
-            span = objective.span(best.strength_ci, signed=False)
+            interval = objective.in_brackets(best.strength_ci, signed=False)
             together = teams_of(game).cooperative
             table = "with copies of itself" if together else f"against {self._baseline.name}"
             summary = (
                 f"generation {promoted} of {len(history)} is promoted;"
                 f" {table} it scores {objective.score_text(best.strength)}"
-                f" (95%: {span})"
+                f" {interval}"
             )
         else:
             summary = f"no generation of {len(history)} has passed the gate; train for longer"

@@ -6,7 +6,7 @@ import itertools
 
 from cardlab.report import charts
 from cardlab.report.layout import Json, Section, TextTable
-from cardlab.report.wording import span
+from cardlab.stats.interval_text import span
 
 
 def contest_table(result: Json) -> TextTable:
@@ -17,7 +17,7 @@ def contest_table(result: Json) -> TextTable:
             str(number),
             *(f"{half:+,.0f}" for half in match["halves"]),
             f"{match['mean']:+z.3f}",
-            span(match["ci"], "{:+z.3f}"),
+            span(match["ci"]),
             match["verdict"] + " by forfeit" * any(match["forfeited"]),
         ]
         for number, match in enumerate(contest["first_matches"][:10], 1)
@@ -44,7 +44,7 @@ def match_winnings(shares: list[Json]) -> list[Section]:
                 f"{share['games']:,}",
                 f"{share['payoff'] * total / share['games']:+z.2f}" if share["games"] else "",
                 f"{share['payoff']:+z.3f}",
-                span(share["payoff_ci"], "{:+z.3f}"),
+                span(share["payoff_ci"]),
             ]
             for share in group
         ]

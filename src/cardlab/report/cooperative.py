@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from cardlab.report import charts
 from cardlab.report.layout import Json, TextTable
-from cardlab.report.wording import payoff_cells, span
+from cardlab.report.wording import payoff_cells
+from cardlab.stats.interval_text import in_brackets
 
 AXIS = "The team's score a game"
 
@@ -64,11 +65,11 @@ def heatmap_rows(result: Json) -> Iterator[tuple[str, list[Json | None]]]:
 
     def cell(bot: str, partner: str) -> Json:
         row = scores[frozenset([bot, partner])]
-        score, interval = row["mean_payoff"], span(row["mean_payoff_ci"], "{:+z.3f}")
+        score, interval = row["mean_payoff"], in_brackets(row["mean_payoff_ci"])
         background, colour = charts.heat(0.5 + (score - low) / (2 * (high - low) or 1))
         return {
             "text": f"{score:z.{2 if max(-low, high) < 10 else 1}f}",
-            "detail": f"{bot} with {partner}: {score:+z.3f} a game (95%: {interval})",
+            "detail": f"{bot} with {partner}: {score:+z.3f} a game {interval}",
             "unclear": False,
             "background": background,
             "colour": colour,

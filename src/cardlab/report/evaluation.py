@@ -13,9 +13,9 @@ from cardlab.report.wording import (
     rate_cells,
     score_cells,
     shows_lead,
-    span,
 )
 from cardlab.results.contest_scoring import FEWEST_MATCHES
+from cardlab.stats.interval_text import span
 from cardlab.tuning.objective import Objective
 
 
@@ -120,11 +120,12 @@ def ablate(result: Json) -> ResultLayout:
         ]
         for part in result["parts"]
     ]
-    score, interval = score_cells(goal, result)
+    score = goal.score_text(result["score"])
+    interval = goal.in_brackets(result["score_ci"], signed=False)
     baseline = "With none of these parts" if result["alone"] else "With every part"
     columns = ["Part", "Worth", "95%", "With it alone" if result["alone"] else "Without it", "95%"]
     columns += ["Worth in payoff", "95%"] * (goal.name == "points")
-    note = f"{baseline} it scores {score} (95%: {interval}). {opponents_line(result)}"
+    note = f"{baseline} it scores {score} {interval}. {opponents_line(result)}"
     table = TextTable(f"{goal.title}: {result['games']:,} games", columns, rows, note, 0)
     points = [charts.point(goal, part["name"], part, "worth") for part in result["parts"]]
     chart = charts.error_bars(points, charts.gain_axis(goal, "Worth"), level=0)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from cardlab.report import charts
 from cardlab.report.layout import Json
-from cardlab.report.wording import span
+from cardlab.stats.interval_text import in_brackets
 
 
 def heatmap_rows(result: Json, by_lead: bool = False) -> Iterator[tuple[str, list[Json | None]]]:
@@ -26,8 +26,7 @@ def _lead_cells(pairs: list[Json]) -> dict[tuple[str, str], Json]:
         background, colour = charts.heat(0.5 + lead / (2 * largest or 1))
         cells[bot, other] = {
             "text": f"{lead:+z.{2 if largest < 10 else 1}f}",
-            "detail": f"{bot} against {other}: a lead of {lead:+z.3f} a game"
-            f" (95%: {span(ends, '{:+z.3f}')})",
+            "detail": f"{bot} against {other}: a lead of {lead:+z.3f} a game {in_brackets(ends)}",
             "unclear": ends[0] is None or ends[1] is None or ends[0] <= 0 <= ends[1],
             "background": background,
             "colour": colour,
@@ -53,10 +52,10 @@ def _cell(
 ) -> Json:
     background, colour = charts.heat(rate)
     record = "{:,} won, {:,} lost, {:,} drawn".format(*counts)
-    interval = f"95%: {100 * low:.1f} to {100 * high:.1f}"
+    interval = in_brackets((low, high), "{:.1f}", 100)
     return {
         "text": f"{100 * rate:.0f}",
-        "detail": f"{bot} against {other}: {rate:.1%} ({interval}); {record}",
+        "detail": f"{bot} against {other}: {rate:.1%} {interval}; {record}",
         "unclear": low <= 0.5 <= high,
         "background": background,
         "colour": colour,

@@ -12,9 +12,9 @@ from cardlab.report.wording import (
     payoff_cells,
     rate_cells,
     shows_lead,
-    span,
     teams_note,
 )
+from cardlab.stats.interval_text import span
 
 # A second chart spreads out the leaders when the tail takes most of the first one's width.
 _CLOSE_UP_SHARE = 0.3
@@ -80,7 +80,7 @@ def _match_table(result: Json) -> TextTable:
         ["Win rate", *rate_cells(result["win_rate"], result["win_rate_ci"])],
         *([f"  in seat {seat}", *rate_cells(*figures)] for seat, figures in enumerate(seats)),
         ["Payoff a game", *payoff_cells(result)],
-        ["Payoff a round", f"{per_round[0]:+z.3f}", span(per_round[1], "{:+z.3f}")],
+        ["Payoff a round", f"{per_round[0]:+z.3f}", span(per_round[1])],
     ]
     if result["elo"] is not None and shows_lead(result):
         rows.insert(-1, ["Lead a game", *payoff_cells(result, "payoff_lead")])

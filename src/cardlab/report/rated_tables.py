@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from cardlab.report.layout import Json, TextTable
 from cardlab.report.matches import ladder_table
-from cardlab.report.wording import span
+from cardlab.stats.interval_text import in_brackets
 
 _SHARED = " The win rate is the share of first places."
 
@@ -43,6 +43,6 @@ def _edge_line(edge: Json) -> str:
     called = "" if edge["seat"].lower() == "first" else f" ({edge['seat']})"
     return (
         f"The first seat{called} is worth {edge['elo']:+z.0f} Elo"
-        f" (95%: {span(edge['ci'], '{:+z.0f}')}). That is taken out of the ratings,"
+        f" {in_brackets(edge['ci'], '{:+z.0f}')}. That is taken out of the ratings,"
         " but not out of the win rates."
     )

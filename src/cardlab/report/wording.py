@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cardlab.report.layout import Json
+from cardlab.stats.interval_text import span as span
 from cardlab.tuning.objective import Objective
 
 ON_CLOCK = "play here goes by the clock, so the same command may give different games"
@@ -51,17 +52,11 @@ def forfeit_lines(result: Json) -> list[str]:
 
 
 def rate_cells(rate: float, interval: Sequence[float]) -> tuple[str, str]:
-    return f"{rate:.1%}", span([100 * end for end in interval], "{:.1f}")
+    return f"{rate:.1%}", span(interval, "{:.1f}", 100)
 
 
 def payoff_cells(row: Json, key: str = "mean_payoff") -> tuple[str, str]:
-    return f"{row[key]:+z.3f}", span(row[f"{key}_ci"], "{:+z.3f}")
-
-
-def span(interval: Sequence[float | None], form: str) -> str:
-    if all(end is None for end in interval):
-        return "too few games"
-    return " to ".join("?" if end is None else form.format(end) for end in interval)
+    return f"{row[key]:+z.3f}", span(row[f"{key}_ci"])
 
 
 def optional_payoff_cells(row: Json, key: str) -> list[str]:

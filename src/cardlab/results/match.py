@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +24,7 @@ from cardlab.results.tally import (
 )
 from cardlab.results.winnings import Share, Winnings
 from cardlab.runs.runner import Runner
+from cardlab.stats.interval_text import in_brackets
 from cardlab.stats.intervals import Interval, elo_of
 from cardlab.stats.sprt import Sprt
 
@@ -146,7 +146,7 @@ def play_match(runner: Runner, schedule: Schedule, sprt: Sprt | None) -> MatchRe
     corrected = less_luck.result(bool(contest and contest.too_few)) if less_luck else None
     if corrected:
         mean, bounds = corrected.mean_payoff, corrected.mean_payoff_ci
-        summary += f"; with less luck, {mean:+z.3f} {_in_brackets(*bounds)}"
+        summary += f"; with less luck, {mean:+z.3f} {in_brackets(bounds)}"
     common = common_fields(runner, schedule, totals)
     common["errors"] = errors  # by position, since a bot may be playing itself
     return MatchResult(
@@ -204,16 +204,14 @@ def _figures(game: Game, showing: Showing, elo: float | None, matches: ContestTa
     if (contest := contest_of(game)) and matches:
         return _contest_figures(game.seats / contest.stake, payoff, matches)
     if game.objective == "payoff" or elo is None:
-        low, high = payoff.mean_interval(*game.payoff_range())
         figure = f"{payoff.mean:+z.3f} a game over {payoff.games:,} games"
-        figure += f" {_in_brackets(low, high)}"
+        figure += f" {in_brackets(payoff.mean_interval(*game.payoff_range()))}"
     else:
-        low, high = wins.rate_interval()
         figure = f"{wins.mean:.1%} of {wins.games:,} games"
-        figure += f" (95%: {100 * low:.1f} to {100 * high:.1f}), {round(elo):+} Elo"
+        figure += f" {in_brackets(wins.rate_interval(), '{:.1f}', 100)}, {round(elo):+} Elo"
     if teams_sum_to_zero(game) or elo is None:
         return figure
-    ahead = f"a lead of {lead.mean:+z.3f} a game {_in_brackets(*lead.mean_interval())}"
+    ahead = f"a lead of {lead.mean:+z.3f} a game {in_brackets(lead.mean_interval())}"
     if game.objective == "wins":
         return f"{figure}, and {ahead}"
     return f"{ahead} over {payoff.games:,} games, with a payoff of {payoff.mean:+z.3f} a game"
@@ -222,17 +220,10 @@ def _figures(game: Game, showing: Showing, elo: float | None, matches: ContestTa
 def _contest_figures(scale: float, payoff: Estimate, matches: ContestTally) -> str:
     contest = matches.result()
     observed = matches.by_deal if contest.too_few else payoff
-    low, high = (scale * end for end in observed.mean_interval())
     record = f"{contest.wins:,} won, {contest.chops:,} chopped, {contest.losses:,} lost"
     if contest.matches == 1:
         record = f"a {contest.first_matches[0].verdict}"
     if any(contest.forfeited):
         record += " by forfeit" if contest.matches == 1 else ", with forfeits"
     figure = f"{contest.mean:+z.3f} {contest.unit} over {payoff.games:,} games"
-    return f"{figure} {_in_brackets(low, high)}; {record}"
-
-
-def _in_brackets(low: float, high: float) -> str:
-    if math.isinf(low) and math.isinf(high):
-        return "(too few games for an interval)"
-    return f"(95%: {low:+z.3f} to {high:+z.3f})"
+    return f"{figure} {in_brackets(observed.mean_interval(), scale=scale)}; {record}"

@@ -62,11 +62,11 @@ class HeadToHead:
         objective = self.objective
         over = "of" if objective.name == "wins" else "a game over"
         figure = f"{objective.score_text(self.score)} {over} {self.games:,} games"
-        span = objective.span((self.low, self.high), signed=False)
+        interval = objective.in_brackets((self.low, self.high), signed=False)
         if self.cooperative:
             compared = f"{_COOPERATIVE_VERBS[self.verdict]} {rival}, each with copies of itself"
-            return f"{compared}: a gap of {figure} (95%: {span})"
-        return f"{VERBS[self.verdict]} {rival}: {'a lead of ' * self.is_lead}{figure} (95%: {span})"
+            return f"{compared}: a gap of {figure} {interval}"
+        return f"{VERBS[self.verdict]} {rival}: {'a lead of ' * self.is_lead}{figure} {interval}"
 
 
 def rank_quick_bots(context: ChampionContext, quick: list[Candidate]) -> list[Candidate]:

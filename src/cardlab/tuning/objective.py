@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +13,7 @@ from cardlab.extensions.contest import contest_of
 from cardlab.loading.teams import teams_of
 from cardlab.results.contest_scoring import points_of, smoothed_points_of
 from cardlab.results.tally import Array, GameArrays
+from cardlab.stats.interval_text import SIGNED, Ends, in_brackets, span
 from cardlab.stats.intervals import (
     Interval,
     Moments,
@@ -93,16 +93,22 @@ class Objective:
     def figure(self, value: float | None, signed: bool = True) -> str:
         if value is None or math.isinf(value):
             return "?"
-        if self.name == "wins":
-            return f"{100 * value:+z.1f}" if signed else f"{100 * value:.1f}"
-        return f"{value:.3f}" if self.is_rate and not signed else f"{value:+z.3f}"
+        return self._form(signed).format(self.scale * value)
 
-    def span(self, interval: Sequence[float | None], signed: bool = True) -> str:
-        return " to ".join(self.figure(end, signed) for end in interval)
+    def _form(self, signed: bool) -> str:
+        if self.name == "wins":
+            return "{:+z.1f}" if signed else "{:.1f}"
+        return "{:.3f}" if self.is_rate and not signed else SIGNED
+
+    def span(self, interval: Ends, signed: bool = True) -> str:
+        return span(interval, self._form(signed), self.scale)
+
+    def in_brackets(self, interval: Ends, signed: bool = True) -> str:
+        return in_brackets(interval, self._form(signed), self.scale)
 
     def score_text(self, score: float) -> str:
         return self.figure(score, signed=False) + ("%" if self.name == "wins" else "")
 
     def gain_text(self, gain: float, interval: Interval | None = None) -> str:
         text = f"{self.figure(gain)} {_WORDS[self.name][1]}"
-        return text if interval is None else f"{text} (95%: {self.span(interval)})"
+        return text if interval is None else f"{text} {self.in_brackets(interval)}"

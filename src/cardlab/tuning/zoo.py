@@ -12,6 +12,7 @@ from cardlab.results.contest_scoring import ContestResult, ContestTally
 from cardlab.results.tally import JsonRecord, Result, RunTotals, Showing, common_fields
 from cardlab.results.winnings import Share, Winnings
 from cardlab.runs.runner import Runner
+from cardlab.stats.interval_text import in_brackets, span
 from cardlab.stats.intervals import Interval, pooled, rate_interval
 from cardlab.tuning.comparison import games_by_opponent
 from cardlab.tuning.field import Opponent, families_of, weights_of
@@ -99,10 +100,12 @@ def play_zoo(runner: Runner, gauntlet: Gauntlet, field: Sequence[Opponent]) -> Z
         for name, members in families_of(field).items()
     ]
     total, (low, high) = score(field)
-    span = "95%" if game.objective == "wins" or matches else "with unclear verdicts either way"
+    bounds = in_brackets((low, high), "{:.3f}")
+    if game.objective != "wins" and not matches:
+        bounds = f"(with unclear verdicts either way: {span((low, high), '{:.3f}')})"
     summary = (
         f"{gauntlet.bots[0]} scores {total:.3f} against the field, over {totals.games:,} games"
-        f" ({span}: {low:.3f} to {high:.3f})"
+        f" {bounds}"
     )
     return ZooResult(
         **common_fields(runner, gauntlet, totals),

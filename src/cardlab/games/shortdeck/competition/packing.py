@@ -63,7 +63,7 @@ if __name__ == "__main__":
 # All that playing needs. The engine goes as source, since there may be no compiler to match.
 _PACKAGES = (
     *("cards", "core", "extensions", "formats", "kernels", "loading", "user_code"),
-    *("nn", "search", "solver", "workers", "games/shortdeck"),
+    *("nn", "search", "solver", "stats", "workers", "games/shortdeck"),
 )
 _REQUIRED = ("librt", "mypy-extensions", "numba", "numpy", "safetensors")
 _BUILT = "__pycache__", "*.so", "*.pyd"

@@ -15,6 +15,7 @@ from cardlab.games.shortdeck.constants import CARDS, mask_of
 from cardlab.games.shortdeck.odds import kernels
 from cardlab.games.shortdeck.odds.tables import Table, tables
 from cardlab.games.shortdeck.typed_cards import Cards, card_text, read_cards, refuse_repeats
+from cardlab.stats.interval_text import in_brackets
 
 MOST_K = 100
 MOST_SAMPLES = 10**9
@@ -54,12 +55,11 @@ class Equity:
         question = f"{self.hand} against {self.vs or random}" + f" on {self.board}" * bool(
             self.board
         )
-        low, high = self.equity_ci
-        how = f"95%: {100 * low:.2f} to {100 * high:.2f}, from {self.samples:,} samples"
+        how = in_brackets(self.equity_ci, "{:.2f}", 100, f"from {self.samples:,} samples")
         if self.exact:
             counts = "" if self.wins is None else ": {:,} won, {:,} tied, {:,} lost"
-            how = "exact" + counts.format(self.wins, self.ties, self.losses)
-        return f"{question}: {self.equity:.2%} ({how})"
+            how = f"(exact{counts.format(self.wins, self.ties, self.losses)})"
+        return f"{question}: {self.equity:.2%} {how}"
 
 
 @dataclass(frozen=True)
