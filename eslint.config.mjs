@@ -1,4 +1,4 @@
-const browser = `AbortController FormData Response URL URLSearchParams WebSocket addEventListener
+const browser = `AbortController FormData ResizeObserver Response URL URLSearchParams WebSocket addEventListener
   caches clearTimeout document fetch localStorage location matchMedia navigator performance
   reportError scrollTo self setTimeout`;
 

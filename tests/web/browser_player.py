@@ -4,6 +4,7 @@ import random
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
 
 # Returns the middle of each thing to press, or "over". It waits while there is neither.
 _CHOICES = """() => {
@@ -23,6 +24,18 @@ new MutationObserver((changes) => {
   announced.push(...live.map(({ target }) => target.textContent));
 }).observe(document, { childList: true, subtree: true });"""
 
+# A script presses faster than a person, and the page would take that for a double tap. So presses
+# are stamped a second apart, or `hurry` ms apart if that is set, however busy the machine is.
+_PRESS_CLOCK = """{
+  let now = 0;
+  const advance = () => {
+    now = window.hurry ? now + hurry : Math.max(now + 1000, performance.now());
+    window.hurry = 0;
+  };
+  ["pointerdown", "keydown"].forEach((type) => addEventListener(type, advance, true));
+  Object.defineProperty(Event.prototype, "timeStamp", { get: () => now });
+}"""
+
 
 class Visitor:
     """A browser of one's own. Script errors, and requests to anywhere else, are its `problems`."""
@@ -35,6 +48,7 @@ class Visitor:
         self.context = browser.new_context(**device, **options)
         self.context.set_default_timeout(90_000)
         self.context.add_init_script(_LISTENER)
+        self.context.add_init_script(_PRESS_CLOCK)
         self.page = self.context.new_page()
         self.problems, self.random = [], random.Random(0)
         self.page.on("pageerror", self._note)
@@ -62,6 +76,13 @@ class Visitor:
         control = (within or self.page).get_by_role(role, name=name, exact=True)
         control.tap() if self.touches else control.click()
 
+    def hurry(self, ms=200):
+        """Let the next press follow the last one by so many ms, as far as the page can tell."""
+        self.page.evaluate("ms => { window.hurry = ms }", ms)
+
+    def touch(self, spot):
+        (self.page.touchscreen.tap if self.touches else self.page.mouse.click)(*spot)
+
     def set_up(self, game, *options, name=None):
         self.go(f"play/{game}")
         for option in options:
@@ -78,7 +99,7 @@ class Visitor:
     def hit(self, choice):
         assert choice["reachable"], f"{choice['pick']} is hidden, or off the screen"
         assert choice["size"] >= 24, f"{choice['pick']} is too small to touch"
-        (self.page.touchscreen.tap if self.touches else self.page.mouse.click)(*choice["spot"])
+        self.touch(choice["spot"])
 
     def step(self, wait=True):
         """Press something, mostly passing in a race. Return False once the game is over."""

@@ -1,5 +1,6 @@
 import pytest
 from harness import ROOT
+from web.browser_player import DESKTOP, Visitor
 from web.clients import Server
 
 
@@ -11,3 +12,17 @@ def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("shared") / "table", *games, *options) as running:
         yield running
         assert "Traceback" not in running.log
+
+
+@pytest.fixture
+def visitor(browser, server):
+    made = []
+
+    def make(device=DESKTOP, at=server, **options):
+        made.append(Visitor(browser, at, device, **options))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.context.close()
+        assert each.problems == []

@@ -4,7 +4,7 @@ import itertools
 import re
 
 import pytest
-from web.browser_player import DESKTOP, PHONE, Visitor
+from web.browser_player import DESKTOP, PHONE
 from web.clients import Player, Server
 
 MARKUP = "<img src=x> {@0} {Kh}"
@@ -15,20 +15,6 @@ def short_gambit(tmp_path_factory):
     folder = tmp_path_factory.mktemp("short") / "table"
     with Server(folder, "gambit", "--set", "round_ends_on=any") as running:
         yield running
-
-
-@pytest.fixture
-def visitor(browser, server):
-    made = []
-
-    def make(device=DESKTOP, at=server, **options):
-        made.append(Visitor(browser, at, device, **options))
-        return made[-1]
-
-    yield make
-    for each in made:
-        each.context.close()
-        assert each.problems == []
 
 
 def faces(page, selector):

@@ -130,7 +130,7 @@ export default {
   prompt,
   progress: ({ round, facts }) =>
     facts.rounds > 10
-      ? `Round ${round + 1}, to ${facts.target} points`
+      ? `Round ${round + 1}, to ${facts.target}`
       : `Round ${round + 1} of ${facts.rounds}`,
   next: "Next round",
   study: "Remember your cards. They are about to turn over.",

@@ -55,6 +55,9 @@ export function toast(text) {
   toastTimer = setTimeout(() => put(node), 4000);
 }
 
+/** Keys belong to a dialog while it is open, and not to the page behind it. */
+export const dialogIsOpen = () => Boolean(document.querySelector("dialog[open]"));
+
 export function dialog(title, ...content) {
   const close = button("Close", () => node.close());
   const node = h(

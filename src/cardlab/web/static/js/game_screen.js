@@ -83,17 +83,23 @@ export class GameScreen {
       ),
     );
     put(root, this.node);
+    new ResizeObserver(() => this.fit()).observe(this.board, { box: "border-box" });
   }
 
-  draw(content, flights = [], dealt = false) {
-    const before = measurePlaces(this.board);
-    put(this.board, content);
+  /** Shrinks the cards until the whole table is in view. */
+  fit() {
     for (const fit of FITS) {
       this.board.style.setProperty("--fit", fit);
       if (this.board.scrollHeight <= this.board.clientHeight) {
         break;
       }
     }
+  }
+
+  draw(content, flights = [], dealt = false) {
+    const before = measurePlaces(this.board);
+    put(this.board, content);
+    this.fit();
     if (dealt) {
       deal(this.board);
     } else {

@@ -1,4 +1,5 @@
 // Playing by keyboard: arrows move among the choices, and in a hurry each has a key of its own.
+import { dialogIsOpen } from "./dom.js";
 
 const ROWS = ["1234567890", "qwertyuiop", "asdfghjkl"];
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
@@ -20,7 +21,7 @@ export function labelKeys(board) {
 
 export function listenToKeys(screen, cancel, signal) {
   const onKey = (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) {
+    if (event.ctrlKey || event.metaKey || event.altKey || dialogIsOpen()) {
       return;
     }
     const choices = [...screen.node.querySelectorAll("main button, main a")];
@@ -44,7 +45,7 @@ export function keepingFocus(screen, redraw) {
   const idle =
     old === document.body || old.matches("h1") || screen.node.querySelector("main").contains(old);
   redraw();
-  if ((idle || !old.isConnected) && !document.querySelector("dialog")) {
+  if ((idle || !old.isConnected) && !dialogIsOpen()) {
     const controls = [...screen.node.querySelectorAll("button, a")];
     const same = (node) =>
       node.dataset.pick === old.dataset.pick && node.textContent === old.textContent;

@@ -2,6 +2,7 @@
 import { HIDDEN, picturedCard } from "./cards.js";
 import { button, capital, h, link, put, loadSetting, saveSetting, signed, toast } from "./dom.js";
 import { api } from "./net.js";
+import { oneAtATime } from "./presses.js";
 import { header, showRules, loadGameScript } from "./game_screen.js";
 
 const LEVELS = ["Gentle", "Fair", "Strong"];
@@ -39,14 +40,14 @@ export function gameNamed(menu, name) {
   return game;
 }
 
-export async function openTable(game, mode, terms) {
+export const openTable = oneAtATime(async (game, mode, terms) => {
   try {
     const { id } = await api("tables", { game: game.name, mode, name: playerName(), ...terms });
     location.hash = `#/table/${id}`;
   } catch (error) {
     toast(error.message);
   }
-}
+});
 
 async function tile(game) {
   const { emblem = [HIDDEN, HIDDEN], pitch = capital(game.about) } = await loadGameScript(game);

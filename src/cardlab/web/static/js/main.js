@@ -2,6 +2,7 @@
 import { dailyPage } from "./daily.js";
 import { homePage, notice, setupPage } from "./lobby.js";
 import { api } from "./net.js";
+import { ignoreDoublePresses } from "./presses.js";
 import { replayPage } from "./replay.js";
 import { tablePage } from "./table_page.js";
 
@@ -22,7 +23,8 @@ async function route() {
   document.title = "cardlab";
   try {
     const [page, ...parts] = location.hash.split("/").slice(1).map(decodeURIComponent);
-    const menu = await api("menu");
+    root.inert = true; // the page that is being left stays in view until the menu comes
+    const menu = await api("menu").finally(() => (root.inert = false));
     if (!signal.aborted) {
       await (PAGES.get(page) ?? homePage)(root, menu, signal, ...parts);
       scrollTo(0, 0);
@@ -38,6 +40,7 @@ async function route() {
 // Keys are shown on the cards only to those who use them.
 addEventListener("keydown", () => document.body.classList.add("keyboard"));
 addEventListener("pointerdown", () => document.body.classList.remove("keyboard"));
+ignoreDoublePresses();
 addEventListener("hashchange", route);
 navigator.serviceWorker?.register("worker.js").catch(() => {});
 route();

@@ -1,5 +1,5 @@
 // A finished game, scene by scene, marked where the champion would have played otherwise.
-import { button, h, put, range } from "./dom.js";
+import { button, dialogIsOpen, h, put, range } from "./dom.js";
 import { Renderer } from "./renderer.js";
 import { api } from "./net.js";
 import { GameScreen, championOf, header, loadGameScript } from "./game_screen.js";
@@ -72,18 +72,18 @@ export async function replayPage(root, menu, signal, id) {
   put(
     screen.actions,
     h("div.scrubber", null, h("div.ticks", { "aria-hidden": "true" }, ticks), slider),
-    button("Back", () => go(current - 1)),
-    button("Forward", () => go(current + 1)),
+    button("Back", () => go(current - 1), "repeats"),
+    button("Forward", () => go(current + 1), "repeats"),
     marked.length > 0 &&
       button(
         "Next difference",
         () => go(marked.find((at) => at > current) ?? marked[0]),
-        "primary",
+        "primary.repeats",
       ),
   );
   const onKey = ({ key, target }) => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-    if (step && target !== slider) {
+    if (step && target !== slider && !dialogIsOpen()) {
       go(current + step);
     }
   };
