@@ -153,7 +153,7 @@ class Seat:
         """Make a move, and wait until it is acknowledged or, in a race, comes too late."""
         step = self.frame["step"]
         self.send("move", step=step, action=action, **more)
-        while self.frame["step"] == step and not self.frame.get("window", {}).get("answered"):
+        while self.frame["step"] == step and not answered(self.frame):
             message = self.receive()
             assert message["type"] == "table" or "moved on" in message["reason"], message
 
@@ -179,6 +179,10 @@ def room_for_two(server, game, **terms):
 
 def actions(frame):
     return sorted({move[0] for move in frame["moves"]})
+
+
+def answered(frame):
+    return frame.get("window", {}).get("answered") or frame.get("sealed")
 
 
 def wants_something(frame):

@@ -81,6 +81,7 @@ def play_together(server, game, rng, **terms):
         ("shortdeck", {}),
         ("leduc", {}),
         (ROOT / "examples/sevens.py", {"length": 0}),
+        (ROOT / "examples/orchard.py", {"length": 0}),
     ],
     ids=lambda value: getattr(value, "stem", None),
 )
@@ -118,7 +119,7 @@ def test_a_replay_shows_no_more_than_the_game_did(server):
             '"zones": table.zones(view), "next": table.face(self.state.table.cards(0)[-1]),',
             "a card",
         ),
-        ("web/room.py", '"day": record.day,', '"day": record.seed,', "a secret"),
+        ("web/room_frames.py", '"day": record.day,', '"day": record.seed,', "a secret"),
     ],
 )
 def test_a_planted_leak_is_caught(tmp_path, module, old, new, expected):

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from cardlab.core.state import State
+from cardlab.core.state import State, View
 from cardlab.extensions.web_table import Narration, WebTable
 from cardlab.formats.view_text import EventReader
 from cardlab.web.store import StoredMove, StoredTable
@@ -124,10 +124,10 @@ class GameSession:
         """Return a seed from which the deal's cannot be worked out."""
         return hashlib.sha256(f"{self._record.seed} {purpose}".encode()).hexdigest()
 
-    def scene(self, seat: int) -> dict[str, Any]:
+    def scene(self, seat: int, view: View | None = None) -> dict[str, Any]:
         """Return all that a browser needs to draw the table from a person's seat."""
         seat_log, table = self.seat_logs[seat], self.table
-        view = seat_log.view
+        view = view or seat_log.view
         return {
             "deal": self.deal,
             "round": view.round,
@@ -138,9 +138,9 @@ class GameSession:
             "summary": seat_log.summary,
         }
 
-    def moves(self, seat: int, actions: Sequence[int]) -> list[list[Any]]:
+    def moves(self, seat: int, actions: Sequence[int], view: View | None = None) -> list[list[Any]]:
         """Return each way to make each move: the action, and then its path."""
-        view = self.seat_logs[seat].view
+        view = view or self.seat_logs[seat].view
         return [[action, *path] for action in actions for path in self.table.paths(view, action)]
 
     def ranks(self) -> list[int]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from cardlab.web.game_session import GameSession
 from cardlab.web.room import Room
+from cardlab.web.room_frames import header_frame
 from cardlab.web.store import StoredMove
 from cardlab.web.table_driver import TableDriver
 
@@ -41,4 +42,4 @@ async def review(
         session.play(move)
         if seat_log.unsent.lines or seat_log.summary:
             scenes.append(session.scene(seat) | seat_log.take_unsent())
-    return {"table": room.header_frame(seat), "scenes": scenes, "decisions": decisions}
+    return {"table": header_frame(room, seat), "scenes": scenes, "decisions": decisions}

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from cardlab.core.errors import IllegalAction
-from cardlab.loading.teams import teams_of
+from cardlab.core.state import View
 from cardlab.web import limits
 from cardlab.web.catalog import OfferedGame
 from cardlab.web.claim_race import ClaimRace
@@ -18,6 +18,8 @@ from cardlab.web.connection import Connection
 from cardlab.web.game_session import GameSession
 from cardlab.web.limits import Refusal
 from cardlab.web.messages import MoveMessage
+from cardlab.web.room_frames import game_frame, header_frame
+from cardlab.web.sealed_choice import SealedChoice
 from cardlab.web.store import Person, StoredMove, StoredTable, TableStore
 
 
@@ -39,19 +41,24 @@ class Room:
     def _restore(self) -> None:
         self.session = GameSession(self.table, self.record, self._store.moves(self.record.id))
         self._start_waiting()
-        if self.race:
-            self.race.answers |= {
-                seat: (action, ms)
-                for step, seat, action, ms in self.record.answers
-                if step == self.race.step
-            }
 
     def _start_waiting(self) -> None:
         """Note what the table now waits for."""
         self.since = time.monotonic()
         self.unready = set(self.session.seat_logs) if self.session.at_break else set()
         """At a break, the people who have yet to ask to go on."""
-        self.race = None if self.unready else ClaimRace.opening(self.session)
+        self._open_choices()
+
+    def _open_choices(self) -> None:
+        """Open a race or a sealed choice, if one is next, with the answers that are stored."""
+        session = self.session
+        self.race = None if self.unready else ClaimRace.opening(session)
+        self.sealed = None if self.unready or self.race else SealedChoice.opening(session)
+        for step, seat, action, ms in self.record.answers:
+            if self.race and step == session.step:
+                self.race.answers[seat] = action, ms
+            elif self.sealed and step == session.step:
+                self.sealed.answers[seat] = action
 
     # People
 
@@ -125,7 +132,7 @@ class Room:
             if not self.unready:
                 self.session.end_break()
                 self.since = time.monotonic()
-                self.race = ClaimRace.opening(self.session)
+                self._open_choices()
             self.broadcast()
 
     def update_record(self, **changes: Any) -> None:
@@ -141,12 +148,20 @@ class Room:
             return []
         if self.race:
             actions = self.race.choices(seat)
+        elif self.sealed:
+            actions = self.sealed.choices(seat)
         else:
-            actions = self.session.seat_logs[seat].view.legal_actions()
-        scripted = self.session.scripted(self._ahead(seat))
+            actions = self.view_of(seat).legal_actions()
+        scripted = self.session.scripted(self.asked_before(seat))
         return actions if scripted is None else [a for a in actions if a == scripted]
 
-    def _ahead(self, seat: int) -> int:
+    def view_of(self, seat: int) -> View:
+        """Return a person's view. While it has a sealed choice to make, it is the seat to move."""
+        if self.sealed and seat in self.sealed.choosing:
+            return self.sealed.views[seat]
+        return self.session.seat_logs[seat].view
+
+    def asked_before(self, seat: int) -> int:
         """Return how many seats the rules ask before this one, in a race."""
         asked = list(self.race.views) if self.race else []
         return asked.index(seat) if seat in asked else 0
@@ -159,18 +174,52 @@ class Room:
             raise Refusal("the table has moved on since that move was chosen")
         if self.unready:
             raise Refusal("the round has not begun")
+        if self.sealed:
+            self.sealed.check(seat, move.action)
+            self._store_answer(seat, move.action, None)
+            self.seal(seat, move.action)
+            return
         if race is None and seat != session.state.to_move():
             raise Refusal("it is not your turn")
-        if session.scripted(self._ahead(seat)) not in (None, move.action):
+        if session.scripted(self.asked_before(seat)) not in (None, move.action):
             raise Refusal("in this lesson, make the move that the coach asks for")
         if race is None:
             self.play([StoredMove(move.action, None, True)])
             return
         answer = race.checked_answer(seat, move.action, move.ms)
-        earlier = [each for each in self.record.answers if each[0] == race.step]
-        self.update_record(answers=[*earlier, [race.step, seat, *answer]])
+        self._store_answer(seat, *answer)
         race.answers[seat] = answer
         self.broadcast(to=seat)
+
+    def _store_answer(self, seat: int, action: int, ms: int | None) -> None:
+        step = self.session.step
+        earlier = [each for each in self.record.answers if each[0] == step]
+        self.update_record(answers=[*earlier, [step, seat, action, ms]])
+
+    def seal(self, seat: int, action: int, by_bot: bool = False) -> None:
+        """Take a seat's sealed choice. With the last, all of them are played."""
+        sealed = self.sealed
+        assert sealed
+        sealed.answers[seat] = action
+        if by_bot:
+            sealed.by_bots.add(seat)
+        if sealed.choosing:
+            self.broadcast()
+        else:
+            self.reveal()
+
+    def reveal(self) -> None:
+        sealed = self.sealed
+        assert sealed
+        try:
+            self.play(
+                [StoredMove(sealed.answers[s], None, s not in sealed.by_bots) for s in sealed.views]
+            )
+        except Refusal:  # the rules cannot play these choices, so everyone chooses again
+            self.update_record(answers=[])
+            self._open_choices()
+            self.broadcast()
+            raise
 
     def play(
         self, moves: Sequence[StoredMove], private_lines: dict[int, str] | None = None
@@ -210,53 +259,12 @@ class Room:
             seat = self.seat_of(connection.player)
             if to is not None and seat != to:
                 continue
-            frame = self.header_frame(seat)
+            frame = header_frame(self, seat)
             if seat is not None and self.record.started:
-                frame |= self._game_frame(seat) | unsent[seat]
+                frame |= game_frame(self, seat) | unsent[seat]
                 if connection is newcomer:
                     frame["log"] = list(self.session.seat_logs[seat].log)
             connection.send(frame)
-
-    def header_frame(self, seat: int | None) -> dict[str, Any]:
-        record, present = self.record, self.present()
-        return {
-            "type": "table",
-            "game": record.game,
-            "mode": record.mode,
-            "day": record.day,
-            "games": record.games,
-            "bot": self.offer.opponent(record.bot).name,
-            "seat": seat,
-            "people": [
-                person
-                and {"name": person.name, "here": at in present, "covered": at in self.covered}
-                for at, person in enumerate(record.people)
-            ],
-            "started": record.started,
-            "sequel": record.sequel,
-            "fault": self.fault,
-        }
-
-    def _game_frame(self, seat: int) -> dict[str, Any]:
-        session, race = self.session, self.race
-        frame = session.scene(seat) | {
-            "step": session.step,
-            "moves": session.moves(seat, self.choices(seat)),
-            "unready": sorted(self.unready),
-            "coach": session.coaching(bool(self.unready), self._ahead(seat)),
-            "hints": self.allows_hints,
-        }
-        if race:
-            left = max(self.table.race_ms - race.elapsed_ms, 0)
-            frame["window"] = {
-                "left_ms": round(left) if race.timed else None,
-                "ms": self.table.race_ms,
-                "answered": seat in race.answers,
-            }
-        if session.over:
-            teams = teams_of(self.table.game).to_json()
-            frame["result"] = {"ranks": session.ranks(), "payoffs": session.totals, "teams": teams}
-        return frame
 
     @property
     def allows_hints(self) -> bool:

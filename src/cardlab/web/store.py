@@ -94,7 +94,7 @@ class StoredTable:
     sequel: str | None = None
     """The table of the rematch."""
     answers: list[list[Any]] = field(default_factory=list)
-    """What people answered in the latest race: the step, seat, action and reaction of each."""
+    """What people chose in the latest race or sealed choice: step, seat, action and reaction."""
 
 
 class TableStore:

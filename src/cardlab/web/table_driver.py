@@ -13,6 +13,7 @@ from cardlab.web.bot_worker import BotRecipe
 from cardlab.web.claim_race import ClaimRace
 from cardlab.web.limits import Refusal, Timing
 from cardlab.web.room import Room
+from cardlab.web.sealed_choice import SealedChoice
 from cardlab.web.store import StoredMove
 
 _PAUSE = 0.9
@@ -69,6 +70,8 @@ class TableDriver:
             return min(self._wait_for(seat, at_break=True) for seat in list(room.unready))
         if room.race:
             return await self._run_race(room.race)
+        if room.sealed:
+            return await self._run_sealed(room.sealed)
         seat = session.state.to_move()
         if not self._bot_plays(seat):
             return self._wait_for(seat)
@@ -89,7 +92,8 @@ class TableDriver:
         """Wait on a person, for ever unless that keeps someone else waiting."""
         room, timing = self._room, self._timing
         present = room.present()
-        others = present - {seat} - room.covered - (room.unready if at_break else set())
+        busy = room.sealed.choosing if room.sealed else room.unready
+        others = present - {seat, *room.covered, *busy}
         if not others and not (seat in room.covered and present - room.covered):
             return math.inf
         due = room.last_seen[seat] + timing.away
@@ -120,6 +124,23 @@ class TableDriver:
         moves = [StoredMove(action, ms, ms is not None) for _, action, ms in race.outcome()]
         timings = room.table.race(session.state, race.answers).lines
         room.play(moves, dict(timings) if race.timed else None)
+        return 0
+
+    async def _run_sealed(self, sealed: SealedChoice) -> float:
+        """Bots choose while people do. If no person is choosing, they take the usual pause."""
+        room = self._room
+        if not sealed.choosing:  # the server stopped between the last choice and its move
+            room.reveal()
+            return 0
+        seat = next(filter(self._bot_plays, sealed.choosing), None)
+        if seat is None:
+            return min(self._wait_for(seat) for seat in sealed.choosing)
+        pause = room.since + self._timing.pace * _PAUSE - time.monotonic()
+        if pause > 0 and all(map(self._bot_plays, sealed.views)):
+            return pause
+        action = await self._act(sealed.views[seat])
+        if room.sealed is sealed and seat in sealed.choosing and self._bot_plays(seat):
+            room.seal(seat, action, by_bot=True)
         return 0
 
     async def _act(self, view: View) -> int:

@@ -195,7 +195,7 @@ class TableRegistry:
 
     async def _hint(self, live: LiveTable, connection: Connection, seat: int) -> None:
         session = live.room.session
-        view, step, action = session.seat_logs[seat].view, session.step, session.scripted()
+        view, step, action = live.room.view_of(seat), session.step, session.scripted()
         try:
             action = await live.driver.champion_move(view) if action is None else action
         except Refusal as refusal:

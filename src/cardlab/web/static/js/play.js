@@ -216,8 +216,9 @@ export class Play {
     if (ui.studying) {
       return [script.study, button("Ready", signal("ready"), "primary.proceed")];
     }
-    if (frame.unready.length) {
-      return [ui.text(`Waiting for ${frame.unready.map((seat) => `{@${seat}}`).join(", ")}…`)];
+    const awaited = frame.choosing && !frame.moves.length ? frame.choosing : frame.unready;
+    if (awaited.length) {
+      return [ui.text(`Waiting for ${awaited.map((seat) => `{@${seat}}`).join(", ")}…`)];
     }
     if (!frame.moves.length) {
       return [frame.window ? "Any matches?" : ui.text(`Waiting for {@${frame.turn}}…`)];
