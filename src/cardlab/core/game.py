@@ -31,6 +31,8 @@ from cardlab.user_code.user_file import reference
 
 MOST_DEALS = 2**32
 _GAMES_SAMPLED = 200
+_BRANCH = r"((?:[^{}|]|{\w+})*)"
+_EITHER_TEXT = re.compile(rf"{{(\w+)(?:=([^{{}}?]+))?\?{_BRANCH}(?:\|{_BRANCH})?}}")
 # Found by name, as games are, since they lie in a later layer.
 _COMMON_BOTS = ("cardlab.search.roster", "cardlab.solver.strategy")
 
@@ -80,7 +82,11 @@ class Family:
 
 @dataclass(frozen=True)
 class Rule:
-    """A paragraph of the rulebook. `{name}` in its text stands for a setting's value."""
+    """A paragraph of the rulebook. `{name}` in its text stands for a setting's value.
+
+    `{name?this|that}` reads "this" if the setting is on or is not 0, and otherwise "that", which may
+    be left out. `{name=value?this|that}` asks whether it has that value.
+    """
 
     heading: str
     text: str
@@ -307,11 +313,8 @@ class Game:
 
     def rules(self) -> list[Rule]:
         """Return the rulebook, with the settings' values written in."""
-        values = {name: show(value) for name, value in self.settings.items()}
-        return [
-            replace(rule, text=re.sub(r"{(\w+)}", lambda m: values.get(m[1], m[0]), rule.text))
-            for rule in self.rulebook
-        ]
+        rules = (replace(r, text=write_settings(r.text, self.settings)) for r in self.rulebook)
+        return [rule for rule in rules if rule.text]
 
     def with_settings(self, /, **settings: object) -> Game:
         """Return this game with some settings changed."""
@@ -369,6 +372,20 @@ class Game:
         if self.stacks_deck:
             state._stacked = {0: self.top_cards(seed, state.deal_number)}
         return state
+
+
+def write_settings(text: str, settings: Mapping[str, Value]) -> str:
+    """Return a text with the settings written in, as `Rule` describes."""
+
+    def choose(found: re.Match[str]) -> str:
+        name, wanted, then, otherwise = found.groups()
+        if name not in settings:
+            return found[0]
+        holds = settings[name] if wanted is None else show(settings[name]) == wanted
+        return then if holds else otherwise or ""
+
+    chosen = _EITHER_TEXT.sub(choose, text).strip()
+    return re.sub(r"{(\w+)}", lambda m: show(settings[m[1]]) if m[1] in settings else m[0], chosen)
 
 
 def _fault(kind: type, what: str, method: str = "") -> RulesError:

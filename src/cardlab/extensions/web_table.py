@@ -95,7 +95,9 @@ class WebTable:
     unit = "points"
     """What a payoff counts."""
     basics: ClassVar[Sequence[str]] = ()
-    """The game in a few sentences, to be read before the rulebook."""
+    """The game in a few sentences, to be read before the rulebook. They may name settings."""
+    rules_for_bots: ClassVar[Sequence[str]] = ()
+    """The rulebook's headings that do not concern a person at the table."""
     lesson: ClassVar[Lesson | None] = None
     studies = False
     """Whether a round waits for people to look at their cards."""

@@ -19,6 +19,7 @@ from cardlab.web.auth import OriginCheck, player_of, set_player_cookie
 from cardlab.web.connection import Connection
 from cardlab.web.limits import RateLimit, Refusal
 from cardlab.web.messages import MESSAGE, NEW_TABLE, parse
+from cardlab.web.rules_text import rules_text
 from cardlab.web.table_registry import LiveTable, TableRegistry
 
 STATIC = Path(__file__).parent / "static"
@@ -73,6 +74,18 @@ def make_app(registry: TableRegistry, origins: Sequence[str] = ()) -> FastAPI:
         return JSONResponse(
             daily.standings(registry.store, registry.offer(game), day, player_of(request))
         )
+
+    @app.get("/api/rules")
+    async def rules(
+        game: str = "", table: str = "", length: int | None = None, seats: int | None = None
+    ) -> Response:
+        offer, record = registry.offer(game), registry.store.record(table)
+        if table and (record is None or record.game != game):
+            raise Refusal("there is no such table", 404)
+        settings, games, *_ = (
+            (record.settings, record.games) if record else offer.setup(length, seats)
+        )
+        return JSONResponse(rules_text(offer.table_with(settings), games))
 
     @app.post("/api/tables")
     async def open_table(request: Request) -> Response:

@@ -105,8 +105,6 @@ class OfferedGame:
             "elo": all(ladder["measure"] == "elo" for ladder in self.ladders),
             "house_rules": bool(self.game.changed_settings()),
             "lesson": table.lesson is not None,
-            "basics": table.basics,
-            "rules": [asdict(rule) for rule in self.game.rules()],
         }
 
 

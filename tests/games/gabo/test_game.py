@@ -103,12 +103,12 @@ OURS = [
     "reshuffle",
     "empty deck",
     "12 cards",
-    "lone seat",
+    "lone player",
 ]
 
 
 def test_the_rulebook_marks_as_ours_all_that_the_source_does_not_state() -> None:
-    rules = cardlab.load_game("gabo").rules()
+    rules = cardlab.load_game("gabo").rulebook
     for phrase in SOURCED + OURS:
         assert [rule.ours for rule in rules if phrase in rule.text] == [phrase in OURS], phrase
     assert all(any(phrase in rule.text for phrase in SOURCED + OURS) for rule in rules)

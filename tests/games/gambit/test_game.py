@@ -114,5 +114,6 @@ def test_the_rulebook_owns_up_to_our_choices_and_shows_every_setting():
     assert rules[0].ours
     assert "our version of a commercial game" in rules[0].text
     assert not all(rule.ours for rule in rules)
-    text = " ".join(rule.text for rule in type(cardlab.load_game("gambit")).rulebook)
-    assert all(f"{{{name}}}" in text for name in cardlab.load_game("gambit").settings)
+    for name, value in cardlab.load_game("gambit").settings.items():
+        other = "any" if value == "all" else value + 1
+        assert cardlab.load_game("gambit", **{name: other}).rules() != rules, name

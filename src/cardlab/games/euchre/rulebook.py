@@ -27,13 +27,13 @@ RULEBOOK = (
     Rule(
         "Calling",
         "If all four pass, the upcard is turned down, and each in turn passes or calls another suit"
-        " as trumps. The dealer may not pass a second time. If the setting stick_the_dealer is off"
-        " the dealer may, and nobody scores for that deal.",
+        " as trumps. {stick_the_dealer?The dealer may not pass a second time.|If the dealer passes"
+        " too, nobody scores for that deal.}",
     ),
     Rule(
         "Going alone",
         "Before the first trick, the player who chose trumps may go alone, and their partner then"
-        " sits out. If the setting lone_defender is on, either defender may then do the same.",
+        " sits out.{lone_defender? Either defender may then do the same.}",
     ),
     Rule(
         "Tricks",
@@ -44,13 +44,13 @@ RULEBOOK = (
     Rule(
         "Score",
         "The makers score 1 for three or four tricks. They score 2 for all five, or 4 if the maker"
-        " went alone. If they take fewer than three they are euchred, and the defenders score 2,"
-        " or 4 if one of them defended alone.",
+        " went alone. If they take fewer than three they are euchred, and the defenders score 2"
+        "{lone_defender?, or 4 if one of them defended alone}.",
     ),
     Rule(
         "The end",
-        "The game ends after a deal in which a side's score is {target} or more, so a target of 0"
-        " means one deal. Your payoff is your side's score less the other side's.",
+        "{target?The game ends after a deal in which a side's score is {target} or more.|The game"
+        " is one deal.} Your payoff is your side's score less the other side's.",
     ),
     Rule("Endless games", "If players keep passing, the game ends after 100 deals.", ours=True),
 )

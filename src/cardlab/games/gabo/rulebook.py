@@ -26,7 +26,7 @@ OPTIONS = (
 _ours = partial(Rule, ours=True)
 
 RULEBOOK = (
-    Rule("Cards", "One to six seats play with 54 cards; here, {players}."),
+    Rule("Cards", "The pack has 54 cards, with two jokers. One to six can play; here, {players}."),
     _ours(
         "Cards",
         "An ace is worth 1, a pip card its number, a jack 11, a queen 12, a black king 13, a red"
@@ -34,22 +34,24 @@ RULEBOOK = (
     ),
     _ours(
         "Deal",
-        "Each seat gets {hand} cards face down in a row of slots, and sees the first {peeks}. The"
-        " seat that starts moves on by one each round, and each deal.",
+        "You get {hand} cards face down in a row, and see {peeks?the first {peeks}|none} of them."
+        " The player who starts moves on by one each round, and each game.",
     ),
     Rule(
-        "Deal", "One card is turned up to start the discard pile (seeded_discard={seeded_discard})."
+        "Deal",
+        "{seeded_discard?One card is turned up|No card is turned up} to start the discard pile.",
     ),
     _ours(
         "Turn",
-        "Draw: see the deck's top card, then either keep it in one of your slots and discard the"
-        " card from there, or discard it and, if you like, use its ability.",
+        "Draw: see the deck's top card, then either keep it in place of one of your cards, which"
+        " you discard, or discard it and, if you like, use its ability.",
     ),
-    _ours("Turn", "Or take: put the top discard in one of your slots, and discard the card there."),
+    _ours("Turn", "Or take: put the top discard in place of one of your cards, which you discard."),
     _ours(
         "Turn",
-        "Or call Gabo, if nobody has yet. Each other seat then has one more turn. The caller makes"
-        " no claims, and nobody may match, swap or give into its slots. A call opens no window.",
+        "Or call Gabo, if nobody has yet. Everyone else then has one more turn. You make no more"
+        " claims, and nobody may match or swap your cards, or give you one. A call opens no match"
+        " window.",
     ),
     _ours(
         "Abilities",
@@ -58,8 +60,8 @@ RULEBOOK = (
     ),
     Rule(
         "Match window",
-        "After a turn's discard and ability, each seat secretly passes, or claims that one slot,"
-        " its own or another's, has the rank of the top discard.",
+        "After a turn's discard and ability, each player secretly passes, or claims that one card,"
+        " their own or another's, has the rank of the top discard.",
     ),
     Rule(
         "Match window",
@@ -74,29 +76,29 @@ RULEBOOK = (
     ),
     Rule(
         "Match window",
-        "The matched slot stays a hole (permanent_holes={permanent_holes}). Whoever matched an"
-        " opponent's card may give that opponent one card, face up.",
+        "{permanent_holes?The matched card's place stays a hole. }If you matched an opponent's"
+        " card, you may give that opponent one of yours, face up.",
     ),
-    _ours("Match window", "With that setting false, a gift or penalty fills the first hole."),
+    _ours("Match window", "{permanent_holes?|A gift or a penalty fills the first hole in a row.}"),
     Rule(
         "Empty hand",
-        "A seat left with no cards, after any gift, wins the round at once"
-        " (empty_hand_wins={empty_hand_wins}).",
+        "{empty_hand_wins?A player left with no cards, after any gift, wins the round at once.}",
     ),
     _ours(
         "Empty hand",
-        "That voids a call, and the caller scores its total. With the setting false, the seat"
-        " totals 0, and may still draw and discard, or call.",
+        "{empty_hand_wins?That voids a call, and the caller scores their total.|A player with no"
+        " cards totals 0, and may still draw and discard, or call.}",
     ),
     _ours(
         "Scoring",
         "All cards are shown. A call succeeds if the caller's total is at most {call_threshold},"
-        " and lower than every other. A seat that neither won nor called scores its total.",
+        " and lower than every other, so a tie fails. If you neither won nor called, you score"
+        " your total.",
     ),
     Rule(
         "Scoring",
-        "A successful caller, or a seat that emptied its hand, scores -10. A failed caller scores"
-        " its total plus 15.",
+        "A successful caller{empty_hand_wins?, or a player who ran out of cards,} scores -10. A"
+        " failed caller scores their total plus 15.",
     ),
     _ours(
         "End",
@@ -106,19 +108,22 @@ RULEBOOK = (
     Rule("Knowledge", "Everyone sees every discarded, matched or given card."),
     _ours(
         "Knowledge",
-        "A seat follows a card that it has seen through every swap and gift, and sees which slots"
-        " others look at, swap or replace. A reshuffle hides the cards' order, not which they are.",
+        "You can follow a card through every swap and gift, and you see which places the others"
+        " look at, swap or replace. A reshuffle hides the cards' order, not which they are.",
     ),
     _ours(
         "Limits",
         "An empty deck is rebuilt from all the discards but the top one. If there is still no card,"
         " a penalty is skipped, and a turn that would start so ends the round instead. So do"
-        " {max_turns} turns a seat without a call. Everyone then scores their total.",
+        " {max_turns} turns each without a call. Everyone then scores their total.",
     ),
     _ours(
         "Limits",
-        "A seat with 12 cards may not claim. A row has 24 slots; once they are used up, new cards"
-        " fill its holes.",
+        "A player with 12 cards may not claim. A row has 24 places; once they are used up, new"
+        " cards fill its holes.",
     ),
-    _ours("Limits", "A lone seat has nobody to spy on or swap with, or to beat when it calls."),
+    _ours(
+        "Limits",
+        "{players=1?A lone player has nobody to spy on or swap with, or to beat with a call.}",
+    ),
 )

@@ -30,21 +30,21 @@ RULEBOOK = (
         "This is our version of a commercial game, not the publisher's. Its published description"
         " gives only part of the rules, and the rest are our choices.",
     ),
-    Rule("Cards", "Cards are removed from the deck according to the number of seats."),
+    Rule("Cards", "Cards are removed from the deck according to the number of players."),
     _ours(
         "Cards",
-        "Two to four seats play; here, {players}. Four use all 52 cards, three drop the twos and"
-        " threes, and two drop the twos to fives. Jokers are added: {jokers}.",
+        "Two to four can play; here, {players}. Four use all 52 cards, three drop the twos and"
+        " threes, and two drop the twos to fives.{jokers? Jokers are added: {jokers}.}",
     ),
     Rule(
         "Exhibits",
-        "Each seat has three Exhibits: A holds 2 cards, B 3 and C 4. A game is three rounds.",
+        "You have three Exhibits: A holds 2 cards, B 3 and C 4. A game is three rounds.",
     ),
     _ours(
         "Deal",
-        "Each round is shuffled afresh. Each seat gets a hidden hand of {hand}, and a Market of"
-        " {market} is laid face up. Exhibits lie face up too. The seat that starts moves on by one"
-        " each round, and each deal.",
+        "Each round is shuffled afresh. You get a hidden hand of {hand}, and a Market of"
+        " {market} is laid face up. Exhibits lie face up too. The player who starts moves on by"
+        " one each round, and each game.",
     ),
     Rule("Turn", "A turn is exactly one of three things: Draft & Play, Draw & Play, or a Gambit."),
     _ours(
@@ -74,16 +74,16 @@ RULEBOOK = (
     ),
     _ours(
         "Round end",
-        "The round ends when a seat has filled {round_ends_on} of its three Exhibits"
-        " (round_ends_on={round_ends_on}). The lap, which begins with the starting seat, is"
-        " finished. Hands are discarded unscored.",
+        "The round ends when a player has filled {round_ends_on=all?all three Exhibits|any one"
+        " Exhibit}. Play goes on until everyone has had as many turns. Hands are discarded"
+        " unscored.",
     ),
     Rule(
         "Joker exchange",
         "Any joker in the Market is set aside. Cards are revealed, skipping jokers, until 8 are"
-        " open, the Market included, or the deck is empty. From the starting seat on, and A before"
-        " B before C, each joker in an Exhibit must be exchanged for an open card of its owner's"
-        " choice. A taken card is not replaced.",
+        " open, the Market included, or the deck is empty. From the starting player on, and A"
+        " before B before C, each joker in an Exhibit must be exchanged for an open card of its"
+        " owner's choice. A taken card is not replaced.",
     ),
     _ours("Joker exchange", "If no Exhibit holds a joker, nothing is revealed."),
     Rule(
@@ -92,24 +92,24 @@ RULEBOOK = (
         " one suit 2, a run 1 and the same suit 1.",
     ),
     _ours("Sets", "An ace is high, or low directly below a two. Runs do not wrap."),
-    Rule("Scoring", "Each Exhibit scores its subset worth the most points."),
+    Rule("Scoring", "Each Exhibit scores the set in it that is worth the most points."),
     Rule(
         "Battles",
-        "For each of A, B and C, the seat with the best battle set gains 2, 3 or 4 points. The"
-        " battle set is the subset with the most cards, then the best type, and is often not the"
-        " scoring set: Th 9h 7h scores 4 as a run of two in one suit, and fights as three of one"
-        " suit. The same rank beats a run.",
+        "For each of A, B and C, the player with the best battle set gains 2, 3 or 4 points. Your"
+        " battle set is the one with the most cards, then the best type, and is often not the"
+        " scoring set: the 10, 9 and 7 of hearts score 4 as a run of two in one suit, and fight as"
+        " three of one suit. The same rank beats a run.",
     ),
     _ours(
         "Battles",
         "Types rank: same rank, run in one suit, run, same suit. Then the higher top card decides"
-        " (an ace is 14, but A-2-3 has top card 3); of a seat's equal subsets the highest fights."
-        " If the best seats still tie, or none has a set, nobody gains.",
+        " (an ace is 14, but A-2-3 has top card 3); of your equal sets the highest fights. If the"
+        " best players still tie, or none has a set, nobody gains.",
     ),
     _ours(
         "End",
         "The most points after three rounds wins; then the most battles won; else the place is"
         " shared.",
     ),
-    _ours("Knowledge", "A drafted card stays known to everyone while it is in the hand."),
+    _ours("Knowledge", "Everyone may remember a card that you take from the Market."),
 )

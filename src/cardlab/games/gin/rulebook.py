@@ -26,9 +26,9 @@ RULEBOOK = (
     ),
     Rule(
         "Knocking",
-        "You may knock as you discard, if that leaves you {knock_limit} points of deadwood or"
-        " fewer. This ends the deal. To knock with no deadwood is to go gin. If the setting"
-        " oklahoma is on, the limit is the value of the first upcard, and an ace allows only gin.",
+        "You may knock as you discard, if that leaves you {oklahoma?no more deadwood than the value"
+        " of the first upcard. If that is an ace, you must have none|{knock_limit} points of"
+        " deadwood or fewer}. This ends the deal. To knock with no deadwood is to go gin.",
     ),
     Rule(
         "Laying off",
@@ -60,10 +60,10 @@ RULEBOOK = (
         ours=True,
     ),
     Rule(
-        "A longer game",
-        "A game is one deal, unless the setting target is above 0. Then the players take turns to"
-        " go first until one has that many points, or for 100 deals at most. Your result is your"
-        " points less your opponent's, with no bonus for the game or for each deal won.",
+        "The end",
+        "{target?The players take turns to go first until one has {target} points, or for 100 deals"
+        " at most.|The game is one deal.} Your result is your points less your opponent's, with no"
+        " bonus for the game or for each deal won.",
         ours=True,
     ),
 )

@@ -46,7 +46,7 @@ RULEBOOK = (
     ),
     Rule(
         "Score",
-        "The team scores a point for each card in its fireworks. If it has lost its last life it"
-        " scores 0, unless the setting keep_score is on.",
+        "The team scores a point for each card in its fireworks{keep_score?, even if it has lost"
+        " its last life|. If it has lost its last life it scores 0}.",
     ),
 )

@@ -11,9 +11,11 @@ RULEBOOK = (
     Rule("Deal", "Four players get 13 cards each. Aces are high, and there are no trumps."),
     Rule(
         "Passing",
-        "Everyone picks three cards, one at a time, and passes them face down. They go to the left"
-        " in the first deal, to the right in the second and across in the third. Nobody passes in"
-        " the fourth, and then the cycle repeats. The setting passing can fix one direction.",
+        "{passing=none?No cards are passed.|Everyone picks three cards, and passes them face down.}"
+        "{passing=rotating? They go to the left in the first deal, to the right in the second and"
+        " across in the third. Nobody passes in the fourth, and then the cycle repeats.}"
+        "{passing=left? They go to the left.}{passing=right? They go to the right.}"
+        "{passing=across? They go across the table.}",
     ),
     Rule(
         "Tricks",
@@ -22,14 +24,14 @@ RULEBOOK = (
     ),
     Rule(
         "The first trick",
-        "You may not play a heart or the queen of spades to the first trick, unless you hold"
-        " nothing else or the setting safe_first_trick is off.",
+        "{safe_first_trick?You may not play a heart or the queen of spades to the first trick,"
+        " unless you hold nothing else.}",
     ),
     Rule(
         "Breaking hearts",
-        "You may not lead a heart until hearts are broken, unless you hold nothing else or the"
-        " setting break_hearts is off. Playing a heart breaks them. So does playing the queen of"
-        " spades, unless the setting queen_breaks is off.",
+        "{break_hearts?You may not lead a heart until hearts are broken, unless you hold nothing"
+        " else.|You may lead a heart even before hearts are broken.} Playing a heart"
+        "{queen_breaks? or the queen of spades} breaks them.",
     ),
     Rule(
         "Shooting the moon",
@@ -37,12 +39,12 @@ RULEBOOK = (
     ),
     Rule(
         "The jack of diamonds",
-        "If the setting jack_bonus is on, whoever takes this card scores 10 less. You do not need"
-        " it to shoot the moon.",
+        "{jack_bonus?Whoever takes this card scores 10 less. You do not need it to shoot the"
+        " moon.}",
     ),
     Rule(
         "The end",
-        "The game ends after a deal in which someone's score is {target} or more, so a target of 0"
-        " means one deal. The lowest score wins, and your payoff is minus your score.",
+        "{target?The game ends after a deal in which someone's score is {target} or more.|The game"
+        " is one deal.} The lowest score wins, and your payoff is minus your score.",
     ),
 )

@@ -26,30 +26,33 @@ SHAPING = ("variant", "stack", "raise_cap")
 RULEBOOK = (
     Rule(
         "Cards",
-        "There are 36 cards, six to ace. In plo5 a seat has five, and plays exactly two of them"
-        " with three of the board. In holdem it has two, and plays any five of the seven."
-        " The variant here is {variant}.",
+        "There are 36 cards, six to ace. {variant=plo5?This is five-card Omaha: you hold five, and"
+        " play exactly two of them with three of the board's five.|This is hold'em: you hold two,"
+        " and play any five of those and the board's five.}",
     ),
     Rule(
         "Cards",
-        "From the top: straight flush, four of a kind, flush, full house, three of a kind,"
-        " straight, two pair, pair, high card. With straight_beats_trips (here"
-        " {straight_beats_trips}) a straight beats three of a kind."
-        " A 6 7 8 9 is the lowest straight.",
+        "From the top: straight flush, four of a kind, flush, full house,"
+        " {straight_beats_trips?straight, three of a kind|three of a kind, straight}, two pair,"
+        " pair, high card. A 6 7 8 9 is the lowest straight.",
     ),
     Rule(
         "Betting",
-        "Both seats start every hand with {stack} chips. The button, which alternates, posts 1 and"
-        " the other seat 2. The button acts first before the flop and last after it, and the big"
-        " blind may still raise after a limp.",
+        "Both players start every hand with {stack} chips. The button, which alternates, posts a"
+        " blind of 1 and the other player one of 2. The button acts first before the flop and last"
+        " after it. If the button only calls the blind, the other player may still raise.",
     ),
     Rule(
         "Betting",
-        "A seat may fold if it owes something, check or call, or raise by half or all of the pot as"
-        " it would be after a call. A raise is at least 2 and at least the street's last raise,"
-        " unless that is more than the pot or the stack. A street has at most {raise_cap} raises.",
+        "You may fold if you owe something, check or call, or raise by half or all of the pot as it"
+        " would be after a call. A raise is at least 2 and at least the last raise in that round of"
+        " betting, unless that is more than the pot or your stack. A round of betting has at most"
+        " {raise_cap} raises.",
     ),
-    Rule("Betting", "A called all-in runs out the board. Equal hands split the pot."),
+    Rule(
+        "Betting",
+        "Once an all-in is called, the rest of the board is dealt. Equal hands split the pot.",
+    ),
     Rule(
         "A match",
         "Two halves of {hands} hands use the same deals, with the seats swapped and fresh bots. A"

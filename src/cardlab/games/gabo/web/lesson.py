@@ -3,15 +3,17 @@
 from cardlab.extensions.web_table import Lesson
 
 BASICS = (
-    "You have four cards face down, and see two of them once. The lowest total wins the round.",
-    "An ace is 1, a jack 11, a queen 12 and a black king 13. Red kings and jokers are 0.",
+    "You have {hand} cards face down{peeks?, and see {peeks} of them once}. The lowest total wins"
+    " the round.",
+    "An ace is 1, a jack 11, a queen 12 and a black king 13. A red king is {red_king}, and a"
+    " joker {joker}.",
     "On your turn draw a card, or take the top discard, and put it in place of one of yours.",
     "Or discard the card that you drew, for its ability: a 7 or 8 looks at a card of yours, a 9 or"
     " 10 at an opponent's; a jack or queen swaps two cards, and a black king whole hands.",
     "After each discard, race to tap any card on the table of the same rank. If you are right it"
     " goes; if you are wrong you take a penalty card.",
-    "Call Gabo when your total is 5 or less and you think it the lowest. The others get one more"
-    " turn. A good call scores -10, and a bad one your total plus 15.",
+    "Call Gabo when your total is {call_threshold} or less and you think it the lowest. The others"
+    " get one more turn. A good call scores -10, and a bad one your total plus 15.",
 )
 
 _NO_MATCH = "pass", "None of the cards that you know has that rank. Pass."

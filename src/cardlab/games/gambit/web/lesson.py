@@ -8,9 +8,11 @@ BASICS = (
     "Cards of one rank, or a run in one suit, score 2 each. A mixed run, or cards of one suit,"
     " score 1 each. Each Exhibit scores its best set.",
     "On your turn take a Market card or draw one unseen, and then play any card from your hand.",
-    "Once a round you may make a Gambit instead: swap a card in your Exhibits with the Market's.",
+    "{gambits?You may make a Gambit instead, at most {gambits} a round: swap a card in your"
+    " Exhibits with the Market's.}",
     "Each Exhibit then fights its opposite numbers. The largest set wins 2, 3 or 4 points more.",
-    "A joker is in no set, but at the round's end you exchange it for your pick of eight cards.",
+    "{jokers?A joker is in no set, but at the round's end you exchange it for your pick of eight"
+    " cards.}",
 )
 
 LESSON = Lesson(

@@ -23,6 +23,7 @@ class GambitTable(WebTable):
     lengths = (GameLength("3 rounds", usual=True),)
     usual_bots = ("normal", "hard", "brutal")
     basics = BASICS
+    rules_for_bots = ("Refusals",)
     lesson = LESSON
 
     def facts(self, view: View) -> dict[str, Any]:

@@ -5,11 +5,13 @@ from cardlab.extensions.web_table import Lesson
 BASICS = (
     "It is poker for two, with the sixes to the aces. Every hand starts with fresh stacks, and the"
     " most chips won over all the hands wins.",
-    "You hold five cards, and must use exactly two of them with three of the board's five.",
+    "{variant=plo5?You hold five cards, and must use exactly two of them with three of the board's"
+    " five.|You hold two cards, and use any five of those and the board's five.}",
+    "Before the deal the button pays a blind of 1 chip, and the other player one of 2.",
     "There is a round of betting before the board, and after its third, fourth and fifth cards.",
     "You may fold, check or call, or raise by half the pot or all of it.",
-    "With so few cards the order changes: a flush beats a full house, and three of a kind beats a"
-    " straight. A 6 7 8 9 is a straight.",
+    "With so few cards the order changes: a flush beats a full house{straight_beats_trips?|,"
+    " and three of a kind beats a straight}. A 6 7 8 9 is a straight.",
 )
 
 LESSON = Lesson(

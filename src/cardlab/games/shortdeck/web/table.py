@@ -25,6 +25,7 @@ class ShortDeckTable(WebTable):
     game_word = "Hand"
     unit = "chips"
     basics = BASICS
+    rules_for_bots = ("A match", "The clock")
     lesson = LESSON
 
     def facts(self, view: View) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 import { button, capital, dialog, h, put } from "./dom.js";
 import { animate, deal, flip, measurePlaces } from "./animation.js";
 import defaultTable from "./default_table.js";
+import { rulesButton } from "./rules.js";
 
 const LINES_SHOWN = 120;
 const FITS = [1, 0.9, 0.8, 0.7]; // a table that is too tall even so scrolls
@@ -23,30 +24,13 @@ export async function loadGameScript(game) {
 
 export const championOf = (game) => capital(game.champion.split(":")[0]);
 
-export function showRules(game) {
-  const paragraphs = game.rules.map(({ heading, text }, at) => [
-    heading !== game.rules[at - 1]?.heading && h("h4", null, heading),
-    h("p", null, text),
-  ]);
-  const basics = game.basics.map((text) => h("li", null, text));
-  dialog(
-    `${game.title}: the rules`,
-    basics.length > 0 && [
-      h("h3", null, "In brief"),
-      h("ul", null, basics),
-      h("h3", null, "In full"),
-    ],
-    paragraphs.length ? paragraphs : h("p", null, game.about || "This game brings no rulebook."),
-  );
-}
-
 export function header(title, ...tools) {
   const home = h("a.home", { href: "#/", "aria-label": "All games" }, "‹");
   return h("header.top", null, home, h("h1", { tabindex: -1 }, title), h("div.tools", null, tools));
 }
 
 export class GameScreen {
-  constructor(root, game) {
+  constructor(root, game, table) {
     this.progress = h("small");
     this.tools = h("span.tools");
     this.help = h("span.tools");
@@ -65,7 +49,7 @@ export class GameScreen {
       header(
         [game.title, this.progress],
         this.tools,
-        button("Rules", () => showRules(game), "small"),
+        rulesButton(game, () => ({ table })),
       ),
       h(
         "main",

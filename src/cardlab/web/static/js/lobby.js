@@ -3,7 +3,8 @@ import { HIDDEN, picturedCard } from "./cards.js";
 import { button, capital, h, link, put, loadSetting, saveSetting, signed, toast } from "./dom.js";
 import { api } from "./net.js";
 import { oneAtATime } from "./presses.js";
-import { header, showRules, loadGameScript } from "./game_screen.js";
+import { header, loadGameScript } from "./game_screen.js";
+import { rulesButton } from "./rules.js";
 
 const LEVELS = ["Gentle", "Fair", "Strong"];
 const MODES = {
@@ -215,7 +216,7 @@ export function setupPage(root, menu, signal, name) {
     root,
     header(
       game.title,
-      button("Rules", () => showRules(game), "small"),
+      rulesButton(game, () => Object.fromEntries(new FormData(form))),
     ),
     h("main.page", null, form),
   );

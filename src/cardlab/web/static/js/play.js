@@ -18,7 +18,7 @@ export class Play {
 
   constructor(root, table, game, script, send, signal) {
     Object.assign(this, { table, game, script, send, signal });
-    this.screen = new GameScreen(root, game);
+    this.screen = new GameScreen(root, game, table);
     this.screen.node.addEventListener("click", (event) => {
       const place = event.target.closest("[data-pick]")?.dataset.pick;
       if (place && event.timeStamp > this.ignoreClicksUntil) {

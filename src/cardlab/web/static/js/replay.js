@@ -18,7 +18,7 @@ export async function replayPage(root, menu, signal, id) {
   if (signal.aborted) {
     return;
   }
-  const screen = new GameScreen(root, game);
+  const screen = new GameScreen(root, game, id);
   const marked = range(scenes.length).filter((at) => scenes[at].mark);
   const champion = championOf(game);
   const people = table.people.map((person) => person && { name: person.name, here: true });

@@ -3,7 +3,8 @@ import { button, capital, h, put, share, toast } from "./dom.js";
 import { nameField, notice, playerName } from "./lobby.js";
 import { connect, pageAddress } from "./net.js";
 import { Play } from "./play.js";
-import { header, showRules, loadGameScript } from "./game_screen.js";
+import { header, loadGameScript } from "./game_screen.js";
+import { rulesButton } from "./rules.js";
 
 const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
 
@@ -48,7 +49,7 @@ function waitingRoom(root, table, game, send) {
     root,
     header(
       game.title,
-      button("Rules", () => showRules(game), "small"),
+      rulesButton(game, () => ({ table })),
     ),
     h(
       "main.page.narrow",
