@@ -18,6 +18,24 @@ _CHOICES = """() => {
   });
 }"""
 
+# Returns the cards, texts and buttons that are off the screen, scrolled away or cut short.
+OUT_OF_VIEW = """() => {
+  const wanted = ".card:not(.ghost), .plate, .plate .name, .top h1, .top h1 small, .button, " +
+    ".prompt:not(:empty), .coach:not(:empty)";
+  const inside = (box, frame) =>
+    ["left", "top"].every((side) => box[side] >= frame[side] - 1) &&
+    ["right", "bottom"].every((side) => box[side] <= frame[side] + 1);
+  const screen = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  return [...document.querySelectorAll(`.screen :is(${wanted})`)].filter((node) => {
+    const box = node.getBoundingClientRect();
+    const frames = [".board", ".bar", ".actions"].flatMap((name) => node.closest(name) ?? []);
+    const cut = getComputedStyle(node).overflowX !== "visible" &&
+      (node.scrollWidth > node.clientWidth || node.scrollHeight > node.clientHeight + 2);
+    const edges = [screen, ...frames.map((frame) => frame.getBoundingClientRect())];
+    return box.height > 0 && (cut || !edges.every((frame) => inside(box, frame)));
+  }).map((node) => node.getAttribute("aria-label") ?? node.textContent);
+}"""
+
 _LISTENER = """window.announced = [];
 new MutationObserver((changes) => {
   const live = changes.filter(({ target }) => target.closest?.("[aria-live]"));
@@ -116,3 +134,14 @@ class Visitor:
     def fits(self):
         width = self.page.viewport_size["width"]
         return self.page.evaluate("document.documentElement.scrollWidth") <= width
+
+    def out_of_view(self):
+        return self.page.evaluate(OUT_OF_VIEW)
+
+    def turn_to(self, device):
+        """Give the page another device's size, and wait until it has been laid out anew."""
+        self.page.set_viewport_size(device["viewport"])
+        self.page.wait_for_function("w => innerWidth === w", arg=device["viewport"]["width"])
+        self.page.evaluate(
+            "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        )

@@ -236,7 +236,8 @@ def test_a_lesson_offers_only_the_move_that_it_asks_for(server):
         [action] = actions(seat.frame)
         seat.move(action)
     assert seat.frame["summary"]["title"] == "{@0's} call succeeded"
-    assert seat.frame["coach"] is None
+    assert seat.frame["coach"].startswith("That ends the lesson.")
+    assert seat.wait()["coach"] is None
 
 
 @pytest.mark.slow

@@ -44,6 +44,14 @@ def at_random(session, seed):
             yield
 
 
+def outcome(session, seat, action):
+    """Return the table as it would be drawn after a move."""
+    state = session.state.copy()
+    state.apply(action)
+    view = state.view(seat)
+    return repr((view.to_move(), session.table.zones(view), session.table.facts(view)))
+
+
 @pytest.mark.parametrize("game", GAMES, ids=repr)
 @settings(max_examples=4)
 @given(seed=st.integers(0, 10**6))
@@ -56,7 +64,9 @@ def test_each_legal_move_has_a_path_of_its_own_through_what_is_drawn(game, seed)
         moves, zones = session.moves(seat, legal), session.scene(seat)["zones"]
         assert {action for action, *_ in moves} == set(legal)
         paths = [tuple(path) for _, *path in moves]
-        assert len(set(paths)) == len(paths)
+        for path in {path for path in paths if paths.count(path) > 1}:
+            alike = [action for action, *other in moves if tuple(other) == path]
+            assert len({outcome(session, seat, action) for action in alike}) == 1
         assert not {path[:end] for path in paths for end in range(len(path))} & set(paths)
         for pick in {pick for path in paths for pick in path if pick[0] != "!"}:
             zone, _, index = pick.partition(".")
@@ -124,6 +134,9 @@ def test_a_lesson_plays_through_and_coaches_each_of_the_learners_moves(name, see
     while not session.seat_logs[0].summary:
         session.play(StoredMove(bot.act(session.state.view(session.state.to_move()))))
     assert name == "gambit" or session.seat_logs[0].marks == "▲"
+    assert session.coaching(True).startswith("That ends the lesson.")
+    session.end_break()
+    assert session.coaching(False) is None
 
 
 def race_for_a_five(seed):

@@ -84,8 +84,8 @@ class Family:
 class Rule:
     """A paragraph of the rulebook. `{name}` in its text stands for a setting's value.
 
-    `{name?this|that}` reads "this" if the setting is on or is not 0, and otherwise "that", which may
-    be left out. `{name=value?this|that}` asks whether it has that value.
+    `{name?this|that}` reads "this" if the setting is on or is not 0, and otherwise "that", which
+    may be left out. `{name=value?this|that}` asks whether it has that value.
     """
 
     heading: str

@@ -4,12 +4,12 @@ All that a browser is sent comes from these methods, and they are given views, n
 
 In a text, `{Kh}` is a card, `{@1}` the player in seat 1 and `{@1's}` that player's. A *path* is
 what a person picks to make a move, in order: places such as `slots[0].2`, and buttons such as
-`!Draw`. No path may be the start of another.
+`!Draw`. No path may be the start of another, and moves share a path only if they do the same.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -45,12 +45,14 @@ class Lesson:
     """The top cards' names, with spaces between."""
     script: Sequence[tuple[str, str]]
     """The first moves of both seats: each action's name, and what the coach says before it."""
-    closing: str
-    """What it says from the script's end to the round's."""
+    ending: str
+    """What it says beside the round's result, where the lesson ends."""
     bot: str
     """Who plays on from there."""
     opening: str = ""
     """What the coach says while the learner studies the deal, in a game that waits for that."""
+    advice: Callable[[View], str] = lambda view: ""
+    """What it says of the learner's view, from the script's end to the round's."""
 
 
 @dataclass
@@ -154,6 +156,11 @@ class WebTable:
     def spot(self, place: int | None) -> str:
         """Return an event's place by name. If it has none, that is the deck."""
         return self.layout.names[0] if place is None else self.layout.place_name(place)
+
+
+def round_began(number: int) -> str:
+    """Return the line that opens a round. From it on, the log waits for the last one's result."""
+    return f"Round {number + 1} began."
 
 
 def signed(number: float) -> str:

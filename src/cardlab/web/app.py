@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 
 from fastapi import FastAPI, Request, WebSocket
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
@@ -51,6 +52,11 @@ def make_app(registry: TableRegistry, origins: Sequence[str] = ()) -> FastAPI:
     @app.exception_handler(Refusal)
     async def refuse(_: Request, refusal: Refusal) -> Response:
         return JSONResponse({"reason": str(refusal)}, refusal.status)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(request: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        return await refuse(request, Refusal(f"malformed {first['loc'][-1]}: {first['msg']}"))
 
     @app.exception_handler(sqlite3.Error)
     async def fail(request: Request, error: sqlite3.Error) -> Response:

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from cardlab.core.state import State, View
-from cardlab.extensions.web_table import Narration, WebTable
+from cardlab.extensions.web_table import Narration, WebTable, round_began
 from cardlab.formats.view_text import EventReader
+from cardlab.web.recent_looks import RecentLooks
 from cardlab.web.store import StoredMove, StoredTable
 
 _LINES_KEPT = 80
@@ -27,16 +28,23 @@ class SeatLog:
         """Of the round that the last move ended."""
         self.marks = ""
         """A sign for each round: won, lost or level."""
+        self.after_break: list[str] = []
+        """The lines about the next round, which wait until its cards are on show."""
 
     def start_game(self, state: State, seat: int) -> None:
         self._reader = EventReader(state, seat)
         self.view, _ = self._reader.look()
+        self.looks = RecentLooks()
 
     def update(self, table: WebTable) -> None:
         view, events = self._reader.look()
         told = table.tell(self.view, view, events)
         self.view, self.summary = view, told.summary
-        self.say(*told.lines)
+        began = round_began(view.round)
+        cut = told.lines.index(began) if told.summary and began in told.lines else len(told.lines)
+        self.say(*told.lines[:cut])
+        self.after_break = told.lines[cut:]
+        self.looks.add(table, told)
         self.unsent.flights += told.flights
         self.unsent.looks += told.looks
         if told.summary:
@@ -85,7 +93,10 @@ class GameSession:
 
     def play(self, move: StoredMove) -> None:
         self.end_break()
+        mover = self.seat_logs.get(self.state.to_move())
         self.state.apply(move.action, move.reaction_ms)
+        if mover and move.by_person:
+            mover.looks.moved(self.table, mover.view)
         self.step += 1
         if self.state.is_over():
             payoffs = self.state.payoffs()
@@ -100,7 +111,8 @@ class GameSession:
             self.deal += 1
             self.state = self._start()
         for seat, seat_log in self.seat_logs.items():
-            seat_log.summary = None
+            seat_log.say(*seat_log.after_break)
+            seat_log.summary, seat_log.after_break = None, []
             if starts:
                 seat_log.start_game(self.state, seat)
                 seat_log.say(f"{self.table.game_word} {self.deal + 1} began.")
@@ -114,11 +126,14 @@ class GameSession:
 
     def coaching(self, at_break: bool, ahead: int = 0) -> str | None:
         lesson, step = self.lesson, self.step + ahead
-        if lesson is None or self.deal or self.state.round or self.state.is_over():
+        if lesson is None:
             return None
+        learner = self.seat_logs[0]
+        if learner.marks:  # its round is over
+            return lesson.ending if at_break and len(learner.marks) == 1 else None
         if at_break:
             return lesson.opening
-        return lesson.script[step][1] if step < len(lesson.script) else lesson.closing
+        return lesson.script[step][1] if step < len(lesson.script) else lesson.advice(learner.view)
 
     def bot_seed(self, purpose: object) -> str:
         """Return a seed from which the deal's cannot be worked out."""

@@ -128,6 +128,8 @@ class Room:
 
     def ready(self, seats: set[int]) -> None:
         if self.unready & seats and self.record.started:
+            if self.unready >= set(self.session.seat_logs):  # only now is anyone kept waiting
+                self.since = time.monotonic()
             self.unready -= seats
             if not self.unready:
                 self.session.end_break()
@@ -264,6 +266,7 @@ class Room:
                 frame |= game_frame(self, seat) | unsent[seat]
                 if connection is newcomer:
                     frame["log"] = list(self.session.seat_logs[seat].log)
+                    frame["looks"] = list(self.session.seat_logs[seat].looks.faces.items())
             connection.send(frame)
 
     @property

@@ -36,6 +36,7 @@ def game_frame(room: Room, seat: int) -> dict[str, Any]:
         "step": session.step,
         "moves": session.moves(seat, room.choices(seat), view),
         "unready": sorted(room.unready),
+        "new_deal": session.seat_logs[seat].looks.deal_is_new,
         "coach": session.coaching(bool(room.unready), room.asked_before(seat)),
         "hints": room.allows_hints,
     }

@@ -35,7 +35,8 @@ RULEBOOK = (
     ),
     Rule(
         "Shooting the moon",
-        "If you take all the hearts and the queen of spades, you score 0 and everyone else 26.",
+        "If you take all the hearts and the queen of spades, you shoot the moon: you score 0, and"
+        " everyone else 26.",
     ),
     Rule(
         "The jack of diamonds",

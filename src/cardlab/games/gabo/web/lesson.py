@@ -67,5 +67,7 @@ LESSON = Lesson(
             "0, 2 and 1 make 3. With 5 or less, and the lowest total, a call wins. Call!",
         ),
     ),
-    closing="{@1} gets one last turn, and cannot touch your cards. The next round is all yours.",
+    advice=lambda view: "{@1} gets one last turn, and cannot touch your cards.",
+    ending="That ends the lesson. The lowest score after three rounds wins, and the next two are"
+    " all yours.",
 )

@@ -7,7 +7,7 @@ from typing import Any
 
 from cardlab.core.events import Event
 from cardlab.core.state import View
-from cardlab.extensions.web_table import Narration, WebTable
+from cardlab.extensions.web_table import Narration, WebTable, round_began
 from cardlab.games.gabo import constants as c
 from cardlab.games.gabo.rules import FAILED_CALL_PENALTY, WINNER_SCORE
 
@@ -25,7 +25,7 @@ def tell(table: WebTable, before: View, view: View, events: Sequence[Event]) -> 
     for event in events:
         if event.kind == "round_started":  # the deal's looks are shown by the pause for study
             told.flights, told.looks = [], []
-            told.lines.append(f"Round {view.round + 1} began.")
+            told.lines.append(round_began(view.round))
             break
         if line := _line(table, event, before):
             told.lines.append(line)
@@ -126,8 +126,13 @@ def _summary(table: WebTable, before: View, events: Sequence[Event]) -> dict[str
         reasons[caller] = f"The call needed {limit} or less, and the lowest."
     else:
         title = f"{{@{caller}'s}} call failed"
-        why = f"over {limit}" if totals[caller] > limit else "not the lowest"
-        reasons[caller] = f"That is {why}, so the call costs {FAILED_CALL_PENALTY} more."
+        if totals[caller] > limit:
+            why = f"That is over {limit}"
+        elif totals[caller] > min(totals):
+            why = "That is not the lowest"
+        else:
+            why = "That is a tie, and a caller must be lowest alone"
+        reasons[caller] = f"{why}, so the call costs {FAILED_CALL_PENALTY} more."
     return {
         "title": title,
         "round": before.round,

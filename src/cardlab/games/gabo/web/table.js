@@ -118,7 +118,7 @@ function prompt({ facts, picks, zones }) {
         return "Pick the card for it to replace.";
       }
       if (first) {
-        return `You need ${facts.threshold} or less, and the lowest total. If you fail it costs 15.`;
+        return `You need ${facts.threshold} or less, and less than anyone else. If you fail it costs 15.`;
       }
       return `Your ${facts.caller === null ? "" : "last "}turn. Draw, or pick the top discard to take it.`;
   }

@@ -8,7 +8,7 @@ from typing import Any
 
 from cardlab.core.events import Event
 from cardlab.core.state import View
-from cardlab.extensions.web_table import GameLength, Narration, WebTable
+from cardlab.extensions.web_table import GameLength, Narration, WebTable, round_began
 from cardlab.games.gambit import actions as a
 from cardlab.games.gambit import constants as c
 from cardlab.games.gambit.results import CardSet, RoundResult, last_round, score_round
@@ -101,7 +101,7 @@ class GambitTable(WebTable):
         source, target = self.spot(event.source)[0], self.spot(event.target)[0]
         match event.kind:
             case "round_started":
-                return f"Round {value + 1} began."
+                return round_began(value)
             case "drafted":
                 return f"{who} took {card} from the Market."
             case "drew":

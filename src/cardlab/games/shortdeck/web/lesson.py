@@ -20,18 +20,22 @@ LESSON = Lesson(
     script=(
         (
             "RAISE_HALF",
-            "You will use exactly two of your five cards. High cards that share suits are a good"
-            " start, so raise.",
+            "Each hand starts with two forced bets, the blinds: 1 from you, as the button, and 2"
+            " from {@1}. High cards that share suits are a good start, so raise.",
         ),
         ("CHECK_CALL", "{@1} must now fold, call or raise again."),
         ("RAISE_HALF", "The flop: three cards that you both share."),
         (
             "CHECK_CALL",
-            "{Ah} and {Kh} with two hearts on the board: one more makes the best flush. It costs 4"
-            " to play for a pot of 12. Call.",
+            "You use exactly two of your cards, with three of the board's. With {Ah} and {Kh}, one"
+            " more heart makes the best flush. Call.",
         ),
         ("CHECK_CALL", "The turn brings a fourth card."),
-        ("CHECK_CALL", "No heart yet, but the last card is free. Check."),
+        (
+            "CHECK_CALL",
+            "From the top, hands rank: straight flush, four of a kind, flush, full house, three of"
+            " a kind, straight, two pair, pair, high card. You have no flush yet, so check.",
+        ),
         ("RAISE_HALF", "The river is a heart!"),
         (
             "RAISE_POT",
@@ -40,5 +44,6 @@ LESSON = Lesson(
         ),
         ("CHECK_CALL", "If {@1} calls, you both show your cards."),
     ),
-    closing="",
+    ending="That ends the lesson. Whoever has won more chips after ten hands wins, and the other"
+    " nine are all yours.",
 )

@@ -53,10 +53,11 @@ class ShortDeckTable(WebTable):
         if action == c.CHECK_CALL:
             return f"Call {known.to_call}" if known.to_call else "Check"
         total = known.raise_to(action)
-        size = "½ pot" if action == c.RAISE_HALF else "pot"
-        if total == known.bet + known.stack():
-            return f"All in {total} · {size}"
-        return f"{'Raise to' if known.bet or known.to_call else 'Bet'} {total} · {size}"
+        verb = "Raise to" if known.bet or known.to_call else "Bet"
+        text = f"{'All in' if total == known.bet + known.stack() else verb} {total}"
+        if known.raise_to(c.RAISE_HALF) == known.raise_to(c.RAISE_POT):
+            return text  # the two raises are one move, and so one button
+        return f"{text} · {'½ pot' if action == c.RAISE_HALF else 'pot'}"
 
     def tell(self, before: View, view: View, events: Sequence[Event]) -> Narration:
         told = Narration()

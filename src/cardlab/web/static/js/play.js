@@ -2,10 +2,10 @@
 import { HIDDEN, spoken } from "./cards.js";
 import { button, h, link, put, range, loadSetting, saveSetting, toast } from "./dom.js";
 import { keepingFocus, labelKeys, listenToKeys } from "./keys.js";
+import { Looks } from "./looks.js";
 import { Renderer } from "./renderer.js";
 import { GameScreen, championOf } from "./game_screen.js";
 
-const LOOK_MS = 3000;
 const LATE_MS = 400;
 const PLACES = ["first", "second", "third", "fourth", "fifth", "sixth"];
 
@@ -13,11 +13,12 @@ export class Play {
   chosen = [];
   /** A press that was meant for a window that has just shut must not make another move. */
   ignoreClicksUntil = 0;
-  /** The places that were looked at a moment ago, with the face that this seat saw. */
-  looks = new Map();
+  /** The latest round whose deal the player has said that they have seen. */
+  studied = loadSetting("studied");
 
   constructor(root, table, game, script, send, signal) {
     Object.assign(this, { table, game, script, send, signal });
+    this.looks = new Looks(() => this.draw(), signal);
     this.screen = new GameScreen(root, game, table);
     this.screen.node.addEventListener("click", (event) => {
       const place = event.target.closest("[data-pick]")?.dataset.pick;
@@ -40,11 +41,7 @@ export class Play {
       this.openedAt = null; // it cannot say how long ago a window opened, so the server will
     }
     Object.assign(this, { frame, waiting: false, lost: false });
-    frame.flights.forEach((flight) => flight.slice(0, 2).forEach((end) => this.looks.delete(end)));
-    frame.looks.forEach(([place, card]) => this.look(place, card));
-    if (frame.summary) {
-      this.looks.clear();
-    }
+    this.looks.follow(frame);
     this.screen.write(this.ui(), frame.log ?? frame.lines, Boolean(frame.log));
     this.draw(frame.flights);
     this.runTimer(frame.window);
@@ -76,23 +73,15 @@ export class Play {
 
   disconnected() {
     this.lost = true;
+    if (!this.hint?.path.length) {
+      this.hint = null; // one that was asked for will not come now
+    }
     this.choose([]);
-  }
-
-  look(place, card) {
-    const look = { card };
-    this.looks.set(place, look);
-    setTimeout(() => {
-      if (this.looks.get(place) === look && !this.signal.aborted) {
-        this.looks.delete(place);
-        this.draw();
-      }
-    }, LOOK_MS);
   }
 
   /** Returns the moves that the picks so far could lead to, each an action and then its path. */
   candidates() {
-    const moves = this.waiting || this.lost ? [] : this.frame.moves;
+    const moves = this.waiting || this.lost || this.studying() ? [] : this.frame.moves;
     return moves.filter((move) => this.chosen.every((place, at) => move[at + 1] === place));
   }
 
@@ -121,8 +110,11 @@ export class Play {
       chosen: this.waiting && !frame.window ? [] : chosen,
       advised: advised ? open : (this.hint?.path ?? []),
     };
-    const studying = frame.unready.includes(frame.seat) && !this.reading();
-    return new Renderer(frame, picks, { looks: this.looks, studying, aid: loadSetting("aid") === "on" });
+    return new Renderer(frame, picks, {
+      looks: this.looks.places,
+      studying: this.studying(),
+      aid: loadSetting("aid") === "on",
+    });
   }
 
   /** Whether a round's result is on show. In a game with a deal to study, that comes after it. */
@@ -130,11 +122,30 @@ export class Play {
     return Boolean(this.frame.summary) && this.read !== this.frame.step;
   }
 
+  roundName() {
+    return `${this.table} ${this.frame.deal} ${this.frame.round}`;
+  }
+
+  /** Whether the deal is on show. If the round has begun without the player, it still is. */
+  studying() {
+    const { frame } = this;
+    const missed = this.script.study && frame.new_deal && this.studied !== this.roundName();
+    return !this.reading() && (frame.unready.includes(frame.seat) || Boolean(missed));
+  }
+
+  endStudy() {
+    this.studied = this.roundName();
+    saveSetting("studied", this.studied);
+    this.send({ type: "ready" });
+    this.waiting = this.frame.unready.includes(this.frame.seat);
+    this.draw();
+  }
+
   draw(flights = []) {
     const { screen, script, frame } = this;
     const ui = this.ui();
     const reading = this.reading();
-    const round = `${frame.deal} ${frame.round}`;
+    const round = this.roundName();
     const dealt = !reading && round !== this.drawnRound && (this.drawnRound || frame.step === 0);
     this.drawnRound = reading ? "result" : round;
     keepingFocus(screen, () => {
@@ -169,7 +180,7 @@ export class Play {
       this.draw();
     };
     const node = button("Hint", ask, "small");
-    node.disabled = !frame.moves.length || Boolean(frame.window || this.hint);
+    node.disabled = !this.candidates().length || Boolean(frame.window || this.hint);
     return node;
   }
 
@@ -214,7 +225,7 @@ export class Play {
       return ["", button(script.next, script.study ? study : signal("ready"), "primary.proceed")];
     }
     if (ui.studying) {
-      return [script.study, button("Ready", signal("ready"), "primary.proceed")];
+      return [script.study, button("Ready", () => this.endStudy(), "primary.proceed")];
     }
     const awaited = frame.choosing && !frame.moves.length ? frame.choosing : frame.unready;
     if (awaited.length) {
@@ -250,8 +261,7 @@ export class Play {
     const tied = teams ? teams.filter(([seat]) => ranks[seat] === 1) : winners;
     let verdict = `${named} ${tied.length > 1 ? "share first place" : "won the game"}`;
     const placed = ui.seats > 2 && !teams;
-    verdict +=
-      rank === 1 ? "!" : placed ? `. You came ${PLACES[rank - 1] ?? `${rank}th`}.` : ".";
+    verdict += rank === 1 ? "!" : placed ? `. You came ${PLACES[rank - 1] ?? `${rank}th`}.` : ".";
     if (teams?.length === 1) {
       verdict = `Together you scored ${ui.number(payoffs[frame.seat])}.`;
     }

@@ -4,7 +4,12 @@ import { api } from "./net.js";
 import { oneAtATime } from "./presses.js";
 
 function showRules(title, { table, basics, rules }) {
-  const list = (lines) => h("ul", null, lines.map((text) => h("li", null, text)));
+  const list = (lines) =>
+    h(
+      "ul",
+      null,
+      lines.map((text) => h("li", null, text)),
+    );
   const paragraphs = rules.map(({ heading, text }, at) => [
     heading && heading !== rules[at - 1]?.heading && h("h4", null, heading),
     h("p.rule", null, text),
