@@ -132,15 +132,16 @@ if not TYPE_CHECKING:
             if name in names.split():
                 found = getattr(importlib.import_module(f"cardlab.{module}"), name)
                 runs_users_code = name.islower() and not module.startswith(("core.", "cards."))
-                globals()[name] = _failing_on_exit(found) if runs_users_code else found
+                globals()[name] = _as_public(found) if runs_users_code else found
                 return globals()[name]
         raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
 
-    def _failing_on_exit(function):
-        """Keep `os._exit(0)` in a user's bot or game from ending a script as a success."""
+    def _as_public(function):
+        """Show progress in a notebook, and keep a user's `os._exit(0)` from passing for success."""
+        from cardlab.notebook_progress import with_notebook_progress
         from cardlab.workers import exits
 
-        wrapped = exits.before_exit(exits.fail)(function)
+        wrapped = exits.before_exit(exits.fail)(with_notebook_progress(function))
         wrapped.__module__ = __name__  # where pickle will look for it
         return wrapped
 

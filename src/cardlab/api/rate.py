@@ -84,6 +84,8 @@ class SeatEdge(JsonRecord):
 
 @dataclass(frozen=True)
 class RateResult(JsonRecord):
+    MAIN_TABLE = "ratings"
+
     games: int
     anchor: str | None
     """The bot that is rated 1000. In any other group, the mean is."""

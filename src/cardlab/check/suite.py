@@ -29,6 +29,7 @@ from cardlab.core.game import Game
 from cardlab.core.rng import Rng
 from cardlab.core.state import State, View
 from cardlab.core.view_cache import ViewCache
+from cardlab.formats.displayable import Displayable
 from cardlab.loading.bot_specs import BotLike, parse_spec, quick_bots, split_specs
 from cardlab.loading.games import load_game
 from cardlab.progress import Progress
@@ -73,7 +74,9 @@ class Failure:
 
 
 @dataclass
-class CheckResult:
+class CheckResult(Displayable):
+    MAIN_TABLE = "failures"
+
     game: str
     settings: dict[str, Any]
     games: int = 0

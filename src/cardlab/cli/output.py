@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import codecs
 import contextlib
-import datetime
 import json
 import logging
+import os
 import sys
 import time
 import warnings
@@ -14,12 +14,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import cardlab
-from cardlab.progress import Progress
+from cardlab.progress import Progress, ProgressText, stage_name
 
 if TYPE_CHECKING:
     from cardlab.report.layout import TextTable
 
-_STAGES = {"pairs": "round robin", "tables": "tournament"}
 _SECONDS_BETWEEN_LINES = 5.0
 _PLAIN = {"±": "+/-", "≈": "~", "→": "->", "…": "...", "·": "-", "½": "1/2"}
 _PLAIN |= dict(zip("♠♥♦♣♤♡♢♧", "shdcshdc", strict=True))
@@ -124,7 +123,8 @@ def print_table(table: TextTable) -> None:
 @contextlib.contextmanager
 def progress_bar() -> Iterator[Progress]:
     """Show progress and time left on standard error: a bar, or in a log a line now and then."""
-    with _bar() if sys.stderr.isatty() else contextlib.nullcontext(_lines()) as show:
+    on_terminal = _one_line if "JPY_PARENT_PID" in os.environ else _bar
+    with on_terminal() if sys.stderr.isatty() else _lines() as show:
         started = False
 
         def report(stage: str, done: int, total: int) -> None:
@@ -133,7 +133,7 @@ def progress_bar() -> Iterator[Progress]:
                 warn("warning: cardlab is not compiled here, and runs some 50 times more slowly")
             started = True
             release_warnings()
-            show(_STAGES.get(stage, stage), done, total)
+            show(stage_name(stage), done, total)
 
         yield report
 
@@ -164,17 +164,32 @@ def _bar() -> Iterator[Progress]:
         yield show
 
 
-def _lines() -> Progress:
-    starts: dict[str, tuple[float, int]] = {}
-    last = time.monotonic()
+@contextlib.contextmanager
+def _lines() -> Iterator[Progress]:
+    text, last = ProgressText(), time.monotonic()
 
     def show(stage: str, done: int, total: int) -> None:
         nonlocal last
-        now = time.monotonic()
-        began, at_first = starts.setdefault(stage, (now, done))
-        if now - last >= _SECONDS_BETWEEN_LINES and done > at_first:
-            last = now
-            left = round((total - done) * (now - began) / (done - at_first))
-            warn(f"{stage}: {done:,}/{total:,}, {datetime.timedelta(seconds=left)} left")
+        line = text.line(stage, done, total)
+        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
+            last = time.monotonic()
+            warn(line)
 
-    return show
+    yield show
+
+
+@contextlib.contextmanager
+def _one_line() -> Iterator[Progress]:
+    """A notebook's `!` passes for a terminal, but of a terminal's codes it obeys only a return."""
+    text, shown = ProgressText(), ""
+
+    def write(line: str) -> None:
+        nonlocal shown
+        if line != shown:
+            print(f"\r{line:{len(shown) or 1}}\r", end="", file=sys.stderr, flush=True)
+            shown = line
+
+    try:
+        yield lambda stage, done, total: write(printable(text.line(stage, done, total)))
+    finally:
+        write("")

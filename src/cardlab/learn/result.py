@@ -40,6 +40,8 @@ class Generation(GenerationGate):
 class TrainResult(Result):
     """`games`, `decisions` and `errors` are the gates'; `cpu_seconds` counts self-play too."""
 
+    MAIN_TABLE = "generations"
+
     spec: str
     """The bot with its promoted model, if any. That is the file alone, unless it needs others."""
     promoted: int

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from cardlab.report import rated_tables
 from cardlab.report.heatmap import heatmap_rows
-from cardlab.report.layout import Json
+from cardlab.report.layout import Json, ResultLayout, Section
 from cardlab.report.matches import ladder_charts
 from cardlab.report.page import template
 
@@ -17,6 +17,16 @@ MARK = 'data-cardlab="rate"'
 
 _BOTS_DRAWN = 40
 _GROUPS_DRAWN = 8
+
+
+def rate(result: Json) -> ResultLayout:
+    """Return the tables and charts that need no more than the result."""
+    sections = []
+    for number, (group, table) in enumerate(rated_tables.group_tables(result)):
+        best = group | {"ratings": group["ratings"][:_BOTS_DRAWN]}
+        drawn = ladder_charts(best) if number < _GROUPS_DRAWN and group["games"] else []
+        sections.append(Section(f"group-{number}", table.title, drawn, table, group["seat_edge"]))
+    return ResultLayout([], sections, rated_tables.apart_line(result))
 
 
 def render(

@@ -101,6 +101,8 @@ class Partnership(JsonRecord):
 
 @dataclass(frozen=True)
 class LadderResult(Result):
+    MAIN_TABLE = "ratings"
+
     anchor: str | None
     """The bot that is rated 1000. With None, the mean is."""
     ratings: list[Rating]

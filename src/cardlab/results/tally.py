@@ -18,6 +18,7 @@ from cardlab.arena.schedules import Schedule
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.extensions.contest import contest_of
+from cardlab.formats.displayable import Displayable
 from cardlab.loading.bot_specs import BotSpec
 from cardlab.loading.teams import objective_of, teams_of, teams_sum_to_zero
 from cardlab.runs.runner import Runner
@@ -301,7 +302,7 @@ class RunTotals:
 
 
 @dataclass(frozen=True)
-class JsonRecord:
+class JsonRecord(Displayable):
     """A result, or a row of one. Its fields are the keys of the command's JSON."""
 
     def to_dict(self) -> dict[str, Any]:

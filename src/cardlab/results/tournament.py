@@ -34,6 +34,8 @@ class Standing(JsonRecord):
 
 @dataclass(frozen=True)
 class TournamentResult(Result):
+    MAIN_TABLE = "standings"
+
     seats: int
     standings: list[Standing]
     """Best first, by the game's objective. A bot that was never drawn is left out."""

@@ -51,6 +51,8 @@ _MADE_HERE = ("champion", "equilibrium", "ismcts", "ismcts-random", "learnt", "s
 
 @dataclass(frozen=True)
 class ChampionResult(JsonRecord):
+    MAIN_TABLE = "ratings"
+
     game: str
     settings: dict[str, Any]
     objective: str

@@ -38,6 +38,8 @@ class PartWorth(JsonRecord):
 
 @dataclass(frozen=True)
 class AblateResult(Result):
+    MAIN_TABLE = "parts"
+
     opponents: list[str]
     alone: bool
     baseline: str

@@ -50,6 +50,8 @@ class GridPoint(JsonRecord):
 
 @dataclass(frozen=True)
 class TuneResult(Result):
+    MAIN_TABLE = "effects"
+
     spec: str | None
     """The parameter file. A bot whose class is in no file gets none."""
     params: dict[str, Value]

@@ -47,6 +47,8 @@ class FamilyScore(JsonRecord):
 
 @dataclass(frozen=True)
 class ZooResult(Result):
+    MAIN_TABLE = "families.opponents"
+
     score: float
     score_ci: Interval
     families: list[FamilyScore]

@@ -11,6 +11,7 @@ import numpy as np
 
 from cardlab.core.errors import UserError, quote, unknown
 from cardlab.core.rng import Rng
+from cardlab.formats.displayable import Displayable
 from cardlab.games.shortdeck.constants import CARDS, mask_of
 from cardlab.games.shortdeck.odds import kernels
 from cardlab.games.shortdeck.odds.tables import Table, tables
@@ -26,7 +27,7 @@ _BATCH = 2_000_000  # hands between two chances for Ctrl-C
 
 
 @dataclass(frozen=True)
-class Equity:
+class Equity(Displayable):
     hand: str
     vs: str | None
     board: str
