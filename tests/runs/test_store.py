@@ -213,7 +213,7 @@ def test_an_interrupted_run_resumes_to_the_uninterrupted_result(here, how, worke
         assert "Traceback" not in errors
     kept = stored_blocks()
     assert 0 < len(kept) < 12
-    assert "has not finished" in run("report", "run").stderr
+    assert run_json("report", "run")["unfinished"]["running"] is False
     resumed = run_json(*words, "--out", "run")
     assert set(kept) < set(stored_blocks())
     assert timeless(resumed) == timeless(run_json(*words, "--workers", 1))

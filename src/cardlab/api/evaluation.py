@@ -165,6 +165,7 @@ def ablate(
     games = usual_games(game, games, *_ABLATE_GAMES)
     gauntlet, run = _prepare("ablate", game, [spec], versions, opponents, games, seed, options, out)
     rows = {name: version.name for name, version in zip(chosen, versions[1:], strict=True)}
+    run.scoring |= {"baseline": versions[0].name, "parts": rows}
     with run.open(workers, progress, cluster) as runner:
         weights = weights_of(opponents)
         result = play_ablation(runner, gauntlet, weights, goal, spec.name, rows, alone)

@@ -75,6 +75,11 @@ class Run:
         self._out = out
         self._folder: Path | None = None
         self._options = BlockOptions(record, corrected, description["options"].get("move-time"))
+        self.scoring: dict[str, object] = {
+            "learns": any(spec.learns for spec in self._specs),
+            "on_clock": on_clock(game, self._specs),
+        }
+        """What `report` needs, beside the description, to score the run before it ends."""
 
     @property
     def folder(self) -> Path:
@@ -107,7 +112,7 @@ class Run:
         separate = needs_fixed_hashes(self._game, self._specs) and can_send(self._game, self._specs)
         with (
             self._cluster(cluster, None if workers is None else count, inputs) as pool,
-            open_run(self._folder, self._description, inputs) as store,
+            open_run(self._folder, self._description, inputs, self.scoring) as store,
             inputs.enclosing(),
             contextlib.closing(
                 Runner(store, by_name, count, progress, self._options, pool, own_process=separate)

@@ -32,6 +32,8 @@ class Schedule:
     games_wanted: int
     span: int = field(default=1, kw_only=True)
     """How many blocks to yield as one span. Above 1, the lineups must never change."""
+    even: bool = field(default=False, kw_only=True)
+    """Whether spans start short and grow, so that no lineup gets far ahead of another."""
 
     stage = "match"
 
@@ -71,7 +73,8 @@ class Schedule:
         number, left = 0, self.deals
         while left:
             # The first blocks go singly, to learn soon what each bot costs. So does a short one.
-            count = min(self.span if number else 1, left // size) or 1
+            longest = min(self.span, number // 2) if self.even else self.span
+            count = min(longest if number else 1, left // size) or 1
             deals = min(count * size, left)
             for lineup in self.lineups(number):
                 yield Block(self.stage, lineup, number, seatings, number * size, deals, count)

@@ -41,7 +41,8 @@ def show_totals(folder: Path, as_json: bool) -> None:
 def show(
     kind: str, result: dict[str, Any], out: Path | None, as_json: bool, recorded: bool = False
 ) -> None:
-    from cardlab.report.kinds import LAYOUTS
+    from cardlab.report.kinds import layout_of
+    from cardlab.report.unfinished import unfinished_lines
     from cardlab.report.wording import ON_CLOCK, forfeit_lines
     from cardlab.runs.store import DECISIONS_NAME, REPORT_NAME
 
@@ -50,15 +51,20 @@ def show(
     if result.get("on_clock"):
         warn(f"note: {ON_CLOCK}")
     if as_json:
+        for line in unfinished_lines(result)[:1]:
+            warn(f"note: {line}")
         print_json(result)
         return
-    layout = LAYOUTS[kind](result)
+    layout = layout_of(kind, result)
     for number, table in enumerate(layout.tables):
         if number:
             say()
         print_table(table)
     if lines := [line for line in (layout.summary, *layout.lines) if line]:
         for line in ("", *lines):
+            say(line)
+    if lines := unfinished_lines(result):
+        for line in ("", *lines) if layout.tables else lines:
             say(line)
     if out is not None:
         say()

@@ -108,20 +108,23 @@ def report(
     ],
     as_json: AsJson = False,
 ) -> None:
-    """Show a stored run again, or total up a folder of runs."""
+    """Show a stored run, finished or not, or total up many."""
     from cardlab.runs.store import REPORT_NAME, STORE_NAME, read_run
 
     if not (run / STORE_NAME).exists():
         show_totals(run, as_json)
         return
-    from cardlab.report.page import write_report
+    from cardlab.report.page import rewrite_report
 
     description, result = read_run(run)
     if result is None:
-        raise UserError(
-            f"the run has not finished; resume it: {description['command']} --out {run}"
-        )
-    write_report(run / REPORT_NAME, description, result)
+        from cardlab.api.unfinished import result_so_far
+
+        result = result_so_far(run)
+        rewrite_report(run / REPORT_NAME, description, result)
+    # A run that has ended meanwhile must not be left with the page of an unfinished one.
+    if final := read_run(run)[1]:
+        rewrite_report(run / REPORT_NAME, description, result := final)
     show(description["kind"], result, run, as_json)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,13 +14,10 @@ from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.formats.provenance import no_stale_warnings
 from cardlab.loading.bot_specs import BotSpec, parse_spec
-from cardlab.loading.games import load_game
-from cardlab.loading.teams import with_teams
 from cardlab.results.tally import GameArrays
 from cardlab.runs.description import Description, unchanged
-from cardlab.runs.inputs import RunInputs
 from cardlab.runs.store import RunStore
-from cardlab.user_code.user_file import fingerprint
+from cardlab.runs.stored_rules import game_of, tournament_game
 from cardlab.workers.executors import executor
 
 _UNRECORDED = "the run was not recorded"
@@ -83,17 +79,11 @@ class StoredGames:
             raise UserError("champion keeps its games in folders of their own, such as final")
         if self._run["kind"] in ("tune", "train", "solve", "balance"):
             raise UserError(f"{self._run['kind']} keeps no games; use a match of its bot")
-        self.game = game or _game_of(self._run)
-        if game is None and (read := store.read("inputs")):
-            self._refuse_edited_rules(read)
+        # Bots that have changed are detected when they play again, if they need to.
+        self.game = game or game_of(store, "so its moves cannot be replayed")
         self._result: dict[str, Any] | None = store.read("result")
         self.move_time: float | None = self._run["options"].get("move-time")
         self.count = sum(block.games for _, block in self._blocks())
-
-    def _refuse_edited_rules(self, read: Mapping[str, Any]) -> None:
-        """Bots that have changed are detected when they play again, if they need to."""
-        if edited := RunInputs(self.game).edited_among(read):
-            raise UserError(f"{edited} has changed since the run, so its moves cannot be replayed")
 
     def __iter__(self) -> Iterator[StoredBlock]:
         first = 0
@@ -125,10 +115,7 @@ class StoredGames:
         """Leave out what is in the store but not in the result."""
         run, games = self._run, 0
         names = tuple(bot["name"] for bot in run["bots"])
-        tables = self.game.with_seats(run["options"].get("tournament-seats", self.game.seats))
-        if tables is not self.game:
-            tables = with_teams(tables, run.get("teams", {}).get("tournament"))
-        drawn = RandomTables(tables, run["seed"], names, 1)
+        drawn = RandomTables(tournament_game(self.game, run), run["seed"], names, 1)
         schedules = {"pairs": RoundRobin(self.game, "", names, 1), "tables": drawn}
         schedules["copies"] = Copies(self.game, "", names, 1)
         for block in self._store.blocks():
@@ -158,18 +145,3 @@ class StoredGames:
                 f"{_UNRECORDED}, and {name} is a server, which may not play the same again"
             )
         return self._specs[name]
-
-
-def _game_of(run: Description) -> Game:
-    game = load_game(shlex.split(run["command"])[2], **run["settings"])
-    if game.rules_version != run["rules_version"]:
-        raise UserError(
-            f"the run is of rules version {run['rules_version']}, not {game.rules_version},"
-            " so its moves cannot be played again"
-        )
-    if fingerprint(type(game), game.state) != run["game_file"]:
-        raise UserError(
-            "the game's code has changed since the run, so its moves cannot be replayed"
-        )
-    # A run that was stored without teams was seated without them.
-    return with_teams(game, run.get("teams", {}).get("game"))

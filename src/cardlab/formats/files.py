@@ -30,9 +30,9 @@ def replace_file(path: Path, contents: str | bytes) -> None:
 
 
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, suffix: str = ".partial") -> Iterator[BinaryIO]:
     """Replace the file in one step, so that an interruption never leaves half of it."""
-    partial = path.with_name(path.name + ".partial")
+    partial = path.with_name(path.name + suffix)
     try:
         with partial.open("wb") as file:
             yield file

@@ -110,6 +110,7 @@ class Training:
                     self._player = self._learner.weights()
                 self._learn(number)
                 self._run_gate(number)
+                self._runner.store.keep_so_far(self._result().to_dict())
         return self._result()
 
     def _load_checkpoint(self) -> None:

@@ -22,18 +22,27 @@ def champion(result: Json) -> ResultLayout:
     ]
     candidates = TextTable("Candidates", ["Name", "What it is", "Result"], rows, "", 0, left=(1, 2))
     final = _retitled(result["final"], "The final", "These deals had no part in the choice.")
-    rows = [[step["name"], step["outcome"], f"{step['seconds']:,.0f}"] for step in result["steps"]]
-    steps = TextTable("Where the time went", ["Step", "Outcome", "Seconds"], rows, "", 0, left=(1,))
     sections = [
         Section("final", final.title, [_chart(result["final"], goal)], final),
         Section("candidates", candidates.title, table=candidates),
         *(Section("heat", t.title, [_chart(result["heats"][0], goal)], t) for t in heats),
-        Section(
-            "steps", steps.title, table=steps, text="Each step has a report in its own folder."
-        ),
+        _steps(result),
     ]
     tables = [candidates, *heats, final]
     return ResultLayout(tables, sections, result["summary"], product="Bot spec", by_clock=True)
+
+
+def champion_so_far(result: Json) -> ResultLayout:
+    steps = _steps(result)
+    assert steps.table is not None
+    return ResultLayout([steps.table], [steps], subtitle="the steps so far", by_clock=True)
+
+
+def _steps(result: Json) -> Section:
+    rows = [[step["name"], step["outcome"], f"{step['seconds']:,.0f}"] for step in result["steps"]]
+    table = TextTable("Where the time went", ["Step", "Outcome", "Seconds"], rows, "", 0, left=(1,))
+    text = "Each step has a report in its own folder."
+    return Section("steps", table.title, table=table, text=text)
 
 
 def _retitled(ladder: Json, title: str, note: str) -> TextTable:

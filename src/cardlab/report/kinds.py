@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from cardlab.report import balance, champion, evaluation, matches, solving, training, tuning
 from cardlab.report.layout import Json, ResultLayout
+from cardlab.report.unfinished import has_figures
 
 LAYOUTS: dict[str, Callable[[Json], ResultLayout]] = {
     "match": matches.match,
@@ -20,3 +21,15 @@ LAYOUTS: dict[str, Callable[[Json], ResultLayout]] = {
     "champion": champion.champion,
     "balance": balance.balance,
 }
+# For the kinds whose result so far has fewer parts than their final one.
+_SO_FAR: dict[str, Callable[[Json], ResultLayout]] = {
+    "tune": tuning.tune_so_far,
+    "champion": champion.champion_so_far,
+    "solve": solving.solve_so_far,
+}
+
+
+def layout_of(kind: str, result: Json) -> ResultLayout:
+    if not has_figures(result):
+        return ResultLayout([], [])
+    return (LAYOUTS | _SO_FAR if "unfinished" in result else LAYOUTS)[kind](result)

@@ -30,7 +30,7 @@ def match(result: Json) -> ResultLayout:
         drawn = [charts.error_bars([point], cooperative.AXIS)]
     else:
         table, drawn = _match_table(result), _match_charts(result)
-    sprt = _sprt_lines(result["sprt"]) if result["sprt"] else []
+    sprt = _sprt_lines(result["sprt"], "unfinished" in result) if result["sprt"] else []
     winnings = contest.match_winnings(result.get("winnings", []))
     return ResultLayout(
         [table, *(section.table for section in winnings[:2] if section.table)],
@@ -44,11 +44,11 @@ def ladder(result: Json) -> ResultLayout:
     added = tournament(result["tournament"]) if result["tournament"] else ResultLayout([], [])
     sections = [
         Section("ladder", table.title, ladder_charts(result), table),
-        _heatmap(result),
+        *([_heatmap(result)] if result["pairs"] else []),
         *added.sections,
         *contest.ladder_winnings(result),
     ]
-    pairs = [cooperative.pairs_table(result)] if is_cooperative(result) else []
+    pairs = [cooperative.pairs_table(result)] if is_cooperative(result) and result["pairs"] else []
     return ResultLayout([*added.tables, *pairs, table], sections)
 
 
@@ -109,13 +109,14 @@ def _match_charts(result: Json) -> list[charts.SvgChart]:
     return [charts.error_bars(points, "Win rate (%)")]
 
 
-def _sprt_lines(sprt: Json) -> list[str]:
+def _sprt_lines(sprt: Json, unfinished: bool) -> list[str]:
     unit = "Elo" if sprt["model"] == "logistic" else "normalized Elo"
     edges = f"{sprt['elo0']:+g}", f"{sprt['elo1']:+g}"
+    advice = "" if unfinished else "; raise --games to go on"
     verdict = {
         "H1": f"passed: the edge is {edges[1]} {unit} or more, rather than {edges[0]}",
         "H0": f"failed: the edge is {edges[0]} {unit} or less, rather than {edges[1]}",
-        None: f"undecided between {edges[0]} and {edges[1]} {unit}; raise --games to go on",
+        None: f"undecided between {edges[0]} and {edges[1]} {unit}{advice}",
     }[sprt["verdict"]]
     line = f"SPRT {verdict} (LLR {sprt['llr']:.2f}, bounds {span(sprt['bounds'], '{:.2f}')})."
     caution = "Stopping early biases the figures; to measure the edge, use a fresh --seed."

@@ -41,7 +41,7 @@ def _counts(store: RunStore) -> tuple[str, dict[str, float]]:
     kind = run["kind"]
     repeats = kind_of(kind).holds_runs  # and those are counted for themselves
     if repeats or not (result and "cpu_seconds" in result):
-        games, seconds = _stored(store)
+        games, seconds = stored_totals(store)
         if result and not repeats:
             games = result.get("games", games)
     else:
@@ -52,7 +52,7 @@ def _counts(store: RunStore) -> tuple[str, dict[str, float]]:
     return kind, dict(zip(_COUNTS, (1, result is None, matches, games, seconds), strict=True))
 
 
-def _stored(store: RunStore) -> tuple[int, float]:
+def stored_totals(store: RunStore) -> tuple[int, float]:
     """Return the games and CPU seconds of the blocks, and of those that were summed and dropped."""
     games, seconds = store.totals()
     generations = (store.read(f"generation {number}") for number in itertools.count())

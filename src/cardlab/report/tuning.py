@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from cardlab.core.options import Value, show
 from cardlab.report import charts
 from cardlab.report.layout import Json, ResultLayout, Section, TextTable
@@ -17,13 +19,6 @@ from cardlab.tuning.objective import Objective
 def tune(result: Json) -> ResultLayout:
     goal, tables = Objective(result["objective"]), _tables(result)
     *grid, values, check = tables
-    steps = [charts.point(goal, step["games"], step, "score") for step in result["history"]]
-    progress = Section(
-        "progress",
-        "Progress",
-        [charts.band(steps, "Games played", charts.axis_of(goal))],
-        text="The best values so far, measured on deals that had no part in choosing them.",
-    )
     if grid:
         axis = charts.axis_of(goal)
         text = "Each line holds the other parameters at the winner's values."
@@ -45,22 +40,53 @@ def tune(result: Json) -> ResultLayout:
     text += " The dotted line is the start, and the orange one the winner."
     sections = [
         Section("check", check.title, table=check),
-        *([] if grid else [progress]),
+        *([] if grid else [_progress(result)]),
         Section("effects", "Each parameter's effect", panels, values, text),
         *(Section("grid", table.title, table=table) for table in grid),
     ]
     return ResultLayout(tables, sections, result["summary"], product="Parameters")
 
 
-def _tables(result: Json) -> list[TextTable]:
-    goal, check = Objective(result["objective"]), result["check"]
-    values = [
+def tune_so_far(result: Json) -> ResultLayout:
+    columns, score = ["Parameter", "Start", "Best so far"], result["history"][-1]
+    values = TextTable("Parameters", columns, _value_rows(result), "", 0)
+    goal, first = Objective(result["objective"]), result["history"][0]
+    rows = [["Start", *score_cells(goal, first)], ["Latest", *score_cells(goal, score)]]
+    note = "Each is from one generation's games. The two are compared fairly only at the end."
+    scores = TextTable("The best values' score", ["", goal.title, "95%"], rows, note, 0)
+    sections = [
+        replace(_progress(result), table=scores),
+        Section("values", values.title, table=values),
+    ]
+    summary = f"{result['candidates']:,} candidates have been tried"
+    return ResultLayout(
+        [values, scores], sections, summary, product="Parameters", product_on_page="best so far"
+    )
+
+
+def _progress(result: Json) -> Section:
+    goal = Objective(result["objective"])
+    steps = [charts.point(goal, step["games"], step, "score") for step in result["history"]]
+    return Section(
+        "progress",
+        "Progress",
+        [charts.band(steps, "Games played", charts.axis_of(goal))],
+        text="The best values so far, measured on deals that had no part in choosing them.",
+    )
+
+
+def _value_rows(result: Json) -> list[list[str]]:
+    return [
         [
             row["name"],
             *("no limit" if row[key] is None else show(row[key]) for key in ("start", "best")),
         ]
         for row in result["effects"]
     ]
+
+
+def _tables(result: Json) -> list[TextTable]:
+    goal, check = Objective(result["objective"]), result["check"]
     search = f"Candidates played: {result['candidates']:,}. Dropped early: {result['dropped']:,}."
     measured = [
         ["Winner", *score_cells(goal, check, "new")],
@@ -74,7 +100,7 @@ def _tables(result: Json) -> list[TextTable]:
         TextTable(
             "Parameters",
             ["Parameter", "Start", "Winner"],
-            values,
+            _value_rows(result),
             "" if result["grid"] else search,
             0,
         ),

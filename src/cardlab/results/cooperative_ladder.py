@@ -69,10 +69,15 @@ class CopiesTally:
         ]
 
 
-def play_cooperative_ladder(runner: Runner, pairs: RoundRobin) -> LadderResult:
-    """Play each bot with copies of itself, and then each two bots together."""
+def play_cooperative_ladder(
+    runner: Runner, pairs: RoundRobin, alone: Copies | None = None
+) -> LadderResult:
+    """Play each bot with copies of itself, and then each two bots together.
+
+    By default, the copies play as many games as each pair.
+    """
     game, by_block = pairs.game, runner.has_learner()
-    copies = CopiesTally(runner, Copies(game, pairs.seed, pairs.bots, pairs.games_wanted))
+    copies = CopiesTally(runner, alone or Copies(game, pairs.seed, pairs.bots, pairs.games_wanted))
     together: dict[frozenset[str], Estimate] = defaultdict(lambda: Estimate(by_block))
     scorer = in_spans(runner, pairs)
     for block, played in scorer.results():
@@ -87,7 +92,7 @@ def play_cooperative_ladder(runner: Runner, pairs: RoundRobin) -> LadderResult:
             *copies.gap(first, second),
         )
         for first, second in itertools.combinations((rating.bot for rating in ratings), 2)
-        for score in [together[frozenset((first, second))]]
+        if (score := together.get(frozenset((first, second))))
     ]
     return LadderResult(
         **common_fields(runner, pairs, copies.totals),

@@ -10,6 +10,21 @@ from cardlab.core.errors import UserError
 
 LOCK_NAME = ".lock"
 
+_PATIENCE = 0.2  # seconds, since `is_in_use` may hold the lock for an instant
+
+
+def is_in_use(folder: Path) -> bool:
+    """Return whether a command is at work in a folder."""
+    import filelock
+
+    if not (folder / LOCK_NAME).exists():
+        return False
+    try:
+        with filelock.FileLock(folder.absolute() / LOCK_NAME, blocking=False):
+            return False
+    except OSError as error:  # any other means a drive that is read-only, or has no locks
+        return isinstance(error, filelock.Timeout)
+
 
 @contextlib.contextmanager
 def locked_folder(folder: Path) -> Iterator[None]:
@@ -29,7 +44,7 @@ def locked_folder(folder: Path) -> Iterator[None]:
     path = folder.absolute() / LOCK_NAME
     lock = filelock.FileLock(path, thread_local=False)
     try:
-        lock.acquire(blocking=False)
+        lock.acquire(timeout=_PATIENCE)
     except filelock.Timeout:
         raise UserError(f"another command is using {folder}") from None
     except OSError:

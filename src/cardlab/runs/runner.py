@@ -75,7 +75,10 @@ class Runner:
         if self.store.suspect is not None:
             self._confirm_stored(schedule, self.store.suspect)
         # The hang limit needs a bot's first block against each opponent before any second.
-        playing = self._play_missing(replace(schedule, span=1) if self._timed_bots() else schedule)
+        span = 1 if self._timed_bots() else schedule.span
+        # A report on an unfinished run can use only the deals that every lineup has played.
+        even = len(schedule.lineups(0)) > 1
+        playing = self._play_missing(replace(schedule, span=span, even=even))
         try:
             for block in schedule:
                 while (played := self.store.find(block)) is None:

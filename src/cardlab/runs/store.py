@@ -8,7 +8,7 @@ import itertools
 import json
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -104,6 +104,10 @@ class RunStore:
         with self._connection:
             self._write(values)
 
+    def keep_so_far(self, figures: Mapping[str, object]) -> None:
+        """Store what `report` is to show of a run that goes in steps, until it has a result."""
+        self.write(**{"so far": figures})
+
     def _write(self, values: dict[str, object]) -> None:
         if self.inputs is not None and self.inputs.unsaved:
             values["inputs"] = self.inputs.to_json()
@@ -174,10 +178,13 @@ class RunStore:
 
     def totals(self) -> tuple[int, float]:
         """Return the games and the CPU seconds of all the blocks."""
-        games, seconds = 0, 0.0
-        for rounds, spent in self._connection.execute("SELECT rounds, cpu_seconds FROM blocks"):
-            games += len(zlib.decompress(rounds)) // 4
-            seconds += spent
+        games, seconds, last = 0, 0.0, 0
+        # One long query would keep a run that is still going from writing.
+        query = "SELECT rowid, rounds, cpu_seconds FROM blocks WHERE rowid > ? ORDER BY 1 LIMIT 500"
+        while rows := self._connection.execute(query, (last,)).fetchall():
+            games += sum(len(zlib.decompress(rounds)) // 4 for _, rounds, _ in rows)
+            seconds += sum(spent for _, _, spent in rows)
+            last = rows[-1][0]
         return games, seconds
 
     def has_conduct(self) -> bool:
@@ -231,9 +238,15 @@ def _gaps(wanted: Block, holding: list[Block]) -> list[Block]:
 
 @contextlib.contextmanager
 def open_run(
-    folder: Path | None, description: Description, inputs: RunInputs | None = None
+    folder: Path | None,
+    description: Description,
+    inputs: RunInputs | None = None,
+    scoring: Mapping[str, object] | None = None,
 ) -> Iterator[RunStore]:
-    """Open a new run, or one that `description` continues. With no folder, nothing is kept."""
+    """Open a new run, or one that `description` continues. With no folder, nothing is kept.
+
+    `scoring` is what it takes to score the run's games without loading its bots.
+    """
     with contextlib.ExitStack() as stack:
         if folder is not None:
             stack.enter_context(locked_folder(folder))
@@ -241,7 +254,7 @@ def open_run(
                 if (folder / name).exists() and not (folder / STORE_NAME).exists():
                     raise UserError(f"{folder} holds a {name} but no run; choose another --out")
         store = stack.enter_context(_connected(folder and folder / STORE_NAME, create=True))
-        before = {name: store.read(name) for name in ("description", "result", "inputs")}
+        before = {name: store.read(name) for name in ("description", "scoring", "result", "inputs")}
         inputs = inputs or RunInputs()
         reason = _why_different(before["description"], before["inputs"], description, inputs)
         if not reason:
@@ -254,7 +267,9 @@ def open_run(
                 store.suspect = functools.partial(inputs.edited_since, time)
             store.upgrade()
             if before["description"] != description:
-                store.write(description=description, result=None)
+                store.write(description=description, scoring=scoring, result=None)
+            elif before["scoring"] != scoring:
+                store.write(scoring=scoring)
             store.inputs = inputs
             try:
                 yield store

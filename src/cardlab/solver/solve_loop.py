@@ -87,7 +87,8 @@ class SolveLoop:
                     measured = solver.exploitability(status.iterations)
                     status.history.append((status.iterations, measured))
                 status.seconds = budget.spent
-                if budget.save_is_due(_SECONDS_BETWEEN_SAVES):
+                # Early saves come sooner, so that `report` soon has something to show.
+                if budget.save_is_due(min(max(status.seconds / 2, 3), _SECONDS_BETWEEN_SAVES)):
                     self._save()
                 if progress is not None:
                     progress(*self._progress(target, budget))

@@ -69,6 +69,7 @@ class ChampionContext:
         self.steps.append(
             ChampionStep(name, outcome, spent - sum(step.seconds for step in self.steps))
         )
+        self.log.keep_so_far({"steps": [step.to_dict() for step in self.steps]})
         _log.info("%s: %s", name, outcome)
 
     def minutes(self, name: str, share: float) -> float:

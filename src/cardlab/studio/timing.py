@@ -86,6 +86,9 @@ class StepLog:
         self.tick()
         return self._store.read(key)[0]
 
+    def keep_so_far(self, figures: dict[str, Any]) -> None:
+        self._store.keep_so_far(figures)
+
     def tick(self, stage: str = "", done: int = 0, total: int = 0) -> None:
         """Serves as the `progress` of each run within this one."""
         if self.budget.save_is_due(_SECONDS_BETWEEN_SAVES):

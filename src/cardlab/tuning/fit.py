@@ -27,6 +27,7 @@ from cardlab.tuning.space import Axis
 from cardlab.tuning.tuner import Tuner
 
 _FEWEST_OBSERVATIONS = 4  # to measure the winner: with fewer, it has next to no interval
+_MOST_STEPS = 200  # that are kept for an unfinished run's chart, which is stored at every step
 
 Save = Callable[[BotSpec, TuneBudget], tuple[str | None, str]]
 """Writes a bot's parameter file, given the budget that repeats it; returns its path and command."""
@@ -111,7 +112,8 @@ def fit(runner: Runner, job: TuneJob, save: Save) -> TuneResult:
             dropped += generation.outcome.dropped
             if not tuner.replaying:
                 so_far = replace(budget, minutes=None, candidates=tuner.candidates)
-                save(job.start.changed(game, method.best), so_far)
+                path, _ = save(job.start.changed(game, method.best), so_far)
+                runner.store.keep_so_far(_so_far(job, tuner, history, path))
     if not history:
         raise UserError(
             "the time ran out before one generation had finished;"
@@ -169,6 +171,21 @@ def fit(runner: Runner, job: TuneJob, save: Save) -> TuneResult:
         grid=grid,
         summary=summary,
     )
+
+
+def _so_far(
+    job: TuneJob, tuner: Tuner, history: list[TuneStep], path: str | None
+) -> dict[str, object]:
+    values, stride = job.method.best.items(), len(history) // _MOST_STEPS + 1
+    return {
+        "game": job.game.name,
+        "objective": job.objective.name,
+        "games": tuner.totals.games,
+        "candidates": tuner.candidates,
+        "spec": path,
+        "history": [step.to_dict() for step in history[(len(history) - 1) % stride :: stride]],
+        "effects": [Effect(n, job.start.params[n], best, []).to_dict() for n, best in values],
+    }
 
 
 def _grid(sweep: Sweep, objective: Objective) -> list[GridPoint]:
