@@ -31,7 +31,8 @@ class Server:
                 env=environment(self._source),
                 text=True,
             )
-        found = re.search(r"http://127\.0\.0\.1:(\d+)", self.process.stdout.readline())
+        self.announcement = self.process.stdout.readline()
+        found = re.search(r"http://127\.0\.0\.1:(\d+)(?= \()", self.announcement)
         assert found, self.log
         self.address, self.port = found[0], int(found[1])
         return self
@@ -81,6 +82,16 @@ class Player:
         answer = self.order(game, mode, **terms).json()
         assert "id" in answer, answer
         return self.visit(answer["id"])
+
+    def tables(self):
+        """Return the tables on the home page, by id."""
+        return {table["id"]: table for table in self.get("menu")["tables"]}
+
+    def remove(self, table):
+        return self.http.delete(f"/api/tables/{table}")
+
+    def rematch(self, table):
+        return self.http.post(f"/api/tables/{table}/rematch").json()
 
     def visit(self, table, **options):
         return Seat(self, table, **options)
@@ -171,7 +182,8 @@ def room_for_two(server, game, **terms):
     ann = Player(server).open(game, "room", **terms)
     bo = Player(server, "Bo").visit(ann.table)
     bo.send("sit", name="Bo")
-    bo.send("start")
+    ann.until(lambda frame: frame["people"][1])
+    ann.send("start")
     for seat in ann, bo:
         seat.until(lambda frame: frame["started"])
     return ann, bo
@@ -179,6 +191,10 @@ def room_for_two(server, game, **terms):
 
 def actions(frame):
     return sorted({move[0] for move in frame["moves"]})
+
+
+def names(frame):
+    return [person and person["name"] for person in frame["people"]]
 
 
 def answered(frame):

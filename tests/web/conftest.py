@@ -8,7 +8,7 @@ from web.clients import Server
 def server(tmp_path_factory):
     """The shipped games, and two of a user's."""
     games = "gabo", "gambit", "shortdeck", "leduc", *sorted((ROOT / "examples").glob("*.py"))
-    options = "--origin", "https://cards.example", "--think", 120, "--away", 600
+    options = "--think", 120, "--away", 600
     with Server(tmp_path_factory.mktemp("shared") / "table", *games, *options) as running:
         yield running
         assert "Traceback" not in running.log

@@ -1,13 +1,15 @@
 """Rooms, the match window, bots, hints, replays and the daily challenge, over real sockets."""
 
 import textwrap
+import time
 
 import pytest
 from web.clients import Player, Server, actions, room_for_two
 
 import cardlab
 from cardlab.games.gabo import constants
-from cardlab.web import daily
+from cardlab.web.lobby import daily
+from cardlab.web.store import Challenge
 
 CARDS = """
     import os
@@ -106,6 +108,7 @@ def test_a_bot_that_fails_falls_to_the_next_of_its_chain(own, kind, reason):
     seat.play(min)
     assert said(own, seat) == [0, 1] * 3
     assert f"{kind} falls to wise: {reason}" in own.log
+    assert seat.frame["fallbacks"] == [[f"counting.py:{kind}", "wise"]]
 
 
 @pytest.mark.slow
@@ -123,13 +126,14 @@ def test_a_bot_remembers_the_games_of_its_own_table_alone(own):
     for _ in range(2):
         seat = Player(own).open("counting", bot="counting.py:Remembers")
         assert seat.play(min)["scores"] == [0, 12]
+        assert seat.frame["fallbacks"] == []
 
 
 def test_a_fault_in_the_rules_loses_nothing_and_tells_the_players_no_secret(own):
     seat = Player(own).open("counting", bot="counting.py:Doubles", length=0)
     seat.move(0)
     seat.wait()
-    assert "rules have failed" in seat.refusal("move", step=2, action=2)
+    assert "failed with KeyError (counting.py, line 15)" in seat.refusal("move", step=2, action=2)
     assert "KeyError: 'a hidden card' (counting.py, line" in own.log
     seat.move(1)
     assert seat.wait()["facts"]["public"]["said"] == "[0, 2, 1, 2]"
@@ -184,6 +188,27 @@ def test_a_bot_stands_in_for_someone_who_is_there_but_never_moves(own):
     ann.until(lambda frame: frame["people"][0]["covered"])
     ann.send("back")
     assert ann.until(lambda frame: not frame["people"][0]["covered"])["step"] == 1
+
+
+def test_a_stand_in_gives_a_countdown_and_its_moves_are_logged_as_a_bots(own):
+    ann, bo = room_for_two(own, "counting", length=0)
+    for seat in ann, bo:
+        [countdown] = seat.until(lambda frame: frame["countdowns"])["countdowns"]
+        assert (countdown["seat"], seat.frame["people"][0]["covered"]) == (0, False)
+        assert countdown["left_ms"] <= 200
+    bo.play(min, moves=1)
+    first, second = ann.player.visit(ann.table).frame["log"][:2]
+    assert first.startswith("A bot playing for {@0} ")
+    assert second.startswith("{@1} ")
+    assert own.query("SELECT by_stand_in FROM moves WHERE id = ?", ann.table)[:2] == [(1,), (0,)]
+
+
+def test_someone_who_left_long_before_their_turn_still_gets_a_countdown(own):
+    ann, bo = room_for_two(own, "counting", length=0)
+    bo.close()
+    time.sleep(0.3)
+    ann.move(0)
+    assert ann.until(lambda frame: frame["countdowns"])["countdowns"][0]["seat"] == 1
 
 
 def test_a_pause_between_games_does_not_wait_for_ever_on_one_of_two(own):
@@ -274,9 +299,10 @@ def test_the_daily_challenge_is_one_deal_one_try_and_one_leaderboard(server):
 def test_the_daily_deal_depends_on_a_secret_of_the_servers(server, own):
     secrets = [each.query("SELECT secret FROM server")[0][0] for each in (server, own)]
     record, _ = server.stored(Player(server).open("gambit", "daily").table)
-    assert record["seed"] == daily.seed(secrets[0], "gambit", record["day"])
+    challenge = Challenge.of(record["day"], "gambit", record["rules"], record["settings"])
+    assert record["seed"] == daily.seed(secrets[0], challenge)
     seeds = [
-        daily.seed(secret, "gambit", day)
+        daily.seed(secret, challenge._replace(day=day))
         for secret in secrets
         for day in ("2030-01-01", "2030-01-02")
     ]

@@ -6,7 +6,7 @@ import httpx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from web.clients import Player, actions, room_for_two
+from web.clients import Player, Server, actions, room_for_two
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from cardlab.games.gambit import actions as gambit
@@ -144,8 +144,16 @@ def test_other_origins_are_refused(server, pair, origin):
     assert ann.player.http.get("/api/menu").status_code == 403
 
 
-def test_the_servers_own_origin_and_the_operators_are_let_in(server, pair):
-    ann, _ = pair
+@pytest.fixture
+def behind_a_name(tmp_path):
+    with Server(tmp_path / "table", "kuhn", "--origin", "https://cards.example") as running:
+        yield running
+
+
+@pytest.mark.slow
+def test_the_servers_own_origin_and_the_operators_are_let_in(behind_a_name):
+    server = behind_a_name
+    ann = Player(server).open("kuhn")
     for origin in server.address, "https://cards.example":
         assert ann.player.visit(ann.table, origin=origin).frame["seat"] == 0
     with httpx.Client(base_url=server.address, trust_env=False) as http:

@@ -16,6 +16,7 @@ from web.clients import Player, Server, actions, room_for_two
 from cardlab.bench import web_load
 from cardlab.games.gabo import constants
 from cardlab.web import limits
+from cardlab.web.lobby import daily
 
 STORED = ROOT / "tests/stored/table-format-1"
 STORED_TOKEN = "a" * 43
@@ -103,12 +104,31 @@ def test_a_stored_file_of_format_1_goes_on_and_its_idle_tables_expire(tmp_path):
         assert "result" in seat.play(random.Random(0).choice)
 
         server.query("UPDATE tables SET record = json_set(record, '$.rules', '0')")
-        server.query("INSERT INTO tables SELECT 'old', record, over, touched FROM tables")
+        server.query("INSERT INTO tables SELECT 'old', record, 0, touched, NULL, NULL FROM tables")
         assert "rules have changed" in ann.visit("old").greeting["reason"]
 
         numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < ?)"
-        server.query(f"{numbers} INSERT INTO tables SELECT i, '', 0, 1e12 FROM n", limits.TABLES)
+        server.query(
+            f"{numbers} INSERT INTO tables SELECT i, '', 0, 1e12, NULL, NULL FROM n", limits.TABLES
+        )
         assert "full" in ann.order("gabo").json()["reason"]
+
+
+@pytest.mark.slow
+def test_a_file_of_format_1_gains_its_results_and_keeps_its_days_deal(tmp_path):
+    server = Server(shutil.copytree(STORED, tmp_path / "table"), "leduc")
+    today = daily.today()
+    server.query("UPDATE tables SET touched = ?", time.time())
+    server.query("UPDATE daily SET day = ?", today)
+    server.query("INSERT INTO daily VALUES ('2020-01-01', 'leduc', 'p', 'expired', 'Cy', 4, '', 0)")
+    [(table,)] = server.query("SELECT id FROM tables WHERE over")
+    with server:
+        wait_until(lambda: server.query("SELECT 1 FROM tables WHERE result IS NOT NULL"))
+        ann, bo = Player(server, token=STORED_TOKEN), Player(server, "Bo")
+        assert ann.tables()[table]["result"]["payoffs"] == [-39, 39]
+        assert bo.get("daily", game="leduc", day="2020-01-01")["leaders"][0]["name"] == "Cy"
+        record, _ = server.stored(bo.order("leduc", "daily").json()["id"])
+        assert record["seed"] == server.stored(table)[0]["seed"] or record["day"] != today
 
 
 @pytest.mark.slow
@@ -137,7 +157,7 @@ def test_ctrl_c_stops_the_server_and_its_bots_quietly(tmp_path):
 
 @pytest.mark.slow
 def test_a_mistake_at_the_command_line_gets_one_line(server, here):
-    for name, version in ("foreign", None), ("newer", 2):
+    for name, version in ("foreign", None), ("newer", 99):
         odd = Server(shutil.copytree(STORED, here / name))
         odd.query(f"PRAGMA user_version = {version}" if version else "PRAGMA application_id = 1")
     (here / "junk").mkdir()
@@ -147,6 +167,7 @@ def test_a_mistake_at_the_command_line_gets_one_line(server, here):
         (["--set", "players=3"], "for one game"),
         (["kuhn", "--bots", "serch"], "did you mean 'search'"),
         (["kuhn", "--origin", "cards.example"], "--origin takes"),
+        (["kuhn", "--origin", "http://0.0.0.0:8000"], "that friends can open"),
         (["kuhn", "--port", server.port], "already in use"),
         (["kuhn", "--out", server.folder], "another command is using"),
         (["kuhn", "--out", "foreign"], "not a cardlab table"),

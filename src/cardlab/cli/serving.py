@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -64,9 +65,9 @@ def serve(
         raise UserError("--think, --away and --pace take numbers")
     offered = offers(games or (), given_settings(settings), arguments.specs_in(bots) or ())
 
-    def announce(address: str) -> None:
+    def announce(lines: Sequence[str]) -> None:
         release_warnings()
-        print(printable(f"The table is at {address} (Ctrl-C stops it)"), flush=True)
+        print(*map(printable, lines), sep="\n", flush=True)
 
     with log_lines():
         timing = Timing(pace, think, away)

@@ -49,6 +49,7 @@ class Fallback(Bot):
         self.chain = self._chain()
         self.falls: deque[str] = deque(maxlen=_MOST_FALLS_KEPT)
         """The reasons why the chain last fell back."""
+        self.last_to_act = self.chain[0]
         self._seed = self.rng.word()
         self._bots: dict[int, Bot | None] = {}
         try:
@@ -66,6 +67,7 @@ class Fallback(Bot):
                 # A bot that fails may have spoilt the view that it was given.
                 action = as_action(bot.act(view.copy()))
                 if action in view.legal_actions():
+                    self.last_to_act = self.chain[position]
                     return action
                 reason = f"it chose {self.game.action_label(action)}, which is not legal"
             except Unplayable:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import sqlite3
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 from fastapi import FastAPI, Request, WebSocket
@@ -15,20 +15,22 @@ from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
-from cardlab.web import daily, limits
+from cardlab.web import limits
 from cardlab.web.auth import OriginCheck, player_of, set_player_cookie
 from cardlab.web.connection import Connection
 from cardlab.web.limits import RateLimit, Refusal
+from cardlab.web.lobby import daily
+from cardlab.web.lobby.addresses import Addresses
 from cardlab.web.messages import MESSAGE, NEW_TABLE, parse
 from cardlab.web.rules_text import rules_text
-from cardlab.web.table_registry import LiveTable, TableRegistry
+from cardlab.web.table_registry import LiveTable, RulesChanged, TableRegistry
 
 STATIC = Path(__file__).parent / "static"
 _GAME_FILES = ("table.js", "table.css")
 _ADDRESSES_KEPT = 10_000
 
 
-def make_app(registry: TableRegistry, origins: Sequence[str] = ()) -> FastAPI:
+def make_app(registry: TableRegistry, addresses: Addresses) -> FastAPI:
     @contextlib.asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         maintenance = asyncio.create_task(registry.maintain())
@@ -37,8 +39,7 @@ def make_app(registry: TableRegistry, origins: Sequence[str] = ()) -> FastAPI:
         await asyncio.wait([maintenance])
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
-    app.add_middleware(OriginCheck, origins=origins)
-    games = [offer.describe() for offer in registry.offers.values()]
+    app.add_middleware(OriginCheck, origins=[addresses.own, *addresses.origins])
     rate_limits: dict[str, RateLimit] = {}
     connections: set[Connection] = set()
 
@@ -68,10 +69,13 @@ def make_app(registry: TableRegistry, origins: Sequence[str] = ()) -> FastAPI:
 
     @app.get("/api/menu")
     async def menu(request: Request) -> Response:
-        tables = []
+        registry.take_edits()
+        tables, versions = [], registry.versions
         with contextlib.suppress(Refusal):
-            tables = registry.tables_of(player_of(request))
-        response = JSONResponse({"games": games, "tables": tables})
+            tables = await registry.tables_of(player_of(request))
+        games = [offer.describe() | {"broken_edit": versions.fault(offer)} for offer in versions]
+        places = {"shared": next(iter(addresses.shared), None), "origins": addresses.origins}
+        response = JSONResponse({"games": games, "tables": tables, "addresses": places})
         set_player_cookie(request, response)
         return response
 
@@ -85,12 +89,11 @@ def make_app(registry: TableRegistry, origins: Sequence[str] = ()) -> FastAPI:
     async def rules(
         game: str = "", table: str = "", length: int | None = None, seats: int | None = None
     ) -> Response:
-        offer, record = registry.offer(game), registry.store.record(table)
-        if table and (record is None or record.game != game):
-            raise Refusal("there is no such table", 404)
-        settings, games, *_ = (
-            (record.settings, record.games) if record else offer.setup(length, seats)
-        )
+        if table:  # which keeps its rules, though the game may since have been edited
+            room = registry.load(table).room
+            return JSONResponse(rules_text(room.table, room.record.games))
+        offer = registry.offer(game)
+        settings, games, _ = offer.setup(length, seats)
         return JSONResponse(rules_text(offer.table_with(settings), games))
 
     @app.post("/api/tables")
@@ -103,6 +106,16 @@ def make_app(registry: TableRegistry, origins: Sequence[str] = ()) -> FastAPI:
                 if len(body) > limits.MESSAGE_BYTES:
                     break
         return JSONResponse({"id": registry.open(parse(NEW_TABLE, body), player)})
+
+    @app.post("/api/tables/{table}/rematch")
+    async def rematch(request: Request, table: str) -> Response:
+        limit_rate(request)
+        return JSONResponse({"id": registry.rematch(table, player_of(request))})
+
+    @app.delete("/api/tables/{table}")
+    async def remove(request: Request, table: str) -> Response:
+        registry.remove(table, player_of(request))
+        return JSONResponse({"id": table})
 
     @app.get("/api/tables/{table}/replay")
     async def replay(request: Request, table: str) -> Response:
@@ -120,6 +133,8 @@ def make_app(registry: TableRegistry, origins: Sequence[str] = ()) -> FastAPI:
                 raise Refusal("this server is full; try again later")
             connection.player = player_of(socket)
             await _handle_messages(registry, registry.load(table), connection)
+        except RulesChanged as refusal:
+            connection.close(str(refusal), table=registry.entry(table, connection.player))
         except Refusal as refusal:
             connection.close(str(refusal))
         except Exception as error:

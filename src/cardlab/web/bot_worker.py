@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import sys
 import warnings
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -17,6 +18,7 @@ from cardlab.extensions.contest import warm_up
 from cardlab.formats.provenance import StaleWarning
 from cardlab.loading.bot_specs import BotSpec, parse_spec
 from cardlab.loading.fallback import FALLBACK
+from cardlab.workers.user_files import use_shipped_files
 
 Settings = tuple[tuple[str, Value], ...]
 
@@ -28,6 +30,8 @@ _WARMING_MOVES = 6
 class BotRecipe:
     rules: Any
     """The game's class. If its file has since been edited, unpickling it fails."""
+    module: str
+    """The server's name for that class's module, by which a view may refer to its other classes."""
     settings: Settings
     spec: str
     seed: str
@@ -52,7 +56,9 @@ def _bot(recipe: BotRecipe) -> Bot:
     return _chain(game, recipe.spec).make(game, recipe.seed)
 
 
-def set_up(niceness: int) -> None:
+def set_up(niceness: int, saved_files: tuple[str, ...]) -> None:
+    if saved_files:
+        use_shipped_files(*saved_files)
     if niceness:
         import psutil
 
@@ -64,6 +70,7 @@ def set_up(niceness: int) -> None:
 
 def load(recipe: BotRecipe) -> list[str]:
     """Make a bot's kind ready, which for some means compiling, and return its chain."""
+    sys.modules.setdefault(recipe.module, sys.modules[recipe.rules.__module__])
     game = _game(recipe.rules, recipe.settings)
     warm_up(game)
     chain = _chain(game, recipe.spec)
@@ -76,9 +83,10 @@ def load(recipe: BotRecipe) -> list[str]:
     return list(bot.chain)
 
 
-def act(recipe: BotRecipe, known: dict[str, Any]) -> int:
-    bot = _bot(recipe)
-    return bot.act(View(restore_state(bot.game, known)))
+def act(recipe: BotRecipe, known: dict[str, Any]) -> tuple[int, str]:
+    """Return the action, and the link of the chain that chose it."""
+    bot: Any = _bot(recipe)
+    return bot.act(View(restore_state(bot.game, known))), bot.last_to_act
 
 
 def on_end(recipe: BotRecipe, known: dict[str, Any]) -> None:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import json
 import math
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -14,12 +16,18 @@ from cardlab.core.errors import UserError, quote
 from cardlab.core.game import Game
 from cardlab.core.layout import MOST_SEATS
 from cardlab.core.options import Value, normal_name
+from cardlab.core.rng import Rng
 from cardlab.extensions.web_table import WebTable
 from cardlab.loading.bot_specs import parse_spec
 from cardlab.loading.games import game_names, load_game
-from cardlab.user_code.user_file import fingerprint
+from cardlab.user_code import file_reads
+from cardlab.user_code.user_file import explain, fingerprint
+from cardlab.web import limits
 from cardlab.web.default_table import table_for
+from cardlab.web.editing.saved_files import SavedFiles
 from cardlab.web.limits import Refusal
+
+_TRIAL_MOVES = 2000
 
 
 @dataclass(frozen=True)
@@ -41,25 +49,36 @@ class OfferedBot:
 
 
 class OfferedGame:
-    """One game. `source` is its name or its file."""
+    """One version of a game. `source` is its name or its file."""
 
     def __init__(self, source: str, settings: Mapping[str, str], bots: Sequence[str] = ()) -> None:
-        self.source = source
-        self.game = game = load_game(source, **settings)
+        self.source, self._settings, self._bots = source, settings, bots
+        in_file = source.strip().lower().endswith(".py")
+        with file_reads.recording() as read:
+            self.game = game = load_game(source, **settings)
+            self.trial_fault = _trial_game(game) if in_file else None
         self.table = table = table_for(game)
         self.name = game.name
-        self.rules = f"{game.rules_version} {fingerprint(type(game), game.state) or ''}".strip()
+        self.code = f"{game.rules_version} {fingerprint(type(game), game.state) or ''}".strip()
+        """Format 1 of the store knew the rules by this alone."""
+        self.rules = f"{self.code} {_digest_of_others(read, source) if in_file else ''}".strip()
         """Under other rules than these, stored moves might not replay."""
         fixed = set(map(normal_name, settings))
         self.lengths = [each for each in table.lengths if fixed.isdisjoint(each.settings)]
         self.usual_length = next((at for at, each in enumerate(self.lengths) if each.usual), 0)
         self.sizes = [game.seats] if "players" in fixed else _sizes(game)
         self.ladders = _ladders(table)
-        self.opponents = _opponents(game, _ratings(self.ladders), bots)
+        with file_reads.recording() as read_by_bots:
+            self.opponents = _opponents(game, _ratings(self.ladders), bots)
+        self.files = SavedFiles(read | read_by_bots)
         self.champion = game.fallbacks[0]
         usual = [bot for bot in table.usual_bots or [self.champion] if bot in self.opponents]
         self.usual_bots = usual or ["search"]
         self._tables: dict[str, WebTable] = {}
+
+    def reloaded(self) -> OfferedGame:
+        """Return the game as its files now have it."""
+        return OfferedGame(self.source, self._settings, self._bots)
 
     def table_with(self, settings: Mapping[str, Value]) -> WebTable:
         """Return the table under these settings, and the defaults of any that are not given."""
@@ -78,6 +97,13 @@ class OfferedGame:
         game = self.game.with_seats(seats or self.game.seats)
         chosen = self.lengths[length]
         return game.changed_settings() | dict(chosen.settings), chosen.games, game.seats
+
+    def nearest_settings(self, wanted: Mapping[str, Value], seats: int) -> dict[str, Value]:
+        """Return the settings of an earlier table if these rules take them, or else the usual."""
+        try:
+            return type(self.game)(**wanted).with_seats(seats).changed_settings()
+        except Exception:
+            return self.setup(None, seats)[0]
 
     def opponent(self, name: str) -> OfferedBot:
         """Return a bot by name. If a stored table's is no longer offered, the default plays."""
@@ -119,6 +145,31 @@ def offers(
         if found.setdefault(offer.name, offer) is not offer:
             raise UserError(f"two of the games are called {quote(offer.name)}")
     return dict(sorted(found.items(), key=lambda item: item[1].table.folder is None))
+
+
+def _trial_game(game: Game) -> str | None:
+    """Play at random, and return any fault. It also shows which files the rules read in play."""
+    rng = Rng("trial")
+    try:
+        with limits.rules_time_limit(), contextlib.redirect_stdout(io.StringIO()):
+            state = game.start()
+            for _ in range(_TRIAL_MOVES):
+                if not state.is_over():
+                    state.apply(rng.choice(state.legal_actions()))
+    except (Exception, SystemExit) as error:
+        return explain(error)
+    return None
+
+
+def _digest_of_others(read: file_reads.ReadRecord, source: str) -> str:
+    """Return a hash of what a game has read besides its own file, wherever that is kept."""
+    own = str(Path(source.strip()).expanduser().resolve())
+    digests = sorted(
+        f"{Path(path).name} {seen.state}"
+        for path, seen in read.items()
+        if seen.has_contents and not (seen.written or path == own or path.endswith(os.sep))
+    )
+    return file_reads.digest_of("", os.fsencode(" ".join(digests))) if digests else ""
 
 
 def _sizes(game: Game) -> list[int]:

@@ -36,8 +36,8 @@ class Connection:
     def refuse(self, refusal: limits.Refusal) -> None:
         self.send({"type": "refused", "reason": str(refusal)})
 
-    def close(self, reason: str) -> None:
-        self.send({"type": "closed", "reason": reason})
+    def close(self, reason: str, **details: Any) -> None:
+        self.send({"type": "closed", "reason": reason} | details)
         self._end(_FINAL)
 
     async def messages(self) -> AsyncIterator[str | bytes]:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import hashlib
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from cardlab.core.state import State, View
 from cardlab.extensions.web_table import Narration, WebTable, round_began
 from cardlab.formats.view_text import EventReader
+from cardlab.loading.teams import teams_of
 from cardlab.web.recent_looks import RecentLooks
 from cardlab.web.store import StoredMove, StoredTable
 
@@ -36,9 +37,13 @@ class SeatLog:
         self.view, _ = self._reader.look()
         self.looks = RecentLooks()
 
-    def update(self, table: WebTable) -> None:
+    def update(self, table: WebTable, mover: int, stood_in: Collection[int]) -> None:
+        """`stood_in` has the people's seats whose latest move was a bot's."""
         view, events = self._reader.look()
         told = table.tell(self.view, view, events)
+        for seat in stood_in:
+            if seat == mover or any(e.seat == seat and e.kind == "acted" for e in events):
+                _credit_stand_in(told.lines, seat, seat == mover)
         self.view, self.summary = view, told.summary
         began = round_began(view.round)
         cut = told.lines.index(began) if told.summary and began in told.lines else len(told.lines)
@@ -62,6 +67,16 @@ class SeatLog:
         return {"lines": unsent.lines, "flights": unsent.flights, "looks": unsent.looks}
 
 
+def _credit_stand_in(lines: list[str], seat: int, has_moved: bool) -> None:
+    """Make the line that tells of a seat's move say that a bot made it."""
+    name = f"{{@{seat}}}"
+    at = next((at for at, line in enumerate(lines) if line.startswith(f"{name} ")), None)
+    if at is not None:
+        lines[at] = f"A bot playing for {lines[at]}"
+    elif lines and has_moved:
+        lines.insert(0, f"A bot moved for {name}.")
+
+
 class GameSession:
     """A finished game stays on the table until `end_break`, or a further move, starts the next."""
 
@@ -73,6 +88,7 @@ class GameSession:
         self.step = self.deal = 0
         self.totals = [0.0] * table.game.seats
         self.state = self._start()
+        self._stood_in: set[int] = set()
         self.seat_logs = {
             seat: SeatLog(self.state, seat) for seat, person in enumerate(record.people) if person
         }
@@ -93,16 +109,17 @@ class GameSession:
 
     def play(self, move: StoredMove) -> None:
         self.end_break()
-        mover = self.seat_logs.get(self.state.to_move())
+        seat = self.state.to_move()
         self.state.apply(move.action, move.reaction_ms)
-        if mover and move.by_person:
+        (self._stood_in.add if move.by_stand_in else self._stood_in.discard)(seat)
+        if (mover := self.seat_logs.get(seat)) and move.by_person:
             mover.looks.moved(self.table, mover.view)
         self.step += 1
         if self.state.is_over():
             payoffs = self.state.payoffs()
             self.totals = [sum(pair) for pair in zip(self.totals, payoffs, strict=True)]
         for seat_log in self.seat_logs.values():
-            seat_log.update(self.table)
+            seat_log.update(self.table, seat, self._stood_in)
 
     def end_break(self) -> None:
         """Clear a round's result, and start the next game if one has ended."""
@@ -157,6 +174,18 @@ class GameSession:
         """Return each way to make each move: the action, and then its path."""
         view = view or self.seat_logs[seat].view
         return [[action, *path] for action in actions for path in self.table.paths(view, action)]
+
+    def result(self) -> dict[str, Any] | None:
+        """Return how the table ended, if it has."""
+        if not self.over:
+            return None
+        view = next(iter(self.seat_logs.values())).view
+        return {
+            "ranks": self.ranks(),
+            "payoffs": self.totals,
+            "teams": teams_of(self.table.game).to_json(),
+            "scores": list(self.table.scores(view, self.totals)),
+        }
 
     def ranks(self) -> list[int]:
         if self._record.games == 1:

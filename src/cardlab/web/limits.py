@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import logging
+import signal
 import sqlite3
+import threading
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cardlab.user_code.user_file import explain
+from cardlab.user_code.user_file import explain, lines_of, placed
 
 MESSAGE_BYTES = 1024
 FRAME_BYTES = 16 * MESSAGE_BYTES
@@ -26,6 +30,10 @@ UNSENT_FRAMES = 1_000
 IDLE_SECONDS = 3 * 86_400
 """Longer than a day, or a daily challenge could expire while it still counts."""
 LEADERS = 50
+RULES_SECONDS = 20.0
+"""The CPU time after which loading a game, or a move, is taken never to end."""
+PING_SECONDS = 5.0, 15.0
+"""How often a connection is pinged, and how long it has to answer before it counts as lost."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,11 @@ class Timing:
         """The seconds for which they wait on one that is there, but does not move."""
         return 4 * self.away
 
+    @property
+    def countdown(self) -> float:
+        """The fewest seconds of warning before a bot stands in."""
+        return self.away / 3
+
 
 class Refusal(Exception):  # noqa: N818
     """A request that changes nothing. The message says why, to the player."""
@@ -52,11 +65,30 @@ class Refusal(Exception):  # noqa: N818
 
 
 def failure(where: str, error: Exception) -> Refusal:
-    """Log a fault. Its text might name hidden cards, so players are told only its sort."""
+    """Log a fault. Its text might name hidden cards, so players are told only its sort and line."""
     logging.getLogger("cardlab").error("%s: %s", where, explain(error))
     if isinstance(error, sqlite3.Error):
         return Refusal("the server could not store that, so it has not happened", 503)
-    return Refusal("the game's rules have failed; the server's log says where", 500)
+    sort = placed(type(error).__name__, lines_of(error))
+    return Refusal(f"the game's rules have failed with {sort}; the server's log says more", 500)
+
+
+@contextlib.contextmanager
+def rules_time_limit() -> Iterator[None]:
+    """Raise `TimeoutError` in rules that loop for ever, which would stop every table."""
+    if not hasattr(signal, "SIGPROF") or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        raise TimeoutError(f"the rules were still running after {RULES_SECONDS:g} s")
+
+    signal.signal(signal.SIGPROF, stop)
+    outer = signal.setitimer(signal.ITIMER_PROF, RULES_SECONDS, 0.1)  # the rules may catch one
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, *outer)
 
 
 class RateLimit:

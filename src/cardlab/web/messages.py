@@ -53,13 +53,24 @@ class MoveMessage(_Strict):
 class SitMessage(_Strict):
     type: Literal["sit"]
     name: Name
+    seat: int | None = None
+
+
+class RenameMessage(_Strict):
+    type: Literal["rename"]
+    name: Name
+
+
+class FreeMessage(_Strict):
+    type: Literal["free"]
+    seat: int
 
 
 class SignalMessage(_Strict):
-    type: Literal["start", "ready", "hint", "back", "again"]
+    type: Literal["start", "ready", "hint", "back", "again", "ping"]
 
 
-Message = MoveMessage | SitMessage | SignalMessage
+Message = MoveMessage | SitMessage | RenameMessage | FreeMessage | SignalMessage
 
 NEW_TABLE = TypeAdapter(NewTable)
 MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])

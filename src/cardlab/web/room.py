@@ -15,36 +15,45 @@ from cardlab.web import limits
 from cardlab.web.catalog import OfferedGame
 from cardlab.web.claim_race import ClaimRace
 from cardlab.web.connection import Connection
+from cardlab.web.editing.game_versions import GameVersions
 from cardlab.web.game_session import GameSession
 from cardlab.web.limits import Refusal
 from cardlab.web.messages import MoveMessage
-from cardlab.web.room_frames import game_frame, header_frame
+from cardlab.web.room_frames import game_frame, header_frame, waiting_frame
 from cardlab.web.sealed_choice import SealedChoice
-from cardlab.web.store import Person, StoredMove, StoredTable, TableStore
+from cardlab.web.store import StoredMove, StoredTable, TableStore
 
 
 class Room:
     """Every change is checked, made, stored and only then shown, with no `await` in between."""
 
-    def __init__(self, offer: OfferedGame, record: StoredTable, store: TableStore) -> None:
-        self.offer, self.record, self._store = offer, record, store
-        self.table = offer.table_with(record.settings)
+    def __init__(
+        self, offer: OfferedGame, record: StoredTable, store: TableStore, versions: GameVersions
+    ) -> None:
+        self.offer, self.record, self._store, self.versions = offer, record, store, versions
         self.connections: list[Connection] = []
         self.changed = asyncio.Event()
         """Set whenever the `TableDriver` may have something new to do."""
-        self.last_seen = dict.fromkeys(range(len(record.people)), time.monotonic())
+        self._reset_last_seen()
         self.covered: set[int] = set()
         """The people's seats that a bot is playing."""
         self.fault: str | None = None
         self._restore()
 
+    def _reset_last_seen(self) -> None:
+        self.last_seen = dict.fromkeys(range(len(self.record.people)), time.monotonic())
+
     def _restore(self) -> None:
-        self.session = GameSession(self.table, self.record, self._store.moves(self.record.id))
+        self.table = self.offer.table_with(self.record.settings)
+        with limits.rules_time_limit():
+            self.session = GameSession(self.table, self.record, self._store.moves(self.record.id))
         self._start_waiting()
 
     def _start_waiting(self) -> None:
         """Note what the table now waits for."""
         self.since = time.monotonic()
+        self.countdowns: dict[int, float] = {}
+        """When a bot will stand in, for each person whom the table has warned of that."""
         self.unready = set(self.session.seat_logs) if self.session.at_break else set()
         """At a break, the people who have yet to ask to go on."""
         self._open_choices()
@@ -63,8 +72,7 @@ class Room:
     # People
 
     def seat_of(self, player: str) -> int | None:
-        seats = (seat for seat, p in enumerate(self.record.people) if p and p.player == player)
-        return next(seats, None)
+        return self.record.seat_of(player)
 
     def present(self) -> set[int]:
         return {
@@ -82,14 +90,18 @@ class Room:
         if len(same_seat) >= limits.CONNECTIONS_PER_SEAT:
             raise Refusal("too many browsers have this table open", 429)
         if not self.present():  # nobody was kept waiting, so the others' time starts now
-            self.last_seen = dict.fromkeys(self.last_seen, time.monotonic())
-            self.since = time.monotonic()
+            self._reset_last_seen()
+            self.since, self.countdowns = time.monotonic(), {}
+        if connection.player in self.record.removed:
+            self.update_record(removed=[p for p in self.record.removed if p != connection.player])
         self.connections.append(connection)
         self.fault = None
         if seat is not None:
             self.covered.discard(seat)
+            self.countdowns.pop(seat, None)
             self.last_seen[seat] = time.monotonic()
         self.broadcast(connection)
+        self._start_if_agreed()
 
     def leave(self, connection: Connection) -> None:
         if connection not in self.connections:
@@ -99,32 +111,42 @@ class Room:
             self.last_seen[seat] = time.monotonic()
             self.broadcast()
 
-    def sit(self, player: str, name: str) -> None:
-        people = list(self.record.people)
-        if self.seat_of(player) is not None:
-            raise Refusal("you already have a seat")
-        if self.record.started or None not in people:
-            raise Refusal("every seat is taken")
-        people[people.index(None)] = Person(player, name)
-        self.update_record(people=people)
-        self._restore()
-        self.broadcast()
-
-    def start(self) -> None:
-        if self.record.started:
-            raise Refusal("the game has already started")
-        self.update_record(started=True)
-        self._start_waiting()
+    def change(self, record: StoredTable, offer: OfferedGame | None = None) -> None:
+        """Store and show a change. Before the game, that may be to the seats or to the rules."""
+        waited = not self.record.started
+        self._store.save(record)
+        self.record, self.offer = record, offer or self.offer
+        if waited:
+            self._reset_last_seen()
+            self._restore()
         for connection in self.connections:
-            if self.seat_of(connection.player) is None:
+            if record.started and self.seat_of(connection.player) is None:
                 connection.close("this game has started, and you have no seat at it")
         self.broadcast()
+        self._start_if_agreed()
+
+    def _start_if_agreed(self) -> None:
+        record = self.record
+        everyone = self.present() == set(self.session.seat_logs)
+        if record.starts_itself and not record.invited and everyone:
+            self.change(replace(record, started=True, starts_itself=False))
 
     def come_back(self, seat: int) -> None:
         self.last_seen[seat] = time.monotonic()
-        if seat in self.covered:
-            self.covered.remove(seat)
+        if seat in self.covered or seat in self.countdowns:
+            self.covered.discard(seat)
+            self.countdowns.pop(seat, None)
             self.broadcast()
+
+    def awaited(self) -> list[int]:
+        """Return the seats that must act before the game can go on."""
+        if not self.record.started or self.session.over:
+            return []
+        if self.race:
+            return [seat for seat in self.race.views if seat not in self.race.answers]
+        if self.sealed:
+            return self.sealed.choosing
+        return sorted(self.unready) or [self.session.state.to_move()]
 
     def ready(self, seats: set[int]) -> None:
         if self.unready & seats and self.record.started:
@@ -198,11 +220,15 @@ class Room:
         earlier = [each for each in self.record.answers if each[0] == step]
         self.update_record(answers=[*earlier, [step, seat, action, ms]])
 
+    def bot_move(self, seat: int, action: int) -> StoredMove:
+        return StoredMove(action, by_stand_in=self.record.people[seat] is not None)
+
     def seal(self, seat: int, action: int, by_bot: bool = False) -> None:
         """Take a seat's sealed choice. With the last, all of them are played."""
         sealed = self.sealed
         assert sealed
         sealed.answers[seat] = action
+        self.countdowns.pop(seat, None)
         if by_bot:
             sealed.by_bots.add(seat)
         if sealed.choosing:
@@ -213,10 +239,14 @@ class Room:
     def reveal(self) -> None:
         sealed = self.sealed
         assert sealed
+        moves = [
+            self.bot_move(seat, action)
+            if seat in sealed.by_bots
+            else StoredMove(action, None, True)
+            for seat, action in sorted(sealed.answers.items())
+        ]
         try:
-            self.play(
-                [StoredMove(sealed.answers[s], None, s not in sealed.by_bots) for s in sealed.views]
-            )
+            self.play(moves)
         except Refusal:  # the rules cannot play these choices, so everyone chooses again
             self.update_record(answers=[])
             self._open_choices()
@@ -230,11 +260,12 @@ class Room:
         session = self.session
         step = session.step
         try:
-            for move in moves:
-                session.play(move)
-            first = session.seat_logs[0]
-            result = (session.totals[0], first.marks) if session.over else None
-            self._store.add_moves(self.record.id, step, moves, result)
+            with limits.rules_time_limit():
+                for move in moves:
+                    session.play(move)
+            result, first = session.result(), next(iter(session.seat_logs.values()))
+            ending = (result, first.marks) if result else None
+            self._store.add_moves(self.record.id, step, moves, ending)
         except Exception as error:
             if isinstance(error, IllegalAction) and session.step == step:
                 raise Refusal(str(error)) from None
@@ -262,7 +293,9 @@ class Room:
             if to is not None and seat != to:
                 continue
             frame = header_frame(self, seat)
-            if seat is not None and self.record.started:
+            if not self.record.started:
+                frame |= waiting_frame(self)
+            elif seat is not None:
                 frame |= game_frame(self, seat) | unsent[seat]
                 if connection is newcomer:
                     frame["log"] = list(self.session.seat_logs[seat].log)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from typing import TYPE_CHECKING, Any
 
 from cardlab.loading.teams import teams_of
@@ -27,6 +28,20 @@ def header_frame(room: Room, seat: int | None) -> dict[str, Any]:
         "started": record.started,
         "sequel": record.sequel,
         "fault": room.fault,
+        "old_rules": room.versions.is_old(record),
+        "broken_edit": room.versions.fault(room.offer),
+        "fallbacks": record.fallbacks,
+    }
+
+
+def waiting_frame(room: Room) -> dict[str, Any]:
+    record, game = room.record, room.table.game
+    return {
+        "host": record.seat_of(record.host),
+        "invited": [record.seat_of(player) for player in record.invited],
+        "starts_itself": record.starts_itself,
+        "teams": teams_of(game).to_json(),
+        "seat_names": list(game.seat_labels) if game.seat_names else None,
     }
 
 
@@ -39,6 +54,10 @@ def game_frame(room: Room, seat: int) -> dict[str, Any]:
         "new_deal": session.seat_logs[seat].looks.deal_is_new,
         "coach": session.coaching(bool(room.unready), room.asked_before(seat)),
         "hints": room.allows_hints,
+        "countdowns": [
+            {"seat": awaited, "left_ms": round(1000 * (due - time.monotonic()))}
+            for awaited, due in room.countdowns.items()
+        ],
     }
     if race:
         left = max(room.table.race_ms - race.elapsed_ms, 0)
@@ -50,8 +69,7 @@ def game_frame(room: Room, seat: int) -> dict[str, Any]:
     if room.sealed:
         frame |= _sealed_choice(room, seat)
     if session.over:
-        teams = teams_of(room.table.game).to_json()
-        frame["result"] = {"ranks": session.ranks(), "payoffs": session.totals, "teams": teams}
+        frame["result"] = session.result()
     return frame
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import os
 import socket
@@ -13,8 +14,8 @@ import uvicorn
 from cardlab.core.errors import UserError
 from cardlab.web import limits, store
 from cardlab.web.app import make_app
-from cardlab.web.auth import normal_origin
 from cardlab.web.catalog import OfferedGame
+from cardlab.web.lobby.addresses import Addresses
 from cardlab.web.table_registry import TableRegistry
 
 
@@ -25,25 +26,26 @@ def serve(
     port: int,
     origins: Sequence[str],
     timing: limits.Timing,
-    announce: Callable[[str], None],
+    announce: Callable[[Sequence[str]], None],
 ) -> None:
-    """`announce` is given the address, once browsers can connect to it."""
-    trusted = [normal_origin(origin) for origin in origins]
-    with _listener(host, port) as listener, store.opened(folder) as kept:
-        place = f"[{host}]" if ":" in host else host
-        address = f"http://{place}:{listener.getsockname()[1]}"
+    """`announce` is given lines that say where the table is, once browsers can connect."""
+    with _listener(host, port) as listener, contextlib.ExitStack() as stack:
+        addresses = Addresses.of(host, listener.getsockname()[1], origins)
+        kept = stack.enter_context(store.opened(folder))
         config = uvicorn.Config(
-            make_app(TableRegistry(offers, kept, timing), [address, *trusted]),
+            make_app(TableRegistry(offers, kept, timing), addresses),
             ws="websockets-sansio",
             ws_max_size=limits.FRAME_BYTES,
             ws_per_message_deflate=False,  # it would take more memory than all else at a table
+            ws_ping_interval=limits.PING_SECONDS[0],
+            ws_ping_timeout=limits.PING_SECONDS[1],
             log_level="warning",
             server_header=False,
             timeout_graceful_shutdown=2,
         )
         _allow_connections()
         gc.freeze()  # or each full collection would stop every table to walk the imports
-        announce(address)
+        announce(addresses.lines())
         uvicorn.Server(config).run([listener])
 
 

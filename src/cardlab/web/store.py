@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-import secrets
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
@@ -16,56 +15,20 @@ from typing import Any, NamedTuple
 from cardlab.core.errors import UserError
 from cardlab.core.options import Value
 from cardlab.runs.folder_lock import locked_folder
+from cardlab.web.store_schema import prepare
 
 STORE_NAME = "table.sqlite"
-FORMAT = 1
 
-_APPLICATION_ID = int.from_bytes(b"ctab", "big")
-_SCHEMA = f"""
-    BEGIN;
-    PRAGMA application_id = {_APPLICATION_ID};
-    PRAGMA user_version = {FORMAT};
-    CREATE TABLE server (secret BLOB NOT NULL);
-    CREATE TABLE tables (
-        id TEXT PRIMARY KEY,
-        record TEXT NOT NULL,
-        over INTEGER NOT NULL,
-        touched REAL NOT NULL
-    );
-    CREATE TABLE seats (
-        player TEXT NOT NULL,
-        id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE,
-        PRIMARY KEY (id, player)
-    ) WITHOUT ROWID;
-    CREATE INDEX seats_by_player ON seats (player);
-    CREATE TABLE moves (
-        id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE,
-        step INTEGER NOT NULL,
-        action INTEGER NOT NULL,
-        reaction_ms INTEGER,
-        by_person INTEGER NOT NULL,
-        PRIMARY KEY (id, step)
-    ) WITHOUT ROWID;
-    CREATE TABLE daily (
-        day TEXT NOT NULL,
-        game TEXT NOT NULL,
-        player TEXT NOT NULL,
-        id TEXT NOT NULL UNIQUE,
-        name TEXT NOT NULL,
-        score REAL,
-        marks TEXT,
-        finished REAL,
-        PRIMARY KEY (day, game, player)
-    );
-    INSERT INTO server VALUES (x'{{secret}}');
-    COMMIT;
-"""
+_LISTED = "SELECT record, over, touched, result, awaited FROM tables"
+_CHALLENGE = "day = ? AND game = ? AND rules = ? AND settings = ?"
 
 
 class StoredMove(NamedTuple):
     action: int
     reaction_ms: int | None = None
     by_person: bool = False
+    by_stand_in: bool = False
+    """Whether a bot made it in a person's seat."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +58,51 @@ class StoredTable:
     """The table of the rematch."""
     answers: list[list[Any]] = field(default_factory=list)
     """What people chose in the latest race or sealed choice: step, seat, action and reaction."""
+    host: str = ""
+    """The player who may free a seat, and start the game."""
+    invited: list[str] = field(default_factory=list)
+    """The players for whom a rematch keeps seats, and who have yet to accept."""
+    starts_itself: bool = False
+    """Whether the game starts as soon as they all have, and are here."""
+    removed: list[str] = field(default_factory=list)
+    """The players who have taken the table off their lists."""
+    fallbacks: list[list[str | None]] = field(default_factory=list)
+    """Each bot that has failed here, and the weaker one that then played, if any could."""
+
+    def seat_of(self, player: str) -> int | None:
+        return next((at for at, p in enumerate(self.people) if p and p.player == player), None)
+
+
+class ListedTable(NamedTuple):
+    record: StoredTable
+    over: bool
+    touched: float
+    result: dict[str, Any] | None
+    """It is kept apart from the moves, which could not be replayed under other rules."""
+    awaited: list[int] | None
+    """The seats that the table waits for, if that has been noted since it last changed."""
+
+
+class Challenge(NamedTuple):
+    """One day's challenge, under one version of a game's rules."""
+
+    day: str
+    game: str
+    rules: str
+    settings: str
+
+    @classmethod
+    def of(cls, day: str, game: str, rules: str, settings: dict[str, Value]) -> Challenge:
+        return cls(day, game, rules, json.dumps(settings, separators=(",", ":")))
+
+
+class DailyResult(NamedTuple):
+    place: int
+    player: str
+    name: str
+    score: float
+    marks: str
+    result: dict[str, Any] | None
 
 
 class TableStore:
@@ -118,53 +126,102 @@ class TableStore:
             os.fsync(log.fileno())
 
     def save(self, record: StoredTable) -> None:
-        people = [person for person in record.people if person]
+        people = [p for p in record.people if p and p.player not in record.removed]
         with self._db as db:
             db.execute(
-                "INSERT INTO tables VALUES (?1, ?2, 0, ?3)"
-                " ON CONFLICT (id) DO UPDATE SET record = ?2, touched = ?3",
+                "INSERT INTO tables VALUES (?1, ?2, 0, ?3, NULL, NULL)"
+                " ON CONFLICT (id) DO UPDATE SET record = ?2, touched = ?3, awaited = NULL",
                 (record.id, json.dumps(asdict(record)), time.time()),
             )
-            seats = [(person.player, record.id) for person in people]
-            db.executemany("INSERT OR IGNORE INTO seats VALUES (?, ?)", seats)
-            if record.day:
+            db.execute("DELETE FROM seats WHERE id = ?", (record.id,))
+            db.executemany(
+                "INSERT INTO seats VALUES (?, ?)", [(p.player, record.id) for p in people]
+            )
+            if record.day and people:
+                challenge = Challenge.of(record.day, record.game, record.rules, record.settings)
                 db.execute(
-                    "INSERT OR IGNORE INTO daily VALUES (?, ?, ?, ?, ?, NULL, NULL, NULL)",
-                    (record.day, record.game, people[0].player, record.id, people[0].name),
+                    "INSERT OR IGNORE INTO daily (day, game, rules, settings, player, id, name)"
+                    " VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    (*challenge, people[0].player, record.id, people[0].name),
                 )
 
+    def delete(self, table: str) -> None:
+        with self._db as db:
+            db.execute("DELETE FROM tables WHERE id = ?", (table,))
+
     def add_moves(
-        self, table: str, step: int, moves: Sequence[StoredMove], result: tuple[float, str] | None
+        self,
+        table: str,
+        step: int,
+        moves: Sequence[StoredMove],
+        ending: tuple[dict[str, Any], str] | None,
     ) -> None:
-        """Keep moves. The last of a table come with its first seat's score and marks."""
+        """Keep moves. The last of a table come with its result, and its first person's marks."""
         rows = [(table, step + index, *move) for index, move in enumerate(moves)]
         now = time.time()
         with self._db as db:
-            db.executemany("INSERT INTO moves VALUES (?, ?, ?, ?, ?)", rows)
-            query = "UPDATE tables SET touched = ?, over = ? WHERE id = ?"
-            db.execute(query, (now, result is not None, table))
-            if result:
+            db.executemany("INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?)", rows)
+            query = "UPDATE tables SET touched = ?, over = ?, awaited = NULL WHERE id = ?"
+            db.execute(query, (now, ending is not None, table))
+            if ending:
+                result, marks = ending
                 query = "UPDATE daily SET score = ?, marks = ?, finished = ? WHERE id = ?"
-                db.execute(query, (*result, now, table))
+                db.execute(query, (result["payoffs"][0], marks, now, table))
+                self._set_result(table, result)
+
+    def note(self, table: str, result: dict[str, Any] | None, awaited: Sequence[int]) -> None:
+        """Keep how a table stands, so that listing it need not replay its moves."""
+        with self._db as db:
+            db.execute("UPDATE tables SET awaited = ? WHERE id = ?", (json.dumps(awaited), table))
+            if result:
+                self._set_result(table, result)
+
+    def _set_result(self, table: str, result: dict[str, Any]) -> None:
+        values = json.dumps(result), table
+        self._db.execute("UPDATE tables SET result = ? WHERE id = ?", values)
+        self._db.execute("UPDATE daily SET result = ? WHERE id = ?", values)
+
+    def rename_rules(self, game: str, old: str, new: str) -> None:
+        """Give the tables and the challenges of one version of a game another name for it."""
+        with self._db as db:
+            db.execute(
+                "UPDATE tables SET record = json_set(record, '$.rules', ?3)"
+                " WHERE json_extract(record, '$.game') = ?1"
+                " AND json_extract(record, '$.rules') = ?2",
+                (game, old, new),
+            )
+            query = "UPDATE OR IGNORE daily SET rules = ?3 WHERE game = ?1 AND rules = ?2"
+            db.execute(query, (game, old, new))
 
     def record(self, table: str) -> StoredTable | None:
         row = self._db.execute("SELECT record FROM tables WHERE id = ?", (table,)).fetchone()
         return row and _record(row[0])
 
     def moves(self, table: str) -> list[StoredMove]:
-        query = "SELECT action, reaction_ms, by_person FROM moves WHERE id = ? ORDER BY step"
-        return [
-            StoredMove(action, ms, bool(by)) for action, ms, by in self._db.execute(query, (table,))
-        ]
-
-    def tables_of(self, player: str, most: int) -> list[tuple[StoredTable, bool]]:
-        """Return a player's latest tables, and whether each is over."""
         query = (
-            "SELECT record, over FROM seats JOIN tables USING (id) WHERE player = ?"
-            " ORDER BY touched DESC LIMIT ?"
+            "SELECT action, reaction_ms, by_person, by_stand_in FROM moves WHERE id = ?"
+            " ORDER BY step"
         )
-        rows = self._db.execute(query, (player, most))
-        return [(_record(text), bool(over)) for text, over in rows]
+        rows = self._db.execute(query, (table,))
+        return [StoredMove(action, ms, bool(own), bool(bot)) for action, ms, own, bot in rows]
+
+    def listed(self, table: str) -> ListedTable | None:
+        return next(iter(self._listed("WHERE id = ?", table)), None)
+
+    def tables_of(self, player: str) -> list[ListedTable]:
+        """Return a player's tables, the latest first."""
+        return self._listed("JOIN seats USING (id) WHERE player = ? ORDER BY touched DESC", player)
+
+    def lacking_results(self) -> list[ListedTable]:
+        """Return the tables that ended before results were stored."""
+        return self._listed("WHERE over AND result IS NULL")
+
+    def _listed(self, which: str, *values: str) -> list[ListedTable]:
+        rows = self._db.execute(f"{_LISTED} {which}", values)
+        return [
+            ListedTable(_record(record), bool(over), touched, _loaded(result), _loaded(awaited))
+            for record, over, touched, result, awaited in rows
+        ]
 
     def count(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM tables").fetchone()[0])
@@ -177,19 +234,38 @@ class TableStore:
             db.executemany("DELETE FROM tables WHERE id = ?", idle)
         return [table for (table,) in idle]
 
-    def daily_try(self, day: str, game: str, player: str) -> str | None:
-        """Return the table at which a player has tried a day's challenge."""
-        query = "SELECT id FROM daily WHERE day = ? AND game = ? AND player = ?"
-        row = self._db.execute(query, (day, game, player)).fetchone()
+    def daily_try(self, challenge: Challenge, player: str) -> str | None:
+        """Return the table at which a player has tried a challenge."""
+        query = f"SELECT id FROM daily WHERE {_CHALLENGE} AND player = ?"
+        row = self._db.execute(query, (*challenge, player)).fetchone()
         return str(row[0]) if row else None
 
-    def daily_results(self, day: str, game: str) -> list[tuple[int, str, str, float, str]]:
-        """Return the place, player, name, score and marks of each finished try, best first."""
+    def daily_table(self, challenge: Challenge) -> StoredTable | None:
+        """Return any table at which a challenge has been tried."""
+        query = f"SELECT record FROM daily JOIN tables USING (id) WHERE {_CHALLENGE} LIMIT 1"
+        row = self._db.execute(query, challenge).fetchone()
+        return row and _record(row[0])
+
+    def daily_challenges(self, day: str, game: str) -> list[Challenge]:
+        """Return those of a day's challenges that someone has finished, the latest first."""
         query = (
-            "SELECT rank() OVER (ORDER BY score DESC), player, name, score, marks FROM daily"
-            " WHERE day = ? AND game = ? AND score IS NOT NULL ORDER BY score DESC, finished"
+            "SELECT day, game, rules, settings FROM daily WHERE day = ? AND game = ?"
+            " AND score IS NOT NULL GROUP BY rules, settings ORDER BY max(finished) DESC"
         )
-        return self._db.execute(query, (day, game)).fetchall()
+        return [Challenge(*row) for row in self._db.execute(query, (day, game))]
+
+    def daily_results(self, challenge: Challenge) -> list[DailyResult]:
+        """Return the finished tries, best first."""
+        query = (
+            "SELECT rank() OVER (ORDER BY score DESC), player, name, score, marks, result"
+            f" FROM daily WHERE {_CHALLENGE} AND score IS NOT NULL ORDER BY score DESC, finished"
+        )
+        rows = (DailyResult(*row) for row in self._db.execute(query, challenge))
+        return [row._replace(result=_loaded(row.result)) for row in rows]
+
+
+def _loaded(text: Any) -> Any:
+    return text and json.loads(text)
 
 
 def _record(text: str) -> StoredTable:
@@ -208,26 +284,8 @@ def opened(folder: Path) -> Iterator[TableStore]:
                 path.touch(0o600)  # whoever reads it can work out every deal
             db = sqlite3.connect(path.absolute(), check_same_thread=False)
             stack.callback(db.close)
-            _prepare(db, path)
+            prepare(db, path)
             store = TableStore(db, path)
         except (sqlite3.Error, OSError) as error:
             raise UserError(f"cannot use {path}: {error}") from error
         yield store
-
-
-def _prepare(db: sqlite3.Connection, path: Path) -> None:
-    owner, version = (
-        db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
-    )
-    if db.execute("SELECT 1 FROM sqlite_master").fetchone() is None:
-        db.executescript(_SCHEMA.format(secret=secrets.token_hex(32)))
-    elif owner != _APPLICATION_ID:
-        raise UserError(f"{path} is not a cardlab table's file")
-    elif version > FORMAT:
-        raise UserError(f"{path} has format {version}; a newer cardlab is needed to read it")
-    # Every few thousand moves, a write also makes a checkpoint. That waits for the disk, but not
-    # for long: `flush` has written most of the log, and moves change the same few pages.
-    db.executescript(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
-        " PRAGMA wal_autocheckpoint = 10000;"
-    )

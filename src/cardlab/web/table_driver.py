@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import math
 import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from cardlab.core.state import View
 from cardlab.extensions.contest import stand_in
@@ -53,6 +56,8 @@ class TableDriver:
         if action is None:
             del self._seat_bots["champion"]
             raise Refusal("the champion has no answer", 503)
+        if champion.fell_to:
+            self._note_fallback(room.offer.champion.partition(":")[0], champion.fell_to)
         return action
 
     async def _advance(self) -> float:
@@ -67,14 +72,14 @@ class TableDriver:
                 if seat in self._seat_bots:
                     self._seat_bots[seat].queue_on_end(session.state.parting_view(seat))
         if room.unready:
-            return min(self._wait_for(seat, at_break=True) for seat in list(room.unready))
+            return min(self._wait_at_break(seat) for seat in list(room.unready))
         if room.race:
             return await self._run_race(room.race)
         if room.sealed:
             return await self._run_sealed(room.sealed)
         seat = session.state.to_move()
         if not self._bot_plays(seat):
-            return self._wait_for(seat)
+            return self._wait_for([seat])
         step, scripted = session.step, session.scripted()
         action = await self._act(session.state.view(seat)) if scripted is None else scripted
         due = room.since + self._timing.pace * (_PAUSE if scripted is None else _LESSON_PAUSE)
@@ -82,31 +87,45 @@ class TableDriver:
             room.changed.clear()
             await room.wait_for_change(left)
         if room.session.step == step and self._bot_plays(seat):
-            room.play([StoredMove(action)])
+            room.play([room.bot_move(seat, action)])
         return 0
 
     def _bot_plays(self, seat: int) -> bool:
         return self._room.record.people[seat] is None or seat in self._room.covered
 
-    def _wait_for(self, seat: int, at_break: bool = False) -> float:
-        """Wait on a person, for ever unless that keeps someone else waiting."""
-        room, timing = self._room, self._timing
-        present = room.present()
-        busy = room.sealed.choosing if room.sealed else room.unready
-        others = present - {seat, *room.covered, *busy}
-        if not others and not (seat in room.covered and present - room.covered):
+    def _patience_ends(self, seat: int, if_present: float) -> float:
+        """Return when the table stops waiting on a person: never, unless that holds up another."""
+        room = self._room
+        present = room.present() - room.covered
+        if seat in room.covered and present:
+            return 0
+        if not present - {seat, *room.awaited()}:
             return math.inf
-        due = room.last_seen[seat] + timing.away
         if seat in present:
-            due = max(room.since, room.last_seen[seat]) + (timing.away if at_break else timing.idle)
-        if seat not in room.covered and due > time.monotonic():
-            return due - time.monotonic()
-        if at_break:
-            room.ready({seat})
-        else:
-            room.covered.add(seat)
+            return max(room.since, room.last_seen[seat]) + if_present
+        return room.last_seen[seat] + self._timing.away
+
+    def _wait_at_break(self, seat: int) -> float:
+        left = self._patience_ends(seat, self._timing.away) - time.monotonic()
+        if left <= 0:
+            self._room.ready({seat})
+        return left
+
+    def _wait_for(self, seats: Sequence[int]) -> float:
+        """Wait on people to move. Everyone is shown a countdown before a bot stands in."""
+        room, timing, now = self._room, self._timing, time.monotonic()
+        ends = {seat: self._patience_ends(seat, timing.idle) for seat in seats}
+        countdowns = {
+            seat: max(end, room.countdowns.get(seat, now + timing.countdown))
+            for seat, end in ends.items()
+            if end - timing.away <= now
+        }
+        late = {seat for seat, end in countdowns.items() if end <= now}
+        if late or countdowns != room.countdowns:
+            room.covered |= late
+            room.countdowns = {seat: end for seat, end in countdowns.items() if seat not in late}
             room.broadcast()
-        return 0
+        return min(countdowns.get(seat, end - timing.away) for seat, end in ends.items()) - now
 
     async def _run_race(self, race: ClaimRace) -> float:
         room = self._room
@@ -121,7 +140,12 @@ class TableDriver:
         awaited = any(seat not in race.answers for seat in room.present() & set(race.views))
         if (left := race.seconds_left(awaited, self._timing.pace)) > 0:
             return left
-        moves = [StoredMove(action, ms, ms is not None) for _, action, ms in race.outcome()]
+        moves = [
+            room.bot_move(seat, action)
+            if ms is None and seat in race.answers
+            else StoredMove(action, ms, ms is not None)
+            for seat, action, ms in race.outcome()
+        ]
         timings = room.table.race(session.state, race.answers).lines
         room.play(moves, dict(timings) if race.timed else None)
         return 0
@@ -134,7 +158,7 @@ class TableDriver:
             return 0
         seat = next(filter(self._bot_plays, sealed.choosing), None)
         if seat is None:
-            return min(self._wait_for(seat) for seat in sealed.choosing)
+            return self._wait_for(sealed.choosing)
         pause = room.since + self._timing.pace * _PAUSE - time.monotonic()
         if pause > 0 and all(map(self._bot_plays, sealed.views)):
             return pause
@@ -147,16 +171,26 @@ class TableDriver:
         room = self._room
         stands_in = room.record.people[view.seat] is not None
         bot = room.offer.opponent(room.offer.usual_bots[0] if stands_in else room.record.bot)
-        action = await self._bot(view.seat, bot.spec, bot.quick).act(view)
+        remote = self._bot(view.seat, bot.spec, bot.quick)
+        action = await remote.act(view)
+        if action is None or remote.fell_to:
+            self._note_fallback(bot.name, None if action is None else remote.fell_to)
         return stand_in(view.known) if action is None else action
+
+    def _note_fallback(self, name: str, weaker: str | None) -> None:
+        record = self._room.record
+        fallback = [name, weaker and Path(weaker.partition(":")[0]).name]
+        if fallback not in record.fallbacks:
+            self._room.change(replace(record, fallbacks=[*record.fallbacks, fallback]))
 
     def _bot(self, role: int | str, spec: str, quick: bool) -> RemoteBot:
         if role not in self._seat_bots:
             room = self._room
             settings = tuple(room.record.settings.items())
             seed = room.session.bot_seed(role)
+            rules = type(room.offer.game)
             recipe = BotRecipe(
-                reference(type(room.offer.game)), settings, spec, seed, room.record.id
+                reference(rules), rules.__module__, settings, spec, seed, room.record.id
             )
-            self._seat_bots[role] = self._bots.bot(recipe, quick)
+            self._seat_bots[role] = self._bots.bot(recipe, quick, room.offer.files)
         return self._seat_bots[role]

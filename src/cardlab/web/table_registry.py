@@ -3,30 +3,42 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import secrets
 import sqlite3
 import time
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from cardlab.core.errors import quote
-from cardlab.web import daily, limits
+from cardlab.web import limits
 from cardlab.web.bot_pool import BotPool
 from cardlab.web.catalog import OfferedGame
 from cardlab.web.connection import Connection
+from cardlab.web.editing.game_versions import GameVersions
 from cardlab.web.limits import Refusal, Timing
-from cardlab.web.messages import Message, MoveMessage, NewTable, SitMessage
+from cardlab.web.lobby import daily, new_tables, seating, table_list
+from cardlab.web.messages import (
+    FreeMessage,
+    Message,
+    MoveMessage,
+    NewTable,
+    RenameMessage,
+    SitMessage,
+)
 from cardlab.web.replay import review
 from cardlab.web.room import Room
-from cardlab.web.store import Person, StoredTable, TableStore
+from cardlab.web.store import ListedTable, StoredTable, TableStore
 from cardlab.web.table_driver import TableDriver
 
 _SWEEP_SECONDS = 1.0
 _EXPIRY_SECONDS = 60.0
 _LIVE_SECONDS = 120.0
 """How long an empty table stays in memory."""
-_LATEST_TABLES = 5
 _GONE = "there is no such table; one that nobody plays at for three days is cleared away"
+
+
+class RulesChanged(Refusal):
+    """A table's moves were made under rules that this process has never had."""
 
 
 @dataclass
@@ -41,51 +53,104 @@ class LiveTable:
 
 class TableRegistry:
     def __init__(self, offers: dict[str, OfferedGame], store: TableStore, timing: Timing) -> None:
-        self.offers, self.store, self._timing = offers, store, timing
+        self.versions, self.store, self._timing = GameVersions(offers.values()), store, timing
         self._bots = BotPool(timing.think)
         self._live: dict[str, LiveTable] = {}
+        for offer in self.versions:
+            if offer.code != offer.rules:
+                store.rename_rules(offer.name, offer.code, offer.rules)
 
     def offer(self, game: str) -> OfferedGame:
-        if game not in self.offers:
-            raise Refusal(f"this server has no game called {quote(game)}", 404)
-        return self.offers[game]
+        self.take_edits()
+        return self.versions.current(game)
 
-    def tables_of(self, player: str) -> list[dict[str, Any]]:
-        return [
-            {
-                "id": record.id,
-                "game": record.game,
-                "mode": record.mode,
-                "over": over,
-                "bot": record.bot,
-                "others": [p.name for p in record.people if p and p.player != player],
-            }
-            for record, over in self.store.tables_of(player, _LATEST_TABLES)
-            if record.game in self.offers
-        ]
+    def take_edits(self) -> None:
+        """Load edited games. A waiting room moves to the new rules, and other tables are told."""
+        if not self.versions.refresh():
+            return
+        self._bots.renew()
+        for table, live in list(self._live.items()):
+            room, offer = live.room, self.versions.current(live.room.record.game)
+            try:
+                if room.record.started:
+                    room.broadcast()
+                else:
+                    room.change(new_tables.under(offer, room.record), offer)
+            except Exception as error:
+                self._unload(
+                    table, str(error if isinstance(error, Refusal) else room.failure(error))
+                )
+
+    async def tables_of(self, player: str) -> list[dict[str, Any]]:
+        offered = (t for t in self.store.tables_of(player) if self.versions.find(t.record.game))
+        entries = []
+        for table in table_list.latest(offered):
+            if entry := self.entry(table.record.id, player):
+                entries.append(entry)
+            await asyncio.sleep(0)  # each may have had its moves replayed
+        return entries
+
+    def entry(self, table: str, player: str) -> dict[str, Any] | None:
+        """Return what a player's list says of a table."""
+        listed = self.store.listed(table)
+        if listed is None or listed.record.seat_of(player) is None:
+            return None
+        playable = self.versions.played_at(listed.record) is not None
+        old_rules = self.versions.is_old(listed.record)
+        return table_list.entry(self._as_it_stands(listed), player, old_rules, playable)
+
+    def _as_it_stands(self, listed: ListedTable) -> ListedTable:
+        """Fill in a table's result, or whose turn it is, from its moves if need be."""
+        record, offer = listed.record, self.versions.played_at(listed.record)
+        if live := self._live.get(record.id):
+            listed = listed._replace(awaited=live.room.awaited())
+        if offer and (listed.result if listed.over else listed.awaited) is None:
+            with contextlib.suppress(Exception):  # whoever opens the table is told of the fault
+                room = Room(offer, record, self.store, self.versions)
+                listed = listed._replace(result=room.session.result(), awaited=room.awaited())
+                self.store.note(record.id, listed.result, room.awaited())
+        return listed
 
     def open(self, request: NewTable, player: str) -> str:
         """Make a table, and return its id. A second try at a day's challenge is the first."""
         offer = self.offer(request.game)
-        bot, seed, day = request.bot or offer.usual_bots[0], secrets.token_hex(32), None
-        if bot not in offer.opponents:
-            raise Refusal(f"no bot called {quote(bot)} is on offer")
-        settings, games, seats = offer.setup(request.length, request.seats)
-        if request.mode == "daily":
-            day = daily.today()
-            if tried := self.store.daily_try(day, offer.name, player):
-                return tried
-            bot, seed = daily.opponent(offer, day), daily.seed(self.store.secret, offer.name, day)
-            settings, games, seats = offer.setup(None, None)
-        elif request.mode == "lesson":
-            if offer.table.lesson is None:
-                raise Refusal(f"{offer.table.title} has no lesson")
-            usual = next(length for length in offer.table.lengths if length.usual)
-            settings, games, bot = dict(usual.settings), usual.games, offer.table.lesson.bot
-            seats = offer.table_with(settings).game.seats
-        people: list[Person | None] = [Person(player, request.name), *[None] * (seats - 1)]
-        setup = offer.name, request.mode, offer.rules, settings, games, seed, bot, people
-        return self._add(StoredTable("", *setup, started=request.mode != "room", day=day))
+        record = new_tables.requested(offer, request, player, self.store)
+        tried = record.day and self.store.daily_try(daily.challenge(offer, record.day), player)
+        return tried or self._add(record)
+
+    def rematch(self, table: str, player: str) -> str:
+        """Make the table that follows another, or accept a seat at it, and return its id."""
+        self.take_edits()
+        listed = self._own(table, player)
+        record, offer = listed.record, self.versions.current(listed.record.game)
+        if record.day or not (listed.over or self.versions.is_old(record)):
+            raise Refusal("a rematch follows a finished game, but not the daily challenge")
+        sequel = self.store.record(record.sequel or "")
+        if sequel is None:
+            made = self._add(new_tables.rematch(offer, record, player))
+        elif sequel.started and sequel.seat_of(player) is None:
+            raise Refusal("the rematch has started without you")
+        else:
+            made = sequel.id
+            self._change(seating.accept(sequel, player))
+        self._change(replace(record, sequel=made))
+        return made
+
+    def remove(self, table: str, player: str) -> None:
+        """Leave a waiting room, or take a game off one's list. The last to go clears it away."""
+        record = self._own(table, player).record
+        if record.started:
+            record = replace(record, removed=sorted({*record.removed, player}))
+            # A daily challenge's table stays, since it is the player's one try.
+            wanted = bool(record.day) or len(record.removed) < sum(map(bool, record.people))
+        else:
+            record = seating.leave(record, player)
+            wanted = bool(record.host)
+        if wanted:
+            self._change(record)
+        else:
+            self.store.delete(table)
+            self._unload(table, "everyone has left this table")
 
     def load(self, table: str) -> LiveTable:
         live = self._live.get(table)
@@ -93,11 +158,13 @@ class TableRegistry:
             record = self.store.record(table)
             if record is None:
                 raise Refusal(_GONE, 404)
-            offer = self.offer(record.game)
-            if record.rules != offer.rules:
-                raise Refusal("the game's rules have changed since this table was opened", 409)
+            current = self.versions.current(record.game)
+            if not record.started and self.versions.is_old(record):
+                self.store.save(record := new_tables.under(current, record))
+            if (offer := self.versions.played_at(record)) is None:
+                raise RulesChanged("the game's rules have changed since this table was opened", 409)
             try:
-                room = Room(offer, record, self.store)
+                room = Room(offer, record, self.store, self.versions)
             except Exception as error:
                 raise limits.failure(f"table {table}", error) from None
             driver = TableDriver(room, self._bots, self._timing)
@@ -106,21 +173,29 @@ class TableRegistry:
         return live
 
     def handle(self, live: LiveTable, connection: Connection, message: Message) -> None:
-        room = live.room
-        if isinstance(message, SitMessage):
-            room.sit(connection.player, message.name)
+        room, player = live.room, connection.player
+        if message.type == "ping":
+            connection.send({"type": "pong"})
             return
-        seat = room.seat_of(connection.player)
+        if isinstance(message, SitMessage):
+            room.change(seating.sit(room.record, player, message.name, message.seat))
+            return
+        seat = room.seat_of(player)
         if seat is None:
             raise Refusal("take a seat first")
         if isinstance(message, MoveMessage):
             room.move(seat, message)
+        elif isinstance(message, RenameMessage):
+            room.change(seating.rename(room.record, player, message.name))
+        elif isinstance(message, FreeMessage):
+            room.change(seating.free(room.record, player, message.seat))
         elif message.type == "start":
-            room.start()
+            self.take_edits()
+            room.change(seating.start(room.record, player))
         elif message.type == "ready":
             room.ready({seat})
         elif message.type == "again":
-            self._rematch(room)
+            self.rematch(room.record.id, player)
         elif message.type == "hint":
             if not room.allows_hints:
                 raise Refusal("there are no hints in the daily challenge, or against people")
@@ -148,11 +223,16 @@ class TableRegistry:
             raise
 
     async def maintain(self) -> None:
-        """Expire tables and flush the store, until cancelled."""
+        """Take up edits, expire tables and flush the store, until cancelled."""
         expired_at = -_EXPIRY_SECONDS
         try:
+            for listed in self.store.lacking_results():
+                self._as_it_stands(listed)
+                await asyncio.sleep(0)
             while True:
                 try:
+                    self.take_edits()
+                    self._bots.stop_unused({live.room.offer.files for live in self._live.values()})
                     if time.monotonic() > expired_at + _EXPIRY_SECONDS and not self._expire():
                         expired_at = time.monotonic()
                     await asyncio.to_thread(self.store.flush)
@@ -171,10 +251,27 @@ class TableRegistry:
             if live.room.connections or not all(task.done() for task in live.reviews.values()):
                 live.used = time.monotonic()
             if table in expired or live.used < time.monotonic() - _LIVE_SECONDS:
-                for connection in live.room.connections:
-                    connection.close(_GONE)
-                self._live.pop(table).running.cancel()
+                self._unload(table, _GONE)
         return bool(expired)
+
+    def _unload(self, table: str, reason: str) -> None:
+        if live := self._live.pop(table, None):
+            live.running.cancel()
+            for connection in live.room.connections:
+                connection.close(reason)
+
+    def _own(self, table: str, player: str) -> ListedTable:
+        if (listed := self.store.listed(table)) is None:
+            raise Refusal(_GONE, 404)
+        if listed.record.seat_of(player) is None:
+            raise Refusal("you have no seat at this table", 403)
+        return listed
+
+    def _change(self, record: StoredTable) -> None:
+        if live := self._live.get(record.id):
+            live.room.change(record)
+        else:
+            self.store.save(record)
 
     def _add(self, record: StoredTable) -> str:
         if self.store.count() >= limits.TABLES:
@@ -182,16 +279,6 @@ class TableRegistry:
         record = replace(record, id=secrets.token_urlsafe(12))
         self.store.save(record)
         return record.id
-
-    def _rematch(self, room: Room) -> None:
-        record = room.record
-        if not room.session.over or record.day:
-            raise Refusal("a rematch follows a finished game, but not the daily challenge")
-        if record.sequel is None:
-            mode = "solo" if record.mode == "lesson" else record.mode
-            fresh = replace(record, seed=secrets.token_hex(32), mode=mode, answers=[])
-            room.update_record(sequel=self._add(fresh))
-        room.broadcast()
 
     async def _hint(self, live: LiveTable, connection: Connection, seat: int) -> None:
         session = live.room.session

@@ -2,17 +2,13 @@
 import { HIDDEN, picturedCard } from "./cards.js";
 import { button, capital, h, link, put, loadSetting, saveSetting, signed, toast } from "./dom.js";
 import { api } from "./net.js";
+import { brokenEdit } from "./notices.js";
 import { oneAtATime } from "./presses.js";
 import { header, loadGameScript } from "./game_screen.js";
 import { rulesButton } from "./rules.js";
+import { tableList } from "./table_list.js";
 
 const LEVELS = ["Gentle", "Fair", "Strong"];
-const MODES = {
-  solo: "against",
-  room: "with",
-  daily: "daily challenge against",
-  lesson: "lesson with",
-};
 
 export const playerName = () => loadSetting("name")?.trim() || "Guest";
 
@@ -50,6 +46,9 @@ export const openTable = oneAtATime(async (game, mode, terms) => {
   }
 });
 
+const editFault = ({ broken_edit: fault }) =>
+  fault && h("div.notice", { role: "alert" }, h("p", null, brokenEdit(fault)));
+
 async function tile(game) {
   const { emblem = [HIDDEN, HIDDEN], pitch = capital(game.about) } = await loadGameScript(game);
   const name = encodeURIComponent(game.name);
@@ -64,6 +63,7 @@ async function tile(game) {
       ),
     h("h2", null, game.title),
     h("p.muted", null, pitch),
+    editFault(game),
     h(
       "div.inline",
       null,
@@ -76,25 +76,6 @@ async function tile(game) {
 
 export async function homePage(root, menu, signal) {
   const tiles = await Promise.all(menu.games.map(tile));
-  const row = ({ id, game, mode, over, bot, others }) =>
-    h(
-      "li",
-      null,
-      h(
-        "span",
-        null,
-        h("b", null, gameNamed(menu, game).title),
-        ` ${MODES[mode]} `,
-        h("bdi", null, others.join(", ") || capital(bot)),
-      ),
-      link(over ? "Result" : "Resume", `#/table/${id}`, over ? "small" : "small.primary"),
-    );
-  const listed = (title, over) => {
-    const rows = menu.tables.filter((table) => table.over === over).map(row);
-    return (
-      rows.length > 0 && h("section.panel", null, h("h2", null, title), h("ul.tables", null, rows))
-    );
-  };
   if (!signal.aborted) {
     put(
       root,
@@ -107,9 +88,9 @@ export async function homePage(root, menu, signal) {
           h("h1", { tabindex: -1 }, "cardlab"),
           h("p.muted", null, "Play the bots, or your friends."),
         ),
-        listed("Still in play", false),
+        tableList(menu, "Still in play", true),
         h("div.tiles", null, tiles),
-        listed("Finished", true),
+        tableList(menu, "Finished", false),
       ),
     );
   }
@@ -218,7 +199,7 @@ export function setupPage(root, menu, signal, name) {
       game.title,
       rulesButton(game, () => Object.fromEntries(new FormData(form))),
     ),
-    h("main.page", null, form),
+    h("main.page", null, editFault(game), form),
   );
   list.scrollTop = list.querySelector(":checked").parentNode.offsetTop - list.clientHeight / 2;
 }

@@ -67,7 +67,7 @@ export class Play {
 
   refused(reason) {
     toast(reason);
-    Object.assign(this, { waiting: false, hint: null });
+    Object.assign(this, { waiting: false, hint: null, wantsRematch: false });
     this.choose([]);
   }
 

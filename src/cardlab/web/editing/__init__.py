@@ -1,0 +1,1 @@
+"""The designer's loop: a game's files may be edited while the server runs."""

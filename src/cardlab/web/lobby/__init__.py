@@ -1,0 +1,1 @@
+"""What happens around a game: invitations, seats, rematches and each player's list of tables."""
