@@ -28,7 +28,7 @@ class Server:
                 command,
                 stdout=subprocess.PIPE,
                 stderr=log,
-                env=environment(self._source),
+                env=environment(self._source) | {"TMPDIR": str(self.folder.parent)},  # for a kill
                 text=True,
             )
         self.announcement = self.process.stdout.readline()

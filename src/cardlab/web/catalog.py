@@ -18,7 +18,7 @@ from cardlab.core.layout import MOST_SEATS
 from cardlab.core.options import Value, normal_name
 from cardlab.core.rng import Rng
 from cardlab.extensions.web_table import WebTable
-from cardlab.loading.bot_specs import parse_spec
+from cardlab.loading.bot_specs import parse_spec, rebase_paths
 from cardlab.loading.games import game_names, load_game
 from cardlab.user_code import file_reads
 from cardlab.user_code.user_file import explain, fingerprint
@@ -220,7 +220,10 @@ def _opponents(
         spec = parse_spec(game, text)
         if spec.is_external:
             raise UserError(f"{text} plays from another process, and cannot sit at the table")
-        bot = OfferedBot(Path(spec.name).name, "brought by whoever runs this table", text, False)
+        relative = rebase_paths(text, Path())  # so that it is found in a copy of the files too
+        bot = OfferedBot(
+            Path(spec.name).name, "brought by whoever runs this table", relative, False
+        )
         if spec.name not in found:  # a browser is not shown the folders in a path
             name = f"{bot.name} {len(found)}" if bot.name in found else bot.name
             found[name] = replace(bot, name=name)

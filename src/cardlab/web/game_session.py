@@ -11,6 +11,7 @@ from cardlab.core.state import State, View
 from cardlab.extensions.web_table import Narration, WebTable, round_began
 from cardlab.formats.view_text import EventReader
 from cardlab.loading.teams import teams_of
+from cardlab.web.limits import rules_time_limit
 from cardlab.web.recent_looks import RecentLooks
 from cardlab.web.store import StoredMove, StoredTable
 
@@ -107,6 +108,7 @@ class GameSession:
         ended = any(seat_log.summary for seat_log in self.seat_logs.values())
         return not self.over and (ended or (self.step == 0 and self.table.studies))
 
+    @rules_time_limit()
     def play(self, move: StoredMove) -> None:
         self.end_break()
         seat = self.state.to_move()
@@ -192,6 +194,7 @@ class GameSession:
             return self.state.ranks()
         return [1 + sum(other > own for other in self.totals) for own in self.totals]
 
+    @rules_time_limit()
     def _start(self) -> State:
         game, decks = self.table.game, None
         if self.lesson and self.deal == 0:

@@ -45,8 +45,7 @@ class Room:
 
     def _restore(self) -> None:
         self.table = self.offer.table_with(self.record.settings)
-        with limits.rules_time_limit():
-            self.session = GameSession(self.table, self.record, self._store.moves(self.record.id))
+        self.session = GameSession(self.table, self.record, self._store.moves(self.record.id))
         self._start_waiting()
 
     def _start_waiting(self) -> None:
@@ -58,6 +57,7 @@ class Room:
         """At a break, the people who have yet to ask to go on."""
         self._open_choices()
 
+    @limits.rules_time_limit()
     def _open_choices(self) -> None:
         """Open a race or a sealed choice, if one is next, with the answers that are stored."""
         session = self.session
@@ -260,9 +260,8 @@ class Room:
         session = self.session
         step = session.step
         try:
-            with limits.rules_time_limit():
-                for move in moves:
-                    session.play(move)
+            for move in moves:
+                session.play(move)
             result, first = session.result(), next(iter(session.seat_logs.values()))
             ending = (result, first.marks) if result else None
             self._store.add_moves(self.record.id, step, moves, ending)
@@ -284,6 +283,7 @@ class Room:
 
     # Frames
 
+    @limits.rules_time_limit()
     def broadcast(self, newcomer: Connection | None = None, to: int | None = None) -> None:
         """Send everyone, or one seat, the table as they may see it."""
         self.changed.set()
