@@ -65,6 +65,12 @@ def test_the_next_person_is_host_when_the_host_leaves_and_the_last_clears_the_ta
     assert server.query("SELECT * FROM tables WHERE id = ?", ann.table) == []
 
 
+def test_a_ping_is_answered_even_for_someone_with_no_seat(server):
+    onlooker = Player(server).visit(Player(server).open("leduc", "room").table)
+    onlooker.send("ping")
+    assert onlooker.receive() == {"type": "pong"}
+
+
 def test_no_two_at_a_table_share_a_name(server):
     host = Player(server, "Guest").open("sevens", "room", bot="random")
     second, third = join(server, host.table, "Guest"), join(server, host.table, "guest")

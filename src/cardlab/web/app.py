@@ -72,7 +72,7 @@ def make_app(registry: TableRegistry, addresses: Addresses) -> FastAPI:
         registry.take_edits()
         tables, versions = [], registry.versions
         with contextlib.suppress(Refusal):
-            tables = await registry.tables_of(player_of(request))
+            tables = await registry.lists.of(player_of(request))
         games = [offer.describe() | {"broken_edit": versions.fault(offer)} for offer in versions]
         places = {"shared": next(iter(addresses.shared), None), "origins": addresses.origins}
         response = JSONResponse({"games": games, "tables": tables, "addresses": places})
@@ -134,7 +134,7 @@ def make_app(registry: TableRegistry, addresses: Addresses) -> FastAPI:
             connection.player = player_of(socket)
             await _handle_messages(registry, registry.load(table), connection)
         except RulesChanged as refusal:
-            connection.close(str(refusal), table=registry.entry(table, connection.player))
+            connection.close(str(refusal), table=registry.lists.entry(table, connection.player))
         except Refusal as refusal:
             connection.close(str(refusal))
         except Exception as error:

@@ -73,7 +73,8 @@ def _credit_stand_in(lines: list[str], seat: int, has_moved: bool) -> None:
     name = f"{{@{seat}}}"
     at = next((at for at, line in enumerate(lines) if line.startswith(f"{name} ")), None)
     if at is not None:
-        lines[at] = f"A bot playing for {lines[at]}"
+        # Its verb may be in the second person, and so cannot have the bot for its subject.
+        lines[at] = f"A bot moved for {name}:{lines[at].removeprefix(name)}"
     elif lines and has_moved:
         lines.insert(0, f"A bot moved for {name}.")
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
 import secrets
 import sqlite3
 import time
@@ -16,7 +15,8 @@ from cardlab.web.catalog import OfferedGame
 from cardlab.web.connection import Connection
 from cardlab.web.editing.game_versions import GameVersions
 from cardlab.web.limits import Refusal, Timing
-from cardlab.web.lobby import daily, new_tables, seating, table_list
+from cardlab.web.lobby import daily, new_tables, seating
+from cardlab.web.lobby.table_lists import TableLists
 from cardlab.web.messages import (
     FreeMessage,
     Message,
@@ -56,6 +56,7 @@ class TableRegistry:
         self.versions, self.store, self._timing = GameVersions(offers.values()), store, timing
         self._bots = BotPool(timing.think)
         self._live: dict[str, LiveTable] = {}
+        self.lists = TableLists(store, self.versions, self._loaded_room)
         for offer in self.versions:
             if offer.code != offer.rules:
                 store.rename_rules(offer.name, offer.code, offer.rules)
@@ -80,36 +81,6 @@ class TableRegistry:
                 self._unload(
                     table, str(error if isinstance(error, Refusal) else room.failure(error))
                 )
-
-    async def tables_of(self, player: str) -> list[dict[str, Any]]:
-        offered = (t for t in self.store.tables_of(player) if self.versions.find(t.record.game))
-        entries = []
-        for table in table_list.latest(offered):
-            if entry := self.entry(table.record.id, player):
-                entries.append(entry)
-            await asyncio.sleep(0)  # each may have had its moves replayed
-        return entries
-
-    def entry(self, table: str, player: str) -> dict[str, Any] | None:
-        """Return what a player's list says of a table."""
-        listed = self.store.listed(table)
-        if listed is None or listed.record.seat_of(player) is None:
-            return None
-        playable = self.versions.played_at(listed.record) is not None
-        old_rules = self.versions.is_old(listed.record)
-        return table_list.entry(self._as_it_stands(listed), player, old_rules, playable)
-
-    def _as_it_stands(self, listed: ListedTable) -> ListedTable:
-        """Fill in a table's result, or whose turn it is, from its moves if need be."""
-        record, offer = listed.record, self.versions.played_at(listed.record)
-        if live := self._live.get(record.id):
-            listed = listed._replace(awaited=live.room.awaited())
-        if offer and (listed.result if listed.over else listed.awaited) is None:
-            with contextlib.suppress(Exception):  # whoever opens the table is told of the fault
-                room = Room(offer, record, self.store, self.versions)
-                listed = listed._replace(result=room.session.result(), awaited=room.awaited())
-                self.store.note(record.id, listed.result, room.awaited())
-        return listed
 
     def open(self, request: NewTable, player: str) -> str:
         """Make a table, and return its id. A second try at a day's challenge is the first."""
@@ -226,9 +197,7 @@ class TableRegistry:
         """Take up edits, expire tables and flush the store, until cancelled."""
         expired_at = -_EXPIRY_SECONDS
         try:
-            for listed in self.store.lacking_results():
-                self._as_it_stands(listed)
-                await asyncio.sleep(0)
+            await self.lists.note_missing_results()
             while True:
                 try:
                     self.take_edits()
@@ -267,9 +236,12 @@ class TableRegistry:
             raise Refusal("you have no seat at this table", 403)
         return listed
 
+    def _loaded_room(self, table: str) -> Room | None:
+        return self._live[table].room if table in self._live else None
+
     def _change(self, record: StoredTable) -> None:
-        if live := self._live.get(record.id):
-            live.room.change(record)
+        if room := self._loaded_room(record.id):
+            room.change(record)
         else:
             self.store.save(record)
 
