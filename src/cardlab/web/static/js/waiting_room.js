@@ -154,7 +154,7 @@ export function waitingRoom(root, menu, table, game, send) {
     start.hidden = seat !== host;
     start.textContent = full ? "Start" : "Fill with bots and start";
     if (invited.length) {
-      start.textContent = "Start now, with bots for the others";
+      start.textContent = "Start without the others";
     }
     start.classList.toggle("primary", !invited.length);
   };
