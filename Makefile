@@ -14,7 +14,7 @@ BYTE_COMPILE = $(if $(PYTHONDONTWRITEBYTECODE),\
 	$(BIN)/python -W ignore -m compileall -qq -x '/(tests|mypyc?)/' $(VENV)/lib || true)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all tuned untuned ladder test test-all test-floors lint bench clean
+.PHONY: all tuned untuned ladder test test-all test-floors test-browsers lint bench clean
 
 all: $(VENV)/.built
 
@@ -31,6 +31,10 @@ test: $(VENV)/.built $(VENV)/.with-test
 
 test-all: $(VENV)/.built $(VENV)/.with-test
 	$(call PYTEST,$(BIN))
+
+# Needs Debian's firefox-esr, webkit2gtk-driver, xvfb and xauth, which CI does not install.
+test-browsers: $(VENV)/.built $(VENV)/.with-test
+	xvfb-run --auto-servernum $(BIN)/python -m pytest --verbose --capture no tests/web/other_browsers.py
 
 # Runs the tests with each dependency at the oldest version that pyproject.toml allows.
 test-floors: $(VENV)/.wheel

@@ -7,7 +7,7 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobil
 SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
 
 # Returns the middle of each thing to press, or "over". It waits while there is neither.
-_CHOICES = """() => {
+CHOICES = """() => {
   if (document.querySelector(".screen")?.dataset.state === "over") return "over";
   const nodes = [...document.querySelectorAll("main [data-pick]:not(.chosen), main .proceed")];
   return nodes.length > 0 && nodes.map((node) => {
@@ -111,8 +111,8 @@ class Visitor:
 
     def choices(self, wait=True):
         if wait:
-            return self.page.wait_for_function(_CHOICES, polling=20).json_value()
-        return self.page.evaluate(_CHOICES) or []
+            return self.page.wait_for_function(CHOICES, polling=20).json_value()
+        return self.page.evaluate(CHOICES) or []
 
     def hit(self, choice):
         assert choice["reachable"], f"{choice['pick']} is hidden, or off the screen"
