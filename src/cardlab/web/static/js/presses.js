@@ -7,12 +7,12 @@ const RACING_DOUBLE_MS = 400;
 const DRIFT_PX = 24;
 const CONTROLS = "button, a, label, summary, dialog";
 
+/** Cards may overlap, so only a button counts as one spot from edge to edge. */
 function sameSpot(first, { x, y }) {
   const { left, right, top, bottom } = first.box;
   const within = x >= left && x <= right && y >= top && y <= bottom;
   return (
-    (within && first.control.matches("button, a")) ||
-    Math.hypot(x - first.x, y - first.y) < DRIFT_PX
+    (within && first.control.matches(".button")) || Math.hypot(x - first.x, y - first.y) < DRIFT_PX
   );
 }
 
