@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from cardlab.api.exporting import export
     from cardlab.api.matches import ladder, match, tournament
     from cardlab.api.rate import rate
+    from cardlab.api.reviewing import review
     from cardlab.api.solving import solve
     from cardlab.api.training import train
     from cardlab.api.tuning import tune
@@ -83,6 +84,7 @@ __all__ = [
     "match",
     "rate",
     "read_deck",
+    "review",
     "solve",
     "tournament",
     "train",
@@ -97,6 +99,7 @@ _NAMES_IN = {
     "api.evaluation": "ablate gate zoo",
     "api.matches": "ladder match tournament",
     "api.rate": "rate",
+    "api.reviewing": "review",
     "api.solving": "solve",
     "api.training": "train",
     "api.tuning": "tune",

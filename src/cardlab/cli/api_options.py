@@ -21,13 +21,16 @@ _METAVARS = {
     "cluster": "ADDRESS",
     "csv": "FILE",
     "field": "FILE",
+    "judge": "BOT",
     "move_time": "SECONDS",
     "out": "DIR",
     "params": "A,B=LOW..HIGH,...",
     "parts": "A,B=VALUE,...",
+    "playout": "BOT",
     "sweep": "NAME=A,B,...",
     "vary": "NAME=A,B,...",
     "export out": "FILE",
+    "review against": "BOT",
     "match bots": "A B [C...]",
 }
 

@@ -31,7 +31,14 @@ COMMANDS: dict[str, Sequence[Callable[..., None]]] = {
     "See what there is": (listing.games, listing.rules, listing.bots),
     "Design a game": (new_game.new, check_and_bench.check, runs.champion, runs.balance),
     "Write a bot: measure it": (runs.match, runs.ladder, runs.tournament, runs.zoo, runs.exploit),
-    "Write a bot: improve it": (runs.tune, runs.gate, runs.ablate, runs.train, runs.solve),
+    "Write a bot: improve it": (
+        runs.review,
+        runs.tune,
+        runs.gate,
+        runs.ablate,
+        runs.train,
+        runs.solve,
+    ),
     "Play": (playing.play, serving.serve),
     "Study results": (runs.report, playing.replay, runs.export, rate.rate, check_and_bench.bench),
 }

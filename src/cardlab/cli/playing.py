@@ -66,6 +66,9 @@ def replay(
     seat: Annotated[
         int | None, Option(help="Show only what this seat saw. Default: every card.")
     ] = None,
+    move: Annotated[
+        int, Option(metavar="N", help="Start from the position after this many moves.")
+    ] = 0,
     as_json: arguments.AsJson = False,
 ) -> None:
     """Step through one game of a stored run, move by move."""
@@ -81,13 +84,15 @@ def replay(
     if seat is not None:
         _check_seat(part.game, seat)
     chosen = Replay(part.game, part.seed, stored)
+    if not 0 <= move <= chosen.moves:
+        raise UserError(f"the game's moves are numbered from 0 to {chosen.moves}, not {move}")
     if as_json:
-        print_json(chosen.to_dict(seat))
+        print_json(chosen.to_dict(seat, move))
         return
     screen = Screen()
     replay.introduce(screen, chosen, seat, games.count)
     on_terminal = sys.stdin.isatty() and sys.stdout.isatty()
-    (replay.step_through if on_terminal else replay.print_whole)(screen, chosen, seat)
+    (replay.step_through if on_terminal else replay.print_whole)(screen, chosen, seat, move)
 
 
 def _check_seat(game: cardlab.Game, seat: int) -> None:

@@ -14,15 +14,15 @@ from cardlab.loading.teams import teams_of
 _KEYS = "Enter: next; b: back; a number: that move; end; seat N or all: whose view; q: quit"
 
 
-def print_whole(screen: Screen, replay: Replay, seat: int | None) -> None:
+def print_whole(screen: Screen, replay: Replay, seat: int | None, first: int) -> None:
     table: list[str] = []
-    for step in replay.steps(seat):
+    for step in replay.steps(seat, first):
         table = _show(screen, replay, step, table)
 
 
-def step_through(screen: Screen, replay: Replay, seat: int | None) -> None:
+def step_through(screen: Screen, replay: Replay, seat: int | None, first: int) -> None:
     screen.say(_KEYS, "dim")
-    place: tuple[int, int | None] | None = 0, seat
+    place: tuple[int, int | None] | None = first, seat
     with contextlib.suppress(EOFError):
         while place is not None:
             number, seat = place

@@ -55,6 +55,11 @@ def ablate(settings: Settings = None, as_json: AsJson = False, **options: Any) -
     _run("ablate", settings, as_json, options)
 
 
+def review(settings: Settings = None, as_json: AsJson = False, **options: Any) -> None:
+    """Find the decisions in which a bot loses most."""
+    _run("review", settings, as_json, options, kept=True)
+
+
 def tune(settings: Settings = None, as_json: AsJson = False, **options: Any) -> None:
     """Find better values for a bot's parameters, and save them."""
     _run("tune", settings, as_json, options, kept=True)
@@ -174,7 +179,8 @@ def _call(
         game = game_from(options.pop("game"), settings, clock)
         players = options.pop("bots") if kind == "match" else ()
         for name in options.keys() & {"bots", "against"}:
-            options[name] = specs_in(options[name])
+            if isinstance(options[name], list):  # and not a single bot
+                options[name] = specs_in(options[name])
         if "seats" in inspect.signature(function).parameters:
             options["seats"] = seats_from(settings, options.get("seats"))
         result = function(game, *players, **options, progress=progress)

@@ -77,7 +77,7 @@ class Replay:
         except Exception as error:
             raise UserError(f"the stored moves cannot be played again: {explain(error)}") from error
 
-    def to_dict(self, seat: int | None) -> dict[str, Any]:
+    def to_dict(self, seat: int | None, first: int = 0) -> dict[str, Any]:
         stored = self.stored
         return {
             "game": self.game.name,
@@ -86,7 +86,7 @@ class Replay:
             "deal": stored.deal,
             "players": stored.players,
             "seat": seat,
-            "steps": [step.to_dict() for step in self.steps(seat)],
+            "steps": [step.to_dict() for step in self.steps(seat, first)],
             "payoffs": stored.payoffs,
             "ranks": [int(rank) for rank in stored.ranks],
         }

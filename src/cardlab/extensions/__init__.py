@@ -10,6 +10,7 @@ it, and supplies the default. The engine reads none.
 | benchmarks | `bench` | a list of `Benchmark` |
 | breakdowns | results | for each way to split winnings, the group of every `State.outcome_class` |
 | contest | arena | (game) -> `Contest`, whose rules take the place of the usual forfeits |
+| decision_kind | `review` | (view) -> the kind of decision, as phrases with ", " between them |
 | exporters | `export` | by format, (finished state, players, number in the file) -> text |
 | external_bot | bot specs | (spec, such as a URL) -> an `ExternalBot` and its parameters, or None |
 | main_fields | `export`, `play` | (view) -> the columns of a recorded decision |

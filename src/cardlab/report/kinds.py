@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from cardlab.report import balance, champion, evaluation, matches, solving, training, tuning
+from cardlab.report import balance, champion, evaluation, matches, review, solving, training, tuning
 from cardlab.report.layout import Json, ResultLayout
 from cardlab.report.unfinished import has_figures
 
@@ -15,6 +15,7 @@ LAYOUTS: dict[str, Callable[[Json], ResultLayout]] = {
     "zoo": evaluation.zoo,
     "gate": evaluation.gate,
     "ablate": evaluation.ablate,
+    "review": review.review,
     "tune": tuning.tune,
     "train": training.train,
     "solve": solving.solve,

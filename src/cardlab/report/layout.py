@@ -39,6 +39,8 @@ class Section:
     """Whether the heatmap holds leads in payoff, and not win rates."""
     together: bool = False
     """Whether it holds the scores of partners instead."""
+    preformatted: Sequence[str] = ()
+    """Blocks of text whose lines and spaces must be kept."""
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ _KINDS = {
     "tune": RunKind((PARAMETERS_NAME,), any_budget=True),
     "train": RunKind((MODEL_NAME, LEARNER_NAME), any_budget=True),
     "solve": RunKind((STRATEGY_NAME, SOLVER_NAME)),
+    "review": RunKind(any_budget=True),
     "champion": RunKind(holds_runs=True),
 }
 

@@ -54,6 +54,16 @@ def _main_fields(view: View) -> dict[str, Any]:
     }
 
 
+def _decision_kind(view: View) -> str:
+    known: Any = view.known
+    position = "button" if view.seat == known.button() else "big blind"
+    faced = "the blind" if known.to_call else "no bet"
+    if known.raises:
+        share = known.to_call / (known.pot - known.to_call)  # of the pot before the bet
+        faced = "a pot bet" if share > 0.75 else "a half-pot bet" if share > 0.35 else "a small bet"
+    return f"{constants.STREET_NAMES[known.street].lower()}, {position}, facing {faced}"
+
+
 @lru_cache(maxsize=1)
 def _move_valuer(settings: tuple[tuple[str, Value], ...]) -> MoveValuer:
     from cardlab.games.shortdeck.solved.blueprint import blueprint_of
@@ -75,6 +85,7 @@ EXTENSIONS: dict[str, Any] = {
         "ending": [f"{street}, {ending}" for street, ending, _ in _CLASSES],
     },
     "contest": _contest,
+    "decision_kind": _decision_kind,
     "exporters": {"phh": phh.section},
     "external_bot": lazy("cardlab.games.shortdeck.competition.addresses:external_bot"),
     "main_fields": _main_fields,

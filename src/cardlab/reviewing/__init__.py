@@ -1,0 +1,1 @@
+"""Value a player's decisions from what it knew, and find where it loses most."""
