@@ -155,7 +155,7 @@ def test_gabos_lesson_is_played_by_keyboard_alone(visitor):
 
 
 @pytest.mark.slow
-def test_a_hint_lights_the_champions_move_and_the_replay_marks_the_others(visitor):
+def test_a_hint_lights_the_champions_move_and_the_replay_marks_costly_ones(visitor, server):
     person = visitor(PHONE)
     page = person.page
     person.set_up("shortdeck", "Station", "10 hands")
@@ -163,11 +163,15 @@ def test_a_hint_lights_the_champions_move_and_the_replay_marks_the_others(visito
     person.press("Hint")
     page.locator(".advised").wait_for()
     assert page.inner_text(".advised span") in page.inner_text(".coach")
-    while (choices := person.choices()) != "over":
-        person.hit(choices[0])  # folding whenever it can, which no champion does
+    player = Player(server, token=person.context.cookies()[0]["value"])
+    table = player.order("shortdeck", bot="station", length=0).json()["id"]
+    server.query("UPDATE tables SET record = json_set(record, '$.seed', '1') WHERE id = ?", table)
+    player.visit(table).play(max)  # betting the pot with any hand, which no champion does
+    person.go(f"table/{table}")
     person.press("Replay", "link")
-    person.press("Next difference")
-    assert re.match(r"You: .*\nPepper: ", page.inner_text(".coach"))
+    person.press("Next costly move")
+    marked = r"You: .*\nPepper would (check|call|bet|raise).*, which is better by about \S+ chips"
+    assert re.match(marked, page.inner_text(".coach"))
     assert person.fits()
 
 

@@ -145,7 +145,7 @@ def test_a_fault_in_the_rules_loses_nothing_and_tells_the_players_no_secret(own)
     assert "hidden" not in "".join(seat.traffic + stopped.traffic)
 
 
-def test_the_champion_gives_hints_and_marks_the_moves_that_it_would_not_have_made(own):
+def test_the_champion_gives_hints_and_marks_the_moves_that_cost_something(own):
     seat = Player(own).open("counting", bot="wise", length=0)
     seat.send("hint")
     assert seat.next("hint")["path"] == ["!action 1"]
@@ -157,8 +157,7 @@ def test_the_champion_gives_hints_and_marks_the_moves_that_it_would_not_have_mad
     marked = [scene for scene in replay["scenes"] if "mark" in scene]
     assert replay["decisions"] == 3
     assert [(s["facts"]["public"]["said"], s["mark"]["played"]) for s in marked] == [
-        ("[]", "action 0"),
-        ("[0, 1, 1, 1]", "action 2"),
+        ("[]", "action 0")  # the game is lost by then, so the last move costs nothing
     ]
     assert {scene["mark"]["better"] for scene in marked} == {"action 1"}
 

@@ -134,6 +134,13 @@ class WebTable:
         """Return a legal move as text, for a hint or a replay."""
         return self.game.action_name(action)
 
+    def verb_phrase(self, view: View, action: int) -> str:
+        """Return a legal move as words that follow "would"."""
+        label = self.label(view, action)
+        if self.folder is None and self.game.action_by_number is None:  # it may be any text
+            return f"choose {label}"
+        return label[:1].lower() + label[1:]
+
     def scores(self, view: View, banked: Sequence[float]) -> Sequence[float]:
         """Return the scores to show. `banked` sums the payoffs of the finished games."""
         return banked

@@ -151,6 +151,10 @@ class RemoteBot:
         """Keep a game's last view, for `on_end` to get before the bot next acts."""
         self._ended.append(view)
 
+    async def ask(self, task: Callable[..., Any], view: View, moves: int = 1) -> Any:
+        """Run another job of `bot_worker`, in the time of so many moves. It never falls back."""
+        return await self._process().ask(task, self._recipe, view, moves * self._seconds)
+
     async def act(self, view: View) -> int | None:
         """Return a legal action, or None if the whole chain has failed. Falling back is final."""
         while self._chain != []:

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from cardlab.core.bot import Bot
-from cardlab.core.game import Game
+from cardlab.core.game import RANDOM, Game
 from cardlab.core.options import Value
 from cardlab.core.state import View
 from cardlab.core.state_pickling import restore_state
@@ -18,6 +18,9 @@ from cardlab.extensions.contest import warm_up
 from cardlab.formats.provenance import StaleWarning
 from cardlab.loading.bot_specs import BotSpec, parse_spec
 from cardlab.loading.fallback import FALLBACK
+from cardlab.loading.isolation import without_side_effects
+from cardlab.reviewing.judge import Judge
+from cardlab.reviewing.quick_bots import quick_champion
 from cardlab.workers.user_files import use_shipped_files
 
 Settings = tuple[tuple[str, Value], ...]
@@ -87,6 +90,39 @@ def act(recipe: BotRecipe, known: dict[str, Any]) -> tuple[int, str]:
     """Return the action, and the link of the chain that chose it."""
     bot: Any = _bot(recipe)
     return bot.act(View(restore_state(bot.game, known))), bot.last_to_act
+
+
+def hint(recipe: BotRecipe, known: dict[str, Any]) -> tuple[int, str | None]:
+    """Return a move and, if a weaker link of the chain had to choose it, that link.
+
+    A fresh bot is asked, so that at one table the same view always gets the same answer.
+    """
+    game = _game(recipe.rules, recipe.settings)
+    view, chain = View(restore_state(game, known)), _chain(game, recipe.spec)
+    with without_side_effects(game, [chain]):
+        bot: Any = chain.make(game, (recipe.seed, view.key_hash()))
+        return int(bot.act(view)), None if bot.last_to_act == bot.chain[0] else bot.last_to_act
+
+
+def cost(
+    earlier: list[dict[str, Any]],
+    played: int,
+    better: int,
+    recipe: BotRecipe,
+    known: dict[str, Any],
+) -> float:
+    """Return what a move clearly lost beside another, or 0. `earlier` are the seat's last views."""
+    game = _game(recipe.rules, recipe.settings)
+    position = [View(restore_state(game, each)) for each in (*earlier, known)]
+    bots = [_playout_bot(game)] * game.seats
+    with without_side_effects(game, bots):
+        seed = recipe.seed, position[-1].key_hash()
+        return Judge(game, bots, bots).clear_loss(position, played, better, seed)
+
+
+@cache
+def _playout_bot(game: Game) -> BotSpec:
+    return quick_champion(game) or parse_spec(game, RANDOM.name)
 
 
 def on_end(recipe: BotRecipe, known: dict[str, Any]) -> None:

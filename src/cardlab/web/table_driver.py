@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from cardlab.core.state import View
 from cardlab.extensions.contest import stand_in
 from cardlab.user_code.user_file import reference
-from cardlab.web.bot_pool import BotPool, RemoteBot
+from cardlab.web import bot_worker
+from cardlab.web.bot_pool import BotPool, BotProcessError, RemoteBot
 from cardlab.web.bot_worker import BotRecipe
 from cardlab.web.claim_race import ClaimRace
 from cardlab.web.limits import Refusal, Timing
@@ -22,7 +24,6 @@ from cardlab.web.store import StoredMove
 _PAUSE = 0.9
 """The seconds from one move to a bot's next, at the usual pace."""
 _LESSON_PAUSE = 2.5
-_CHAMPION_TRIES = 4
 
 
 class TableDriver:
@@ -45,20 +46,19 @@ class TableDriver:
             if wait > 0:
                 await room.wait_for_change(wait)
 
-    async def champion_move(self, view: View, played: int | None = None) -> int:
-        """Return the champion's move. It mixes its play, so `played` gets several chances."""
-        room = self._room
-        champion = self._bot("champion", room.offer.champion, False)
-        for _ in range(1 if played is None else _CHAMPION_TRIES):
-            action = await champion.act(view)
-            if action in (played, None):
-                break
-        if action is None:
-            del self._seat_bots["champion"]
-            raise Refusal("the champion has no answer", 503)
-        if champion.fell_to:
-            self._note_fallback(room.offer.champion.partition(":")[0], champion.fell_to)
-        return action
+    async def champion_move(self, view: View) -> int:
+        """Return the hint for a view. It is the same whenever it is asked for."""
+        action, fell_to = await self.ask_champion(bot_worker.hint, view)
+        if fell_to:
+            self._note_fallback(self._room.offer.champion.partition(":")[0], fell_to)
+        return int(action)
+
+    async def ask_champion(self, task: Callable[..., Any], view: View, moves: int = 1) -> Any:
+        champion = self._bot("champion", self._room.offer.champion, False)
+        try:
+            return await champion.ask(task, view, moves)
+        except BotProcessError as error:
+            raise Refusal("the champion has no answer", 503) from error
 
     async def _advance(self) -> float:
         """Do the next thing, if it is due. Return the seconds until one may be."""

@@ -46,6 +46,9 @@ class ShortDeckTable(WebTable):
             "made": self._best(view, view.seat),
         }
 
+    def verb_phrase(self, view: View, action: int) -> str:
+        return super().verb_phrase(view, action).replace("all in", "go all in for")
+
     def label(self, view: View, action: int) -> str:
         known: Any = view.known
         if action == c.FOLD:

@@ -1,4 +1,4 @@
-// A finished game, scene by scene, marked where the champion would have played otherwise.
+// A finished game, scene by scene, marked where a move clearly cost something.
 import { button, dialogIsOpen, h, put, range } from "./dom.js";
 import { Renderer } from "./renderer.js";
 import { api } from "./net.js";
@@ -12,7 +12,7 @@ export async function replayPage(root, menu, signal, id) {
     header("Replay"),
     h("main.page", null, h("p.muted", null, "The champion is going over your moves…")),
   );
-  const { table, scenes, decisions } = await api(`tables/${encodeURIComponent(id)}/replay`);
+  const { table, scenes, decisions, judged } = await api(`tables/${encodeURIComponent(id)}/replay`);
   const game = menu.games.find(({ name }) => name === table.game);
   const script = await loadGameScript(game);
   if (signal.aborted) {
@@ -46,9 +46,9 @@ export async function replayPage(root, menu, signal, id) {
         ui.text(mark.played),
         ".",
         h("br"),
-        `${champion}: `,
-        ui.text(mark.better),
-        ".",
+        `${champion} would `,
+        ui.text(mark.would),
+        `, which is better by about ${mark.cost_text}.`,
       ],
     );
     screen.draw(summary ? script.summary(ui) : script.board(ui), at === current + 1 ? flights : []);
@@ -67,8 +67,8 @@ export async function replayPage(root, menu, signal, id) {
     tick.style.left = `${(100 * at) / Math.max(last, 1)}%`;
     return tick;
   });
-  const agreed = `${champion} agrees with ${decisions - marked.length} of your ${decisions} decisions.`;
-  screen.say(screen.prompt, agreed);
+  const verdict = `${champion} found a clearly better move for ${marked.length || "none"} of your ${decisions} decisions.`;
+  screen.say(screen.prompt, judged ? verdict : `${champion} could not go over your moves.`);
   put(
     screen.actions,
     h("div.scrubber", null, h("div.ticks", { "aria-hidden": "true" }, ticks), slider),
@@ -76,7 +76,7 @@ export async function replayPage(root, menu, signal, id) {
     button("Forward", () => go(current + 1), "repeats"),
     marked.length > 0 &&
       button(
-        "Next difference",
+        "Next costly move",
         () => go(marked.find((at) => at > current) ?? marked[0]),
         "primary.repeats",
       ),
