@@ -1,7 +1,7 @@
 """The frame around every game, in Chromium: its presses, its texts and its layout."""
 
 import pytest
-from web.browser_player import DESKTOP, PHONE, SIDEWAYS
+from web.browser_player import PHONE, SIDEWAYS
 from web.clients import Player, Server, actions
 
 from cardlab.games.gabo import constants
@@ -52,51 +52,48 @@ def double_tap(person, control, then):
     person.touch(spot)
 
 
-def start(person, game, *options):
-    person.set_up(game, *options)
-    person.press("Play the bots")
+def start(person, game, bot):
+    take_over(person, Player(person.server).open(game, bot=bot))
 
 
-@pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["touch", "mouse"])
-def test_a_double_tap_makes_no_claim_but_a_quick_tap_on_another_card_does(visitor, device):
-    person = watched(visitor(device))
-    start(person, "gabo", "1 round", "Random")
-    person.press("Ready")
-    person.press("Draw")
-    cards = person.page.locator(".own button.card")
-    double_tap(person, cards.first, then=".racing")
-    assert sent(person, "move") == 2
-    person.hurry(50)
-    person.touch(middle(cards.nth(1)))
-    assert sent(person, "move") == 3
+def test_a_double_tap_makes_no_claim_but_a_real_claim_is_not_held_up(visitor):
+    person = watched(visitor(PHONE))
+    page, cards = person.page, person.page.locator(".own button.card")
 
+    def draw_a_card():
+        start(person, "gabo", "random")
+        person.press("Ready")
+        person.press("Draw")
+        cards.first.wait_for()
+        page.evaluate("sent.length = 0")
 
-def test_the_card_just_kept_can_be_claimed_sooner_than_any_bot_claims(visitor):
-    person = watched(visitor())
-    start(person, "gabo", "1 round", "Random")
-    person.press("Ready")
-    person.press("Draw")
-    person.page.locator(".own button.card").first.wait_for()
-    person.page.keyboard.press("1")
-    person.page.locator(".racing").wait_for()
-    person.hurry(200)
-    person.page.keyboard.press("1")
-    assert sent(person, "move") == 2
-    person.hurry(250)
-    person.page.keyboard.press("1")
-    assert sent(person, "move") == 3
+    for person.touches in True, False:
+        draw_a_card()
+        double_tap(person, cards.first, then=".racing")
+        assert sent(person, "move") == 1
+        person.hurry(50)
+        person.touch(middle(cards.nth(1)))
+        assert sent(person, "move") == 2
+
+    draw_a_card()
+    page.keyboard.press("1")
+    page.locator(".racing").wait_for()
+    for ms, moves in (200, 1), (250, 2):  # the same card again, sooner than any bot claims
+        person.hurry(ms)
+        page.keyboard.press("1")
+        assert sent(person, "move") == moves
 
 
 def test_a_double_tap_or_a_held_key_skips_no_confirmation_and_no_hand(visitor):
     person = watched(visitor(PHONE))
     page = person.page
-    start(person, "gabo", "1 round", "Random")
+    start(person, "gabo", "random")
     person.press("Ready")
     double_tap(person, page.get_by_role("button", name="Call Gabo"), then="text=Yes, call Gabo")
     assert page.get_by_text("Yes, call Gabo").is_visible()
     assert sent(person, "move") == 0
 
-    start(person, "shortdeck", "Station")
+    start(person, "shortdeck", "station")
     person.press("Fold")
     double_tap(person, page.get_by_role("button", name="Next hand"), then=".actions [data-pick]")
     assert sent(person, "move") == 1
@@ -128,6 +125,7 @@ def take_over(person, seat):
     """Open in the browser a table that has so far been played without one, which is quicker."""
     cookie = {"name": "cardlab_player", "value": seat.player.token, "url": person.server.address}
     person.context.add_cookies([cookie])
+    person.page.evaluate("document.querySelector('.screen')?.remove()")
     person.go(f"table/{seat.table}")
     person.page.locator(".screen").wait_for()
     seat.close()
@@ -199,7 +197,7 @@ def test_a_round_that_starts_without_a_player_still_shows_them_their_cards(visit
 def test_a_hint_leaves_the_warning_and_a_lost_connection_in_view(visitor):
     person = watched(visitor(PHONE))
     page = person.page
-    start(person, "shortdeck", "Station")
+    start(person, "shortdeck", "station")
     person.choices()
     hint = {"type": "hint", "step": 0, "label": "Fold", "path": ["!Fold"]}
     page.evaluate(
@@ -223,7 +221,7 @@ def rules(person):
 
 def test_rules_describes_the_table_that_is_chosen_and_then_the_one_in_play(visitor):
     person = visitor()
-    person.set_up("gabo", "4", "10 rounds")
+    person.set_up("gabo", "10 rounds")
     person.page.get_by_role("radio", name="4", exact=True).check()
     chosen = rules(person)
     assert all(words in chosen for words in ("here, 4", "or with round 10."))
@@ -231,7 +229,7 @@ def test_rules_describes_the_table_that_is_chosen_and_then_the_one_in_play(visit
     person.choices()
     assert rules(person) == chosen
 
-    start(person, "shortdeck", "10 hands")
+    start(person, "shortdeck", "station")
     person.choices()
     text = rules(person)
     assert "You play 10 hands" in text
@@ -257,27 +255,26 @@ def test_arrows_leave_a_replay_alone_while_a_dialog_is_open(visitor, server):
     assert position.input_value() == "1"
 
 
-@pytest.mark.parametrize("game", ["gabo", "gambit", "shortdeck"])
-def test_a_lesson_says_that_it_has_ended_beside_the_rounds_result(visitor, server, game):
+def test_a_lesson_says_that_it_has_ended_beside_the_rounds_result(visitor, server):
     person = visitor(SIDEWAYS)
-    take_over(person, lesson_until(server, game, lambda frame: frame["summary"]))
-    assert person.page.inner_text(".coach").startswith("That ends the lesson.")
-    assert "began" not in person.page.text_content(".log li:last-child")
-    assert person.out_of_view() == []
+    for game in "gabo", "gambit", "shortdeck":
+        take_over(person, lesson_until(server, game, lambda frame: frame["summary"]))
+        assert person.page.inner_text(".coach").startswith("That ends the lesson."), game
+        assert "began" not in person.page.text_content(".log li:last-child"), game
+        assert person.out_of_view() == [], game
 
 
-@pytest.mark.parametrize(
-    ("game", "seats"), [("gabo", 2), ("gabo", 6), ("gambit", 2), ("gambit", 4), ("shortdeck", 2)]
-)
-def test_cards_names_prompt_and_buttons_are_in_view_either_way_up(visitor, server, game, seats):
-    bot = "categories" if game == "shortdeck" else "random"
-    seat = Player(server).open(game, bot=bot, seats=seats)
-    seat.wait()
-    person = visitor(SIDEWAYS)
-    take_over(person, seat)
-    if game == "gabo":
-        person.press("Ready")
-    for device in SIDEWAYS, PHONE:
-        person.turn_to(device)
-        assert person.out_of_view() == []
-        assert person.page.locator(".own .card").last.bounding_box()["width"] >= 32
+def test_cards_names_prompt_and_buttons_are_in_view_either_way_up(visitor, server):
+    person, devices = visitor(SIDEWAYS), [SIDEWAYS, PHONE]
+    for game, seats in ("gabo", 2), ("gabo", 6), ("gambit", 2), ("gambit", 4), ("shortdeck", 2):
+        bot = "categories" if game == "shortdeck" else "random"
+        seat = Player(server).open(game, bot=bot, seats=seats)
+        if game != "gabo":
+            seat.wait()
+        take_over(person, seat)
+        for device in devices:
+            person.turn_to(device)
+            assert person.out_of_view() == [], (game, seats, device)
+            width = person.page.locator(".own .card").last.bounding_box()["width"]
+            assert width >= 32, (game, seats, device)
+        devices.reverse()

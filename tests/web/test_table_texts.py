@@ -78,7 +78,7 @@ def test_a_game_with_no_rulebook_shows_its_docstrings_and_its_settings(write):
     shown = rules_text(table_for(game), 1)
     assert shown["table"] == ["There are 2 players.", "Cards dealt: 7.", "Wild twos: yes."]
     assert [rule["text"] for rule in shown["rules"]] == [
-        "A shedding game",
+        "A shedding game.",
         "Take turns to lay a card, and lay the last.",
         "You may:\n- lay a card, or\n- pass.",
         "Aces are <b>low</b>.",

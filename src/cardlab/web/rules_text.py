@@ -40,7 +40,7 @@ def _untold(game: Game) -> list[Option]:
 def _setting(game: Game, option: Option) -> str:
     value = game.settings[option.name]
     shown = ("yes" if value else "no") if isinstance(value, bool) else show(value)
-    return f"{_capital(option.about.rstrip('.') or option.name.replace('_', ' '))}: {shown}."
+    return _sentence(f"{option.about.rstrip('.') or option.name.replace('_', ' ')}: {shown}")
 
 
 def _about(game: Game) -> list[Rule]:
@@ -49,12 +49,12 @@ def _about(game: Game) -> list[Rule]:
     owners = sys.modules.get(type(game).__module__), type(game), game.state
     texts = [inspect.cleandoc(owner.__doc__ or "") for owner in owners if owner]
     if game.about and not any(game.about.lower() in text.lower() for text in texts):
-        texts.insert(0, _capital(game.about))
+        texts.insert(0, _sentence(game.about))
     paragraphs = [each for text in texts for each in re.split(r"\n\s*\n", text) if each]
     # Lines are joined, but for those that start an item of a list.
     joined = (re.sub(r"\s*\n(?!\s*([-*•]|\d+[.)]) )\s*", " ", each) for each in paragraphs)
     return [Rule("", text) for text in dict.fromkeys(joined)]
 
 
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
