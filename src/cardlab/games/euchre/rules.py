@@ -130,6 +130,8 @@ class EuchreRules(State):
         alone = any(seat % 2 == team for seat in self.sitting_out)
         points = 1 if made in (3, 4) else 4 if alone else 2
         self.announce(Scores(team, points))
+        self.count_event("makers euchred", made < 3)
+        self.count_event("makers took every trick", made == 5)
         self.scores[team] += points
         self.end_deal()
 

@@ -111,6 +111,7 @@ class GinRules(State):
         else:
             win = Wins(defender, self.game.settings["undercut_bonus"] - lead, "undercutting")
         self.announce(win)
+        self.count_event(f"won by {win.how}")
         self.scores[win.seat] += win.score
 
     def end_deal(self) -> None:

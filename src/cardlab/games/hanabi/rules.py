@@ -62,8 +62,10 @@ class HanabiRules(State):
                 self.build(slot)
         score = sum(self.fireworks.values())
         if not self.lives:
+            self.count_event("lost the last life")
             self.finish([score if self.game.settings["keep_score"] else 0] * self.seats)
         elif not self.last_turns or score == 5 * len(self.fireworks):
+            self.count_event("perfect score", score == 5 * len(self.fireworks))
             self.finish([score] * self.seats)
         else:
             self.turn = (self.turn + 1) % self.seats

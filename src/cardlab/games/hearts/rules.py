@@ -90,6 +90,7 @@ class HeartsRules(State):
         points, settings = self.points, self.game.settings
         if 26 in points:
             self.announce(ShootsMoon(points.index(26)))
+            self.count_event("shot the moon")
             points = [26 - taken for taken in points]
         for seat in range(4):
             bonus = settings["jack_bonus"] and JACK_OF_DIAMONDS in self.cards("won", seat)
