@@ -24,7 +24,7 @@ MEMBERS = {
     " objective options parse_action payoff_range roster rulebook rules_version"
     " seat_names seats settings start state teams trainee validate with_settings"
     " zero_sum zones",
-    "State": "SECRET TYPES actions announce apply cards chance choose_together copy"
+    "State": "SECRET TYPES actions announce apply cards chance choose_together copy count_event"
     " deal_number finish game imagine_secrets is_over is_possible is_secret"
     " legal_actions moves next_round payoffs play play_together ranks refusal round"
     " seats setup start_round table to_move turn view zone",

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from cardlab.formats.provenance import StaleWarning
     from cardlab.loading.bot_specs import load_bot
     from cardlab.loading.games import load_game
-    from cardlab.studio.balance import balance
+    from cardlab.studio.balance.command import balance
     from cardlab.studio.champion import champion
 
 __version__ = "0.2.0"
@@ -122,7 +122,7 @@ _NAMES_IN = {
     "core.rng": "Rng",
     "loading.bot_specs": "load_bot",
     "core.state": "State View",
-    "studio.balance": "balance",
+    "studio.balance.command": "balance",
     "studio.champion": "champion",
 }
 

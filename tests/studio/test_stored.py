@@ -4,6 +4,8 @@ import pytest
 from harness import ROOT, run
 
 import cardlab
+from cardlab.report.page import render
+from cardlab.runs.runner import Runner
 from cardlab.runs.store import read_run
 
 STORED = ROOT / "tests" / "stored"
@@ -16,14 +18,19 @@ def test_a_stored_champion_opens_and_plays(here):
 
 
 @pytest.mark.slow
-def test_a_stored_balance_resumes_without_playing(here, monkeypatch):
+def test_a_stored_balance_opens_and_resumes_without_playing_its_pairs_again(here, monkeypatch):
     shutil.copytree(STORED / "balance-format-3", "run")
-    stored = read_run(here / "run")[1]
-    monkeypatch.setattr(
-        "cardlab.runs.runner.Runner.pool", lambda _: type("Idle", (), {"most_in_flight": 1})
-    )
-    monkeypatch.setattr("cardlab.runs.runner.Runner._send", pytest.fail)
+    description, stored = read_run(here / "run")
+    assert stored["summary"] in render(description, stored)
+    send = Runner._send
+
+    def send_only_the_pilot(runner, pool, schedule, *task):
+        assert schedule.stage == "pilot"  # which is shorter than it was
+        return send(runner, pool, schedule, *task)
+
+    monkeypatch.setattr(Runner, "_send", send_only_the_pilot)
     game = cardlab.load_game("gabo", max_rounds=1)
     again = cardlab.balance(game, "hand=4,3", bots="apex,belief", games=20, workers=1, out="run")
     for row, old in zip(again.rows, stored["rows"], strict=True):
         assert (row.moves, row.skill) == pytest.approx((old["moves"], old["skill"]))
+        assert len(row.cards) == 53

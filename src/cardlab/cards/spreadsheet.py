@@ -1,20 +1,22 @@
-"""Read a deck from a designer's spreadsheet, saved as CSV."""
+"""Read a deck from a designer's spreadsheet, saved as CSV, and change one of its cells."""
 
 from __future__ import annotations
 
+import csv
+import io
 import itertools
 import os
 import re
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from cardlab.cards.deck import Deck
 from cardlab.core.cards import Card
-from cardlab.core.errors import UserError, quote
+from cardlab.core.errors import UserError, quote, unknown
 from cardlab.core.layout import MOST_CARDS
 from cardlab.formats.files import expanded
 from cardlab.formats.tabular import SEPARATORS, Row, Sheet, is_empty, is_trimming, open_sheet
@@ -52,6 +54,53 @@ def read_deck(path: str | os.PathLike[str], text: Iterable[str] = (), **properti
     if not cards:
         raise sheet.refuse(line, "there are no cards below this header")
     return Deck(cards, **properties)
+
+
+class CardSheet:
+    """A spreadsheet's cells, by card and column, however the game itself reads the file."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with open_sheet(path) as sheet:
+            self._separator, header, self._titles = _header(sheet)
+            rows = _rows(sheet, self._separator, header, self._titles)
+        self._rows = {cells[self._titles.index("name")]: (line, cells) for line, cells in rows}
+        self.cards = list(self._rows)
+        self.columns = [title for title in self._titles if title not in ("", "name")]
+
+    def card_called(self, name: str) -> str | None:
+        wanted = _clean(name).casefold()
+        return next((card for card in self.cards if card.casefold() == wanted), None)
+
+    def column_called(self, name: str) -> str:
+        title = "copies" if _title(name) in _COPIES else _title(name)
+        if title not in self.columns:
+            raise unknown(f"column of {self.path.name}", name, self.columns)
+        return title
+
+    def parse(self, column: str, given: object) -> float | str:
+        """Return a new value for a cell. In a column of numbers, it must be one."""
+        text, at = _clean(str(given)), self._titles.index(column)
+        if _NUMBER.fullmatch(text) and "," not in text:
+            return int(float(text)) if float(text).is_integer() else float(text)
+        filled = [row[at] for _, row in self._rows.values() if row[at].casefold() not in _BLANK]
+        if filled and all(_NUMBER.fullmatch(cell.replace("\u2212", "-")) for cell in filled):
+            raise UserError(f"{column} must be a number, not {quote(given)}")
+        return text
+
+    def edited(self, changes: Mapping[tuple[str, str], str]) -> bytes:
+        """Return the file with new text in some cells, which are given by card and column."""
+        lines = io.StringIO(self.path.read_bytes().decode(), newline="").readlines()
+        # From the bottom up, since a quoted cell may span lines.
+        for card, column in sorted(changes, key=lambda cell: -self._rows[cell[0]][0]):
+            start, at = self._rows[card][0] - 1, self._titles.index(column)
+            reader = csv.reader(lines[start:], delimiter=self._separator, skipinitialspace=True)
+            cells = next(reader)
+            cells += [""] * (at + 1 - len(cells))
+            cells[at], row = changes[card, column], io.StringIO()
+            csv.writer(row, delimiter=self._separator).writerow(cells)
+            lines[start : start + reader.line_num] = [row.getvalue()]
+        return "".join(lines).encode()
 
 
 def _clean(cell: str) -> str:

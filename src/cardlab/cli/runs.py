@@ -66,7 +66,7 @@ def tune(settings: Settings = None, as_json: AsJson = False, **options: Any) -> 
 
 
 def balance(settings: Settings = None, as_json: AsJson = False, **options: Any) -> None:
-    """Measure how a rule affects fairness, length and skill."""
+    """Measure what cards, seats, luck and rules do to a game."""
     _run("balance", settings, as_json, options, kept=True)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from cardlab.report import balance_study as study
 from cardlab.report import charts
 from cardlab.report.layout import Json, ResultLayout, Section, TextTable
 from cardlab.report.wording import (
@@ -16,6 +17,7 @@ from cardlab.tuning.objective import Objective
 
 _FULL, _HALF, _THIRD = 9.8, 4.9, 3.6  # the widths of charts
 _MOST_ACTION_CHARTS = 12
+_PAYOFF = Objective("payoff")
 
 
 def balance(result: Json) -> ResultLayout:
@@ -38,7 +40,6 @@ def balance(result: Json) -> ResultLayout:
         points = [charts.point(scale, row["name"], part, key) for row, part in named]
         return charts.error_bars(points, axis, width)
 
-    counts = Objective("payoff")
     by_bot = [
         charts.rating_point(goal, f"{row['name']}, {bot}", rating)
         for bot in result["bots"]
@@ -49,11 +50,11 @@ def balance(result: Json) -> ResultLayout:
     together = is_cooperative(rows[0])  # which then holds for every row
     stronger = f"The stronger bot: {'extra ' * together}{charts.axis_of(goal).lower()}"
     lengths = [
-        by_rules(rows, "moves", "Moves a game", counts, _HALF),
+        by_rules(rows, "moves", "Moves a game", _PAYOFF, _HALF),
         by_rules(rows, "draw_rate", "Draws (%)", wins, _HALF),
     ]
     uses = [
-        by_rules([_use_of(row, kind) for row in rows], "per_game", kind, counts, _THIRD)
+        by_rules([_use_of(row, kind) for row in rows], "per_game", kind, _PAYOFF, _THIRD)
         for kind in _action_kinds(rows)[:_MOST_ACTION_CHARTS]
     ]
     parts = {
@@ -74,11 +75,34 @@ def balance(result: Json) -> ResultLayout:
             _scores(rows, played),
             [by_rules(scores, "at", "Score a game", goal, _FULL)],
         )
-        parts["length"] = _length(rows), [by_rules(rows, "moves", "Moves a game", counts, _FULL)]
+        parts["length"] = _length(rows), [by_rules(rows, "moves", "Moves a game", _PAYOFF, _FULL)]
     sections = [Section(name, table.title, drawn, table) for name, (table, drawn) in parts.items()]
     ratings = charts.error_bars(by_bot, "Elo" if by_wins else goal.title)
     sections.append(Section("ratings", "Each bot under each rule", [ratings]))
-    return ResultLayout([table for table, _ in parts.values()], sections, result["summary"])
+    tables = [table for table, _ in parts.values()]
+    if "findings" not in result:  # as in a run that the first release stored
+        return ResultLayout(tables, sections, result["summary"])
+    luck, shape = study.luck(result), study.shape(result)
+    choices, events = study.choices(result, goal), study.events(result)
+    listed = [
+        study.findings(result, study.FINDINGS_LISTED),
+        *study.brief_card_tables(result, goal),
+        *(luck.table, *tables[:3], shape.table, tables[3], choices, events),
+    ]
+    shown = [
+        Section("findings", "Findings", table=study.findings(result)),
+        *study.card_sections(result, goal),
+        *(luck, *sections[:3], shape, sections[3]),
+        Section("choices", choices.title, table=choices),
+        Section("events", events.title, table=events),
+        sections[4],
+    ]
+    return ResultLayout(
+        [table for table in listed if table and table.rows],
+        [section for section in shown if not section.table or section.table.rows],
+        lines=[result["summary"]],
+        subtitle=f"{result['games']:,} games · seed {result['seed']}",
+    )
 
 
 def _skill(rows: list[Json], goal: Objective, bots: list[str]) -> TextTable:
@@ -86,12 +110,8 @@ def _skill(rows: list[Json], goal: Objective, bots: list[str]) -> TextTable:
         [
             row["name"],
             goal.score_text(row["skill"]),
-            goal.span(row["skill_ci"], signed=False),
-            *(
-                ("", "")
-                if row["skill_change"] is None
-                else (goal.figure(row["skill_change"]), goal.span(row["skill_change_ci"]))
-            ),
+            study.fine_span(goal, row["skill_ci"], signed=False),
+            *study.effect_cells(goal, row, "skill_change"),
         ]
         for row in rows
     ]
@@ -115,7 +135,7 @@ def _seats(rows: list[Json], note: str) -> TextTable:
             str(seat),
             *rate_cells(rate, row["win_rate_by_seat_ci"][seat]),
             f"{row['mean_payoff_by_seat'][seat]:+z.3f}",
-            span(row["mean_payoff_by_seat_ci"][seat], "{:+z.3f}"),
+            study.fine_span(_PAYOFF, row["mean_payoff_by_seat_ci"][seat]),
         ]
         for row in rows
         for seat, rate in enumerate(row["win_rate_by_seat"])
@@ -135,7 +155,7 @@ def _scores(rows: list[Json], note: str) -> TextTable:
         [
             row["name"],
             f"{row['mean_payoff_by_seat'][0]:+z.3f}",
-            span(row["mean_payoff_by_seat_ci"][0], "{:+z.3f}"),
+            study.fine_span(_PAYOFF, row["mean_payoff_by_seat_ci"][0]),
         ]
         for row in rows
     ]
@@ -189,4 +209,5 @@ def _use_of(row: Json, kind: str) -> Json:
 
 def _count_cells(row: Json, key: str) -> tuple[str, str]:
     form = "{:,.2f}" if row[key] < 100 else "{:,.0f}"
-    return form.format(row[key]), span(row[f"{key}_ci"], form)
+    low, high = interval = row[f"{key}_ci"]
+    return form.format(row[key]), study.SAME if low == high else span(interval, form)

@@ -1,0 +1,1 @@
+"""The command `balance`: what cards, seats, luck and rule settings do to a game."""
