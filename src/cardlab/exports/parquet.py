@@ -43,6 +43,7 @@ class _Columns:
 def table_of(stored: StoredBlock) -> bytes:
     """Return a block's rows as an Arrow stream."""
     game, own, seen, noted = stored.game, [], _Columns(), _Columns()
+    action_fields = game.extensions.get("action_fields", lambda *_: {})
     for finished in stored.games():
         state, players = game.start(stored.seed, finished.deal), finished.players
         where = finished.number, stored.block.number, finished.seating, finished.deal
@@ -50,13 +51,17 @@ def table_of(stored: StoredBlock) -> bytes:
             (seat, name, ", ".join(players[:seat] + players[seat + 1 :]))
             for seat, name in enumerate(players)
         ]
+        earlier: list[dict[str, Any]] = []
         for move, (action, *asked) in enumerate(finished.decisions):
             seat = state.to_move()
             seconds, given, notes = asked or (None, False, {})
             made = game.action_name(action), action, seconds, not given
             outcome = finished.payoffs[seat], int(finished.ranks[seat])
             own.append((*where, state.round, move, *seats[seat], *made, *outcome))
-            seen.add(main_fields(state.view(seat)))
+            view = state.view(seat)
+            fields = main_fields(view) | action_fields(view, action, earlier)
+            seen.add(fields)
+            earlier.append(fields | {"seat": seat})
             noted.add(notes)
             state.apply(action)
     names = (*_BEFORE, *_ACTION, *_OUTCOME)

@@ -6,6 +6,7 @@ it, and supplies the default. The engine reads none.
 | Name | Read by | Value |
 |---|---|---|
 | abstraction | `solve` | (game, buckets, seed) -> `Abstraction`, if too large to be solved whole |
+| action_fields | `export` | (view, action, the game's earlier rows) -> more columns of a decision |
 | bench_suites | `bench` | the long benchmarks that take this game when none is named |
 | benchmarks | `bench` | a list of `Benchmark` |
 | breakdowns | results | for each way to split winnings, the group of every `State.outcome_class` |

@@ -15,6 +15,7 @@ from cardlab.extensions.move_values import MoveValuer
 from cardlab.formats.model_file import ModelFile
 from cardlab.games.shortdeck import constants, phh
 from cardlab.games.shortdeck.benchmarks import BENCHMARKS, WORKLOADS
+from cardlab.games.shortdeck.recorded_actions import action_fields
 from cardlab.games.shortdeck.roster import BEDROCK
 from cardlab.games.shortdeck.typed_cards import card_text
 from cardlab.loading.games import load_game
@@ -77,6 +78,7 @@ def _move_valuer(settings: tuple[tuple[str, Value], ...]) -> MoveValuer:
 
 EXTENSIONS: dict[str, Any] = {
     "abstraction": lazy("cardlab.games.shortdeck.solved.abstraction:ShortDeckAbstraction"),
+    "action_fields": action_fields,
     "bench_suites": ("record", "scale"),
     "benchmarks": BENCHMARKS,
     "breakdowns": {
