@@ -47,7 +47,7 @@ def equity(
         int | None,
         Option(help="Sample this many deals. Default: all if that is quick, else 1,000,000."),
     ] = None,
-    seed: Annotated[str, Option(help="Any number or text. It decides the samples.")] = "0",
+    seed: Annotated[str | None, Option(help="Any number or text. It decides the samples.")] = None,
     settings: Settings = None,
     as_json: AsJson = False,
 ) -> None:

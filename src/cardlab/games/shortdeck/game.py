@@ -8,11 +8,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from cardlab.core.cards import Card, Zone, french_cards
+from cardlab.core.errors import UserError
 from cardlab.core.game import Game, RosterBot
+from cardlab.core.rng import Rng
 from cardlab.core.state import View
 from cardlab.games.shortdeck import constants
 from cardlab.games.shortdeck.competition import request_writer
 from cardlab.games.shortdeck.extensions import EXTENSIONS
+from cardlab.games.shortdeck.odds.misread_calls import refusing_a_board_in_second_place
 from cardlab.games.shortdeck.opponents import FIELD
 from cardlab.games.shortdeck.roster import ROSTER
 from cardlab.games.shortdeck.rulebook import OPTIONS, RULEBOOK, SHAPING
@@ -111,6 +114,25 @@ class ShortDeck(Game):
         ranker = evaluator(len(own) == 5, self.settings["straight_beats_trips"])
         return ranker.strength(constants.mask_of(own), constants.mask_of(shared))
 
+    def equity_in(
+        self,
+        view: View,
+        rng: Rng,
+        *,
+        k: float = 1,
+        best_on: Literal["runout", "board"] = "runout",
+        samples: int = 200,
+    ) -> float:
+        """Return the share of the pot of the hand in a bot's view, from fresh samples."""
+        from cardlab.games.shortdeck.odds.equity import equity
+
+        if not isinstance(view, View) or not isinstance(rng, Rng):
+            raise UserError("equity_in takes a view and an Rng: game.equity_in(view, self.rng)")
+        hand, board = view.cards("hand"), view.cards("board")
+        casino = self.settings["straight_beats_trips"]
+        return equity(hand, None, board, k, best_on, samples, rng.word(), casino).equity
+
+    @refusing_a_board_in_second_place
     def equity(
         self,
         hand: Cards,
@@ -120,11 +142,11 @@ class ShortDeck(Game):
         k: float = 1,
         best_on: Literal["runout", "board"] = "runout",
         samples: int | None = None,
-        seed: int | str = 0,
+        seed: int | str | None = None,
     ) -> Equity:
         """Return a hand's share of the pot against `vs`, or else the best of `k` random hands.
 
-        It is exact if that is cheap and `samples` is not given.
+        It is exact if that is cheap and `samples` is not given. A bot should call `equity_in`.
         """
         from cardlab.games.shortdeck.odds.equity import equity
 

@@ -80,7 +80,7 @@ def equity(
     k: float,
     best_on: str,
     samples: int | None,
-    seed: int | str,
+    seed: int | str | None,
     straight_beats_trips: bool,
 ) -> Equity:
     own = read_cards(hand, "hand", (2, 5))
@@ -104,7 +104,8 @@ def equity(
         return Equity(*asked, share, True, 0.0, (share, share), wins + ties + losses, *counts)
     count = _USUAL_SAMPLES if samples is None else samples
     count = int(_number("samples", count, numbers.Integral, MOST_SAMPLES))
-    share, error = _sampled(question, count, Rng(seed))
+    # One stream for every question would err the same way in all of a bot's decisions.
+    share, error = _sampled(question, count, Rng(repr(asked) if seed is None else seed))
     margin = max(1.96 * error, min(3 / count, 1.0))  # so that a clean sweep keeps a width
     return Equity(
         *asked, share, False, error, (max(share - margin, 0), min(share + margin, 1)), count
