@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import inspect
 import sys
+from collections.abc import Iterable
 
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError, quote, unknown
 from cardlab.core.options import Option
+from cardlab.loading.init_arguments import init_arguments, refuse_undeclared
 from cardlab.user_code.user_file import load_file, placed_at
 
 _ARGUMENTS = {"__init__": ("self",), "act": ("self", "view"), "on_end": ("self", "view")}
@@ -42,13 +44,15 @@ def checked_bot(kind: object) -> type[Bot]:
         raise UserError(placed_at(f"{name} is not a subclass of cardlab.Bot", kind))
     if kind.act is Bot.act:
         raise UserError(placed_at(f"{kind.__name__} must define act", kind))
-    for name, wanted in _ARGUMENTS.items():
-        _check_arguments(kind, name, wanted)
     declared: object = kind.PARAMETERS
     if not isinstance(declared, tuple | list) or not all(isinstance(o, Option) for o in declared):
         mistyped = f"{kind.__name__}.PARAMETERS must be a tuple of cardlab.Option"
         raise UserError(placed_at(mistyped, kind))
     names = [option.name for option in declared]
+    required = [name for name, own in init_arguments(kind).items() if own.default is own.empty]
+    refuse_undeclared(kind, required)
+    for name, wanted in _ARGUMENTS.items():
+        _check_arguments(kind, name, wanted, required if name == "__init__" else ())
     for option in declared:
         if option.needs and option.needs not in names:
             mistake = unknown("parameter", option.needs, names)
@@ -56,12 +60,14 @@ def checked_bot(kind: object) -> type[Bot]:
     return kind
 
 
-def _check_arguments(kind: type[Bot], name: str, wanted: tuple[str, ...]) -> None:
+def _check_arguments(
+    kind: type[Bot], name: str, wanted: tuple[str, ...], named: Iterable[str]
+) -> None:
     """A call that does not fit fails before the method's first line, and so would name none."""
     method = inspect.getattr_static(kind, name)
     if inspect.isfunction(method):
         try:
-            inspect.signature(method, follow_wrapped=False).bind(*wanted)
+            inspect.signature(method, follow_wrapped=False).bind(*wanted, **dict.fromkeys(named))
         except TypeError as error:
             call = f"its {name} must take ({', '.join(wanted)})"
             message = f"cannot make {kind.__name__}: {call}; {error}"

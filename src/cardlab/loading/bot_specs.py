@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from cardlab.core.bot import Bot, make_bot
 from cardlab.core.errors import UserError, unknown
@@ -22,6 +22,7 @@ from cardlab.formats.model_file import ModelError, ModelFile
 from cardlab.formats.parameter_file import ParameterFile
 from cardlab.loading.bot_file import bot_in_file, checked_bot, locate
 from cardlab.loading.games import load_game
+from cardlab.loading.init_arguments import declared_arguments, refuse_undeclared
 from cardlab.user_code.user_file import explain, fingerprint, reference, users_classes
 
 _CLASS_SPEC = re.compile(r"(?P<path>.+?\.py)(?::(?P<name>[^:=]*)(?=:|$))?(?::(?P<rest>.*))?", re.I)
@@ -114,10 +115,22 @@ class BotSpec:
         # A contest's bot is told nothing of the half, so a stream of its own must begin again.
         if instance and not (own and contest_of(game)):
             seed = (*seed, *instance) if isinstance(seed, tuple) else (seed, *instance)
-        return make_bot(self.kind, game, {**declared, **self.inner, **self.models}, Rng(seed))
+        params = {**declared, **self.inner, **self.models}
+        if not self._passed_to_init:
+            return make_bot(self.kind, game, params, Rng(seed))
+        bot: Any = self.kind.__new__(self.kind)
+        bot.game, bot.params, bot.rng = game, params, Rng(seed)
+        bot.__init__(**{name: params[key] for name, key in self._passed_to_init.items()})
+        return cast(Bot, bot)
+
+    @cached_property
+    def _passed_to_init(self) -> dict[str, str]:
+        return declared_arguments(self.kind)
 
     def changed(self, game: Game, given: Mapping[str, object], depth: int = 0) -> BotSpec:
         """Return this recipe with some parameters set anew, or raise `UserError`."""
+        if given:
+            refuse_undeclared(self.kind, given.keys() - {_SEED.name})
         options = [replace(option, default=self.params[option.name]) for option in self.options]
         params = resolve(options, given, f"{self.stem} parameter")
         inner = dict(self.inner)
@@ -330,6 +343,7 @@ def _from_file(game: Game, path: Path, depth: int, quiet: bool) -> BotSpec:
 
 def _fitted(game: Game, base: BotSpec, file: ParameterFile, depth: int, quiet: bool) -> BotSpec:
     values = {}
+    refuse_undeclared(base.kind, file.entries["params"].table().keys() - {_SEED.name})
     inner, models = dict(base.inner), dict(base.models)
     for option, value, entry in file.values(base.options, f"{base.family} parameter"):
         values[option.name] = value

@@ -10,6 +10,7 @@ from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import Game
 from cardlab.core.options import Value, find_option, normal_name, show
 from cardlab.loading.bot_specs import BotSpec
+from cardlab.loading.init_arguments import refuse_undeclared
 from cardlab.results.tally import JsonRecord, Result, common_fields
 from cardlab.runs.runner import Runner
 from cardlab.stats.intervals import Interval
@@ -67,6 +68,7 @@ def parts_of(spec: BotSpec, names: Sequence[str]) -> Parts:
     parts: dict[str, Mapping[str, Value]] = {}
     for text in names or declared:
         name, equals, value = text.partition("=")
+        refuse_undeclared(spec.kind, [name])
         if equals:
             option = find_option(spec.options, name, f"{spec.stem} parameter")
             own, other = spec.params[option.name], option.parse(value)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from cardlab.core.errors import UserError, quote
 from cardlab.core.options import Option, Value, find_option
 from cardlab.loading.bot_specs import BotSpec, split_specs
+from cardlab.loading.init_arguments import refuse_undeclared
 
 MOST_GRID_POINTS = 500
 
@@ -49,6 +50,7 @@ def axes_of(spec: BotSpec, asked: Sequence[str]) -> list[Axis]:
     axes: dict[str, Axis] = {}
     for text in asked:
         name, _, limits = text.partition("=")
+        refuse_undeclared(spec.kind, [name])
         option = find_option(spec.kind.PARAMETERS, name, f"{spec.stem} parameter")
         axis = (
             _given_axis(option, limits)
@@ -64,6 +66,7 @@ def axes_of(spec: BotSpec, asked: Sequence[str]) -> list[Axis]:
         if axis and not axis.levels and option.tune and option.name in spec.active:
             axes[axis.name] = axis
     if not axes:
+        refuse_undeclared(spec.kind)
         raise UserError(
             f"{spec.name} has no number to fit; a bot declares each in PARAMETERS with its range,"
             ' as in Option("margin", 1.0, 0, 5)'
@@ -76,6 +79,7 @@ def grid_of(spec: BotSpec, sweeps: Sequence[str]) -> dict[str, list[Value]]:
     grid: dict[str, list[Value]] = {}
     for text in sweeps:
         name, _, listed = text.partition("=")
+        refuse_undeclared(spec.kind, [name])
         option = find_option(spec.options, name, f"{spec.stem} parameter")
         texts = split_specs(listed) if option.role == "bot" else listed.split(",")
         values = list(dict.fromkeys(option.parse(value) for value in texts if value.strip()))
