@@ -13,6 +13,7 @@ from shortdeck_helpers import GAME
 import cardlab
 from cardlab.games.shortdeck.competition.packing import pack
 from cardlab.loading.bot_specs import parse_spec
+from cardlab.loading.shipped_games import shipped_names
 
 # It ends the server just before the bind, so that no test ever listens on every address.
 TELL_ADDRESS = """import os, runpy, sys
@@ -91,3 +92,12 @@ def test_a_pack_without_its_list_of_files_is_replaced(here):
     packed("station")
     Path("entry/cardlab/packed.txt").unlink()
     assert "1-chart.toml" in (packed("chart") / "agent.py").read_text()
+
+
+def test_a_pack_has_every_module_but_the_other_games(here):
+    def modules(root):
+        return {path.relative_to(root) for path in root.rglob("*.py")}
+
+    missing = modules(Path(cardlab.__file__).parent) - modules(packed("station") / "cardlab")
+    others = {("games", name) for name in shipped_names() if name != GAME.name}
+    assert {path.parts[:2] for path in missing} == others

@@ -16,8 +16,20 @@ from cardlab.loading.bot_specs import parse_spec
 
 # It runs agent.py with an empty cache, plays two halves in place of serving, and lists what
 # Numba compiled from source or loaded, and the models that were opened, before and after.
-WATCH = """import json, random, runpy, socketserver, sys
+# Only the pack's own requirements, and what they require, can be imported.
+WATCH = """import json, random, re, runpy, socketserver, sys
+from importlib.metadata import packages_distributions, requires
 sys.path.insert(0, ".")
+def name_in(line): return re.match(r"[\\w.-]+", line)[0].lower().replace("_", "-")
+allowed = [name_in(line) for line in open("requirements.txt")]
+for name in allowed:
+    allowed += [name_in(line) for line in requires(name) or () if ";" not in line]
+owners, own = packages_distributions(), {"cardlab", *sys.stdlib_module_names}
+class Absent:
+    def find_spec(self, name, *_):
+        if name in owners and name not in own and name_in(owners[name][0]) not in allowed:
+            raise ModuleNotFoundError(f"{name} is not among the requirements", name=name)
+sys.meta_path.insert(0, Absent())
 seen, ACTIONS = [], ["FOLD", "CHECK_CALL", "RAISE_HALF", "RAISE_POT"]
 sys.addaudithook(lambda event, given: event == "open" and str(given[0]).endswith(".safetensors")
                  and seen.append("model"))

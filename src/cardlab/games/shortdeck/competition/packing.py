@@ -60,14 +60,8 @@ if __name__ == "__main__":
         name={{name!r}},
     )
 '''
-# All that playing needs. The engine goes as source, since there may be no compiler to match.
-_PACKAGES = (
-    *("cards", "core", "extensions", "formats", "kernels", "loading", "user_code"),
-    *("nn", "search", "solver", "stats", "workers", "games/shortdeck"),
-)
 _REQUIRED = ("librt", "mypy-extensions", "numba", "numpy", "safetensors")
-_BUILT = "__pycache__", "*.so", "*.pyd"
-_SOURCES, _ENGINE = shutil.ignore_patterns(*_BUILT), shutil.ignore_patterns(*_BUILT, "web")
+_SOURCES = shutil.ignore_patterns("__pycache__", "*.so", "*.pyd")
 _HANDS_OBSERVED = 2000
 _TRIAL_HANDS, _TRIAL_SECONDS = 20, 10.0
 
@@ -136,11 +130,16 @@ def _try_out(game: Game, folder: Path) -> None:
 
 
 def _copy_engine(target: Path) -> None:
-    source = Path(__file__).parents[3]
-    for package in _PACKAGES:
-        shutil.copytree(source / package, target / package, ignore=_ENGINE)
-    for file in (*source.glob("*.py"), source / "games/__init__.py"):
-        shutil.copyfile(file, target / file.relative_to(source))
+    """Copy every module but the other games', so that no import can miss, and this game's models.
+
+    They go as source, since there may be no compiler to match.
+    """
+    game, games, source = Path(__file__).parents[1:4]
+    for file in (*source.rglob("*.py"), *game.glob("fitted/*")):
+        if games not in file.parent.parents or game in file.parents:
+            copy = target / file.relative_to(source)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
     if "numba" in sys.modules:
         from cardlab.kernels import precompiled
 
