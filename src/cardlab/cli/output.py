@@ -171,7 +171,7 @@ def _lines() -> Iterator[Progress]:
     def show(stage: str, done: int, total: int) -> None:
         nonlocal last
         line = text.line(stage, done, total)
-        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
+        if done and time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
             last = time.monotonic()
             warn(line)
 
