@@ -35,6 +35,14 @@ def here(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.fixture
+def unrendered_charts(monkeypatch):
+    """Let reports draw their charts, but spare Matplotlib the slow work of writing them as SVG."""
+    monkeypatch.setattr(
+        "matplotlib.figure.Figure.savefig", lambda _, out, **__: out.write("<svg/>")
+    )
+
+
 @pytest.fixture(scope="module")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")

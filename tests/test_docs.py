@@ -8,7 +8,7 @@ import types
 from pathlib import Path
 
 import pytest
-from harness import ROOT, needs_compiled, run
+from harness import ROOT, call, needs_compiled
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 SOURCE = ROOT / "src" / "cardlab"
@@ -42,7 +42,7 @@ def test_the_examples_run(page, here, monkeypatch):
 
 def type_commands(session):
     for command, expected in re.findall(r"^\$ cardlab (.*)\n((?:[^$\n].*\n|\n)*)", session, re.M):
-        done = run(*shlex.split(command))
+        done = call(*shlex.split(command))
         shown = [line.rstrip() for line in (done.stdout + done.stderr).splitlines()]
         status = 2 if expected.startswith("cardlab:") else int("\nFAILED" in expected)
         assert done.returncode == status, done.stderr

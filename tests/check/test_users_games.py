@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import ROOT, run
+from harness import ROOT, call
 
 import cardlab
 from cardlab.check import watchdog
@@ -255,7 +255,7 @@ def test_a_search_imagines_only_possible_deals(here):
     ],
 )
 def test_a_broken_file_shows_its_authors_line(here, old, new, words, at):
-    done = run("match", altered(TRICKS, old, new), "random", "--games", 2, "--workers", 1)
+    done = call("match", altered(TRICKS, old, new), "random", "--games", 2, "--workers", 1)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert words in done.stderr
     assert line_of(at) in done.stderr

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import COMMAND, environment, run, run_json, timeless
+from harness import COMMAND, call, call_json, environment, run, run_json, timeless
 from typer.main import get_command
 
 from cardlab.cli.main import app_for
@@ -65,25 +65,30 @@ class Chatty(cardlab.Bot):
     ],
 )
 def test_a_mistake_exits_2_with_one_line_that_names_it(here, words, message):
-    done = run(*words.split())
+    done = call(*words.split())
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
     assert len(done.stderr.splitlines()) == 1
     assert list(here.iterdir()) == []
 
 
+def test_a_mistake_ends_a_real_process_in_the_same_way():
+    done, own = (how("match", "gabo", "apx", "duel") for how in (run, call))
+    assert (done.returncode, done.stdout, done.stderr) == (2, "", own.stderr)
+
+
 @pytest.mark.slow
 def test_the_lists_name_every_game_and_bot():
-    names = " ".join(game["name"] for game in run_json("games")["games"])
+    names = " ".join(game["name"] for game in call_json("games")["games"])
     assert names == "euchre gabo gambit gin hanabi hearts kuhn leduc shortdeck"
-    bots = run_json("bots", "gabo")["bots"]
+    bots = call_json("bots", "gabo")["bots"]
     assert len(bots) == 28
-    assert all(bot["about"] and bot["name"] in run("bots", "gabo").stdout for bot in bots[:2])
-    assert run_json("bots", "gabo", "Hammer")["params"]["swap_delta"] == 1.57
+    assert all(bot["about"] and bot["name"] in call("bots", "gabo").stdout for bot in bots[:2])
+    assert call_json("bots", "gabo", "Hammer")["params"]["swap_delta"] == 1.57
 
 
 def test_the_rules_follow_the_settings_and_mark_our_choices():
-    text = " ".join(run("rules", "gabo", "--set", "call_threshold=3").stdout.split())
+    text = " ".join(call("rules", "gabo", "--set", "call_threshold=3").stdout.split())
     assert "* All cards are shown. A call succeeds if the caller's total is at most 3," in text
     assert "- A successful caller" in text
     assert "* marks our choice" in text
@@ -96,13 +101,22 @@ def test_a_match_ends_in_a_sentence():
 
 @pytest.mark.slow
 def test_naming_more_bots_than_seats_adds_seats():
-    assert len(run_json("match", "gabo", *["random"] * 3, "--games", 3)["win_rate_by_seat"]) == 3
+    assert (
+        len(
+            call_json("match", "gabo", *["random"] * 3, "--games", 3, "--workers", 1)[
+                "win_rate_by_seat"
+            ]
+        )
+        == 3
+    )
 
 
 @pytest.mark.slow
 def test_bots_may_be_listed_with_commas_or_repeated():
     specs = "random, duel:give=1,swap_delta=2,belief+", "--bots", "duel:give=3,tracker=true"
-    result = run_json("ladder", "gabo", "--bots", *specs, "--games", 2, "--set", "max_rounds=1")
+    result = call_json(
+        "ladder", "gabo", "--bots", *specs, "--games", 2, "--set", "max_rounds=1", "--workers", 1
+    )
     assert result["bots"] == [
         "random",
         "duel:swap_delta=2,give=1",
@@ -133,10 +147,10 @@ def test_json_stays_clean_when_a_bot_prints_and_its_errors_are_named(here, worke
     ],
 )
 def test_the_command_in_a_report_repeats_the_run(here, words):
-    first = run_json(*shlex.split(words), "--out", "run")
+    first = call_json(*shlex.split(words), "--workers", 1, "--out", "run")
     command = shlex.split(read_run(Path("run"))[0]["command"])
-    assert timeless(run_json(*command[1:])) == timeless(first)
-    assert run_json(*command[1:], "--out", "run") == first == run_json("report", "run")
+    assert timeless(call_json(*command[1:], "--workers", 1)) == timeless(first)
+    assert call_json(*command[1:], "--out", "run") == first == call_json("report", "run")
 
 
 def on_a_terminal(*words, **variables):
@@ -182,12 +196,13 @@ def test_every_argument_and_flag_is_explained_in_a_sentence():
 
 
 @pytest.mark.slow
-def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival():
+def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival(monkeypatch):
     pytest.importorskip("pyspiel", reason="OpenSpiel, from the peers extra, is not installed")
     rival = shlex.join([sys.executable, "-c", "import time\nwhile time.process_time() < .1: pass"])
     pytest.importorskip("pokerkit", reason="PokerKit, from the peers extra, is not installed")
     pytest.importorskip("eval7", reason="eval7, from the peers extra, is not installed")
-    result = run_json("bench", "--seconds", 0.05, "--against", f"gabo:9:{rival}")
+    monkeypatch.setattr("cardlab.bench.rates._TURNS", 1)  # more only make the figures steadier
+    result = call_json("bench", "--seconds", 0.007, "--against", f"gabo:9:{rival}")
     assert {"gabo apex v apex", "leduc random v random", "OpenSpiel leduc_poker"} < set(
         result["rates"]
     )

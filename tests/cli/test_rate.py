@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
-from harness import NO_DATA, ROOT, run
+from harness import NO_DATA, ROOT, call
 
 import cardlab
 from cardlab.bench.commands import measure
@@ -79,7 +79,7 @@ def test_the_published_table_gives_the_published_order_in_any_order_of_rows(here
 @pytest.mark.slow
 def test_names_stay_text_in_the_terminal_the_report_and_the_csv(here):
     file = saved([(name, "plain", 6, 4) for name in HOSTILE] + [("x", "y", 1, 1)])
-    done = run("rate", file, "--out", "out", "--csv", "out/ratings.csv")
+    done = call("rate", file, "--out", "out", "--csv", "out/ratings.csv")
     assert "2 groups that never met" in done.stdout
     assert not {"\x1b", "\x9b"} & set(done.stdout)
     assert all(name.lstrip("\x1b\x9b") in done.stdout for name in HOSTILE)
@@ -98,14 +98,14 @@ def test_names_stay_text_in_the_terminal_the_report_and_the_csv(here):
 def test_the_json_is_the_functions_result_and_notes_stay_out_of_it(here):
     bots = range(150)  # more pairs than are written at once
     file = saved([(a, b, a + 1, b + 1) for a in bots for b in range(a)] + [("# end",)])
-    done = run("rate", file, "--json")
+    done = call("rate", file, "--json")
     assert json.loads(done.stdout) == cardlab.rate(file).to_dict()
     assert done.stderr.startswith("note: skipped line 11177")
 
 
 @pytest.mark.slow
 def test_a_bad_row_gets_one_line_and_nothing_is_written(here):
-    done = run("rate", saved([("# title",), ("a", "b", "many", 1)]), "--out", "out")
+    done = call("rate", saved([("# title",), ("a", "b", "many", 1)]), "--out", "out")
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith("cardlab: results.csv, line 3: wins must be")
     assert done.stderr.count("\n") == 1
@@ -150,11 +150,11 @@ def test_draws_narrow_the_interval(here):
 def test_the_first_seats_edge_is_shown_and_taken_out_of_the_ratings(here):
     rows = {"a,b,1-0": 560, "a,b,0-1": 240, "b,a,1-0": 140, "b,a,0-1": 60}
     file = written("white,black,result", rows)
-    result = json.loads(run("rate", file, "--json").stdout)
+    result = json.loads(call("rate", file, "--json").stdout)
     assert result["ratings"][0]["lead"] == pytest.approx(0, abs=1)
     assert result["seat_edges"][0]["elo"] == pytest.approx(400 * math.log10(7 / 3), abs=1)
     line = "The first seat (white) is worth +147 Elo"
-    assert line in run("rate", file, "--out", "out").stdout
+    assert line in call("rate", file, "--out", "out").stdout
     assert any(line in text for text in Page("out/report.html").texts)
 
 
@@ -183,4 +183,4 @@ def test_a_game_of_three_is_one_game_with_one_win(here):
     result = cardlab.rate(file)
     assert (result.games, result.group_games, result.most_players) == (13, [12, 1], 3)
     assert [r.win_rate for r in result.ratings[:3]] == pytest.approx([7 / 12, 4 / 12, 1 / 12])
-    assert "Group 1: 12 games" in run("rate", file).stdout
+    assert "Group 1: 12 games" in call("rate", file).stdout

@@ -1,4 +1,5 @@
 import io
+import itertools
 import shutil
 import warnings
 from pathlib import Path
@@ -9,6 +10,8 @@ from harness import ROOT, run, timeless
 from shortdeck_helpers import GAME, HOLDEM
 
 import cardlab
+
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
 
 SHORT = GAME.with_settings(hands=50)
 NOTER = """import random, cardlab
@@ -136,3 +139,29 @@ def test_pokerkit_replays_every_hand_to_the_same_stacks(here, game):
         assert (last.status, last.stacks) == (False, hand.finishing_stacks), hand.actions
         won += hand.finishing_stacks[hand.players.index(result.bots[0])] - 80
     assert (len(hands), won / 300) == (300, pytest.approx(result.mean_payoff))
+
+
+def test_a_poker_decision_has_its_kind_amount_price_stacks_and_the_opponents_last_action(here):
+    cardlab.match(SHORT, "random", "always-pot", games=100, workers=1, out="run", record=True)
+    kinds = set()
+    for _, hand in itertools.groupby(rows(), lambda row: row["game"]):
+        hand = list(hand)
+        button, last, street = hand[0]["seat"], {}, "PREFLOP"
+        stacks, bets = {button: 79, 1 - button: 78}, {button: 1, 1 - button: 2}
+        for row in hand:
+            own, other, amount = row["seat"], 1 - row["seat"], row["action_amount"]
+            if row["street"] != street:
+                street, bets = row["street"], {0: 0, 1: 0}
+            owed, pot = bets[other] - bets[own], 160 - sum(stacks.values())
+            assert (row["my_stack"], row["opponent_stack"]) == (stacks[own], stacks[other])
+            assert (row["opponent_bet"], row["call_price"]) == (bets[other], owed / (pot + owed))
+            before = [row[f"opponent_last_{part}"] for part in ("action", "amount", "street")]
+            assert before == last.get(other, [None] * 3)
+            raised = "raise" if bets[other] else "bet"
+            kind = ["fold", "call" if owed else "check", raised, raised][row["action_id"]]
+            assert (row["action_kind"], row["action_all_in"]) == (kind, amount == stacks[own])
+            stacks[own], bets[own] = stacks[own] - amount, bets[own] + amount
+            last[own] = [kind, amount, street]
+            kinds.add((kind, row["action_all_in"]))
+        assert abs(row["payoff"]) in (0, 80 - max(stacks.values()))
+    assert len(kinds) == 8

@@ -4,7 +4,7 @@ import warnings
 from pathlib import Path
 
 import pytest
-from harness import ROOT, SOURCE, run
+from harness import ROOT, SOURCE, call
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -128,12 +128,12 @@ def test_an_edit_to_a_users_game_makes_its_files_stale(here):
 def test_the_command_warns_once_and_the_refit_that_it_names_ends_the_warning(here):
     load(CLEAN)
     rules = ["--set", "call_threshold=3,max_rounds=1", "--workers", 1]
-    done = run("match", "gabo", "mine.toml", "mine.toml", "--games", 2, *rules)
+    done = call("match", "gabo", "mine.toml", "mine.toml", "--games", 2, *rules)
     (warning,) = [line for line in done.stderr.splitlines() if "fitted" in line]
     assert (done.returncode, warning[:22]) == (0, "warning: mine.toml was")
     refit = shlex.split(warning.partition("to refit it: cardlab")[2])
-    assert run(*refit, "--workers", 1, "--out", "new").returncode == 0
-    assert "fitted" not in run("match", "gabo", "new/params.toml", "--games", 2, *rules).stderr
+    assert call(*refit, "--workers", 1, "--out", "new").returncode == 0
+    assert "fitted" not in call("match", "gabo", "new/params.toml", "--games", 2, *rules).stderr
 
 
 @pytest.mark.slow

@@ -10,6 +10,6 @@ def _needs_pytorch():
 
 
 @pytest.fixture
-def guessing(here):
+def guessing(here, unrendered_charts):
     """The toy game as a user's file."""
     return shutil.copy(ROOT / "tests/sample_games/guessing.py", "guessing.py")

@@ -10,7 +10,15 @@ from statistics import fmean
 
 import pytest
 from guessing import HIGHER, LOWER, holding
-from harness import COMMAND, ROOT, environment, needs_compiled, run, run_json, timeless
+from harness import (
+    COMMAND,
+    ROOT,
+    call,
+    call_json,
+    environment,
+    needs_compiled,
+    timeless,
+)
 
 import cardlab
 from cardlab.formats.model_file import ModelFile
@@ -82,7 +90,7 @@ def test_a_tiny_model_of_gallery_gambit_comes_to_beat_normal(here):
 def test_a_timed_run_names_the_command_that_repeats_it_on_any_number_of_workers(here):
     timed = train(generations=None, minutes=0.02)
     assert f"--generations {len(timed.generations)}" in timed.command
-    again = run_json(*shlex.split(timed.command)[1:], "--workers", 2, "--out", "again")
+    again = call_json(*shlex.split(timed.command)[1:], "--workers", 2, "--out", "again")
     assert essence(again) == essence(timed)
     assert products("again") == products("run")
 
@@ -121,7 +129,10 @@ def test_killing_a_run_never_damages_its_model_and_it_resumes_to_the_same_result
         if model.exists():
             cardlab.load_bot("guessing.py", model)
     assert model.exists()
-    assert essence(run_json(*words, "--out", "run")) == essence(train(generations=6, out="whole"))
+    so_far = call_json("report", "run")
+    assert 0 < len(so_far["generations"]) < 6
+    assert so_far["unfinished"]["running"] is False
+    assert essence(call_json(*words, "--out", "run")) == essence(train(generations=6, out="whole"))
     assert products("run") == products("whole")
 
 
@@ -155,7 +166,7 @@ def test_a_crash_in_the_middle_of_a_promotion_loses_nothing(here, monkeypatch, v
 
 def test_a_stored_run_of_format_1_opens_and_trains_on(here):
     shutil.copytree(ROOT / "tests/stored/train-format-1", "run")
-    stored = run_json("report", "run")
+    stored = call_json("report", "run")
     result = train("leduc", width=8, generations=3).to_dict()
     assert len(stored["generations"]) == 2
     assert result["generations"][:2] == stored["generations"]
@@ -248,7 +259,7 @@ def test_a_folder_with_someones_model_in_it_is_left_alone(here):
     ],
 )
 def test_a_mistake_gets_one_line_and_leaves_nothing(guessing, words, message):
-    done = run("train", *words.split())
+    done = call("train", *words.split())
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert message in done.stderr
     assert not Path("runs").exists()

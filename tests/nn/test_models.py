@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import safetensors.numpy
-from harness import ROOT, environment, needs_compiled, run, run_json, timeless
+from harness import ROOT, call, environment, needs_compiled, run_json, timeless
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from model_files import rows_of, tensors_for, views_of, write_model
@@ -170,7 +170,7 @@ def test_opening_a_model_runs_no_file_that_it_names(here, names):
 @pytest.mark.slow
 def test_a_command_refuses_a_broken_model_in_one_line(here):
     Path("m.safetensors").write_bytes(STORED.read_bytes()[:-100])
-    done = run("match", "leduc", "m.safetensors", "random")
+    done = call("match", "leduc", "m.safetensors", "random")
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert "cut short" in done.stderr
 

@@ -2,11 +2,13 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import ROOT, run, run_json
+from harness import ROOT, call, call_json
 
 import cardlab
 from cardlab.report.totals import totals_of
 from cardlab.runs.store import read_run, stored_run
+
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
 
 
 @pytest.mark.slow
@@ -23,7 +25,7 @@ def test_a_folder_of_runs_is_totalled_by_kind_at_any_depth(here):
     Path("runs/broken/run.sqlite").write_text("not a database " * 50)
     results = {place: read_run(Path("runs", place))[1] for place in stored}
 
-    totals = run_json("report", "runs")
+    totals = call_json("report", "runs")
     assert {
         row["kind"]: (row["runs"], row["matches"], row["games"]) for row in totals["kinds"]
     } == {
@@ -37,7 +39,7 @@ def test_a_folder_of_runs_is_totalled_by_kind_at_any_depth(here):
     counted = [results[place] for place in stored if place != "parent"]
     assert totals["cpu_seconds"] == pytest.approx(sum(part["cpu_seconds"] for part in counted))
     assert ["broken" in reason for reason in totals["skipped"]] == [True]
-    assert run("report", "runs").stdout.splitlines()[-2].split()[:4] == ["all", "6", "0", "2"]
+    assert call("report", "runs").stdout.splitlines()[-2].split()[:4] == ["all", "6", "0", "2"]
 
 
 @pytest.mark.parametrize("name", ["run-format-3", "contest-format-3", "tune-format-1"])

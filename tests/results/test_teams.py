@@ -5,7 +5,7 @@ import shutil
 from contextlib import closing
 
 import pytest
-from harness import ROOT, run
+from harness import ROOT, call
 from team_games import ONE_AGAINST_TWO, PAIRS, THREE_PAIRS, Crash, game_of, lottery, together
 
 import cardlab
@@ -235,8 +235,8 @@ def stored_games(folder):
 @pytest.mark.usefixtures("released")
 def test_a_run_from_before_teams_opens_and_replays_but_is_never_extended(here):
     before = read_run(here / "match")
-    assert json.loads(run("report", "match", "--json").stdout)["win_rate"] == before[1]["win_rate"]
-    assert run("report", "ladder").returncode == 0
+    assert json.loads(call("report", "match", "--json").stdout)["win_rate"] == before[1]["win_rate"]
+    assert call("report", "ladder").returncode == 0
     assert {game.players.count("high") for game in stored_games(here / "match")} == {1}
     assert len(stored_games(here / "ladder")) == 40  # with its tournament
     with pytest.raises(cardlab.UserError, match="with partners as rivals"):

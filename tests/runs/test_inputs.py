@@ -17,6 +17,8 @@ from harness import SOURCE, environment, run, run_json, timeless
 import cardlab
 from cardlab.runs.inputs import RunInputs
 
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
+
 BOT = """import functools, importlib, json, os, sqlite3
 from pathlib import Path
 import cardlab

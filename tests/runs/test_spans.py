@@ -20,6 +20,8 @@ from cardlab.runs.spans import pack_spans
 from cardlab.runs.store import open_run, row_of, stored_run
 from cardlab.workers import executors as workers
 
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
+
 GAME = cardlab.load_game("gabo", max_rounds=1)
 SPECS = {name: parse_spec(GAME, name) for name in ("apex", "beginner")}
 RUN = describe("ladder", GAME, "s", [*SPECS.values()], {}, {})

@@ -14,6 +14,8 @@ from processes import wait_until
 import cardlab
 from cardlab.runs.store import read_run
 
+pytestmark = pytest.mark.usefixtures("unrendered_charts")
+
 SHORT = cardlab.load_game("gabo", max_rounds=2)
 BOT = "import cardlab\nclass Mine(cardlab.Bot):\n    def act(self, view):\n        return {}\n"
 

@@ -3,11 +3,12 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 import pytest
-from harness import COMMAND, ROOT, environment, run_json
+from harness import ROOT, environment, run_json
 
 import cardlab
 from cardlab.solver.tree import GameTree
@@ -95,7 +96,10 @@ def test_cfr_plus_follows_its_known_course_across_resumes(here):
 @pytest.mark.slow
 def test_ctrl_c_loses_no_iteration(here):
     words = "solve", "leduc", "--iterations", str(10**9), "--out", "run"
-    with subprocess.Popen([*COMMAND, *words], stderr=subprocess.PIPE, env=environment()) as process:
+    # The first line of progress is the sign to stop it, and would otherwise take five seconds.
+    eager = "from cardlab.cli import main, output; output._SECONDS_BETWEEN_LINES = 0.3; main.main()"
+    command = [sys.executable, "-c", eager, *words]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, env=environment()) as process:
         shown = int(
             re.match(rb"solving, iterations: ([\d,]+)/", process.stderr.readline())[1].replace(
                 b",", b""

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 from aim import Aim
-from harness import ROOT, needs_compiled, run, run_json
+from harness import ROOT, call, call_json, needs_compiled, run_json
 
 import cardlab
 from cardlab.studio import candidates
 from cardlab.studio.new_game import write_game
 
-pytestmark = needs_compiled
+pytestmark = [needs_compiled, pytest.mark.usefixtures("unrendered_charts")]
 
 HIGH = """import cardlab
 class High(cardlab.Bot):
@@ -77,7 +77,7 @@ def test_a_larger_game_gets_a_search_which_a_fresh_ladder_rates(here):
     assert cardlab.match("whist.py", result["spec"], "random", games=400).verdict == "stronger"
     assert "high.py:High" in Path("a, b/report.html").read_text()
 
-    assert run_json(*words, "--out", "a, b") == run_json("report", "a, b") == result
+    assert call_json(*words, "--out", "a, b") == call_json("report", "a, b") == result
     shutil.move("a, b", "moved")
     cardlab.load_bot("whist.py", "moved/champion.toml")
 
@@ -91,11 +91,12 @@ def test_an_interrupted_run_keeps_its_finished_steps(here):
     game, arguments = ROOT / "examples" / "sevens.py", {"minutes": 0.02, "workers": 1, "out": "out"}
     with pytest.raises(KeyboardInterrupt):
         cardlab.champion(game, ms=0.3, progress=stop_in_the_second_heat, **arguments)
+    assert "blocker is the best" in call("report", "out").stdout
     first = Path("out/heat-1/report.html").stat().st_mtime_ns
     result = cardlab.champion(game, ms=0.3, **arguments)
     assert Path("out/heat-1/report.html").stat().st_mtime_ns == first
     assert "blocker is the best" in outcomes(result)["screen"]
-    again = run_json(*shlex.split(result.command)[1:], "--workers", 1)
+    again = call_json(*shlex.split(result.command)[1:], "--workers", 1)
     assert [row["elo"] for row in again["ratings"]] == [row["elo"] for row in result.ratings]
 
 
@@ -166,7 +167,7 @@ def test_a_slow_bot_is_timed_in_games_of_good_play_and_left_out_if_it_would_over
 def test_mistakes_get_one_line(here, words, message):
     path = write_game("broken")
     path.write_text(path.read_text().replace("self.finish(self.taken)", "1 / 0"))
-    done = run("champion", *words.split())
+    done = call("champion", *words.split())
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert message in done.stderr
     assert not Path("runs").exists()

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from harness import run, run_json
+from harness import call, call_json, run_json
 from playthrough import playthrough
 
 import cardlab
@@ -51,7 +51,7 @@ def test_any_likely_name_gives_a_working_game(here, given, file, name):
 )
 def test_a_bad_name_is_refused_and_no_file_is_touched(here, name, words):
     Path("mine.py").write_text("precious")
-    done = run("new", name)
+    done = call("new", name)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert words in done.stderr
     assert {path.name: path.read_text() for path in here.iterdir()} == {"mine.py": "precious"}
@@ -77,8 +77,9 @@ def test_a_copy_of_a_classic_stands_alone_and_plays_as_the_original(here, like):
 @pytest.mark.slow
 @pytest.mark.parametrize("like", CLASSICS)
 def test_a_copy_of_a_classic_passes_check(here, like):
-    assert run_json("new", "mine", "--like", like) == {"file": "mine.py"}
-    assert run_json("check", "mine.py", "--games", 4)["ok"]
+    assert call_json("new", "mine", "--like", like) == {"file": "mine.py"}
+    # The same rules get the whole check as a shipped game. This is about the copy's own file.
+    assert run_json("check", "mine.py", "--games", 1)["ok"]
 
 
 @pytest.mark.parametrize("name", ["pass", "cautious", "any", "rule", "my_hearts"])

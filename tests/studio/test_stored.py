@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from harness import ROOT, run
+from harness import ROOT, call
 
 import cardlab
 from cardlab.report.page import render
@@ -13,7 +13,7 @@ STORED = ROOT / "tests" / "stored"
 
 def test_a_stored_champion_opens_and_plays(here):
     shutil.copytree(STORED / "champion-format-3", "run")
-    assert "The champion is the solver's strategy" in run("report", "run").stdout
+    assert "The champion is the solver's strategy" in call("report", "run").stdout
     assert cardlab.exploit("kuhn", "run/champion.toml").exploitability <= 0.001
 
 

@@ -5,5 +5,5 @@ from harness import ROOT
 
 
 @pytest.fixture(autouse=True)
-def _with_the_game(here):
+def _with_the_game(here, unrendered_charts):
     shutil.copy(ROOT / "tests/sample_games/aim.py", here)

@@ -66,9 +66,10 @@ def test_a_few_lucky_deals_are_not_a_gain():
     assert (result.training.gain > 0.7, result.verdict) == (True, "no gain")
 
 
-def stream_changes(game, bot, count, games):
+def stream_changes(count):
+    game, bot = cardlab.load_game("aim.py"), "archer:x=7,wobble=8"
     return [
-        cardlab.gate(game, f"{bot}seed={change}", bot, games=games, seed=change, workers=1)
+        cardlab.gate(game, f"{bot},seed={change}", bot, games=40, seed=change, workers=1)
         for change in range(count)
     ]
 
@@ -76,7 +77,7 @@ def stream_changes(game, bot, count, games):
 @pytest.mark.slow
 @needs_compiled
 def test_of_200_changes_to_a_bots_random_stream_at_most_5_percent_are_kept():
-    results = stream_changes(cardlab.load_game("gabo", max_rounds=1), "beginner:", 200, 40)
+    results = stream_changes(200)
     verdicts = Counter(result.verdict for result in results)
     print(verdicts)
     assert verdicts["keep"] + verdicts["overfit"] <= 10
@@ -86,7 +87,7 @@ def test_of_200_changes_to_a_bots_random_stream_at_most_5_percent_are_kept():
 @pytest.mark.slow
 def test_a_gate_without_its_interval_would_keep_luck(monkeypatch):
     monkeypatch.setattr(Objective, "gain_interval", lambda _, gains: (gains.mean, gains.mean))
-    results = stream_changes("aim.py", "archer:x=7,wobble=8,", 40, 40)
+    results = stream_changes(40)
     assert sum(result.verdict != "no gain" for result in results) > 10
 
 

@@ -13,7 +13,15 @@ from pathlib import Path
 
 import pytest
 from aim import TRAINING, Aim, Archer, Wall, action, power_of, true_win_rate
-from harness import COMMAND, ROOT, environment, needs_compiled, run, run_json, timeless
+from harness import (
+    COMMAND,
+    ROOT,
+    call,
+    call_json,
+    environment,
+    needs_compiled,
+    timeless,
+)
 
 import cardlab
 from cardlab import Bot, Family, Option
@@ -254,7 +262,7 @@ def test_a_run_on_a_time_budget_records_the_count_that_repeats_it():
     timed = tune(minutes=0.04)
     assert tune(minutes=0.04) == timed
     assert "--minutes" not in timed.command
-    again = run_json(*shlex.split(timed.command)[1:], "--workers", 1)
+    again = call_json(*shlex.split(timed.command)[1:], "--workers", 1)
     assert timeless(again) == timeless(timed) | {"spec": again["spec"]}
 
 
@@ -278,7 +286,7 @@ def test_a_killed_run_keeps_its_generations_and_resumes_to_the_same_result(stop)
     assert process.returncode == (130 if stop == signal.SIGINT else -signal.SIGKILL)
     assert ("the same command resumes" in said) == (stop == signal.SIGINT)
     assert cardlab.load_bot(cardlab.load_game("aim.py"), "run/params.toml").params["x"] != 2
-    resumed = run_json(*words, "--out", "run")
+    resumed = call_json(*words, "--out", "run")
     assert finished.items() < generations("run").items()  # CPU times and all: not played again
     assert same_but_for_its_place(resumed) == same_but_for_its_place(tune(games=20_000))
 
@@ -387,10 +395,10 @@ def test_a_mistake_gets_one_line(words, message):
 
 @pytest.mark.slow
 def test_the_command_says_where_its_file_is():
-    done = run("tune", "aim.py", "archer", "--games", 600, "--workers", 1)
+    done = call("tune", "aim.py", "archer", "--games", 600, "--workers", 1)
     (path,) = Path("runs").glob("tune-aim-archer-*/params.toml")
     assert f"Parameters: {path}" in done.stdout
-    assert run("report", path.parent).stdout == done.stdout
+    assert call("report", path.parent).stdout == done.stdout
 
 
 @pytest.mark.slow
@@ -407,7 +415,7 @@ def test_only_stale_opponents_that_play_are_warned_of(against, stale):
 def test_a_stored_tuning_run_of_format_1_opens_and_extends():
     shutil.copytree(ROOT / "tests/stored/tune-format-1", "run")
     game = cardlab.load_game("gabo", max_rounds=2)
-    stored = run_json("report", "run")
+    stored = call_json("report", "run")
     with warnings.catch_warnings(action="error"):
         assert cardlab.load_bot(game, "run/params.toml").params.items() >= stored["params"].items()
     options = {"against": "forge", "method": "hill", "games_each": 20}

@@ -1,13 +1,13 @@
 import pytest
 from aim import HELD_OUT, TRAINING, Aim, action, true_win_rate
-from harness import run_json, timeless
+from harness import call_json, timeless
 
 import cardlab
 
 
 @pytest.mark.slow
 def test_the_score_is_the_weighted_win_rate():
-    result = run_json("zoo", "aim.py", "wall:power=12", "--workers", 1)
+    result = call_json("zoo", "aim.py", "wall:power=12", "--workers", 1)
     rocks, shears = (true_win_rate(action(12), family) for family in (TRAINING, HELD_OUT))
     assert result["score_ci"][0] < 0.75 * rocks + 0.25 * shears < result["score_ci"][1]
     first, second = result["families"]

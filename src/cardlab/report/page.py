@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from pathlib import Path
 
@@ -25,6 +26,7 @@ def rewrite_report(path: Path, description: Json, result: Json) -> None:
         file.write(render(description, result).encode(errors="replace"))
 
 
+@functools.cache
 def template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("cardlab.report", "assets"),

@@ -4,7 +4,7 @@ import statistics
 
 import numpy as np
 import pytest
-from harness import run, run_json
+from harness import call, call_json
 from shortdeck_helpers import GAME, best_hand, cards
 
 import cardlab
@@ -107,10 +107,10 @@ def test_the_command_is_exact_when_that_is_cheap():
     words = "equity", "As", "Kd", "--vs", "Q♣ Q♦", "--board", "Ah,7c,8d,9s"
     # Of the 28 rivers, the two queens lose, and the four sixes put a straight on the board.
     assert (
-        run(*words).stdout
+        call(*words).stdout
         == "AsKd against QcQd on Ah7c8d9s: 85.71% (exact: 22 won, 4 tied, 2 lost)\n"
     )
-    result = run_json("equity", HAND, "--k", 2)
+    result = call_json("equity", HAND, "--k", 2)
     assert (result["exact"], result["samples"]) == (False, 1_000_000)
     assert (
         result["equity_ci"][0]
@@ -118,3 +118,43 @@ def test_the_command_is_exact_when_that_is_cheap():
         < result["equity_ci"][1]
         < result["equity"] + 0.002
     )
+
+
+def views_of_a_checked_hand():
+    state = GAME.start(5)
+    while not state.is_over():
+        if state.to_move() == 0:
+            yield state.view(0)
+        state.apply(1)
+
+
+def test_a_views_equity_is_of_its_own_hand_and_board_from_fresh_samples():
+    rng = cardlab.Rng(0)
+    for view in views_of_a_checked_hand():
+        drawn = [GAME.equity_in(view, rng, k=2) for _ in range(50)]
+        cards = {"hand": view.cards("hand"), "board": view.cards("board")}
+        closer = GAME.equity(**cards, k=2, samples=50_000).equity
+        assert len(set(drawn)) > 10
+        assert statistics.fmean(drawn) == pytest.approx(closer, abs=0.02)
+
+
+def test_a_board_in_the_opponents_place_is_never_taken_in_silence():
+    for view in views_of_a_checked_hand():
+        with pytest.raises(cardlab.UserError, match=r"not the board.*equity_in\(view, self.rng\)"):
+            GAME.equity(view.cards("hand"), view.cards("board"))
+    with pytest.raises(cardlab.UserError, match="not a view"):
+        GAME.equity(view)
+    with pytest.raises(cardlab.UserError, match="takes a view and an Rng"):
+        GAME.equity_in(view.cards("hand"), view.cards("board"))
+    with pytest.warns(UserWarning, match="not the board"):
+        typed = GAME.equity(HAND, "QcQdJcJdTs", samples=100)
+    assert typed == GAME.equity(HAND, vs="QcQdJcJdTs", samples=100)
+    assert GAME.equity("AsKd", "QcQd", samples=100).vs == "QcQd"
+
+
+def test_without_a_seed_the_errors_of_different_questions_cancel():
+    """The hands differ only in their order, so one stream would give each the same error."""
+    hands = map("".join, itertools.permutations(["As", "Kd", "9h", "8h", "6c"]))
+    drawn = [GAME.equity(hand, board=FLOP, samples=20).equity for hand in hands]
+    assert len(set(drawn)) > 5
+    assert statistics.fmean(drawn) == pytest.approx(0.5162, abs=0.03)
