@@ -12,6 +12,7 @@ from harness import COMMAND, call, call_json, environment, run, run_json, timele
 from typer.main import get_command
 
 from cardlab.cli.main import app_for
+from cardlab.extensions.benchmarks import Benchmark
 from cardlab.runs.store import read_run
 
 CHATTY = """import cardlab
@@ -202,6 +203,8 @@ def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival(monkeypatch
     pytest.importorskip("pokerkit", reason="PokerKit, from the peers extra, is not installed")
     pytest.importorskip("eval7", reason="eval7, from the peers extra, is not installed")
     monkeypatch.setattr("cardlab.bench.rates._TURNS", 1)  # more only make the figures steadier
+    short = Benchmark(("ismcts:simulations=20",), unit="simulations")
+    monkeypatch.setattr("cardlab.bench.rates._SEARCH", short)
     result = call_json("bench", "--seconds", 0.007, "--against", f"gabo:9:{rival}")
     assert {"gabo apex v apex", "leduc random v random", "OpenSpiel leduc_poker"} < set(
         result["rates"]

@@ -96,21 +96,18 @@ def test_cfr_plus_follows_its_known_course_across_resumes(here):
 @pytest.mark.slow
 def test_ctrl_c_loses_no_iteration(here):
     words = "solve", "leduc", "--iterations", str(10**9), "--out", "run"
-    # The first line of progress is the sign to stop it, and would otherwise take five seconds.
+    # A line of progress is the sign to stop it, and would otherwise take five seconds to come.
     eager = "from cardlab.cli import main, output; output._SECONDS_BETWEEN_LINES = 0.3; main.main()"
     command = [sys.executable, "-c", eager, *words]
     with subprocess.Popen(command, stderr=subprocess.PIPE, env=environment()) as process:
-        shown = int(
-            re.match(rb"solving, iterations: ([\d,]+)/", process.stderr.readline())[1].replace(
-                b",", b""
-            )
-        )
+        counts = (re.match(rb"solving, iterations: ([\d,]+)/", line)[1] for line in process.stderr)
+        shown = next(n for count in counts if (n := int(count.replace(b",", b""))) >= 10)
         time.sleep(0.1)
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130
     resumed = cardlab.solve(LEDUC, until=1, out="run")
     whole = cardlab.solve(LEDUC, iterations=resumed.iterations, out="whole")
-    assert resumed.iterations > shown >= 10
+    assert resumed.iterations > shown
     assert resumed.exploitability == whole.exploitability
 
 

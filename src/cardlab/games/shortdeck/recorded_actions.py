@@ -18,7 +18,8 @@ def action_fields(view: View, action: int, earlier: Sequence[Mapping[str, Any]])
         kind, amount = "call" if to_call else "check", to_call
     else:  # the blinds count as a bet, so the big blind raises even when nothing is owed
         kind, amount = "raise" if known.bet + to_call else "bet", known.raise_to(action) - known.bet
-    last = next((row for row in reversed(earlier) if row["seat"] != view.seat), {})
+    theirs = (row for row in reversed(earlier) if row["seat"] != view.seat)
+    last: Mapping[str, Any] = next(theirs, {})
     return {
         "action_kind": kind,
         "action_amount": amount,
