@@ -5,7 +5,7 @@ It shows an action that holds several cards and stays secret, and answers out of
 
 from itertools import combinations
 
-from cardlab import SEAT, Actions, Announcements, Deck, Game, Option, State, Zone
+from cardlab import SEAT, Actions, Announcements, Deck, Display, Game, Option, Rule, State, Zone
 
 FACES = "9TJQKA"
 DECK = Deck.french(FACES)
@@ -73,12 +73,36 @@ class CheatRules(State):
             self.turn, self.claimant = (self.claimant + 1) % self.seats, None
 
 
+class CheatDisplay(Display):
+    zones = {"deck": "hidden"}  # noqa: RUF012
+    attributes = ("due",)
+    lowest_wins = True
+
+    def prompt(self, view):
+        due = view.due.replace("T", "10")
+        if view.claimant is None:
+            return f"Lay one to three cards face down, and claim that their face is {due}."
+        laid = f"{len(view.cards('laid'))} x {due}"
+        return f"{self.player(view.claimant)} claims to have laid {laid}. Do you believe it?"
+
+    def scores(self, view):
+        return [len(view.cards("hand", seat)) for seat in range(view.seats)]
+
+
 class Cheat(Game):
     name = "cheat"
     about = "shed your cards face down, and lie about them if you must; the fewest cards win"
     state = CheatRules
     actions = ACTIONS
     announcements = NEWS
+    display = CheatDisplay
+    rulebook = (
+        Rule("Aim", "Get rid of your five cards. After 18 claims, the fewest cards win."),
+        Rule("Claims", "Lay one to three cards face down, as cards of the face that is due."),
+        Rule(
+            "Challenges", "A challenged liar takes the pile. If it was true, the challenger does."
+        ),
+    )
     teams = ()
     options = (Option("players", 3, 2, 4),)
 

@@ -3,7 +3,18 @@
 It shows actions with several parts, private looks, swapped hands, elimination and rounds.
 """
 
-from cardlab import SEAT, Actions, Announcements, Game, Option, State, Zone, read_deck
+from cardlab import (
+    SEAT,
+    Actions,
+    Announcements,
+    Display,
+    Game,
+    Option,
+    Rule,
+    State,
+    Zone,
+    read_deck,
+)
 
 DECK = read_deck("embassy.csv")
 AMBASSADOR = DECK.card("Ambassador")
@@ -118,12 +129,32 @@ class EmbassyRules(State):
             self.next_round()
 
 
+class EmbassyDisplay(Display):
+    attributes = ("shielded",)
+    columns = ("rank", "text")
+
+    def prompt(self, view):
+        return "Pick a card to play."
+
+    def facts(self, view):
+        return {"out": [self.player(seat) for seat in range(view.seats) if seat not in view.alive]}
+
+
 class Embassy(Game):
     name = "embassy"
     about = "work out the one card that each rival holds, and knock them out of the round"
     state = EmbassyRules
     actions = ACTIONS
     announcements = NEWS
+    display = EmbassyDisplay
+    rulebook = (
+        Rule("Your turn", "Draw a card, and play one of your two for its effect."),
+        Rule("Winning", "The last one in, or else the highest card, wins a round. Win {wins}."),
+        *(
+            Rule(f"{card.name} (rank {card.rank}, {card.copies} in all)", card.text)
+            for card in DECK
+        ),
+    )
     teams = ()
     options = (Option("players", 3, 2, 4), Option("wins", 2, 1, 7, "the rounds that win the game"))
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from cardlab import SEAT, Actions, Deck, Game, Option, State, Zone
+from cardlab import SEAT, Actions, Deck, Display, Game, Option, Rule, State, Zone
 
 FACES = "A23456789"
 DECK = Deck.french(FACES)
@@ -59,11 +59,26 @@ class FishRules(State):
         return Counter(DECK.face[card] for card in self.cards("hand", seat))
 
 
+class FishDisplay(Display):
+    attributes = ()
+
+    def prompt(self, view):
+        return "Pick one of your cards, and ask a player for more of its face."
+
+
 class Fish(Game):
     name = "fish"
     about = "ask for faces and lay down books of four, until the stock or a hand is empty"
     state = FishRules
     actions = ACTIONS
+    display = FishDisplay
+    rulebook = (
+        Rule("Asking", "Ask a player for a face that you hold. If you get any, go again."),
+        Rule("Fishing", "If they have none, draw a card from the stock, and your turn is over."),
+        Rule(
+            "Books", "Four of a face are a book. When the stock or a hand is empty, most books win."
+        ),
+    )
     options = (Option("players", 3, 3, 5), Option("hand", 5, 5, 7, "the cards dealt to each seat"))
 
     def cards(self):

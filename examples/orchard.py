@@ -4,7 +4,7 @@ Everyone keeps one card at the same time, and passes the rest to the left. When 
 each card scores its points, and its bonus for every other card of the type that it likes.
 """
 
-from cardlab import Actions, Bot, Game, Option, RosterBot, State, Zone, read_deck
+from cardlab import Actions, Bot, Game, Option, RosterBot, Rule, State, Zone, read_deck
 
 DECK = read_deck("orchard.csv")
 
@@ -50,6 +50,10 @@ class Orchard(Game):
     about = "draft fruit, flowers, insects and tools that score well together"
     state = OrchardRules
     actions = ACTIONS
+    rulebook = (
+        Rule("Drafting", "Everyone keeps one card at once, and passes the rest to the left."),
+        Rule("Score", "A card scores its points, and its bonus for each other card that it likes."),
+    )
     options = (Option("players", 3, 2, 5), Option("hand", 7, 3, 8, "the cards dealt to each seat"))
     roster = (RosterBot("greedy", "keeps the card that adds most to its score now", Greedy),)
 

@@ -1,6 +1,6 @@
 """Sevens for two pairs of partners, with a bot of its own on the roster."""
 
-from cardlab import Actions, Bot, Deck, Game, Option, RosterBot, State, Zone
+from cardlab import Actions, Bot, Deck, Display, Game, Option, RosterBot, Rule, State, Zone
 
 DECK = Deck.french("3456789TJ")
 SEVENS = DECK.where(face="7")
@@ -56,11 +56,27 @@ class Blocker(Bot):
         )
 
 
+class SevensDisplay(Display):
+    attributes = ()
+
+    def prompt(self, view):
+        if Knock() in view.legal_actions():
+            return "None of your cards fits, so knock."
+        return "Play a seven, or the next card at either end of its suit."
+
+
 class Sevens(Game):
     name = "sevens"
     about = "build out from the sevens, or knock; the first seat out wins for its pair"
     state = SevensRules
     actions = ACTIONS
+    display = SevensDisplay
+    rulebook = (
+        Rule(
+            "Play", "Play a seven, or the next card at either end of its suit. If you can't, knock."
+        ),
+        Rule("Winning", "The first to play every card wins, and so does their partner."),
+    )
     options = (Option("players", 4, 4, 4),)
     seat_names = ("North", "East", "South", "West")
     teams = ((0, 2), (1, 3))

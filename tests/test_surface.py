@@ -20,7 +20,7 @@ MANUAL = "\n".join(page.read_text() for page in (Path(__file__).parents[1] / "do
 
 MEMBERS = {
     "Game": "about action_count action_kind action_name actions announcements bots caption"
-    " card card_name cards fallbacks features field guide imagine move_limit name"
+    " card card_name cards display fallbacks features field guide imagine move_limit name"
     " objective options parse_action payoff_range roster rulebook rules_version"
     " seat_names seats settings start state teams trainee validate with_settings"
     " zero_sum zones",
@@ -38,6 +38,8 @@ MEMBERS = {
     " trick_winner where",
     "Actions": "add",
     "Rng": "below choice random shuffle",
+    "Display": "arrange attributes card columns ending facts lengths lowest_wins meter player"
+    " prompt scores zones",
     "Guide": "shortlist stop weight",
     "Features": "actions declare declare_action defaults describe describe_action settled",
 }

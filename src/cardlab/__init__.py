@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from cardlab.core.guide import Guide
     from cardlab.core.layout import EMPTY, HIDDEN
     from cardlab.core.named.actions import Actions, Announcements
+    from cardlab.core.named.display import Display
     from cardlab.core.named.parts import SEAT
     from cardlab.core.options import Option
     from cardlab.core.rng import Rng
@@ -54,6 +55,7 @@ __all__ = [
     "Bot",
     "Card",
     "Deck",
+    "Display",
     "Event",
     "Family",
     "Features",
@@ -107,6 +109,7 @@ _NAMES_IN = {
     "cards.deck": "Deck",
     "cards.spreadsheet": "read_deck",
     "core.named.actions": "Actions Announcements",
+    "core.named.display": "Display",
     "core.named.parts": "SEAT",
     "core.bot": "Bot",
     "core.cards": "Card Zone french_cards",

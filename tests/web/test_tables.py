@@ -6,15 +6,14 @@ import re
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from table_scenes import at_random, session_at
 from toy_games import Auction
 
 import cardlab
 from cardlab.games.gabo import constants
 from cardlab.web.catalog import OfferedGame, _ratings
 from cardlab.web.claim_race import ClaimRace
-from cardlab.web.default_table import table_for
-from cardlab.web.game_session import GameSession
-from cardlab.web.store import Person, StoredMove, StoredTable
+from cardlab.web.store import StoredMove
 
 GAMES = [
     *(cardlab.load_game("gabo", players=seats, max_rounds=2, max_turns=4) for seats in (1, 2, 5)),
@@ -25,23 +24,6 @@ GAMES = [
     cardlab.load_game("leduc"),
     Auction(),
 ]
-
-
-def session_at(game, seed, mode="solo", games=1):
-    people = [Person(str(seat), "Ann") for seat in range(game.seats)]
-    record = StoredTable("id", game.name, mode, "1", {}, games, str(seed), "random", people, True)
-    return GameSession(table_for(game), record)
-
-
-def at_random(session, seed):
-    """Yield before each move, and at the end."""
-    rng = cardlab.Rng(seed)
-    while not session.over:
-        session.end_break()
-        yield
-        session.play(StoredMove(rng.choice(session.state.legal_actions())))
-        if session.seat_logs[0].summary:
-            yield
 
 
 def outcome(session, seat, action):
@@ -183,15 +165,7 @@ def test_the_default_log_tells_a_secret_choice_to_its_own_seat_alone():
     session = session_at(Auction(), 0)
     session.play(StoredMove(2))
     logs = [list(session.seat_logs[seat].log) for seat in (0, 1)]
-    assert logs == [["{@0} chose: action 2."], ["{@0} chose in secret."]]
-
-
-def test_the_default_log_names_its_reader_in_the_third_person():
-    session = session_at(cardlab.load_game("hanabi"), 0)
-    session.play(StoredMove(session.state.legal_actions()[0]))
-    own, other = (list(session.seat_logs[seat].log) for seat in (0, 1))
-    assert "Seat 0 (you) plays the card in slot 0." in own
-    assert "{@0} plays the card in slot 0." in other
+    assert logs == [["{@0} choose action 2."], ["{@0} chooses in secret."]]
 
 
 def test_a_game_with_a_champion_of_its_own_offers_it_first():

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from cardlab.check.table_advice import call_display
 from cardlab.check.trace import CheckFailed
 from cardlab.core.game import Game
+from cardlab.core.named.display import Display
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
 
@@ -19,6 +21,9 @@ def call_optional_methods(
     game, rules, seat = state.game, type(state), rng.below(state.seats)
     view, legal = state.view(seat), state.legal_actions()
     game.caption(view)
+    if game.display_class is not Display:
+        for each in range(state.seats):
+            call_display(state.view(each))
     state.hash_public()
     for card in view.table.cards(rng.below(game.layout.zones))[-1:]:
         game.card_name(card)

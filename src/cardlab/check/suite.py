@@ -22,6 +22,7 @@ from cardlab.check.optional_methods import call_optional_methods
 from cardlab.check.players import Players
 from cardlab.check.rare_inferences import RareInferenceCheck
 from cardlab.check.steering import Steering
+from cardlab.check.table_advice import table_advice
 from cardlab.check.trace import CheckFailed, Trace
 from cardlab.check.watchdog import Stuck, watchdog
 from cardlab.core.errors import UserError
@@ -89,6 +90,8 @@ class CheckResult(Displayable):
     rules_file: str | None = None
     unrun: list[int] | None = None
     """The lines of that file that no test reached. Both are None if the rules are compiled."""
+    table_advice: list[str] = field(default_factory=list)
+    """What to declare, so that people understand the game in a browser."""
 
     @property
     def ok(self) -> bool:
@@ -137,6 +140,8 @@ def check_fully(
     with contextlib.redirect_stdout(sys.stderr), watchdog(), seeded:
         checker.examine_games(games, progress)
         checker.steer(lines, fixed, games * _STEERED_MOVES_PER_GAME if games else _STEERED_MOVES)
+        if checker.result.ok:
+            checker.result.table_advice = table_advice(game)
     result = checker.result
     result.warnings += filter(None, [checker.history.warning, checker.rare_inferences.warning])
     if lines.file:

@@ -75,6 +75,8 @@ def check(
         say(f"Every line of the rules in {Path(result.rules_file).name} ran.")
     for warning in result.warnings:
         say(f"warning: {warning}")
+    for advice in result.table_advice:
+        say(f"for the browser: {advice}")
     games_played = f"{result.games:,} game{'s' * (result.games > 1)}"
     if [*failed] == ["bots"]:
         say(f"A bot fails. No fault was found in the rules of {loaded.name}, over {games_played}.")

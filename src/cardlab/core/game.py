@@ -21,6 +21,7 @@ from cardlab.core.features import Features
 from cardlab.core.guide import Guide
 from cardlab.core.layout import MOST_SEATS, Layout
 from cardlab.core.named.actions import Action, Actions
+from cardlab.core.named.display import Display, mistake_in
 from cardlab.core.named.parts import Part, as_part
 from cardlab.core.options import FrozenSettings, Option, Value, resolve, show
 from cardlab.core.rng import Rng, seed_words
@@ -126,6 +127,8 @@ class Game:
     announcements: ClassVar[Any] = None
     seat_names: Sequence[str] = ()
     """Such as North and East. By default a seat is called by its number."""
+    display: ClassVar[Any] = Display
+    """A subclass of `Display`: what the browser's table cannot work out from the rules."""
     rulebook: ClassVar[Sequence[Rule]] = ()
     events: ClassVar[Sequence[EventKind]] = ()
     """A game that lists its own events tells them itself. Otherwise the table narrates."""
@@ -179,6 +182,7 @@ class Game:
         # Plain Python rules keep attributes in a `__dict__`, and may return loosely typed values.
         self.plain_state = self.state.__dictoffset__ != 0 and "_COMPILED" not in vars(self.state)
         _refuse_bad_names(self)
+        self.display_class = _display_class(self)
         self.has_secret_actions = self.state.is_secret is not State.is_secret
         self.event_kinds = (*COMMON_KINDS, *self.events)
         if len(self.event_kinds) > MOST_KINDS:
@@ -417,6 +421,17 @@ def _refuse_bad_names(game: Game) -> None:
                     raise _fault(kind, f"has other cards than the {name} of {action.kind}", "cards")
     if len(set(game.seat_labels)) < game.seats:
         raise _fault(kind, f"must have a name for each of its {game.seats} seats in seat_names")
+
+
+def _display_class(game: Game) -> type[Display]:
+    declared = game.display
+    if not (isinstance(declared, type) and issubclass(declared, Display)):
+        return Display  # a game that knows nothing of displays may use the name for something else
+    if declared is not Display and (mistake := mistake_in(declared, game)):
+        member, what = mistake
+        where = defined_at(declared, member) or defined_at(declared)
+        raise RulesError(f"{declared.__name__}.{member} {what}{where}")
+    return declared
 
 
 def _declared_teams(game: Game) -> Teams | None:

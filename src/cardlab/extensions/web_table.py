@@ -2,9 +2,12 @@
 
 All that a browser is sent comes from these methods, and they are given views, not the state.
 
-In a text, `{Kh}` is a card, `{@1}` the player in seat 1 and `{@1's}` that player's. A *path* is
-what a person picks to make a move, in order: places such as `slots[0].2`, and buttons such as
-`!Draw`. No path may be the start of another, and moves share a path only if they do the same.
+In a text, `{Kh}` is a card, `{@1}` the player in seat 1 and `{@1's}` that player's. `{Bee|green}`
+is any other card, or a suit, in its colour.
+
+A *path* is what a person picks to make a move, in order: places such as `slots[0].2`, and buttons
+such as `!Draw`. No path may be the start of another, and moves share a path only if they do the
+same.
 """
 
 from __future__ import annotations
@@ -67,6 +70,8 @@ class Narration:
     summary: dict[str, Any] | None = None
     """If a round ended: each seat's `gains` (more is better), and whatever else the
     game's script draws."""
+    pause: float = 0
+    """The seconds that a bot should wait, beyond its usual pause, while people read the table."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,7 @@ class WebTable:
     title = ""
     folder: ClassVar[Path | None] = None
     """Holds the game's `table.js` and `table.css`, and its bots' `ratings.json`."""
-    lengths: ClassVar[Sequence[GameLength]] = (
+    lengths: Sequence[GameLength] = (
         GameLength("1 game"),
         GameLength("5 games", 5, usual=True),
         GameLength("20 games", 20),
@@ -113,6 +118,10 @@ class WebTable:
     def tell(self, before: View, view: View, events: Sequence[Event]) -> Narration:
         """Return what happened from one view to the next, in which these events were heard."""
         raise NotImplementedError(f"{type(self).__name__} must define tell")
+
+    def addressed(self, line: str, seat: int) -> str:
+        """Return a line of `tell` as a seat should read it, where its own name shows as "you"."""
+        return line
 
     def facts(self, view: View) -> dict[str, Any]:
         """Return what the game's script needs to draw a view, besides its zones."""

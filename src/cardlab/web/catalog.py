@@ -17,7 +17,7 @@ from cardlab.core.game import Game
 from cardlab.core.layout import MOST_SEATS
 from cardlab.core.options import Value, normal_name
 from cardlab.core.rng import Rng
-from cardlab.extensions.web_table import WebTable
+from cardlab.extensions.web_table import GameLength, WebTable
 from cardlab.loading.bot_specs import parse_spec, rebase_paths
 from cardlab.loading.games import game_names, load_game
 from cardlab.user_code import file_reads
@@ -65,6 +65,7 @@ class OfferedGame:
         """Under other rules than these, stored moves might not replay."""
         fixed = set(map(normal_name, settings))
         self.lengths = [each for each in table.lengths if fixed.isdisjoint(each.settings)]
+        self.lengths = self.lengths or [GameLength("1 game")]
         self.usual_length = next((at for at, each in enumerate(self.lengths) if each.usual), 0)
         self.sizes = [game.seats] if "players" in fixed else _sizes(game)
         self.ladders = _ladders(table)

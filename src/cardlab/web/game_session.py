@@ -24,6 +24,8 @@ class SeatLog:
     def __init__(self, state: State, seat: int) -> None:
         self.start_game(state, seat)
         self.log: deque[str] = deque(maxlen=_LINES_KEPT)
+        self.pause = 0.0
+        """The seconds that the last move takes to read, beyond the usual."""
         self.unsent = Narration()
         """What has yet to be sent."""
         self.summary: dict[str, Any] | None = None
@@ -45,12 +47,14 @@ class SeatLog:
         for seat in stood_in:
             if seat == mover or any(e.seat == seat and e.kind == "acted" for e in events):
                 _credit_stand_in(told.lines, seat, seat == mover)
+        told.lines = [table.addressed(line, view.seat) for line in told.lines]
         self.view, self.summary = view, told.summary
         began = round_began(view.round)
         cut = told.lines.index(began) if told.summary and began in told.lines else len(told.lines)
         self.say(*told.lines[:cut])
         self.after_break = told.lines[cut:]
         self.looks.add(table, told)
+        self.pause = told.pause
         self.unsent.flights += told.flights
         self.unsent.looks += told.looks
         if told.summary:

@@ -83,6 +83,7 @@ class TableDriver:
         step, scripted = session.step, session.scripted()
         action = await self._act(session.state.view(seat)) if scripted is None else scripted
         due = room.since + self._timing.pace * (_PAUSE if scripted is None else _LESSON_PAUSE)
+        due += self._timing.pace * max(seat_log.pause for seat_log in session.seat_logs.values())
         while (left := due - time.monotonic()) > 0:
             room.changed.clear()
             await room.wait_for_change(left)

@@ -2,6 +2,7 @@
 
 from cardlab import Card, Game, Option, RosterBot, Zone
 from cardlab.games.euchre.bots import Steady
+from cardlab.games.euchre.display import EuchreDisplay
 from cardlab.games.euchre.rulebook import RULEBOOK
 from cardlab.games.euchre.rules import ACTIONS, DECK, NEWS, EuchreRules
 
@@ -13,6 +14,7 @@ class Euchre(Game):
     actions = ACTIONS
     announcements = NEWS
     rulebook = RULEBOOK
+    display = EuchreDisplay
     seat_names = ("North", "East", "South", "West")
     teams = ((0, 2), (1, 3))
     objective = "payoff"

@@ -2,6 +2,7 @@
 
 from cardlab import Card, Game, Option, RosterBot, Zone
 from cardlab.games.gin.bots import Melder
+from cardlab.games.gin.display import GinDisplay
 from cardlab.games.gin.melds import DECK
 from cardlab.games.gin.rulebook import RULEBOOK
 from cardlab.games.gin.rules import ACTIONS, NEWS, GinRules
@@ -16,6 +17,7 @@ class Gin(Game):
     actions = ACTIONS
     announcements = NEWS
     rulebook = RULEBOOK
+    display = GinDisplay
     objective = "payoff"
     zero_sum = True
     options = (

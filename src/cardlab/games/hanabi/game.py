@@ -2,6 +2,7 @@
 
 from cardlab import Card, Game, Option, RosterBot, Zone
 from cardlab.games.hanabi.bots import Conventional
+from cardlab.games.hanabi.display import HanabiDisplay
 from cardlab.games.hanabi.rulebook import RULEBOOK
 from cardlab.games.hanabi.rules import ACTIONS, DECK, NEWS, HanabiRules
 
@@ -13,6 +14,7 @@ class Hanabi(Game):
     actions = ACTIONS
     announcements = NEWS
     rulebook = RULEBOOK
+    display = HanabiDisplay
     objective = "payoff"
     options = (
         Option("players", 2, 2, 5),

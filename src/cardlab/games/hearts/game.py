@@ -2,6 +2,7 @@
 
 from cardlab import Card, Game, Option, RosterBot, Zone
 from cardlab.games.hearts.bots import Cautious
+from cardlab.games.hearts.display import HeartsDisplay
 from cardlab.games.hearts.rulebook import RULEBOOK
 from cardlab.games.hearts.rules import ACTIONS, DECK, NEWS, SEATS_AWAY, HeartsRules
 
@@ -13,6 +14,7 @@ class Hearts(Game):
     actions = ACTIONS
     announcements = NEWS
     rulebook = RULEBOOK
+    display = HeartsDisplay
     seat_names = ("North", "East", "South", "West")
     objective = "payoff"
     teams = ()

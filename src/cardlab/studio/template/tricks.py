@@ -1,6 +1,6 @@
 """A game for cardlab. Change the rules, then test them: cardlab check tricks.py"""
 
-from cardlab import Actions, Deck, Game, Option, State, Zone
+from cardlab import Actions, Deck, Game, Option, Rule, State, Zone
 
 DECK = Deck.french("9TJQKA")  # in play a card is an int, and DECK.suit[card] is its suit
 
@@ -41,6 +41,7 @@ class Tricks(Game):
     about = "follow suit, trump if you cannot, and take more tricks than your opponent"
     state = TricksRules
     actions = ACTIONS
+    rulebook = (Rule("Tricks", "Follow suit if you can. Trumps beat the suit that was led."),)
     options = (Option("tricks", 5, 1, 11, "the cards dealt to each seat"),)
 
     def cards(self):

@@ -1,7 +1,8 @@
 // Card faces. Each suit has a shape of its own and a spoken name, so that colour is never needed.
-import { h, svg } from "./dom.js";
+import { h, range, svg } from "./dom.js";
 
 export const HIDDEN = "??";
+const MOST_TOKENS = 12;
 
 // Shapes in a box from -10 to 10.
 const SUITS = {
@@ -22,6 +23,19 @@ const SUITS = {
   ],
 };
 const STAR = "M0-10L2.6-3.4L9.7-3L4.2 1.5L6 8.4L0 4.5L-6 8.4L-4.2 1.5L-9.7-3L-2.6-3.4z";
+// A game's own suits have colours, and each colour a shape.
+const SHAPES = {
+  red: "M0-9a9 9 0 1 0 0 18a9 9 0 1 0 0-18z",
+  yellow: STAR,
+  green: "M0-9.5L10 8.5H-10z",
+  blue: "M-8-8H8V8H-8z",
+  white: "M0-10L10 0L0 10L-10 0z",
+  purple: "M-3.2-9.5H3.2V-3.2H9.5V3.2H3.2V9.5H-3.2V3.2H-9.5V-3.2H-3.2z",
+  orange: "M-5-8.7H5L10 0L5 8.7H-5L-10 0z",
+  teal: "M0-10C4-4 7-1 7 3A7 7 0 0 1-7 3C-7-1-4-4 0-10z",
+  pink: "M-10-8H10L0 10z",
+  black: "M3-9.5A9.5 9.5 0 1 0 9.5 4A8 8 0 0 1 3-9.5z",
+};
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const HATS = {
   K: "M-13-15L-16-33L-8-25L0-37L8-25L16-33L13-15z",
@@ -48,7 +62,19 @@ const PIPS = {
   ],
 };
 
+/** The faces of the cards in sight that are not of an ordinary pack, as the server describes them. */
+let designs = new Map();
+
+export function learnFaces(faces) {
+  designs = new Map(Object.entries(faces));
+}
+
+addEventListener("hashchange", () => learnFaces({}));
+
 function parse(name) {
+  if (designs.has(name)) {
+    return null;
+  }
   if (name === "Jo") {
     return { rank: name, index: "J", shape: STAR, colour: "joker", spoken: "joker" };
   }
@@ -64,9 +90,24 @@ function parse(name) {
   );
 }
 
-export const spoken = (name) => (name === HIDDEN ? "face down" : (parse(name)?.spoken ?? name));
+export function spoken(name) {
+  const { numeral, suit, rank, columns = [], text } = designs.get(name) ?? {};
+  if (numeral) {
+    return `${suit} ${rank}`;
+  }
+  const details = [suit, rank && `rank ${rank}`, ...columns.map((cell) => cell.join(" ")), text];
+  const said = name === HIDDEN ? "face down" : (parse(name)?.spoken ?? name);
+  return [said, ...details].filter(Boolean).join(", ");
+}
 
-function pip(shape, x, y, size, upsideDown = false) {
+/** Returns the shape of a suit, given its colour or, for a French one, its initial. */
+export function pip(colour) {
+  const shape = SUITS[colour]?.[1] ?? SHAPES[colour];
+  const attributes = { class: "pip", viewBox: "-10 -10 20 20", "aria-hidden": "true" };
+  return shape && svg("svg", attributes, svg("path", { d: shape }));
+}
+
+function placed(shape, x, y, size, upsideDown = false) {
   const turn = upsideDown ? " rotate(180)" : "";
   return svg("path", { d: shape, transform: `translate(${x} ${y}) scale(${size / 20})${turn}` });
 }
@@ -83,7 +124,7 @@ function portrait({ rank, shape }) {
     [-4.5, 4.5].map((cx) => svg("circle", { cx, cy: -7, r: 1.4 })),
     rank !== "K" && svg("path", { d: "M-4 1Q0 6 4 1Q0 2.5-4 1z" }),
     svg("path", { class: "gold", d: HATS[rank] }),
-    svg("g", { class: "paper" }, pip(shape, 0, 29, 15)),
+    svg("g", { class: "paper" }, placed(shape, 0, 29, 15)),
   );
 }
 
@@ -92,10 +133,10 @@ function picture(card) {
     return portrait(card);
   }
   if (card.rank === "A") {
-    return pip(card.shape, 50, 70, 48);
+    return placed(card.shape, 50, 70, 48);
   }
   const [sides, middle] = PIPS[card.rank];
-  const at = (x) => (row) => pip(card.shape, x, 70 + 40 * row, sides.length > 3 ? 16 : 19, row > 0);
+  const at = (x) => (row) => placed(card.shape, x, 70 + 40 * row, sides.length > 3 ? 16 : 19, row > 0);
   return [sides.map(at(35)), sides.map(at(65)), middle.map(at(50))];
 }
 
@@ -107,7 +148,7 @@ function art(card) {
       "g",
       { transform },
       !joker && svg("text", { x: 14, y: 25, "font-size": 23, ...wide }, card.index),
-      pip(card.shape, 14, joker ? 16 : 37, 15),
+      placed(card.shape, 14, joker ? 16 : 37, 15),
     );
   // A narrow card shows its rank and suit alone, as large as they will go.
   const large = joker ? ["Joker", 30] : [card.index, 62];
@@ -119,8 +160,29 @@ function art(card) {
       "g",
       { class: "compact" },
       svg("text", { x: 50, y: joker ? 48 : 60, "font-size": large[1] }, large[0]),
-      pip(card.shape, 50, 100, 54),
+      placed(card.shape, 50, 100, 54),
     ),
+  );
+}
+
+function designed(name) {
+  const { colour, suit, rank, numeral, columns = [], text } = designs.get(name) ?? {};
+  if (numeral || (name.length <= 2 && !columns.length && !text)) {
+    const index = h("b", null, numeral ? rank : name);
+    const own = numeral && suit.toLowerCase() !== colour && h("small", null, suit);
+    return h(`span.face.numeral.${colour ? `tinted.${colour}` : ""}`, null, index, pip(colour), own);
+  }
+  const cell = ([title, value]) => h("span.cell", null, title, " ", h("b", null, value));
+  const title = h("b.title", null, name);
+  title.style.setProperty("--letters", Math.max(...name.split(" ").map((word) => word.length)));
+  const cells = h("span.cells", null, columns.map(cell), text && h("span.text", null, text));
+  cells.style.setProperty("--side", Math.sqrt((text?.length ?? 1) + 20 * columns.length));
+  return h(
+    `span.face.worded.${colour ?? "plain"}`,
+    { title: spoken(name) },
+    h("span.band", null, rank && h("b", null, rank), pip(colour), h("span", null, suit)),
+    title,
+    cells,
   );
 }
 
@@ -130,16 +192,31 @@ export function face(name) {
     return h(name ? "span.face.back" : "span.face.empty");
   }
   const card = parse(name);
-  return h(`span.face.${card?.colour ?? "worded"}`, null, card ? art(card) : h("b", null, name));
+  return card ? h(`span.face.${card.colour}`, null, art(card)) : designed(name);
 }
 
-/** Returns a card to stand in a line of text. */
-export function chip(name) {
-  const card = parse(name);
-  const suit = card && svg("svg", { viewBox: "-10 -10 20 20" }, svg("path", { d: card.shape }));
-  const index = card?.rank === "Jo" ? "Joker" : (card?.index ?? name);
-  const attributes = { role: "img", "aria-label": spoken(name) };
-  return h(`span.chip.${card?.colour ?? "black"}`, attributes, index, suit);
+function meter(words) {
+  const [count, most] = words.split(" of ").map(Number);
+  const tokens = range(most).map((at) => h(at < count ? "i.lit" : "i"));
+  return most > MOST_TOKENS ? words : h("span.meter", { role: "img", "aria-label": words }, tokens);
+}
+
+/** Returns a card, a suit or a meter to stand in a line of text. A colour may follow a bar. */
+export function chip(token) {
+  const [name, colour = designs.get(name)?.colour] = token.split("|");
+  if (colour === "meter") {
+    return meter(name);
+  }
+  if (colour in SUITS) {
+    return h(`span.chip.${"dh".includes(colour) ? "red" : "black"}`, null, pip(colour), name);
+  }
+  const card = !colour && parse(name);
+  if (!card) {
+    return h(`span.chip.${colour in SHAPES ? `tinted.${colour}` : "black"}`, null, pip(colour), name);
+  }
+  const suit = svg("svg", { viewBox: "-10 -10 20 20" }, svg("path", { d: card.shape }));
+  const attributes = { role: "img", "aria-label": card.spoken };
+  return h(`span.chip.${card.colour}`, attributes, card.rank === "Jo" ? "Joker" : card.index, suit);
 }
 
 /** Returns a card that is only to be looked at. */

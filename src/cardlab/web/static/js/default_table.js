@@ -1,72 +1,64 @@
-// The table of a game that brings none, drawn from its zones.
+// The table of a game that brings none. The server says what each zone and fact is; this lays them out.
+import { learnFaces } from "./cards.js";
+import { h } from "./dom.js";
+import { area } from "./default_table/areas.js";
+import { buttons, prompt } from "./default_table/bar.js";
+import { notes, seat } from "./default_table/seats.js";
+import { summary, verdict } from "./default_table/summary.js";
 
-const MOST_IN_A_ROW = 7;
-const MOST_BACKS_IN_A_ROW = 2;
-
-function zone(ui, name, owner) {
-  const title = name.replace(/\[\d+\]$/, "").replaceAll("_", " ");
-  const cards = ui.zones[name];
-  if (!Array.isArray(cards)) {
-    return ui.captioned(title, ui.deck(name));
-  }
-  const label = owner === undefined ? title : `${ui.whose(owner)} ${title}`;
-  const row = ui.row(name, label, 1);
-  const fixed = row.querySelector("button") || owner === ui.seat;
-  const backs = cards.slice(cards.findLastIndex((card) => card !== ui.HIDDEN) + 1);
-  const heaped =
-    backs.length > MOST_BACKS_IN_A_ROW && cards.indexOf(ui.HIDDEN) === cards.length - backs.length;
-  const crowded = cards.length > MOST_IN_A_ROW;
-  row.classList.toggle("heap", heaped && !fixed);
-  row.classList.toggle("crowded", crowded && backs.length < cards.length && !fixed);
-  row.classList.toggle("long", crowded && Boolean(fixed));
-  row.classList.toggle("keyed", owner === ui.seat && cards.length > 0);
-  return ui.captioned(heaped || crowded ? `${title}: ${cards.length}` : title, row);
+/** Returns the other seats clockwise: on the left, across the table and on the right. */
+function sides({ rivals }) {
+  const ends = rivals.length > 1 ? 1 : 0;
+  return {
+    left: rivals.slice(0, ends),
+    far: rivals.slice(ends, rivals.length - ends),
+    right: rivals.slice(rivals.length - ends),
+  };
 }
 
 function board(ui) {
-  const { h, zones, facts } = ui;
-  const names = Object.keys(zones);
-  const seat = (owner) =>
+  const { areas, faces, fault } = ui.facts;
+  learnFaces(faces);
+  const { left, far, right } = sides(ui);
+  const shared = areas.filter(({ owner }) => owner === null);
+  const trick = shared.find(({ style }) => style === "trick");
+  const drawn = (each) => area(ui, each);
+  const crowded = ui.seats > 4 || areas.some(({ style, fixed }) => style === "hand" && fixed);
+  const node = h(
+    `div.layout.felt.${crowded ? "crowded" : ui.facts.broad ? "broad" : ""}`,
+    { "data-seats": ui.seats },
+    seat(ui, ui.seat, "own"),
     h(
-      `section.seat.${owner === ui.seat ? "own" : ""}`,
+      "div.rivals",
       null,
-      ui.plate(owner, { score: ui.signed(ui.scores[owner]) }),
+      left.map((at) => seat(ui, at, "left")),
       h(
-        "div.zones",
+        "div.far",
         null,
-        names.filter((n) => n.endsWith(`[${owner}]`)).map((n) => zone(ui, n, owner)),
+        far.map((at) => seat(ui, at)),
       ),
-    );
-  const entries = Object.entries(facts.public).map(([name, value]) =>
-    h("div", null, h("dt", null, name.replaceAll("_", " ")), h("dd", null, value)),
-  );
-  return h(
-    "div.layout.plain",
-    null,
-    h("div.rivals", null, ui.rivals.map(seat)),
-    h(
-      "div.zones",
-      null,
-      names.filter((name) => !name.endsWith("]")).map((name) => zone(ui, name)),
+      right.map((at) => seat(ui, at, "right")),
     ),
-    seat(ui.seat),
-    entries.length > 0 && h("dl.public", null, entries),
+    h("div.middle", null, shared.filter((each) => each !== trick).map(drawn), trick && drawn(trick)),
+    notes(ui, trick),
+    fault && h("p.fault", { role: "alert" }, fault),
   );
+  node.style.setProperty("--seats", ui.seats);
+  return node;
+}
+
+function progress(ui) {
+  const round = (ui.round > 0 || (ui.summary && !ui.summary.ranks)) && `Round ${ui.round + 1}`;
+  return [ui.games > 1 && `Game ${ui.deal + 1} of ${ui.games}`, round].filter(Boolean).join(" · ");
 }
 
 export default {
   board,
-  summary(ui) {
-    const { h, summary, seat } = ui;
-    const place = summary.ranks[seat] === 1 ? "first place" : `place ${summary.ranks[seat]}`;
-    const gain = ui.signed(summary.gains[seat]);
-    const text = summary.cooperative
-      ? `Your team scored ${gain}`
-      : `You scored ${gain}, for ${place}`;
-    return [h("h2.banner", null, text), board(ui)];
-  },
-  prompt: () => "Your turn.",
-  progress: (ui) =>
-    ui.games > 1 ? `Game ${ui.deal + 1} of ${ui.games}` : `Round ${ui.round + 1}`,
-  next: "Next game",
+  summary,
+  prompt,
+  buttons,
+  verdict,
+  progress,
+  flexible: true,
+  next: "Deal again",
 };

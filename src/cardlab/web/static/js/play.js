@@ -3,6 +3,7 @@ import { HIDDEN, spoken } from "./cards.js";
 import { button, h, link, put, range, loadSetting, saveSetting, toast } from "./dom.js";
 import { keepingFocus, labelKeys, listenToKeys } from "./keys.js";
 import { Looks } from "./looks.js";
+import { afterPicking, freshStarts, orders } from "./picks.js";
 import { Renderer } from "./renderer.js";
 import { GameScreen, championOf } from "./game_screen.js";
 
@@ -82,6 +83,9 @@ export class Play {
   /** Returns the moves that the picks so far could lead to, each an action and then its path. */
   candidates() {
     const moves = this.waiting || this.lost || this.studying() ? [] : this.frame.moves;
+    if (this.script.flexible) {
+      return moves.flatMap((move) => orders(move, this.chosen));
+    }
     return moves.filter((move) => this.chosen.every((place, at) => move[at + 1] === place));
   }
 
@@ -98,15 +102,18 @@ export class Play {
 
   pick(place) {
     const at = this.chosen.indexOf(place);
-    this.choose(at < 0 ? [...this.chosen, place] : this.chosen.slice(0, at));
+    const strictly = at < 0 ? [...this.chosen, place] : this.chosen.slice(0, at);
+    this.choose(this.script.flexible ? afterPicking(this.frame.moves, this.chosen, place) : strictly);
   }
 
   ui() {
     const { frame, chosen } = this;
-    const open = [...new Set(this.candidates().map((move) => move[chosen.length + 1]))];
+    const next = [...new Set(this.candidates().map((move) => move[chosen.length + 1]))];
+    const open = this.script.flexible && next[0] ? [...next, ...freshStarts(frame.moves)] : next;
     const advised = frame.coach && new Set(frame.moves.map(([action]) => action)).size === 1;
     const picks = {
       open,
+      next,
       chosen: this.waiting && !frame.window ? [] : chosen,
       advised: advised ? open : (this.hint?.path ?? []),
     };
@@ -179,7 +186,8 @@ export class Play {
       this.hint = { label: "thinking…", path: [] };
       this.draw();
     };
-    const node = button("Hint", ask, "small");
+    this.hintsAreMoves ||= frame.moves.some(([, first]) => /^!Hint\b/.test(first));
+    const node = button(this.hintsAreMoves ? "Advice" : "Hint", ask, "small");
     node.disabled = !this.candidates().length || Boolean(frame.window || this.hint);
     return node;
   }
@@ -234,9 +242,12 @@ export class Play {
     if (!frame.moves.length) {
       return [frame.window ? "Any matches?" : ui.text(`Waiting for {@${frame.turn}}…`)];
     }
+    const offered = ui.picks.open.filter((pick) => pick?.startsWith("!"));
+    const { control, picks = offered } = script.buttons?.(ui, offered) ?? {};
     return [
       ui.text(script.prompt(ui)),
-      ui.picks.open.filter((pick) => pick?.startsWith("!")).map((pick) => this.action(ui, pick)),
+      control,
+      picks.map((pick) => this.action(ui, pick)),
       this.chosen.length > 0 && !this.waiting && button("Cancel", () => this.choose([]), "quiet"),
     ];
   }
@@ -265,6 +276,7 @@ export class Play {
     if (teams?.length === 1) {
       verdict = `Together you scored ${ui.number(payoffs[frame.seat])}.`;
     }
+    const own = this.script.verdict?.(ui);
     const score = (seat) => [
       seat > 0 && " · ",
       h("bdi", null, ui.name(seat)),
@@ -279,8 +291,8 @@ export class Play {
     }
     return [
       [
-        h("strong.verdict", null, ui.seats > 1 ? ui.text(verdict) : "The game is over."),
-        ui.seats <= 2 && range(ui.seats).map(score),
+        h("strong.verdict", null, ui.text(own ?? (ui.seats > 1 ? verdict : "The game is over."))),
+        !own && ui.seats <= 2 && range(ui.seats).map(score),
       ],
       frame.day
         ? link("Leaderboard", `#/daily/${encodeURIComponent(game.name)}/${frame.day}`, "primary")
