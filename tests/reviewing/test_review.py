@@ -9,6 +9,7 @@ from harness import ROOT, needs_compiled, run, timeless
 
 import cardlab
 from cardlab.api.unfinished import result_so_far
+from cardlab.reviewing.findings import LossTally
 
 FOLD, CALL = 0, 1
 TRICKS = ROOT / "tests" / "sample_games" / "numbered_tricks.py"
@@ -112,6 +113,35 @@ def test_a_judge_that_is_no_stronger_is_warned_of(here, judge, words):
     assert not result.judge_is_stronger
     assert words in result.warnings[0]
     assert words in Path(result.folder, "report.html").read_text()
+
+
+@pytest.mark.slow
+def test_a_judge_that_misreads_the_hidden_cards_is_found_out_on_the_real_ones(here):
+    class Suspicious(cardlab.Guide):
+        def weight(self, state, view):
+            has_king = state.cards("hand", 1 - view.seat) == [self.game.card("K")]
+            return 0.0 if has_king and view.bet else 1.0
+
+    class Misguided(type(cardlab.load_game("kuhn"))):
+        guide = Suspicious
+
+    class Honest(cardlab.Bot):
+        def act(self, view):
+            return int(view.cards("hand") == [self.game.card("K")])
+
+    result = cardlab.review(Misguided(), Honest, games=400, workers=1)
+    assert result.judge_lead_ci[0] > 0
+    assert not result.judge_is_stronger
+    assert "worse on the real cards" in result.warnings[0]
+
+
+@pytest.mark.parametrize(("deals", "clear"), [(1, False), (30, True)])
+def test_sampled_losses_are_scaled_up_and_one_deal_makes_none_clear(deals, clear):
+    """One decision of three was valued in each game, and it lost 2."""
+    valued = {"kind": "lead", "change": "a lower card", "loss": 2.0, "real_loss": 0.0}
+    judged = {"counts": {"lead": 3}, "weight": 3.0, "disagreements": [valued]}
+    (row,) = LossTally([[(None, judged)] * 2] * deals).kinds()
+    assert (row.count, row.loss, row.clear) == (6 * deals, 6.0, clear)
 
 
 @pytest.mark.slow

@@ -73,7 +73,8 @@ def _judge_sentences(result: Json) -> list[str]:
         loss_text(unit, result[k], result[f"{k}_ci"]) for k in ("judge_lead", "real_lead")
     )
     # Only if the judge plays on do the losses add up to its lead over whole games.
-    claim = "It is stronger than the bot by" if whole else "Counted one by one, its moves gain"
+    claim = "It is stronger than the bot by" if result["judge_is_stronger"] else "Its lead is"
+    claim = claim if whole else "Counted one by one, its moves gain"
     return [
         f"The judge is {judge}. {claim} {lead}.",
         f"As a check, its moves were also played out on the real cards, and gained {real}.",

@@ -131,8 +131,9 @@ class LossTally:
         for kind, count in self._counts.items():
             losses = _moments(self._losses[kind], usual)
             errors = stdtrit(max(losses.count - 1, 1), 1 - 0.025 / len(self._counts))
-            clear = bool(losses.mean > errors * math.sqrt(losses.variance / losses.count))
             gains, interval = self._gains[kind], mean_interval(losses, -math.inf, math.inf)
+            margin = errors * math.sqrt(losses.variance / losses.count)
+            clear = bool(interval[0] > 0 and losses.mean > margin)
             advice = max(gains, key=gains.__getitem__) if interval[0] > 0 else None
             rows.append(KindOfDecision(kind, count, losses.mean, interval, clear, advice))
         return sorted(rows, key=lambda row: (-row.loss, -row.count, row.kind))

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
+from cardlab.arena.blocks import Block, BlockResult
 from cardlab.arena.schedules import Schedule
 from cardlab.progress import Progress
 from cardlab.results.tally import RunTotals
@@ -45,6 +46,8 @@ class ReviewScheduler:
         self._progress = progress
         self._stage, self._done, self._total = "", 0, 0
         self._seconds_a_game = math.inf
+        # Closing the runner's generator would stop the workers, so it lives as long as this does.
+        self._blocks: Iterator[tuple[Block, BlockResult]] = iter(())
         self.totals = RunTotals()
         runner.progress = lambda *_: self._report()
 
@@ -126,7 +129,6 @@ class ReviewScheduler:
 
     def _deals(self, schedule: Schedule) -> Iterator[list[PlayedGame]]:
         """Yield the games of each deal. Blocks are played only as they are needed."""
-        # Closing the runner's generator would stop the workers, so it lives as long as this does.
         self._blocks, first = self._runner.results(schedule), 0
         for block, played in self._blocks:
             self.totals.add(block, played)
