@@ -30,6 +30,17 @@ def packed(bot, out="entry"):
     return pack(GAME, parse_spec(GAME, bot), Path(out), "127.0.0.1", "us")
 
 
+@pytest.fixture
+def small(here, monkeypatch):
+    """Where files may be written does not depend on how many there are, so one module will do."""
+
+    def copy_one(target):
+        target.mkdir(parents=True)
+        shutil.copy(cardlab.__file__, target)
+
+    monkeypatch.setattr("cardlab.games.shortdeck.competition.packing._copy_engine", copy_one)
+
+
 def contents(folder="entry"):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
@@ -66,10 +77,9 @@ def test_a_pack_in_a_repository_replaces_an_earlier_pack_and_nothing_else(here):
     assert list(Path().iterdir()) == [Path("entry")]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("earlier", [False, True])
 @pytest.mark.parametrize("name", ["agent.py", "requirements.txt", "bot", "cardlab/__init__.py"])
-def test_a_users_file_in_the_way_is_named_and_nothing_is_written(here, name, earlier):
+def test_a_users_file_in_the_way_is_named_and_nothing_is_written(small, name, earlier):
     if earlier:
         packed("station")
         shutil.rmtree(f"entry/{name}", ignore_errors=True)
@@ -80,7 +90,7 @@ def test_a_users_file_in_the_way_is_named_and_nothing_is_written(here, name, ear
     assert contents() == before
 
 
-def test_nothing_is_written_through_a_link(here):
+def test_nothing_is_written_through_a_link(small):
     write("elsewhere/notes.md", "entry/README.md")
     Path("entry/bot").symlink_to(here / "elsewhere")
     with pytest.raises(cardlab.UserError, match="entry/bot is in the way"):
@@ -88,7 +98,7 @@ def test_nothing_is_written_through_a_link(here):
     assert list(contents("elsewhere")) == [Path("elsewhere/notes.md")]
 
 
-def test_a_pack_without_its_list_of_files_is_replaced(here):
+def test_a_pack_without_its_list_of_files_is_replaced(small):
     packed("station")
     Path("entry/cardlab/packed.txt").unlink()
     assert "1-chart.toml" in (packed("chart") / "agent.py").read_text()
