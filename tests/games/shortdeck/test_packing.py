@@ -90,7 +90,7 @@ def test_a_users_file_in_the_way_is_named_and_nothing_is_written(small, name, ea
     assert contents() == before
 
 
-def test_nothing_is_written_through_a_link(small):
+def test_nothing_is_written_through_a_link(here, small):
     write("elsewhere/notes.md", "entry/README.md")
     Path("entry/bot").symlink_to(here / "elsewhere")
     with pytest.raises(cardlab.UserError, match="entry/bot is in the way"):
