@@ -1,8 +1,10 @@
 """Compile the engine with mypyc. Without a C compiler, install it interpreted and say so."""
 
 import contextlib
+import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,9 +18,11 @@ from setuptools.command.build_ext import build_ext
 
 # The modules to compile. "*" stands for all of a package but its `__init__`.
 HOT = {
-    "core": "attributes bot card_candidates card_constraints deal_sampler events features guide"
-    " layout masking passing_cards rng state table table_storage"
+    "core": "action_lookup attributes bot card_candidates card_constraints card_sets events"
+    " features guide layout masking passing_cards rng state table table_storage"
     " unordered_zones view_cache",
+    "core/deals": "sampler",
+    "cards": "melds queries",
     "nn": "default_features encoder inference",
     "search": "bots budget checked_guide model_evaluator move_stats playout"
     " playout_bots running_variance tree",
@@ -39,6 +43,10 @@ HOT = {
     "games/shortdeck/bots": "base generated salz situation",
 }
 ENGINE = "cardlab._engine"
+# Compiled games call these packages directly. What mypyc knows of them is installed in `INTERFACE`.
+CALLED_DIRECTLY = ("cardlab.core.", "cardlab.cards.")
+INTERFACE = "_engine_interface.json"
+FAST_PATHS = Path("src/cardlab/compiler/fast_paths.h")
 
 # A fused multiply-add rounds differently from Python, and results must not differ. Python passes
 # -Wall, and GCC then spends a minute checking the indentation of the generated code, even with -w.
@@ -58,6 +66,9 @@ RARELY_CALLED = (
 # In mypyc's C: the start of a function that runs once, at import, and the check of an index.
 RUNS_ONCE = r"(?m)^(?=\w[^\n;(]*\b(\w+___top_level__|CPy(Exec|Init|GlobalsInit)\w*)\([^\n;]*$)"
 INDEX_CHECK = r"(= \(uint64_t\)\w+ < \(uint64_t\)\w+;\n +if )(\(\w+\))"
+EXPORT_TABLE = (
+    r"(?m)(^(?:static )?struct export_table\w+ (?:exports = )?\{\n)((?:.+[;,]\n)+?)(?=\};)"
+)
 # Passes that follow the placing of counters, and that the throwaway first build can do without.
 HASTY = (
     *("-fno-gcse", "-fno-gcse-after-reload", "-fno-ipa-cp-clone", "-fno-rerun-cse-after-loop"),
@@ -108,6 +119,8 @@ def with_hints(source: str) -> str:
     The hints change no behaviour. Return the path of the copy.
     """
     text = Path(source).read_text(encoding="utf-8")
+    own_header = '#include "__native_internal__engine.h"\n'
+    text = text.replace(own_header, own_header + FAST_PATHS.read_text(encoding="utf-8"))
     text = re.sub(RUNS_ONCE, '__attribute__((cold, optimize("O0"))) ', text)
     text = re.sub(INDEX_CHECK, r"\1(likely\2)", text)
     cold = [f"__typeof__({name}) {name} __attribute__((cold));" for name in RARELY_CALLED.split()]
@@ -133,7 +146,7 @@ class EngineBuild(build_ext):
             print("warning: only GCC can tune the engine, so it is not tuned", file=sys.stderr)
             tuned = False
         finished = Path(self.build_temp, "finished-tuned" if tuned else "finished-default")
-        inputs = [Path(name) for name in (*engine.sources, *engine.depends, __file__)]
+        inputs = [Path(name) for name in (*engine.sources, *engine.depends, FAST_PATHS, __file__)]
         newest = max(path.stat().st_mtime for path in inputs if path.exists())
         if not (finished.exists() and library.exists() and finished.stat().st_mtime > newest):
             for stale in (library, *finished.parent.glob("finished*")):
@@ -147,6 +160,7 @@ class EngineBuild(build_ext):
         with step("Compiling the engine"):
             super().build_extensions()
         finished.touch()
+        shutil.copy(Path("build", INTERFACE), library.with_name(INTERFACE))
         mark = library.with_name("_engine.tuned")  # by which `cardlab --version` knows the build
         mark.touch() if tuned else mark.unlink(missing_ok=True)
 
@@ -165,6 +179,57 @@ class EngineBuild(build_ext):
         library.unlink()
         engine.extra_compile_args = [*compiling, "-O3", "-fprofile-use"]
         engine.extra_link_args = [*linking, "-O3", "-fprofile-use"]
+
+
+def as_c(arguments: list[str]) -> tuple[list[list[tuple[str, str]]], list[tuple]]:
+    """Return the engine's C files and those of mypyc's that it needs, and write its interface.
+
+    Compiled games call the engine through a table of its functions. mypyc writes one for a group
+    that is compiled separately, but optimises such a group less. So it is told only at the end.
+    """
+    from mypy.errors import CompileError
+    from mypyc.build import get_mypy_config
+    from mypyc.codegen import emitmodule
+    from mypyc.errors import Errors
+    from mypyc.irbuild.mapper import Mapper
+    from mypyc.options import CompilerOptions
+
+    options = CompilerOptions(group_name=ENGINE)
+    _, sources, settings = get_mypy_config(arguments, None, options, None)
+    groups, errors = [(sources, ENGINE)], Errors(settings)
+    try:
+        checked = emitmodule.parse_and_typecheck(sources, settings, options, groups)
+    except CompileError as error:
+        sys.exit("\n".join(error.messages))
+    mapper = Mapper({source.module: ENGINE for source in sources})
+    modules = emitmodule.compile_modules_to_ir(checked, mapper, options, errors)
+    if errors.num_errors:
+        sys.exit("\n".join(errors.new_messages()))
+    options.separate = True
+    written = emitmodule.compile_ir_to_c(groups, modules, checked, mapper, options)[ENGINE]
+    files = {name: re.sub(EXPORT_TABLE, only_called_directly, text) for name, text in written}
+    called = {
+        n: module.serialize() for n, module in modules.items() if n.startswith(CALLED_DIRECTLY)
+    }
+    for kind in (kind for module in called.values() for kind in module["classes"]):
+        kind["children"] = None  # a game may add some
+    header = next(text for name, text in files.items() if name.endswith("__native__engine.h"))
+    Path("build").mkdir(exist_ok=True)
+    interface = json.dumps({"modules": called, "header": header})
+    Path("build", INTERFACE).write_text(interface, encoding="utf-8")
+    needed = sorted(emitmodule.collect_source_dependencies(modules), key=lambda file: file.path)
+    return [[*files.items()]], [(file.path, file.include_dirs, file.internal) for file in needed]
+
+
+def only_called_directly(table: re.Match[str]) -> str:
+    """The C compiler must keep a whole copy of each function that is exported."""
+    wanted = [package.replace(".", "___") for package in CALLED_DIRECTLY]
+    kept = (
+        line
+        for line in table[2].splitlines(keepends=True)
+        if re.search(r"CPy[A-Z][a-z]+_(\w+)", line)[1].startswith(tuple(wanted))
+    )
+    return table[1] + "".join(kept)
 
 
 def extensions() -> list[Extension]:
@@ -189,7 +254,10 @@ def extensions() -> list[Extension]:
     flags = ["--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]
     flags.append("--cache-dir=build/mypy")
     with step("Translating the engine to C"):
-        found = mypycify([*flags, *paths], group_name=ENGINE, debug_level="0")
+        written = as_c([*flags, *paths])
+        found = mypycify(
+            [*flags, *paths], group_name=ENGINE, debug_level="0", skip_cgen_input=written
+        )
     for extension in found:
         extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS]
     return found

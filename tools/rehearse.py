@@ -96,6 +96,15 @@ def imagine(game: cardlab.Game, decisions: int) -> None:
             state = game.start(0, deal)
 
 
+def plain_python(game: cardlab.Game) -> None:
+    """Rules in plain Python, compiled or not, take paths of their own through the engine."""
+    play(game, ["random"], 250_000)
+    play(game, [entry.name for entry in game.roster[:1]] or ["random"], 4_000)
+    search(game, "ismcts:simulations=100", 60)
+    search(game, "search:simulations=50", 20)
+    learn(game, 200)
+
+
 def main() -> None:
     sys.meta_path.insert(0, WithoutNumPy)
     for module in pkgutil.iter_modules(cardlab.games.__path__):
@@ -103,7 +112,8 @@ def main() -> None:
             continue
         game = cardlab.load_game(module.name)
         if not game.state._COMPILED:
-            continue  # it would take minutes, and the template below stands for all such games
+            plain_python(game)
+            continue
         for benchmark in quick_benchmarks(game):
             searches = benchmark.unit == "simulations"
             play(game, list(benchmark.bots), 300 if searches else 1_000_000)
@@ -113,9 +123,7 @@ def main() -> None:
             search(game, spec, 150)
         learn(game, 20_000)
         imagine(game, 20_000)
-    plain = cardlab.load_game(TEMPLATE)  # rules in plain Python take paths of their own
-    play(plain, ["random"], 50_000)
-    play(plain, ["ismcts", "search"], 300)
+    plain_python(cardlab.load_game(TEMPLATE))
 
 
 if __name__ == "__main__":

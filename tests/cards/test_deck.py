@@ -4,6 +4,7 @@ import pytest
 
 import cardlab
 from cardlab import Card, Deck, Rng, RulesError
+from cardlab.user_code.user_file import explain
 
 DECK = Deck.french("A23456789TJQK", points=lambda card: min(card.rank + 1, 10))
 
@@ -18,8 +19,9 @@ def test_a_property_reads_by_card_and_selects_sets_of_cards():
     assert DECK[queen].points == 10
     assert DECK.names(sorted(DECK.where(suit="hearts", points=10))) == "Th Jh Qh Kh"
     assert len(DECK.where(suit=["hearts", "clubs"], rank=range(3))) == 6
-    with pytest.raises(AttributeError, match="no property 'cost'; they have name, rank"):
+    with pytest.raises(AttributeError) as raised:
         _ = DECK.cost
+    assert "no attribute 'cost'; the cards have name, rank" in explain(raised.value)
 
 
 @pytest.mark.parametrize(

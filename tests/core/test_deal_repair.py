@@ -8,7 +8,7 @@ from scipy.stats import chisquare
 
 import cardlab
 from cardlab import Rng
-from cardlab.core import deal_repair
+from cardlab.core.deals import repair
 from cardlab.core.errors import Unplayable
 from cardlab.core.state import MOST_DRAWS
 
@@ -18,7 +18,7 @@ def hand(state):
 
 
 def test_a_deal_that_draws_would_not_find_is_repaired_and_gives_the_same_view(monkeypatch):
-    monkeypatch.setattr(deal_repair, "_FIRST_TURN", 2000)
+    monkeypatch.setattr(repair, "_FIRST_TURN", 2000)
     game = Rare(told=10)  # one deal in some 10**8 fits
     state = game.start(3)
     view = state.view(0)
@@ -34,7 +34,7 @@ def test_repaired_deals_are_spread_evenly():
     view = Rare(cards=8, hand=4, told=2).start(0).view(0)
     rng, state, counts = Rng(0), view.known._blank(), Counter()
     for _ in range(120):
-        attempt = deal_repair._Repair(view, rng)
+        attempt = repair._Repair(view, rng)
         assert attempt.climb(1000)
         attempt.mix(state)
         counts[tuple(hand(state))] += 1
@@ -49,7 +49,7 @@ def test_draws_go_on_past_the_first_thousand():
 
 
 def test_a_search_plays_only_on_possible_deals(monkeypatch):
-    monkeypatch.setattr(deal_repair, "_FIRST_TURN", 2000)
+    monkeypatch.setattr(repair, "_FIRST_TURN", 2000)
     game = Rare(told=8)  # whose rules raise an exception on any other
     assert cardlab.load_bot(game, "search:deals=2").act(game.start(0).view(0)) in (0, 1)
 
@@ -61,7 +61,7 @@ class Imagining(cardlab.Bot):
 
 @pytest.mark.parametrize("bot", [Imagining, "search", "ismcts"])
 def test_the_rules_are_blamed_when_no_deal_is_found(monkeypatch, bot):
-    monkeypatch.setattr(deal_repair, "MOST_TRIES", 100)
+    monkeypatch.setattr(repair, "MOST_TRIES", 100)
     game = Refusing()
     with pytest.raises(Unplayable, match=r"is_possible refused all .* \(rare_games.py, line"):
         cardlab.load_bot(game, bot).act(game.start(0).view(0))

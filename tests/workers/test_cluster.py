@@ -114,9 +114,9 @@ def test_a_worker_whose_cardlab_is_replaced_while_it_runs_is_refused(here):
     with local_cluster() as cluster:
         add_worker(cluster, source)
         cardlab.match("kuhn", "random", games=2, cluster=cluster.address)
-        with (source / "cardlab/core/deal_sampler.py").open("a") as file:
+        with (source / "cardlab/core/deals/sampler.py").open("a") as file:
             file.write("\nEDITED = True\n")
-        with pytest.raises(cardlab.UserError, match=r"is refused: .*(deal_sampler|another build)"):
+        with pytest.raises(cardlab.UserError, match=r"is refused: .*(sampler|another build)"):
             cardlab.match("kuhn", "random", games=2, cluster=cluster.address)
 
 

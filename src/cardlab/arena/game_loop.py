@@ -9,15 +9,19 @@ from mypy_extensions import i32, i64, u8
 
 from cardlab.arena.forfeit_payoffs import forfeit_payoffs
 from cardlab.arena.referee import Referee
-from cardlab.core.bot import Bot
+from cardlab.core.bot import Bot, RandomBot, compiled_act
 from cardlab.core.errors import RulesError, Unplayable, no_legal_action
 from cardlab.core.events import NONE
-from cardlab.core.rng import seed_words
+from cardlab.core.rng import Rng, seed_words
 from cardlab.core.state import State, View, as_action
 from cardlab.core.view_cache import ViewCache
 from cardlab.loading.teams import teams_of
 
 _MOST_FAULTS_KEPT: Final = 3
+# Plain rules list a seat's actions once a move, on its view. In a few deals the true state lists
+# them too, and every inference is checked, so that mistakes in the rules come to light.
+_FIRST_AUDITED: Final = 3
+_AUDIT_EVERY: Final = 100
 
 
 @final
@@ -26,8 +30,11 @@ class PythonBotAdapter(Bot):
 
     def __init__(self, bot: object) -> None:
         self._bot: Any = bot
+        self._compiled_act: Final = compiled_act(bot)
 
     def act(self, view: View) -> int:
+        if self._compiled_act is not None:
+            return as_action(self._compiled_act(self._bot, view))
         return as_action(self._bot.act(view))
 
     def on_end(self, view: View) -> None:
@@ -52,6 +59,8 @@ class LoopSeat:
     def __init__(self, bot: Bot, views: ViewCache) -> None:
         self.bot: Final = bot
         self.views: Final = views
+        self.blind_rng: Final[Rng | None] = bot.rng if type(bot) is RandomBot else None
+        """If the bot plays at random, and so needs no view."""
 
 
 @final
@@ -65,11 +74,18 @@ class GameLoop:
         self._move_limit: Final[i64] = game.move_limit
         self._stacks_deck: Final[bool] = game.stacks_deck
         self._classifies: Final[bool] = "breakdowns" in game.extensions
+        self._has_refusal: Final[bool] = game.has_refusal
+        self._may_go_unwatched: Final[bool] = (
+            not game.rules_read_knowledge
+            and not listeners
+            and all(type(bot) is RandomBot for bot in bots)
+        )
+        self._audited = False
         self._seed: Final = seed
         low, high = seed_words(seed)
         self._seed_low: Final[i64] = low
         self._seed_high: Final[i64] = high
-        self._state: State = game.state(game)
+        self._state: State = game.new_state(game)
         self._seats: list[LoopSeat] = []
         self._culprit: i64 = NONE
         self._forfeiter: i64 = NONE
@@ -101,11 +117,13 @@ class GameLoop:
 
     def _play(self, deal: i64) -> None:
         """Play one game. Outside a contest, a bot that raises or plays illegally forfeits it."""
-        # A plain Python state may set attributes in `__init__`, so it is made afresh each game.
-        if self._seats and self._state._plain:
-            self._state = self._game.state(self._game)
-            self._seats = []
-        state = self._state
+        state = self._state._renewed() if self._seats else self._state
+        if state is not self._state:
+            self._state, self._seats = state, []
+        self._audited = state._plain and (deal < _FIRST_AUDITED or deal % _AUDIT_EVERY == 0)
+        is_blind = self._may_go_unwatched and self.watcher is None and not self.referees
+        if is_blind:
+            state._watch(self._audited or not self._seats)
         self._forfeiter = NONE
         if self._stacks_deck:
             state._stacked = {0: self._game.top_cards(self._seed, deal)}
@@ -114,6 +132,8 @@ class GameLoop:
             self._seats = [
                 LoopSeat(bot, ViewCache(state, seat)) for seat, bot in enumerate(self._bots)
             ]
+            if is_blind:
+                state._watch(self._audited)
         try:
             self._play_to_end(state)
         except (Exception, SystemExit) as error:
@@ -156,14 +176,28 @@ class GameLoop:
             if state._history.size == self._move_limit:
                 raise RulesError(f"the game has not ended after {self._move_limit} moves")
             mover = self._seats[seat]
-            view = mover.views.view()
             if self.referees:
+                view = mover.views.view()
                 state._advance(self.referees[seat].decide(mover.bot, state, view), NONE)
                 continue
-            self._culprit = seat
-            action: i64 = mover.bot.act(view)
-            self._culprit = NONE
-            reason = state._why_not(action)
+            rng = mover.blind_rng
+            if rng is not None and not self._audited:
+                legal = state._listed_actions() if state._plain else state.legal_actions()
+                if not legal:
+                    raise no_legal_action(seat)
+                action: i64 = legal[rng.below(len(legal))]
+                is_legal = not self._has_refusal
+            else:
+                view = mover.views.view()
+                self._culprit = seat
+                if state._plain and not self._has_refusal and not self._audited:
+                    view._prepare_actions()
+                    action = mover.bot.act(view)
+                    is_legal = view._offered(action)
+                else:
+                    action, is_legal = mover.bot.act(view), False
+                self._culprit = NONE
+            reason = None if is_legal else state._why_not(action)
             if reason is not None:
                 self._culprit = seat
                 raise state._illegal(action, reason)
@@ -183,5 +217,5 @@ class GameLoop:
             # Alone at the table, last place would also be first.
             state._final_ranks[seat] = max(state.seats, 2) if seat in losers else 1
         # The bot may have spoilt its view, and the state has stopped in mid-game.
-        self._state = self._game.state(self._game)
+        self._state = self._game.new_state(self._game)
         self._seats = []

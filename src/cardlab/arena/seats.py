@@ -45,7 +45,7 @@ class Seat:
             if self.referee is not None and not forfeited:
                 self.referee.count(error)
                 forfeited = True
-        if not spec.kind.__module__.startswith("cardlab."):
+        if not spec.kind.__module__.startswith("cardlab.") or spec.kind in game.compiled_acts:
             self.player = PythonBotAdapter(self.bot)
         if self.referee is None or contest is None:
             return

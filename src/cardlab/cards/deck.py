@@ -5,10 +5,11 @@ from __future__ import annotations
 import dataclasses
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cardlab.cards.card_groups import AnyCards, ListedGroups
 from cardlab.cards.melds import Meld, MeldFinder
+from cardlab.cards.queries import DeckQueries
 from cardlab.core.cards import Card
 from cardlab.core.errors import RulesError, quote, unknown
 from cardlab.core.named.parts import Part
@@ -45,6 +46,10 @@ class Deck(Part):
         # A property that shares its name with a method, such as `value`, is read by `column`.
         vars(self).update({k: v for k, v in self._columns.items() if not hasattr(self, k)})
         self._sets: dict[object, frozenset[int]] = {}
+        self._queries = DeckQueries(self)
+        for name in ("where", "trick_winner"):  # so that no call goes through code in Python
+            if getattr(type(self), name) is getattr(Deck, name):
+                vars(self)[name] = getattr(self._queries, name)
 
     @classmethod
     def french(
@@ -111,12 +116,7 @@ class Deck(Part):
         `suit` and `rank` replace the deck's own, as where a trump changes them. Of equal cards, the
         first wins.
         """
-        suit, rank = suit or self.suit, rank or self._comparable_ranks
-        winner, best = 0, trick[0]
-        for position, card in enumerate(trick):
-            if rank[card] > rank[best] if suit[card] == suit[best] else suit[card] == trump:
-                winner, best = position, card
-        return winner
+        return self._queries.trick_winner(trick, trump, suit=suit, rank=rank)
 
     def sets(self, cards: Iterable[int], least: int = 3) -> list[Meld]:
         """Return every group of `least` or more of some cards that are of one rank."""
@@ -159,9 +159,9 @@ class Deck(Part):
     def __getitem__(self, card: int) -> Card:
         return self._cards[card]
 
-    def __getattr__(self, name: str) -> Any:
-        known = ", ".join(vars(self).get("_columns", ()))
-        raise AttributeError(f"the cards have no property {name!r}; they have {known}")
+    if TYPE_CHECKING:  # at run time, it would make every look at a property several times slower
+
+        def __getattr__(self, name: str) -> Any: ...
 
     def __repr__(self) -> str:
         return f"Deck({list(self._cards)})"

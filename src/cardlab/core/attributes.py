@@ -15,6 +15,8 @@ _ENDLESS: Final = "an attribute of the state contains itself, or the state"
 _LARGEST_FOLDED: Final = 1 << 40
 _MOST_TEXTS_KEPT: Final = 4096
 
+UNSET: Final[Any] = object()
+"""Stands for an attribute that a state does not have."""
 _text_hashes: Final[dict[str, int]] = {}
 _fields_by_class: Final[dict[object, list[str]]] = {}
 
@@ -25,7 +27,8 @@ def own_fields(state: object, secret: bool) -> dict[str, Any]:
     hidden = kind.SECRET
     if not hidden and secret:
         return {}
-    found: dict[str, Any] = getattr(state, "__dict__", None) or {}
+    loose: Any = state
+    found: dict[str, Any] = loose._all_fields()
     if kind._COMPILED:
         native = {name: getattr(state, name) for name in _native_fields(kind)}
         for name, value in found.items():
@@ -62,6 +65,42 @@ def copy_fields(target: object, source: object, secret: bool) -> None:
     if len(present) > len(wanted):  # a reused state gained some as it played
         for name in [name for name in present if name not in wanted]:
             delattr(target, name)
+
+
+def copy_dict(target: object, source: object, into_view: bool) -> None:
+    """Do what `copy_fields` does, for states with no secrets that keep all in `__dict__`."""
+    present: dict[str, Any] = target.__dict__
+    wanted: dict[str, Any] = source.__dict__
+    for name, value in wanted.items():
+        old = present.get(name, UNSET)
+        new = copied(value, old, target, source, into_view)
+        if new is not old:
+            present[name] = new
+    if len(present) > len(wanted):
+        for name in [name for name in present if name not in wanted]:
+            del present[name]
+
+
+def copied(value: Any, old: Any, target: Any, source: Any, into_view: bool) -> Any:
+    """Return a copy of an attribute. In a view, which is not played on, the `old` one may serve."""
+    if _is_immutable(value):
+        return value
+    if into_view and type(value) is list and type(old) is list and _holds_same(old, value):
+        return old
+    return _detached(value, target, source, 0)
+
+
+def _is_immutable(value: object) -> bool:
+    return value is None or isinstance(value, (int, str, float))
+
+
+def _holds_same(first: list[object], second: list[object]) -> bool:
+    if len(first) != len(second):
+        return False
+    for index in range(len(first)):
+        if first[index] is not second[index] or not _is_immutable(first[index]):
+            return False
+    return True
 
 
 def _native_fields(kind: Any) -> list[str]:
@@ -110,7 +149,7 @@ def _hash_of_text(text: str) -> i64:
 
 
 def _detached(value: object, target: Any, source: Any, depth: i64) -> object:
-    if value is None or isinstance(value, (int, float, str)):
+    if _is_immutable(value):
         return value
     depth += 1
     if depth > _DEEPEST:

@@ -62,6 +62,12 @@ class Bot:
             setattr(self, name, value)
 
 
+def compiled_act(bot: Any) -> Any:
+    """Return the compiled form of a bot's `act`, as a function of the bot and a view, or None."""
+    acts = getattr(getattr(bot, "game", None), "compiled_acts", None)
+    return acts.get(type(bot)) if acts and "act" not in getattr(bot, "__dict__", ()) else None
+
+
 def make_bot(kind: Any, game: object, params: dict[str, Any], rng: Rng) -> Bot:
     bot: Any = kind.__new__(kind)
     bot.game = game

@@ -40,6 +40,14 @@ def note_bit(number: i64) -> i64:
     return 1 << (NOTE_SHIFT + number)
 
 
+def _names(note: Constraint, card: i64) -> bool:
+    cards = note.cards
+    for index in range(len(cards)):
+        if cards[index] >= card:  # they are in order
+            return cards[index] == card
+    return False
+
+
 def _bits_set(word: i64) -> i64:
     count: i64 = 0
     while word:
@@ -54,23 +62,29 @@ class CardConstraints:
 
     def __init__(self, layout: Layout) -> None:
         self._layout: Final = layout
-        self.words = vec[i64]([0] * (len(layout.pack) * layout.seats))
+        self.words = layout.no_words[:]
         self.notes: list[tuple[Constraint, ...]] = [()] * layout.seats
         # Clues that every seat has heard: the sets of cards that they allow and, once there are
         # any, for each card the number of its set, from 1.
         self.allowed: tuple[frozenset[int], ...] = ()
         self._allowed_by_card: dict[int, int] = {}
+        self.notes_replaced: i64 = 0  # each of which changes the words of cards all over the table
 
-    def copy(self) -> CardConstraints:
-        twin = CardConstraints(self._layout)
-        twin.copy_from(self)
-        return twin
+    def clear(self) -> None:
+        words = self.words
+        for index in range(len(words)):
+            words[index] = 0
+        for seat in range(len(self.notes)):
+            self.notes[seat] = ()
+        if self.allowed or self._allowed_by_card:
+            self.allowed, self._allowed_by_card = (), {}
 
     def copy_from(self, other: CardConstraints) -> None:
         words, others = self.words, other.words
         for index in range(len(words)):
             words[index] = others[index]
-        self.notes = other.notes.copy()
+        for seat in range(len(self.notes)):
+            self.notes[seat] = other.notes[seat]
         if self.allowed or other.allowed:
             self.allowed, self._allowed_by_card = other.allowed, other._allowed_by_card.copy()
 
@@ -109,13 +123,11 @@ class CardConstraints:
         if covering & NOTES == 0:
             return
         card = (cell & CODE) - FIRST_CODE
-        notes = list(self.notes[seat])
-        for number, note in enumerate(notes):
-            if covering & note_bit(number) and not note.barred:
-                at = note.cards.find(card)
-                if at >= 0:
-                    notes[number] = Constraint(note.cards[:at] + note.cards[at + 1 :], False)
-        self.notes[seat] = tuple(notes)
+        for number, note in enumerate(self.notes[seat]):
+            if covering & note_bit(number) and not note.barred and _names(note, card):
+                at, notes = note.cards.find(card), list(self.notes[seat])
+                notes[number] = Constraint(note.cards[:at] + note.cards[at + 1 :], False)
+                self.notes[seat] = tuple(notes)
 
     def lose_track(self, cells: vec[i64], start: i64, end: i64, seat: i64) -> None:
         """`seat` can no longer tell these cells apart, but remembers which cards are among them."""
@@ -152,14 +164,14 @@ class CardConstraints:
             if cells[place] & mark == 0:
                 self.set_word(cells[place], seat, on_all | on_any & NOTES & ~bars)
 
-    def rule_out(self, cell: i64, seat: i64, cards: bytes) -> None:
-        """`seat` learns that a card which it has not seen is none of `cards`."""
+    def barring_note(self, seat: i64, cards: bytes) -> i64:
+        """Return the bit of the note by which `seat` knows that a card is none of `cards`."""
         if not cards:
-            return
-        note = Constraint(cards, True)
-        notes = self.notes[seat]
-        bit = note_bit(notes.index(note)) if note in notes else self._add_note(seat, note)
-        self.set_word(cell, seat, self.word(cell, seat) | bit)
+            return 0
+        for number, note in enumerate(self.notes[seat]):
+            if note.barred and note.cards == cards:
+                return note_bit(number)
+        return self._add_note(seat, Constraint(cards, True))
 
     def single_out(self, cells: vec[i64], start: i64, end: i64, place: i64, seat: i64) -> None:
         """`seat` sees the card at `place` of an unordered zone, and cannot tell which it was.
@@ -171,6 +183,17 @@ class CardConstraints:
         bars = self._barring_notes(seat)
         naming = self._notes_naming(seat, card)
         required = naming & ~bars if self._layout.copies[card] == 1 else 0
+        unseen: i64 = 0
+        on_any: i64 = 0
+        on_all: i64 = -1
+        for other in range(start, end):
+            if cells[other] >> (MARK_SHIFT + seat) & 1 == 0:
+                on_any |= self.word(cells[other], seat)
+                on_all &= self.word(cells[other], seat)
+                unseen += 1
+        if unseen and on_any == on_all and not on_any & naming & bars and not required & ~on_any:
+            self.learn(cells[place], seat, on_any)  # it makes no difference which it was
+            return
         candidates: list[int] = []
         chosen = place
         best: i64 = 0
@@ -229,16 +252,20 @@ class CardConstraints:
 
     def _barring_notes(self, seat: i64) -> i64:
         bits: i64 = 0
-        for number, note in enumerate(self.notes[seat]):
+        bit = note_bit(0)
+        for note in self.notes[seat]:
             if note.barred:
-                bits |= note_bit(number)
+                bits |= bit
+            bit <<= 1
         return bits
 
     def _notes_naming(self, seat: i64, card: i64) -> i64:
         bits: i64 = 0
-        for number, note in enumerate(self.notes[seat]):
-            if note.cards.find(card) >= 0:
-                bits |= note_bit(number)
+        bit = note_bit(0)
+        for note in self.notes[seat]:
+            if _names(note, card):
+                bits |= bit
+            bit <<= 1
         return bits
 
     def _add_note(self, seat: i64, note: Constraint) -> i64:
@@ -248,6 +275,7 @@ class CardConstraints:
         if spent or len(notes) == MOST_NOTES:
             number = spent[0] if spent else 0
             notes[number] = note
+            self.notes_replaced += 1
         else:
             number = len(notes)
             notes.append(note)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from cardlab.core.errors import RulesError, quote
 
@@ -24,10 +24,14 @@ class Card:
     properties: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """The designer's own, each of which also reads as an attribute."""
 
-    def __getattr__(self, name: str) -> Any:
-        if name in (properties := vars(self).get("properties", ())):
-            return properties[name]
-        raise AttributeError(f"a card has no property {name!r}")
+    def __post_init__(self) -> None:
+        for name, value in self.properties.items():
+            if not hasattr(self, str(name)):
+                object.__setattr__(self, str(name), value)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
 
 
 @dataclass(frozen=True)

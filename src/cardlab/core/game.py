@@ -8,11 +8,12 @@ import math
 import operator
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
+from cardlab.core.action_lookup import ActionIndex
 from cardlab.core.bot import Bot, RandomBot
 from cardlab.core.cards import Card, Zone
 from cardlab.core.errors import RulesError, UserError, no_legal_action, quote
@@ -27,6 +28,7 @@ from cardlab.core.options import FrozenSettings, Option, Value, resolve, show
 from cardlab.core.rng import Rng, seed_words
 from cardlab.core.state import State, View
 from cardlab.teams import Teams
+from cardlab.user_code.code_names import names_used_by
 from cardlab.user_code.source_lines import defined_at
 from cardlab.user_code.user_file import reference
 
@@ -37,6 +39,8 @@ _EITHER_TEXT = re.compile(rf"{{(\w+)(?:=([^{{}}?]+))?\?{_BRANCH}(?:\|{_BRANCH})?
 # Found by name, as games are, since they lie in a later layer.
 _COMMON_BOTS = ("cardlab.search.roster", "cardlab.solver.strategy")
 
+# Rules that name none of these play the same whether or not the table tracks who has seen what.
+_KNOWLEDGE = frozenset({"events", "has_seen", "parting_view", "seen_by", "view"})
 # Compiled callers would ignore an override of these, and interpreted ones would obey it.
 _KEPT_BY_THE_ENGINE = (
     *("announce", "apply", "copy", "finish", "is_over", "legal_actions", "moves", "next_round"),
@@ -173,8 +177,11 @@ class Game:
         except RulesError as error:
             member = "zones" if "zone" in str(error) else "cards"
             raise RulesError(f"{error}{defined_at(type(self), member)}") from None
+        if type(self).card_name is Game.card_name:  # bots call it in their inner loops
+            vars(self)["card_name"] = self.layout.card_name
         self._names_actions = isinstance(self.actions, Actions)
         self.action_by_number = self.actions.by_number if self._names_actions else None
+        self.action_index = ActionIndex(self.actions) if self._names_actions else None
         self.attribute_types = _attribute_types(self.state, self._names_actions)
         numbered = tuple(f"seat {seat}" for seat in range(self.seats))
         listed = self.seat_names if isinstance(self.seat_names, list | tuple) else ()
@@ -184,6 +191,16 @@ class Game:
         _refuse_bad_names(self)
         self.display_class = _display_class(self)
         self.has_secret_actions = self.state.is_secret is not State.is_secret
+        self.has_refusal = self.state.refusal is not State.refusal
+        self.state_is_reusable = not any(
+            {"__init__", "__slots__"} & vars(base).keys()
+            for base in self.state.__mro__[:-1]
+            if base is not State
+        )
+        self.rules_read_knowledge = not self.plain_state or _may_read_knowledge(self)
+        # While a run plays with compiled rules and bots, `cardlab.compiler` replaces these two.
+        self.new_state: Callable[[Game], State] = self.state
+        self.compiled_acts: dict[type[Bot], Callable[[Bot, View], Any]] = {}
         self.event_kinds = (*COMMON_KINDS, *self.events)
         if len(self.event_kinds) > MOST_KINDS:
             raise RulesError(f"a game has at most {MOST_KINDS - len(COMMON_KINDS)} kinds of event")
@@ -262,10 +279,10 @@ class Game:
 
     def card(self, name: str) -> int:
         """Return the card called `name`."""
-        for card, kind in enumerate(self.layout.cards):
-            if kind.name == name:
-                return card
-        raise ValueError(f"{self.name} has no card {name!r}")
+        try:
+            return self.layout.card_numbers[name]
+        except (KeyError, TypeError):
+            raise ValueError(f"{self.name} has no card {name!r}") from None
 
     def action_label(self, action: int) -> str:
         """Return the name of any number, though `action_name` may know only the real actions."""
@@ -370,7 +387,7 @@ class Game:
     def _undealt(self, seed: int | str, deal: int) -> State:
         if not 0 <= deal < MOST_DEALS:
             raise UserError(f"a deal's number is from 0 to {MOST_DEALS - 1}, not {deal}")
-        state = self.state(self)
+        state = self.new_state(self)
         state._seed_low, state._seed_high = seed_words(seed)
         state.deal_number = int(deal)
         if self.stacks_deck:
@@ -394,6 +411,13 @@ def write_settings(text: str, settings: Mapping[str, Value]) -> str:
 
 def _fault(kind: type, what: str, method: str = "") -> RulesError:
     return RulesError(f"{kind.__name__} {what}{defined_at(kind, method)}")
+
+
+def _may_read_knowledge(game: Game) -> bool:
+    names = names_used_by(game.state)
+    if any(callable(getattr(type(game), name, None)) for name in names - vars(Game).keys()):
+        names |= names_used_by(type(game))  # the rules call a method of their game's
+    return not _KNOWLEDGE.isdisjoint(names)
 
 
 def _attribute_types(state: type[State], named: bool) -> dict[str, Part]:

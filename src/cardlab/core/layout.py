@@ -8,6 +8,7 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from cardlab.core.card_sets import CardFlagCache
 from cardlab.core.cards import Card, Zone
 from cardlab.core.errors import RulesError
 
@@ -35,6 +36,8 @@ NOTE_SHIFT: Final = 32  # which of the viewer's notes cover the card; only in a 
 MOST_NOTES: Final = 30
 NOTES: Final = ((1 << MOST_NOTES) - 1) << NOTE_SHIFT
 
+_NAME_SLOTS: Final = 512
+
 
 @final
 class Layout:
@@ -44,6 +47,8 @@ class Layout:
         pack = [card for card, kind in enumerate(cards) for _ in range(kind.copies)]
         _refuse_bad_declarations(cards, zones, len(pack))
         self.cards: Final = tuple(cards)
+        self._card_names: Final[list[str]] = [kind.name for kind in cards]
+        self.card_numbers: Final[dict[Any, int]] = {kind.name: n for n, kind in enumerate(cards)}
         self.seats: Final[i64] = seats
         self.everyone: Final[i64] = (1 << seats) - 1
         self.pack: Final = vec[i64](pack)
@@ -76,16 +81,43 @@ class Layout:
         self.holes: Final = vec[bool]([zone.holes and zone.ordered for zone in declared])
         self.start: Final = vec[i64]([sum(room[:number]) for number in range(len(room) + 1)])
         self.zone_of: Final = vec[i64]([z for z, size in enumerate(room) for _ in range(size)])
-        # Unused `PassingCards` logs. States are made afresh for each game, and a log is large.
+        self.no_cells: Final = vec[i64]([0] * len(self.zone_of))
+        self.no_words: Final = vec[i64]([0] * (len(pack) * seats))
+        self.scratch: Final = self.no_cells[:]  # for work that calls no code in Python
+        self.card_sets: Final = CardFlagCache(len(cards))
+        # Rules name a zone with the same text object each time, so it is found by its address.
+        self._names_met: Final = [""] * _NAME_SLOTS
+        self._addresses: Final = vec[i64]([0] * _NAME_SLOTS)
+        self._first_zones: Final = self._addresses[:]
+        self._zone_counts: Final = self._addresses[:]
+        # Unused `PassingCards` logs. A log is large, and most states never need one.
         self.spare_logs: Final[list[Any]] = []
         if sum(room) >= 0xFFFF:
             raise RulesError("the zones need over 65,000 places; give some of them `places`")
+
+    def zone(self, name: str, seat: i64, by_default: bool) -> i64:
+        """Return a zone's number. If `by_default`, `seat` counts only where each seat has one."""
+        address: i64 = id(name)
+        slot = (address >> 4 ^ address >> 13) & (_NAME_SLOTS - 1)
+        if self._addresses[slot] != address:
+            self._remember(name, slot)
+        if by_default and self._zone_counts[slot] <= 1:
+            seat = 0
+        if seat < 0 or seat >= self._zone_counts[slot]:
+            raise _no_zone(name, seat)
+        return self._first_zones[slot] + seat
+
+    def _remember(self, name: str, slot: i64) -> None:
+        numbers = self.numbers.get(name)
+        self._names_met[slot], self._addresses[slot] = name, id(name)
+        self._first_zones[slot] = numbers[0] if numbers else 0
+        self._zone_counts[slot] = len(numbers) if numbers else 0
 
     def card_name(self, card: int) -> str:
         """Return a card's name, "??" for a hidden card and "--" for an empty place."""
         if card < 0:
             return "??" if card == HIDDEN else "--"
-        return self.cards[card].name
+        return self._card_names[card]
 
     def place_name(self, place: int) -> str:
         """Return a name such as "slots[1].2". Places in an unordered zone are not told apart."""
@@ -93,6 +125,10 @@ class Layout:
         if not self.ordered[zone]:
             return self.names[zone]
         return f"{self.names[zone]}.{place - self.start[zone]}"
+
+
+def _no_zone(name: str, seat: int) -> RulesError:
+    return RulesError(f"there is no zone {name!r} for seat {seat}")
 
 
 def _refuse_bad_declarations(cards: Sequence[Card], zones: Sequence[Zone], total: int) -> None:

@@ -16,10 +16,18 @@ from typing import Any, ClassVar, Final, SupportsIndex, cast, final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-from cardlab.core.attributes import copy_fields, own_fields, public_hash, public_text
+from cardlab.core.action_lookup import ActionIndex
+from cardlab.core.attributes import (
+    UNSET,
+    copy_dict,
+    copy_fields,
+    own_fields,
+    public_hash,
+    public_text,
+)
 from cardlab.core.card_candidates import allowed_by_clues, candidates
-from cardlab.core.deal_repair import find_possible
-from cardlab.core.deal_sampler import DealSampler
+from cardlab.core.deals.repair import find_possible
+from cardlab.core.deals.sampler import DealSampler
 from cardlab.core.errors import IllegalAction, RulesError, quote
 from cardlab.core.events import ACTED, ACTED_IN_SECRET, ANNOUNCED, NONE, Event, Log, unpack
 from cardlab.core.layout import EMPTY, MOST_ACTIONS, NOTES, Layout
@@ -33,6 +41,7 @@ from cardlab.user_code.source_lines import defined_at
 MOST_DRAWS: Final = 1000
 """If the rules call so many imagined deals in a row impossible, a longer search takes over."""
 _SLOWEST: Final = 3_600_000
+_UNSEEDED: Final = Rng()
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -52,10 +61,15 @@ class State:
         "_final_payoffs",
         "_final_ranks",
         "_history",
+        "_keeps_secrets",
+        "_legal",
         "_move_start",
         "_named",
         "_narrated",
+        "_native",
+        "_only_dict",
         "_over",
+        "_own_events",
         "_plain",
         "_secretive",
         "_seed_high",
@@ -87,10 +101,17 @@ class State:
         self.game: Final[Any] = game  # a `Game`, which is declared on top of this module
         self.table: Final = Table(layout)
         self.seats: Final[i64] = layout.seats
-        self._narrated: Final[bool] = not game.events
+        self._own_events: Final[bool] = bool(game.events)
+        self._narrated = not self._own_events
         self._plain: Final[bool] = game.plain_state
         self._secretive: Final[bool] = game.has_secret_actions
-        self._named: Final[dict[Any, Any] | None] = game.action_by_number
+        self._keeps_secrets: Final[bool] = bool(game.state.SECRET)
+        self._only_dict: Final[bool] = self._plain and not (
+            game.state.SECRET or game.state._COMPILED
+        )
+        self._named: Final[ActionIndex | None] = game.action_index
+        self._native = False  # true of plain rules that `cardlab.compiler` has compiled
+        self._legal: list[int] | None = None  # in a view that a bot is about to be given
         self.table.narrates_moves = self._narrated
         self.table.narrates_shows = self._narrated
         self.turn: i64 = 0
@@ -154,11 +175,15 @@ class State:
 
     def copy_public(self, source: State) -> None:
         """Copy the public attributes of `source`. Compiled games spell this out, for speed."""
-        copy_fields(self, source, False)
+        if self._only_dict:
+            copy_dict(self, source, self._viewer != NONE)
+        else:
+            copy_fields(self, source, False)
 
     def copy_secrets(self, source: State) -> None:
         """Copy the secret attributes of `source`."""
-        copy_fields(self, source, True)
+        if self._keeps_secrets:
+            copy_fields(self, source, True)
 
     def hash_public(self) -> i64:
         """Return a hash of the public attributes, less any that follow from the round's events."""
@@ -174,15 +199,14 @@ class State:
 
     # What the rules call
 
-    def zone(self, name: str, seat: int | None = None) -> int:
+    def zone(self, name: str, seat: i64 | None = None) -> i64:
         """Return a zone's number. If each seat has one, it is by default that of seat `turn`."""
-        if seat is None:
-            seat = self.turn if len(self.table.layout.numbers.get(name, ())) > 1 else 0
-        return self.table.zone(name, seat)
+        return self._own_zone(name) if seat is None else self.table.zone(name, seat)
 
-    def cards(self, name: str, seat: int | None = None) -> list[int]:
+    def cards(self, name: str, seat: i64 | None = None) -> list[int]:
         """Return the cards of that zone, bottom first."""
-        return self.table.cards(State.zone(self, name, seat))
+        zone = self._own_zone(name) if seat is None else self.table.zone(name, seat)
+        return self.table.cards(zone)
 
     def choose_together(self, seats: Iterable[int] | None = None, shown: bool = True) -> None:
         """Have some seats, or all, each choose an action unseen, for `play_together`.
@@ -210,7 +234,7 @@ class State:
     @final
     def announce(self, value: Any) -> None:
         """Tell every seat an announcement or a number, which may depend on hidden cards."""
-        if type(value) is not int:
+        if type(value) is not int and not (self.table.unwatched and isinstance(value, int)):
             value = self.game.announcement_number(value)
         self.table.events.tell_value(ANNOUNCED, self.turn, value)
 
@@ -255,28 +279,38 @@ class State:
     def legal_actions(self) -> list[int]:
         if self._over or (self._viewer != NONE and self._viewer != self.turn):
             return []
-        actions = self.actions()
         if not self._plain:
-            return cast(list[int], actions)
-        if self._named is not None:
-            return self._as_named(self._named, actions)
-        try:
-            if isinstance(actions, list):  # which is walked far sooner
-                return [_whole(action) for action in actions]
-            return [_whole(action) for action in actions]
-        except TypeError as error:
-            wanted = f"{type(self).__name__}.actions must return whole numbers ({error})"
-            raise RulesError(wanted + defined_at(type(self), "actions")) from error
+            return cast(list[int], self.actions())
+        known = self._legal
+        return (self._listed_actions() if known is None else known).copy()
 
     @final
-    def _as_named(self, named: dict[Any, Any], actions: Iterable[Any]) -> list[Any]:
-        """Equal cards in a hand make equal actions, which count once."""
-        listed = sorted(actions) if isinstance(actions, (set, frozenset)) else list(actions)
+    def _given_actions(self) -> Any:
+        if self._native:
+            return self._native_actions()
+        loose: Any = self
+        return loose.actions() if self._plain else self.actions()
+
+    @final
+    def _listed_actions(self) -> list[Any]:
+        """Return the actions of plain rules, in a list that may be the rules' own."""
+        actions, named = self._given_actions(), self._named
         try:
-            return [named[action] for action in dict.fromkeys(listed)]
-        except (RulesError, TypeError) as error:
-            wanted = f"{type(self).__name__}.actions must return the game's actions ({error})"
-            raise RulesError(wanted + defined_at(type(self), "actions")) from error
+            if named is not None:
+                return named.distinct(actions)  # equal cards in a hand make equal actions
+            if isinstance(actions, list) and _are_ints(actions):
+                return actions
+            return [_whole(action) for action in actions]
+        except TypeError as error:
+            raise self._bad_actions(error) from error
+        except RulesError as error:
+            raise error if named is None else self._bad_actions(error) from error
+
+    @final
+    def _bad_actions(self, error: Exception) -> RulesError:
+        wanted = "whole numbers" if self._named is None else "the game's actions"
+        message = f"{type(self).__name__}.actions must return {wanted} ({error})"
+        return RulesError(message + defined_at(type(self), "actions"))
 
     @final
     def apply(self, action: object, reaction_ms: object = None) -> None:
@@ -300,10 +334,10 @@ class State:
             return "there is no such action"
         if self._named is None:
             return self.refusal(action)
-        if action not in self.game.actions:
+        if action >= self._named.count:
             return "there is no such action"
         loose: Any = self
-        return cast("str | None", loose.refusal(self._named[action]))
+        return cast("str | None", loose.refusal(self._named.action(action)))
 
     @final
     def _illegal(self, action: int, reason: str) -> IllegalAction:
@@ -318,28 +352,37 @@ class State:
         self._move_start = events.log.size
         self.reaction_ms = reaction_ms
         if self._plain:
-            self._advance_plain(action if self._named is None else self._named[action])
+            self._advance_plain(action)
             return
         if self._narrated:
             self._tell_action(action, self._secretive and self._is_secret(action))
         self.play(action)
 
     @final
-    def _advance_plain(self, action: Any) -> None:
-        loose: Any = self  # called loosely, plain Python's methods may return anything
+    def _advance_plain(self, action: i64) -> None:
         if self._choosers:
             self._choose(action)
             return
         if self._narrated:
             self._tell_action(action, self._secretive and self._is_secret(action))
         self.table.begin_move()
-        loose.play(action)
+        if self._native:
+            self._native_play(self._as_given(action))
+        else:
+            loose: Any = self  # called loosely, plain Python's methods may return anything
+            loose.play(self._as_given(action))
         self._end_plain_move()
 
     @final
-    def _is_secret(self, action: Any) -> bool:
+    def _as_given(self, action: i64) -> Any:
+        """Return an action as the rules take it."""
+        named = self._named
+        return action if named is None else named.action(action)
+
+    @final
+    def _is_secret(self, action: i64) -> bool:
         loose: Any = self
-        return bool(loose.is_secret(action if self._named is None else self._named[action]))
+        return bool(loose.is_secret(self._as_given(action)))
 
     @final
     def _end_plain_move(self) -> None:
@@ -365,13 +408,13 @@ class State:
         if self._choosers:
             self._call_next_chooser()
             return
-        choices, self._choices, named = self._choices, (), self._named
+        choices, self._choices = self._choices, ()
         for seat, choice in choices if self._choices_shown else ():
             self.table.events.tell_value(ACTED, seat, choice)
         self.turn = choices[0][0]
         loose: Any = self
         self.table.begin_move()
-        loose.play_together({seat: c if named is None else named[c] for seat, c in choices})
+        loose.play_together({seat: self._as_given(choice) for seat, choice in choices})
         self._end_plain_move()
 
     @final
@@ -414,6 +457,8 @@ class State:
             raise ValueError(f"there is no seat {seat}")
         if self._viewer != NONE:
             raise ValueError("a view has no views of its own; imagine a state from it")
+        if self.table.unwatched:
+            raise RulesError("rules that take a view must do so in a method of their State")
         known = self._blank()
         known._viewer = seat
         known._copy_all_but_table(self)
@@ -434,7 +479,52 @@ class State:
     def __reduce__(self) -> tuple[object, ...]:
         return restore_state, (self.game, snapshot(self))
 
+    # What compiled rules override
+
+    def _native_actions(self) -> Any:
+        raise NotImplementedError
+
+    def _native_play(self, action: Any) -> None:
+        raise NotImplementedError
+
+    def _all_fields(self) -> dict[str, Any]:
+        return getattr(self, "__dict__", None) or {}
+
+    def _public_field(self, name: str) -> Any:
+        return own_fields(self, False).get(name, UNSET)
+
+    def _drop_fields(self) -> None:
+        self.__dict__.clear()
+
     # For the engine
+
+    @final
+    def _own_zone(self, name: str) -> i64:
+        return self.table.layout.zone(name, self.turn, True)
+
+    @final
+    def _renewed(self) -> State:
+        """Return a state that is as good as new: this one, if it can be made so."""
+        if not self._plain:
+            return self  # whose `setup` leaves nothing as it was
+        if not self.game.state_is_reusable:
+            return self._blank()
+        self._drop_fields()
+        self.table.empty(0)
+        self.table.rng.copy_from(_UNSEEDED)
+        self.chance.copy_from(_UNSEEDED)
+        self.reaction_ms = NONE
+        return self
+
+    @final
+    def _watch(self, watched: bool) -> None:
+        """Start or stop keeping what only views need. Start again only with a fresh deal."""
+        table = self.table
+        table.unwatched = not watched
+        self._narrated = watched and not self._own_events
+        table.narrates_moves = table.narrates_shows = self._narrated
+        if not watched:
+            table.constraints = None
 
     @final
     def _blank(self) -> State:
@@ -479,6 +569,7 @@ class State:
     @final
     def _copy_all_but_table(self, source: State) -> None:
         """Copy all that is public but the table."""
+        self._legal = None
         self.turn = source.turn
         self.round = source.round
         self._over = source._over
@@ -538,12 +629,20 @@ class View:
         self.sampler: DealSampler | None = None
 
     def __getattr__(self, name: str) -> Any:
+        return self._attribute(name)
+
+    def _attribute(self, name: str) -> Any:
+        known = self.known
+        if known._only_dict and not known._native:
+            fields: dict[str, Any] = known.__dict__
+            found = fields.get(name, UNSET)
+        else:
+            found = known._public_field(name)
+        if found is not UNSET:
+            return found
         if name in ("game", "seats", "round"):
-            return getattr(self.known, name)
-        fields = own_fields(self.known, False)
-        if name not in fields:
-            raise AttributeError(f"a view of {self.known.game.name} has no attribute {name!r}")
-        return fields[name]
+            return getattr(known, name)
+        raise AttributeError(f"a view of {known.game.name} has no attribute {name!r}")
 
     def legal_actions(self) -> list[int]:
         """Return this seat's legal actions: none, unless it is to move."""
@@ -573,14 +672,25 @@ class View:
         """Return the cards that it can be by the clues alone, which every seat has heard."""
         return allowed_by_clues(self.table, self._place(zone, index, seat))
 
+    def _prepare_actions(self) -> None:
+        """List the actions of plain rules now, once for the bot and for `_offered`."""
+        self.known._legal = self.known._listed_actions().copy()
+
+    def _offered(self, action: i64) -> bool:
+        """Return whether `_prepare_actions` listed an action, on a table that is unchanged."""
+        legal = self.known._legal
+        if legal is not None and self.table.changes == 0:
+            for offered in legal:
+                if offered == action:
+                    return True
+        return False
+
     def _place(self, zone: str, index: int, seat: int | None) -> i64:
         number = self._zone(zone, seat)
         return self.table.place(number, range(self.table.size(number))[index])
 
     def _zone(self, zone: str, seat: int | None) -> i64:
-        if seat is None:
-            seat = self.seat if len(self.table.layout.numbers.get(zone, [])) > 1 else 0
-        return self.table.zone(zone, seat)
+        return self.table.layout.zone(zone, self.seat if seat is None else seat, seat is None)
 
     def unseen(self, card: i64) -> i64:
         """Return how many copies of `card` this seat cannot place."""
@@ -703,12 +813,18 @@ class View:
         return events if not self.known._plain else self.known.game.with_names(events)
 
 
+def _are_ints(actions: list[Any]) -> bool:
+    return all(type(action) is int for action in actions)
+
+
 def _whole(number: Any) -> int:
     return number if type(number) is int else operator.index(number)
 
 
 def as_action(action: object) -> i64:
     """Return any kind of whole number as an action, or raise `IllegalAction`."""
+    if isinstance(action, int) and not isinstance(action, bool) and 0 <= action < MOST_ACTIONS:
+        return action
     if isinstance(action, bool) or not hasattr(type(action), "__index__"):
         raise IllegalAction(f"an action is a whole number, not {quote(action)}")
     number = _whole(action)

@@ -8,7 +8,6 @@ from typing import Any
 from cardlab.core.attributes import own_fields
 from cardlab.core.card_constraints import Constraint
 from cardlab.core.masking import recount
-from cardlab.core.unordered_zones import constraints_of
 
 _SCALARS = (
     "turn",
@@ -54,7 +53,7 @@ def snapshot(state: Any) -> dict[str, Any]:
 
 
 def restore_state(game: Any, data: dict[str, Any]) -> Any:
-    state = game.state(game)
+    state = game.new_state(game)
     table = state.table
     for name, value in data["attributes"].items():
         setattr(state, name, value)
@@ -69,7 +68,7 @@ def restore_state(game: Any, data: dict[str, Any]) -> Any:
     table.events.round_start = data["round_start"]
     table.notes = _packed(data["notes"])
     if data["constraints"]:
-        constraints = constraints_of(table)
+        constraints = table.own_constraints()
         for index, word in enumerate(data["constraints"][0]):
             constraints.words[index] = word
         constraints.notes = [_packed(notes) for notes in data["constraints"][1]]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Collection, Container, Iterable
-from typing import Final, cast, final
+from typing import Any, Final, cast, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from cardlab.core import passing_cards, unordered_zones
 from cardlab.core.card_constraints import CardConstraints
+from cardlab.core.card_sets import CardFlags
 from cardlab.core.errors import RulesError
 from cardlab.core.events import (
     CLUED,
@@ -53,7 +54,7 @@ class Table(TableStorage):
         self.events: Final = Events()
         self.narrates_moves = False
         self.narrates_shows = False
-        self.unwatched = False  # no view of it will be taken, so inferences need not be kept
+        self.unwatched = False  # nobody will ask who knows what, so that need not be tracked
         self._in_move = False
         self._logging = False
         self._passing: PassingCards | None = None
@@ -63,11 +64,17 @@ class Table(TableStorage):
     def move(self, place: i64, zone: i64, face_up: bool = False) -> i64:
         """Move the card at `place` to the top of `zone`, and return its new place."""
         layout = self.layout
-        starts, sizes = layout.start, self.sizes
-        if starts[zone] + sizes[zone] == starts[zone + 1] and (
+        if layout.start[zone] + self.sizes[zone] == layout.start[zone + 1] and (
             layout.zone_of[place] != zone or layout.holes[zone]
         ):
-            raise RulesError(f"{layout.names[zone]} is full")
+            raise self._full(zone)
+        if self.unwatched:
+            return self._move_unwatched(place, zone)
+        return self._move_watched(place, zone, face_up)
+
+    def _move_watched(self, place: i64, zone: i64, face_up: bool) -> i64:
+        layout = self.layout
+        starts, sizes = layout.start, self.sizes
         if self._in_move:
             self._start_log(layout.zone_of[place], zone)
         cell = self._lift(place, layout.everyone if face_up else self.audience[zone])
@@ -96,6 +103,24 @@ class Table(TableStorage):
 
     def deal(self, source: i64, target: i64, count: i64 = 1) -> None:
         """Move `count` cards, one at a time, from the top of one zone to the top of another."""
+        layout = self.layout
+        if (
+            self.unwatched
+            and layout.ordered[target]
+            and not layout.holes[source]
+            and source != target
+        ):
+            first, last = (
+                layout.start[target] + self.sizes[target],
+                layout.start[source] + self.sizes[source] - 1,
+            )
+            if 0 <= count <= min(self.sizes[source], layout.start[target + 1] - first):
+                cells = self.cells
+                for step in range(count):
+                    cells[first + step], cells[last - step] = cells[last - step], 0
+                self._resize(source, -count)
+                self._resize(target, count)
+                return
         while count > 0:
             self.move(self.top(source), target)
             count -= 1
@@ -110,18 +135,37 @@ class Table(TableStorage):
 
     def follow(self, hand: i64, *duties: Container[int]) -> list[int]:
         """Return a hand's cards in the first of some sets that it has any of, or else all."""
-        held = self.cards(hand)
-        for duty in duties:
-            if found := [card for card in held if card in duty]:
-                return found
-        return held
+        return self._follow(hand, duties)
 
     def play_following(self, card: i64, hand: i64, target: i64, *duties: Collection[int]) -> i64:
         """Play a card that `follow` allowed, face up, and tell every seat what the hand lacks."""
+        return self._play_following(card, hand, target, duties)
+
+    def _follow(self, hand: i64, duties: tuple[Any, ...]) -> list[int]:
+        start, cells = self.layout.start[hand], self.cells
+        end = start + self.sizes[hand]
         for duty in duties:
-            if card in duty:
-                break
-            self.rule_out(hand, duty)
+            if type(duty) is frozenset:
+                # Every card is written down, and counted only if wanted: no branch is mispredicted.
+                flags, kept = self.layout.card_sets.of(duty).flags, self.layout.scratch
+                count: i64 = 0
+                for place in range(start, end):
+                    kept[count] = cells[place] & CODE
+                    count += i64(flags[cells[place] & CODE])
+                if count:
+                    return [int(kept[index] - FIRST_CODE) for index in range(count)]
+            else:
+                found = [held for held in self.cards(hand) if held in duty]
+                if found:
+                    return found
+        return self.cards(hand)
+
+    def _play_following(self, card: i64, hand: i64, target: i64, duties: tuple[Any, ...]) -> i64:
+        if not self.unwatched:
+            for duty in duties:
+                if card in duty:
+                    break
+                self.rule_out(hand, duty)
         return self.play(card, hand, target, True)
 
     def fill(self, place: i64, hole: i64) -> None:
@@ -193,9 +237,9 @@ class Table(TableStorage):
         start = layout.start[zone]
         if self.counts[zone] != self.sizes[zone]:
             raise RulesError(f"{layout.names[zone]} has holes, so it cannot be shuffled")
-        unordered_zones.lose_track(
-            self, self._ordered_zone_of(start), layout.everyone & ~self.audience[zone]
-        )
+        self._ordered_zone_of(start)
+        if not self.unwatched:
+            unordered_zones.lose_track(self, zone, layout.everyone & ~self.audience[zone])
         if self._logging:
             stream = Rng()
             stream.copy_from(self.rng)
@@ -234,52 +278,29 @@ class Table(TableStorage):
         if self.unwatched:
             return
         layout = self.layout
-        barred = bytes(sorted(set(cards)))
+        barred = layout.card_sets.of(cards)
         start = layout.start[zone]
-        for card in self.cards(zone):
-            if card >= 0 and card in barred:
-                raise RulesError(f"{layout.names[zone]} holds {layout.card_name(card)}, ruled out")
+        end = start + self.sizes[zone]
+        for place in range(start, end):
+            if barred.has(self.card(place)):
+                name = layout.card_name(self.card(place))
+                raise RulesError(f"{layout.names[zone]} holds {name}, ruled out")
         if self._logging:
-            self._log(passing_cards.RULE_OUT, zone, self._current().keep(barred))
-        for place in range(start, start + self.sizes[zone]):
-            for seat in range(layout.seats):
-                if self.cells[place] and not self.has_seen(seat, place):
-                    unordered_zones.constraints_of(self).rule_out(self.cells[place], seat, barred)
-        self.touch_all()
+            self._log(passing_cards.RULE_OUT, zone, self._current().keep(barred.cards))
+        self._bar(start, end, barred.in_order())
 
     def clue(self, zone: i64, cards: Iterable[int]) -> list[int]:
         """Tell every seat which of a zone's cards are among `cards`, and return their positions."""
-        start, named = self.layout.start[zone], frozenset(cards)
-        held = [index for index in range(self.sizes[zone]) if self.cells[start + index]]
-        return [index for index in held if self.clue_card(start + index, named)]
+        start, named = self.layout.start[zone], self.layout.card_sets.of(cards)
+        positions: list[int] = []
+        for index in range(self.sizes[zone]):
+            if self.cells[start + index] and self._clue(start + index, named):
+                positions.append(index)
+        return positions
 
     def clue_card(self, place: i64, cards: Iterable[int]) -> bool:
         """Tell every seat whether the card at a place is among `cards`, and return that."""
-        layout = self.layout
-        in_game = frozenset(range(len(layout.cards)))  # a setting may leave out some of a deck
-        named = in_game.intersection(cards)
-        cell, zone = self._occupied(place), layout.zone_of[place]
-        if not layout.clued[zone]:
-            raise RulesError(
-                f"to give clues about {layout.names[zone]}, declare it with clues=True"
-            )
-        among = self.card(place) in named
-        if self._logging:
-            self._log(passing_cards.CLUE, place, self._current().keep(named))
-        if among and self.narrates_shows:
-            self.events.tell(CLUED, NONE, EMPTY, 0, place, NONE)
-        if not self.unwatched:
-            others = in_game - named
-            constraints, barred = (
-                unordered_zones.constraints_of(self),
-                bytes(sorted(others if among else named)),
-            )
-            constraints.narrow(cell, named if among else others)
-            for seat in range(layout.seats):
-                if not self.has_seen(seat, place):
-                    constraints.rule_out(cell, seat, barred)
-            self.touch_all()
-        return among
+        return self._clue(place, self.layout.card_sets.of(cards))
 
     def set_tag(self, place: i64, tag: i64) -> None:
         """Give a card in an ordered zone a public label from 0 to 7, which follows it."""
@@ -308,16 +329,18 @@ class Table(TableStorage):
                 self._repeat_unseen(log)
             self.layout.spare_logs.append(log)
 
-    def gather(self) -> None:
-        """Put every card in the deck, unseen and shuffled."""
-        layout = self.layout
-        for zone in range(DECK + 1, layout.zones):
-            start = layout.start[zone]
+    def empty(self, first_zone: i64) -> None:
+        for zone in range(first_zone, self.layout.zones):
+            start = self.layout.start[zone]
             for place in range(start, start + self.sizes[zone]):
                 self.cells[place] = 0
             self.sizes[zone] = 0
             self.counts[zone] = 0
-        cells, pack = self.cells, layout.pack
+
+    def gather(self) -> None:
+        """Put every card in the deck, unseen and shuffled."""
+        self.empty(DECK + 1)
+        cells, pack = self.cells, self.layout.pack
         total = len(pack)
         for index in range(total):
             cells[index] = (pack[index] + FIRST_CODE) | index << ID_SHIFT
@@ -356,6 +379,62 @@ class Table(TableStorage):
         self.copy_cells(other)
         self.rng.copy_from(other.rng)
         self.events.copy_from(other.events)
+
+    def _resize(self, zone: i64, change: i64) -> None:
+        self.sizes[zone] += change
+        self.counts[zone] += change
+
+    def _move_unwatched(self, place: i64, zone: i64) -> i64:
+        layout, cells, cell = self.layout, self.cells, self._occupied(place)
+        source = layout.zone_of[place]
+        self.counts[source] -= 1
+        if not layout.holes[source]:
+            self.sizes[source] -= 1
+            last = layout.start[source] + self.sizes[source]
+            while place < last:
+                cells[place] = cells[place + 1]
+                place += 1
+        cells[place] = 0
+        target = layout.start[zone] + self.sizes[zone]
+        self._resize(zone, 1)
+        if not layout.ordered[zone]:
+            return unordered_zones.sort_in(self, zone, cell & ~TAGS)
+        cells[target] = cell
+        return target
+
+    def _clue(self, place: i64, named: CardFlags) -> bool:
+        layout = self.layout
+        cell, zone = self._occupied(place), layout.zone_of[place]
+        if not layout.clued[zone]:
+            raise RulesError(
+                f"to give clues about {layout.names[zone]}, declare it with clues=True"
+            )
+        among = named.has(self.card(place))
+        if self._logging:
+            self._log(passing_cards.CLUE, place, self._current().keep(named.cards))
+        if among and self.narrates_shows:
+            self.events.tell(CLUED, NONE, EMPTY, 0, place, NONE)
+        if not self.unwatched:
+            self.own_constraints().narrow(cell, named.side(among))
+            self._bar(place, place + 1, layout.card_sets.of(named.side(not among)).in_order())
+        return among
+
+    def _bar(self, start: i64, end: i64, cards: bytes) -> None:
+        """Each seat learns that the cards in these places which it has not seen are not `cards`."""
+        for seat in range(self.layout.seats):
+            note: i64 = NONE
+            for place in range(start, end):
+                cell = self.cells[place]
+                if cell and not self.has_seen(seat, place):
+                    constraints = self.own_constraints()
+                    if note == NONE:
+                        replaced = constraints.notes_replaced
+                        note = constraints.barring_note(seat, cards)
+                        if constraints.notes_replaced != replaced:
+                            self.touch_all()
+                    constraints.set_word(cell, seat, constraints.word(cell, seat) | note)
+        for place in range(start, end):
+            self.touch(self._public(place))
 
     def _refuse_unlike(self, first: i64, second: i64) -> None:
         layout = self.layout
@@ -484,7 +563,7 @@ class Table(TableStorage):
         elif kind == passing_cards.SHOW_ZONE:
             self._show_zone(first, second)
         elif kind == passing_cards.RULE_OUT:
-            self.rule_out(first, cast(bytes, log.objects[second]))
+            self.rule_out(first, cast(frozenset[int], log.objects[second]))
         elif kind == passing_cards.CLUE:
             self.clue_card(first, cast(frozenset[int], log.objects[second]))
         else:
@@ -534,6 +613,8 @@ class Table(TableStorage):
     def _show(self, place: i64, seats: i64) -> None:
         zone = self.layout.zone_of[place]
         cell = self._occupied(place)
+        if self.unwatched:
+            return
         if self.layout.ordered[zone]:
             self._write(place, self._seen(cell, seats))
         else:
@@ -547,6 +628,8 @@ class Table(TableStorage):
     def _show_zone(self, zone: i64, seats: i64) -> None:
         layout = self.layout
         start = layout.start[zone]
+        if self.unwatched:
+            return
         end = start + self.sizes[zone]
         if layout.ordered[zone]:
             for place in range(start, end):
@@ -579,6 +662,9 @@ class Table(TableStorage):
         if cell & CODE == 0:
             raise self._no_card(place)
         return cell
+
+    def _full(self, zone: i64) -> RulesError:
+        return RulesError(f"{self.layout.names[zone]} is full")
 
     def _no_card(self, place: i64) -> RulesError:
         # Built out of line, so that the C compiler inlines the check that raises it.

@@ -20,7 +20,7 @@ class TableStorage:
 
     def __init__(self, layout: Layout) -> None:
         self.layout: Final = layout
-        self.cells: Final = vec[i64]([0] * len(layout.zone_of))
+        self.cells: Final = layout.no_cells[:]
         self.sizes: Final = vec[i64]([0] * layout.zones)
         self.counts: Final = vec[i64]([0] * layout.zones)
         # The seats that see a card arrive in each zone. It leaves out owners who are not looking.
@@ -28,6 +28,7 @@ class TableStorage:
 
         # On the true table: every seat's constraints, and the last few places that changed.
         self.constraints: CardConstraints | None = None
+        self.spare_constraints: CardConstraints | None = None  # the last, to be used again
         self.change_log: Final = vec[i64]([0] * CHANGE_LOG_SIZE)
         self.changes: i64 = 0
         self.unread_change: i64 = -1
@@ -42,10 +43,7 @@ class TableStorage:
 
     def zone(self, name: str, seat: i64 = 0) -> i64:
         """Return the number of the zone called `name`; of `seat`, if each seat has one."""
-        numbers = self.layout.numbers.get(name)
-        if numbers is None or seat < 0 or seat >= len(numbers):
-            raise RulesError(f"there is no zone {name!r} for seat {seat}")
-        return numbers[seat]
+        return self.layout.zone(name, seat, False)
 
     def size(self, zone: i64) -> i64:
         """Return how many places of a zone are in use, holes included."""
@@ -77,7 +75,10 @@ class TableStorage:
         for place in range(start, start + self.sizes[zone]):
             if self.card(place) == card:
                 return place
-        raise RulesError(f"{self.layout.names[zone]} does not hold {self.layout.card_name(card)}")
+        raise self._not_held(zone, card)
+
+    def _not_held(self, zone: i64, card: i64) -> RulesError:
+        return RulesError(f"{self.layout.names[zone]} does not hold {self.layout.card_name(card)}")
 
     def card(self, place: i64) -> i64:
         """Return the card at a place: `EMPTY` if there is none, `HIDDEN` if it is masked."""
@@ -87,10 +88,8 @@ class TableStorage:
         """Return what each place of a zone holds, bottom first."""
         start = self.layout.start[zone]
         cells = self.cells
-        found = [0] * self.sizes[zone]
-        for index in range(self.sizes[zone]):
-            found[index] = (cells[start + index] & CODE) - FIRST_CODE
-        return found
+        end = start + self.sizes[zone]
+        return [int((cells[place] & CODE) - FIRST_CODE) for place in range(start, end)]
 
     def seen_by(self, place: i64) -> i64:
         """Return the seats that have seen the card at a place, a bit for each."""
@@ -119,6 +118,18 @@ class TableStorage:
     def touch_all(self) -> None:
         self.changes += CHANGE_LOG_SIZE + 1
 
+    def own_constraints(self) -> CardConstraints:
+        """Return the table's constraints, starting them if this is the first."""
+        constraints = self.constraints
+        if constraints is None:
+            constraints = self.spare_constraints
+            if constraints is None:
+                constraints = self.spare_constraints = CardConstraints(self.layout)
+            else:
+                constraints.clear()
+            self.constraints = constraints
+        return constraints
+
     def copy_cells(self, other: TableStorage) -> None:
         """Hold the same cards and constraints as `other`."""
         for zone in range(self.layout.zones):
@@ -127,9 +138,9 @@ class TableStorage:
                 self.cells[place] = other.cells[place]
             self.sizes[zone] = other.sizes[zone]
             self.counts[zone] = other.counts[zone]
-        constraints, own = other.constraints, self.constraints
-        if constraints is not None and own is not None:
-            own.copy_from(constraints)
+        constraints = other.constraints
+        if constraints is None:
+            self.constraints = None
         else:
-            self.constraints = None if constraints is None else constraints.copy()
+            self.own_constraints().copy_from(constraints)
         self.touch_all()

@@ -8,17 +8,8 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from cardlab.core.card_constraints import CardConstraints
 from cardlab.core.layout import CODE, FIRST_CODE, MARK_SHIFT, MARKS, OPEN, TAGS
 from cardlab.core.table_storage import TableStorage
-
-
-def constraints_of(table: TableStorage) -> CardConstraints:
-    """Return a table's constraints, starting them if this is the first."""
-    constraints = table.constraints
-    if constraints is None:
-        constraints = table.constraints = CardConstraints(table.layout)
-    return constraints
 
 
 def insert(table: TableStorage, zone: i64, cell: i64) -> i64:
@@ -31,11 +22,15 @@ def insert(table: TableStorage, zone: i64, cell: i64) -> i64:
         cell |= OPEN
         bystanders = 0
     if bystanders or table.constraints is not None:
-        constraints = constraints_of(table)
+        constraints = table.own_constraints()
         constraints.set_public_clue(cell, 0)  # it would give away which card this is
         for seat in range(layout.seats):
             constraints.set_word(cell, seat, constraints.word(cell, seat) & ~MARKS | bystanders)
-    start = layout.start[zone]
+    return sort_in(table, zone, cell)
+
+
+def sort_in(table: TableStorage, zone: i64, cell: i64) -> i64:
+    start = table.layout.start[zone]
     place = start + table.sizes[zone] - 1
     while place > start and table.cells[place - 1] & CODE > cell & CODE:
         table.cells[place] = table.cells[place - 1]
@@ -84,7 +79,7 @@ def record_showing(table: TableStorage, zone: i64, place: i64, seats: i64, witne
     if seats | table.audience[zone] == layout.everyone:
         table.cells[place] |= OPEN
         return
-    constraints = constraints_of(table)
+    constraints = table.own_constraints()
     cell = table.cells[place]
     for seat in range(layout.seats):
         if witnesses >> seat & 1:
@@ -128,7 +123,7 @@ def lose_track(table: TableStorage, zone: i64, seats: i64) -> None:
         known |= cells[place] & marks
     if known == 0 and table.constraints is None:
         return
-    constraints = constraints_of(table)
+    constraints = table.own_constraints()
     bystanders = (table.layout.everyone & ~table.layout.audience[zone]) << MARK_SHIFT
     for seat in range(table.layout.seats):
         for place in range(start, end):

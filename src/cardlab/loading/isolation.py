@@ -155,12 +155,12 @@ class _Baseline:
         """Look at the large objects, if it is time, and from now on watch any that has changed."""
         if not self.large:
             return False
-        started = time.perf_counter()
+        started = time.thread_time()
         if self._cost > _QUICK_CHECK and started - self._checked < 20 * self._cost:
             self._unchecked += 1
             return False
         changed = [saved for saved in self.large if saved.changed()]
-        unchecked, self._unchecked, self._checked = self._unchecked, 0, time.perf_counter()
+        unchecked, self._unchecked, self._checked = self._unchecked, 0, time.thread_time()
         self._cost = self._checked - started
         if changed:
             self.watched += changed

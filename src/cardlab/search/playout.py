@@ -7,8 +7,8 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from cardlab.core.deal_repair import find_possible
-from cardlab.core.deal_sampler import DealSampler
+from cardlab.core.deals.repair import find_possible
+from cardlab.core.deals.sampler import DealSampler
 from cardlab.core.errors import RulesError, Unplayable
 from cardlab.core.events import NONE
 from cardlab.core.rng import Rng
@@ -44,6 +44,8 @@ class Playout:
         self._state: State = root.known._blank()
         self._views: list[ViewCache] = []
         self._blind: Final[bool] = players.blind and not perfect_info
+        self._may_go_unwatched: Final[bool] = not game.rules_read_knowledge and not guide.stops
+        self._lists_once: Final[bool] = game.plain_state and not game.has_refusal
         self.seat = root.seat
         self.ended = False
         self.values: Final = vec[float]([0.0] * root.known.seats)
@@ -82,9 +84,9 @@ class Playout:
 
     def start_game(self, deal: i64) -> None:
         """Deal a new game, as self-play does."""
-        if self._state._plain:  # which may set attributes in `__init__`
-            self._state = self._state._blank()
-            self._views = []
+        state = self._state._renewed()
+        if state is not self._state:
+            self._state, self._views = state, []
         self._state._begin(self._low, self._high, deal)
         self._begin(deal)
         self.resume()
@@ -134,17 +136,27 @@ class Playout:
 
     def play_out(self) -> None:
         """Let the playout bots play to the end."""
+        state = self._state
         if not self._blind:
             while not self.ended:
-                self.play_checked(self._players.act(self.view()))
+                view = self.view()
+                if self._lists_once:
+                    view._prepare_actions()
+                action = self._players.act(view)
+                if view._offered(action):
+                    self.play(action)
+                else:
+                    self.play_checked(action)
             return
         # A seat's legal actions are the same on its view, as `check` holds them to be.
-        state, table = self._state, self._state.table
-        if not self._guide.stops:
-            table.unwatched, table.constraints = True, None
+        if self._may_go_unwatched:
+            state._watch(False)
+        elif not self._guide.stops and not state._plain:
+            state.table.constraints = None
         while not self.ended:
             self.play(self._players.pick(state))
-        table.unwatched = False
+        if self._may_go_unwatched:
+            state._watch(True)
 
     def play_to_depth(self, encoder: Encoder, depth: i64) -> View | None:
         """Play on to the seat's `depth`th settled view, and return it; None if the playout ends."""

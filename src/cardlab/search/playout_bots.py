@@ -6,7 +6,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from cardlab.core.bot import Bot, RandomBot
+from cardlab.core.bot import Bot, RandomBot, compiled_act
 from cardlab.core.errors import Unplayable, no_legal_action
 from cardlab.core.rng import Rng
 from cardlab.core.state import State, View, as_action
@@ -32,6 +32,7 @@ class PlayoutBots:
         self.blind: Final[bool] = inference is None and not self.trusted
         """Whether every seat plays at random, and so needs no view."""
         self._bots: list[Bot] = []
+        self._compiled_act: Any = None
         self._streams: list[Rng] = []
         self._seat_bots("playout")
 
@@ -48,7 +49,9 @@ class PlayoutBots:
         if self._inference is not None and self.model_seats >> view.seat & 1:
             return self._inference.choose(view)
         try:
-            if self._plain:  # which may return any kind of integer
+            if self._compiled_act is not None:
+                action = as_action(self._compiled_act(self._bots[view.seat], view))
+            elif self._plain:  # which may return any kind of integer
                 guest: Any = self._bots[view.seat]
                 action = as_action(guest.act(view))
             else:
@@ -61,7 +64,7 @@ class PlayoutBots:
 
     def pick(self, state: State) -> i64:
         """Return what `act` would, for bots that are `blind`."""
-        seat, given = state.turn, state.actions()
+        seat, given = state.turn, state._given_actions()
         actions: list[Any] = given if isinstance(given, list) else state.legal_actions()
         if not actions:
             raise no_legal_action(seat)
@@ -77,4 +80,5 @@ class PlayoutBots:
             self._bots = [self._spec.make(self._game, (stream, seat)) for seat in seats]
         except (Exception, SystemExit) as error:
             raise self.fault(f"could not be made: {explain(error)}") from error
+        self._compiled_act = compiled_act(self._bots[0])
         self._streams = [bot.rng for bot in self._bots if isinstance(bot.rng, Rng)]

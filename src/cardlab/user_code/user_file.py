@@ -95,6 +95,9 @@ def explain(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.filename:
         return f"SyntaxError: {error.msg} ({Path(error.filename).name}, line {error.lineno})"
     hint = next((f"; {hint}" for start, hint in _HINTS.items() if str(error).startswith(start)), "")
+    if isinstance(error, AttributeError) and type(error.obj).__name__ in ("Card", "Deck"):
+        known = getattr(error.obj, "_columns", None) or getattr(error.obj, "properties", None)
+        hint = f"; the cards have {', '.join(map(str, known))}" if known else ""
     return placed(one_line(error) + hint, lines_of(error))
 
 

@@ -7,13 +7,14 @@ also has its parts as attributes, and its class is its kind.
 from __future__ import annotations
 
 import bisect
-import itertools
 import math
+import operator
 import re
 import string
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, ClassVar
 
+from cardlab.core.action_lookup import ActionMaker
 from cardlab.core.errors import IllegalAction, RulesError, quote, unknown
 from cardlab.core.layout import MOST_ACTIONS
 from cardlab.core.named.parts import Part, as_part
@@ -49,6 +50,8 @@ class _Kind(type):
         return cls is other
 
     __hash__ = type.__hash__
+    # To call a kind is to call its maker, with no code in Python on the way.
+    __call__: Any = property(operator.attrgetter("_make"))
 
 
 class Action(int, metaclass=_Kind):
@@ -60,38 +63,9 @@ class Action(int, metaclass=_Kind):
     _first: ClassVar[int]
     _says: ClassVar[str]
     _declared_in: ClassVar[Actions]
-    _by_values: ClassVar[_Cache]
-    _by_value: ClassVar[_Cache]
-
-    def __new__(cls, /, *values: Any, **named: Any) -> Any:
-        if named:
-            values = cls._in_order(values, named)
-        try:
-            return cls._by_values[values]
-        except TypeError:  # a list or a set of cards
-            return cls._from_values(values)
-
-    @classmethod
-    def each(cls, /, *choices: Iterable[Any], **named: Iterable[Any]) -> list[Any]:
-        """Return an action of this kind for every way to take one value for each part."""
-        if named:
-            choices = cls._in_order(choices, named)
-        if len(choices) == 1 and isinstance(choices[0], (list, range, frozenset)):
-            try:
-                return [*map(cls._by_value.__getitem__, choices[0])]
-            except TypeError:  # the values are lists or sets of cards
-                pass
-        for given in choices:
-            if given is None or isinstance(given, int):
-                raise RulesError(f"each takes a list for every part of {cls.kind}, not {given}")
-        return [*itertools.starmap(cls, itertools.product(*choices))]
-
-    @classmethod
-    def _in_order(cls, values: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
-        values += tuple(named.pop(name) for name in [*cls.parts][len(values) :] if name in named)
-        if named:
-            raise RulesError(f"{cls.kind} has no further part called {next(iter(named))}")
-        return values
+    _maker: ClassVar[ActionMaker]
+    each: ClassVar[Callable[..., list[Any]]]
+    """Return an action of this kind for every way to take one value for each part."""
 
     @classmethod
     def _from_values(cls, values: tuple[Any, ...]) -> Action:
@@ -108,10 +82,6 @@ class Action(int, metaclass=_Kind):
                 raise RulesError(f"{wanted}, not {quote(value)}") from None
         action: Action = cls._declared_in.by_number[cls._first + number]
         return action
-
-    @classmethod
-    def _from_value(cls, value: Any) -> Action:
-        return cls._from_values((value,))
 
     def text(self, seats: Sequence[str] = ()) -> str:
         """Return its name, such as "hint East red"."""
@@ -180,7 +150,8 @@ class Actions:
         kind: Any = _Kind(re.sub(r"\W", "", name.title()) or "Kind", (Action,), members)
         kind._first, kind._declared_in = self.FIRST + self.count, self
         kind._says = _checked(name, says, types) or self._usual_words(name, types)
-        kind._by_values, kind._by_value = _Cache(kind._from_values), _Cache(kind._from_value)
+        kind._maker = maker = ActionMaker(kind)
+        kind._make, kind.each = maker.make, maker.each
         self.kinds.append(kind)
         self.count += size
         return kind

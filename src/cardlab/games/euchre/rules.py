@@ -25,7 +25,7 @@ Scores = NEWS.add("score", says="{seat} and partner score {points}", seat=SEAT, 
 class CardOrder(NamedTuple):
     suit: list[str]
     rank: list[int]
-    suit_mates: list[set[int]]
+    suit_mates: list[frozenset[int]]
 
 
 def card_order(trump: str) -> CardOrder:
@@ -33,7 +33,8 @@ def card_order(trump: str) -> CardOrder:
     right, left = DECK.card("J" + trump[0]), DECK.card("J" + SAME_COLOUR[trump][0])
     suit, rank = list(DECK.suit), list(DECK.rank)
     suit[left], rank[left], rank[right] = trump, 6, 7  # an ace's rank is 5
-    return CardOrder(suit, rank, [{c for c in DECK.all if suit[c] == own} for own in suit])
+    mates = [frozenset(card for card in DECK.all if suit[card] == own) for own in suit]
+    return CardOrder(suit, rank, mates)
 
 
 CARD_ORDERS = {trump: card_order(trump) for trump in SAME_COLOUR}
@@ -87,7 +88,9 @@ class EuchreRules(State):
             case Play(card):
                 trick = self.zone("trick")
                 self.table.play_following(card, self.zone("hand"), trick, self.suit_led())
-                self.turn = self.players_after(self.turn)[0]
+                self.turn = (self.turn + 1) % 4
+                while self.turn in self.sitting_out:
+                    self.turn = (self.turn + 1) % 4
                 if self.table.count(trick) == 4 - len(self.sitting_out):
                     self.take_trick()
 
@@ -110,9 +113,9 @@ class EuchreRules(State):
         """Return the seats that take part in the deal, clockwise from the left of `seat`."""
         return [s % 4 for s in range(seat + 1, seat + 5) if s % 4 not in self.sitting_out]
 
-    def suit_led(self) -> set[int]:
+    def suit_led(self) -> frozenset[int]:
         trick = self.cards("trick")
-        return CARD_ORDERS[self.trump].suit_mates[trick[0]] if trick else set(DECK.all)
+        return CARD_ORDERS[self.trump].suit_mates[trick[0]] if trick else DECK.all
 
     def take_trick(self) -> None:
         trick, order = self.cards("trick"), CARD_ORDERS[self.trump]

@@ -1,7 +1,6 @@
 """Gin Rummy's cards, and the ways to meld them and lay them off."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from cardlab import Deck
 
@@ -12,21 +11,19 @@ Meld = tuple[int, ...]
 
 
 def points(cards: Iterable[int]) -> int:
-    return sum(map(DECK.points.__getitem__, cards))
+    return sum([DECK.points[card] for card in cards])
 
 
-@lru_cache(maxsize=4096)
-def deadwood(hand: frozenset[int]) -> int:
+def deadwood(hand: Iterable[int]) -> int:
     """Return the points that are left over when a hand is melded in the best way."""
     return points(DECK.best_melds(hand, DECK.points)[1])
 
 
 def knocks(cards: list[int], taken: int | None, limit: int) -> list[int]:
     """Return the discards with which eleven cards may knock."""
-    hand = frozenset(cards)
-    excess = deadwood(hand) - limit  # a discard lowers the deadwood by its own points at most
+    excess = deadwood(cards) - limit  # a discard lowers the deadwood by its own points at most
     enough = [card for card in cards if DECK.points[card] >= excess and card != taken]
-    return [card for card in enough if deadwood(hand - {card}) <= limit]
+    return [card for card in enough if deadwood(set(cards) - {card}) <= limit]
 
 
 def arrangements(hand: frozenset[int]) -> Iterator[tuple[list[Meld], frozenset[int]]]:

@@ -1,13 +1,16 @@
 """The rules of Hearts."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from cardlab import SEAT, Actions, Announcements, Deck, State
 
 DECK = Deck.french(points=lambda card: 13 if card.name == "Qs" else int(card.suit == "hearts"))
 TWO_OF_CLUBS, JACK_OF_DIAMONDS, QUEEN_OF_SPADES = map(DECK.card, ["2c", "Jd", "Qs"])
-NOT_HEARTS = DECK.all - DECK.where(suit="hearts")
-NO_POINTS = DECK.where(points=0)
+# A seat's duties: the cards from which it must play, if it holds any.
+FIRST_LEAD = (frozenset([TWO_OF_CLUBS]),)
+FOLLOW = [(DECK.where(suit=suit),) for suit in DECK.suit]  # by the card led
+NO_HEARTS = (DECK.all - DECK.where(suit="hearts"),)
+NO_POINTS = (DECK.where(points=0),)
 SEATS_AWAY = {"left": 1, "right": 3, "across": 2, "none": 0}  # in the order in which they rotate
 
 ACTIONS = Actions()
@@ -20,6 +23,8 @@ ShootsMoon = NEWS.add("moon", says="{seat} shoots the moon", seat=SEAT)
 
 
 class HeartsRules(State):
+    TYPES: ClassVar = {"lead": DECK}
+
     def setup(self) -> None:
         self.scores = [0] * 4
 
@@ -27,6 +32,7 @@ class HeartsRules(State):
         self.table.deal_round(self.zone("deck"), "hand", 13)
         self.points = [0] * 4  # those taken in this deal
         self.tricks = 0
+        self.lead: int | None = None
         self.hearts_broken = not self.game.settings["break_hearts"]
         passing = self.game.settings["passing"]
         self.passing = list(SEATS_AWAY)[self.round % 4] if passing == "rotating" else passing
@@ -37,16 +43,13 @@ class HeartsRules(State):
             return Pass.each(self.cards("hand"))
         return Play.each(self.table.follow(self.zone("hand"), *self.duties()))
 
-    def duties(self) -> list[frozenset[int]]:
+    def duties(self) -> tuple[frozenset[int], ...]:
         """Return some sets of cards. A seat must play from the first of which it holds any."""
-        trick = self.cards("trick")
-        if trick:
-            suit_led = DECK.where(suit=DECK.suit[trick[0]])
-            safe = self.tricks == 0 and self.game.settings["safe_first_trick"]
-            return [suit_led, NO_POINTS] if safe else [suit_led]
-        if self.tricks == 0:
-            return [frozenset([TWO_OF_CLUBS])]
-        return [] if self.hearts_broken else [NOT_HEARTS]
+        if self.lead is None:
+            return FIRST_LEAD if self.tricks == 0 else () if self.hearts_broken else NO_HEARTS
+        if self.tricks == 0 and self.game.settings["safe_first_trick"]:
+            return FOLLOW[self.lead] + NO_POINTS
+        return FOLLOW[self.lead]
 
     def play_together(self, choices: dict[int, Any]) -> None:
         for seat, choice in choices.items():
@@ -67,22 +70,24 @@ class HeartsRules(State):
             self.table.show_all(self.table.find(self.zone("hand"), TWO_OF_CLUBS))
 
     def play(self, action: Any) -> None:
-        card, trick = action.card, self.zone("trick")
-        self.table.play_following(card, self.zone("hand"), trick, *self.duties())
-        queen_breaks = card == QUEEN_OF_SPADES and self.game.settings["queen_breaks"]
-        if DECK.suit[card] == "hearts" or queen_breaks:
+        card, table, trick = action.card, self.table, self.zone("trick")
+        table.play_following(card, self.zone("hand"), trick, *self.duties())
+        if self.lead is None:
+            self.lead = card
+        if DECK.points[card] and (card != QUEEN_OF_SPADES or self.game.settings["queen_breaks"]):
             self.hearts_broken = True
         self.turn = (self.turn + 1) % 4
-        if self.table.count(trick) == 4:  # and so the turn is back with the leader
-            self.take_trick()
+        if table.count(trick) == 4:  # and so the turn is back with the leader
+            self.take_trick(trick)
 
-    def take_trick(self) -> None:
-        trick = self.cards("trick")
-        self.turn = (self.turn + DECK.trick_winner(trick)) % 4
-        self.announce(TakesTrick(self.turn))
-        self.table.deal(self.zone("trick"), self.zone("won"), 4)
-        self.points[self.turn] += sum(DECK.points[card] for card in trick)
-        self.tricks += 1
+    def take_trick(self, trick: int) -> None:
+        cards = self.table.cards(trick)
+        self.turn = winner = (self.turn + DECK.trick_winner(cards)) % 4
+        self.announce(TakesTrick(winner))
+        self.table.deal(trick, self.zone("won"), 4)
+        for card in cards:
+            self.points[winner] += DECK.points[card]
+        self.tricks, self.lead = self.tricks + 1, None
         if self.tricks == 13:
             self.score_deal()
 

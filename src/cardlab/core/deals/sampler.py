@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from cardlab.core.card_constraints import note_bit
 from cardlab.core.errors import Unplayable
+from cardlab.core.events import NONE
 from cardlab.core.layout import (
     CLUE,
     CLUE_SHIFT,
@@ -23,9 +24,8 @@ from cardlab.core.layout import (
 )
 from cardlab.core.rng import Rng
 from cardlab.core.table_storage import TableStorage
-from cardlab.core.unordered_zones import constraints_of
 
-_MOST_COUNTED: Final = 2_000_000
+_MOST_COUNTED: Final = 20_000_000
 
 
 @final
@@ -43,11 +43,22 @@ class DealSampler:
         self.in_deck: i64 = 0  # how many of the places, which come first
         self._free = vec[i64]()
         self._undealt = vec[i64]()
-        self._groups: list[list[int]] = []
-        self._bound: list[tuple[int, list[int]]] = []
-        self._chances: dict[tuple[int, ...], float] = {}
+        self._bound: list[tuple[int, list[int]]] = []  # each card, and the groups that it may go to
+        self._bound_cards = vec[i64]()
+        self._targets = vec[i64]()  # the place that each of those holds now
         self._group_of: dict[int, int] = {}
-        self._allowed_at: dict[int, list[int]] = {}  # for each place that now holds a bound card
+        # The places, group by group, and a copy from which a deal takes them.
+        self._grouped = vec[i64]()
+        self._group_starts = vec[i64]()
+        self._vacant = vec[i64]()
+        self._room = vec[i64]()
+        # The ways to deal the bound cards. A node is the room left in each group, and its edges are
+        # the groups to which the next card may go.
+        self._chances = vec[float]()
+        self._first_edges = vec[i64]()
+        self._edge_groups = vec[i64]()
+        self._edge_weights = vec[float]()
+        self._edge_nodes = vec[i64]()
         layout = masked.layout
         for zone in range(layout.zones):
             start = layout.start[zone]
@@ -72,10 +83,10 @@ class DealSampler:
         left = len(cards)
         for index in range(left):
             cards[index] = free[index]
-        for place in places:
+        for index in range(len(self.places) - len(self._bound)):
             drawn = rng.below(left)
             left -= 1
-            _put(table, place, cards[drawn])
+            _put(table, places[index], cards[drawn])
             cards[drawn] = cards[left]
 
     def swap(self, table: TableStorage, first: i64, second: i64) -> bool:
@@ -91,25 +102,43 @@ class DealSampler:
         """Make a table that has been dealt a true one, that `masked` could be a view of."""
         self._make_true(table)
         if masked.notes:
-            constraints_of(table).notes[self._seat] = masked.notes
+            table.own_constraints().notes[self._seat] = masked.notes
         if masked.allowed:
-            constraints_of(table).allowed = masked.allowed
+            table.own_constraints().allowed = masked.allowed
 
-    def _swap_bound(self, first: int, second: int) -> bool:
-        allowed_at = self._allowed_at
-        moves = [(old, new) for old, new in ((first, second), (second, first)) if old in allowed_at]
-        if any(self._group_of[new] not in allowed_at[old] for old, new in moves):
+    def _swap_bound(self, first: i64, second: i64) -> bool:
+        here, there = self._bound_at(first), self._bound_at(second)
+        if here != NONE and self._group_of[second] not in self._bound[here][1]:
             return False
-        if first != second:
-            allowed_at.update({new: allowed_at.pop(old) for old, new in moves})
+        if there != NONE and self._group_of[first] not in self._bound[there][1]:
+            return False
+        if here != NONE:
+            self._targets[here] = second
+        if there != NONE:
+            self._targets[there] = first
         return True
+
+    def _bound_at(self, place: i64) -> i64:
+        for index in range(len(self._targets)):
+            if self._targets[index] == place:
+                return index
+        return NONE
 
     def _read_notes(self, masked: TableStorage) -> None:
         by_word: dict[int, list[int]] = {}
         for place in self.places:
             by_word.setdefault(masked.cells[place] & NOTES, []).append(place)
-        self._groups = list(by_word.values())
-        self._group_of = {place: at for at, group in enumerate(self._groups) for place in group}
+        strides, stride = [], 1  # by which the room in every group makes one number
+        for number, group in enumerate(by_word.values()):
+            self._group_of.update(dict.fromkeys(group, number))
+            self._group_starts = append(self._group_starts, len(self._grouped))
+            self._room = append(self._room, len(group))
+            for member in group:
+                self._grouped = append(self._grouped, member)
+            strides.append(stride)
+            stride *= len(group) + 1
+        self._group_starts = append(self._group_starts, len(self._grouped))
+        self._vacant = self._grouped[:]
         for card in range(len(masked.unseen_copies)):
             barred: i64 = 0
             needs: list[int] = []
@@ -130,52 +159,73 @@ class DealSampler:
                 else:
                     self._bound.append((card, allowed))
         self._bound = sorted(self._bound, key=_fewest_groups_first)
-        if self._chance([len(group) for group in self._groups], 0) == 0.0:
+        self._bound_cards = vec[i64]([card for card, _ in self._bound])
+        self._targets = vec[i64]([NONE] * len(self._bound))
+        root = self._node(0, 0, strides, {})
+        self._first_edges = append(self._first_edges, len(self._edge_nodes))
+        if self._chances[root] == 0.0:
             raise Unplayable("no deal fits what this seat knows")
 
-    def _chance(self, room: list[int], dealt: i64) -> float:
-        """Return the chance that the bound cards from `dealt` on, dealt blindly, all land well."""
-        if dealt == len(self._bound):
-            return 1.0
-        key = tuple(room)
-        known = self._chances.get(key)
+    def _node(self, dealt: i64, key: int, strides: list[int], nodes: dict[int, int]) -> i64:
+        """Add a node, with the chance that the bound cards to come, dealt blindly, land well."""
+        known = nodes.get(key)
         if known is not None:
             return known
-        if len(self._chances) > _MOST_COUNTED:
+        node = nodes[key] = len(self._chances)
+        if len(self._edge_nodes) > _MOST_COUNTED:
             raise Unplayable("this seat's notes overlap in too many ways to imagine a deal")
-        total = 0.0
+        first: i64 = len(self._edge_nodes)
+        self._chances = append(self._chances, 1.0)
+        self._first_edges = append(self._first_edges, first)
+        if dealt == len(self._bound):
+            return node
         for group in self._bound[dealt][1]:
-            total += self._weight(room, dealt, group)
-        self._chances[key] = total
-        return total
-
-    def _weight(self, room: list[int], dealt: i64, group: int) -> float:
-        places = room[group]
-        if places == 0:
-            return 0.0
-        room[group] = places - 1
-        rest = self._chance(room, dealt + 1)
-        room[group] = places
-        return rest * places / float(len(self.places) - dealt)
+            if self._room[group]:
+                self._edge_groups = append(self._edge_groups, group)
+                self._edge_weights = append(self._edge_weights, 0.0)
+                self._edge_nodes = append(self._edge_nodes, NONE)
+        total = 0.0
+        for edge in range(first, len(self._edge_nodes)):
+            chosen = self._edge_groups[edge]
+            places = self._room[chosen]
+            self._room[chosen] = places - 1
+            after = self._node(dealt + 1, key + strides[chosen], strides, nodes)
+            self._room[chosen] = places
+            weight = self._chances[after] * float(places) / float(len(self.places) - dealt)
+            self._edge_nodes[edge], self._edge_weights[edge] = after, weight
+            total += weight
+        self._chances[node] = total
+        return node
 
     def _deal_bound_cards(self, table: TableStorage, rng: Rng) -> vec[i64]:
-        """Return the places that are left for the free cards."""
-        groups = [group.copy() for group in self._groups]
-        room = [len(group) for group in groups]
-        self._allowed_at = {}
-        for dealt, (card, allowed) in enumerate(self._bound):
-            draw: float = rng.random() * self._chance(room, dealt)
-            chosen = allowed[0]
-            for group in allowed:
-                weight = self._weight(room, dealt, group)
+        """Return a list that starts with the places that are left for the free cards."""
+        vacant, room, starts = self._vacant, self._room, self._group_starts
+        for index in range(len(vacant)):
+            vacant[index] = self._grouped[index]
+        for group in range(len(room)):
+            room[group] = starts[group + 1] - starts[group]
+        node: i64 = 0
+        for dealt in range(len(self._bound_cards)):
+            draw: float = rng.random() * self._chances[node]
+            chosen = self._first_edges[node]
+            for edge in range(chosen, self._first_edges[node + 1]):
+                weight = self._edge_weights[edge]
                 if weight > 0.0 and draw >= 0.0:
-                    chosen = group
+                    chosen = edge
                 draw -= weight
-            target = groups[chosen].pop(rng.below(room[chosen]))
-            _put(table, target, card)
-            self._allowed_at[target] = allowed
-            room[chosen] -= 1
-        return vec[i64]([place for group in groups for place in group])
+            node, taken = self._edge_nodes[chosen], self._edge_groups[chosen]
+            position = starts[taken] + rng.below(room[taken])
+            self._targets[dealt] = vacant[position]
+            _put(table, vacant[position], self._bound_cards[dealt])
+            room[taken] -= 1
+            for later in range(position, starts[taken] + room[taken]):
+                vacant[later] = vacant[later + 1]
+        left: i64 = 0
+        for group in range(len(room)):
+            for index in range(starts[group], starts[group] + room[group]):
+                vacant[left] = vacant[index]
+                left += 1
+        return vacant
 
     def _make_true(self, table: TableStorage) -> None:
         """Number the cards, make constraints of the viewer's notes, and sort the hands."""
@@ -197,9 +247,9 @@ class DealSampler:
                 cell = cell & ~(NOTES | CLUE) | number << ID_SHIFT
                 number += 1
                 if clue:
-                    constraints_of(table).set_public_clue(cell, clue)
+                    table.own_constraints().set_public_clue(cell, clue)
                 if word:
-                    constraints_of(table).set_word(cell, self._seat, word)
+                    table.own_constraints().set_word(cell, self._seat, word)
                 place = source
                 while not ordered and place > start and cells[place - 1] & CODE > cell & CODE:
                     cells[place] = cells[place - 1]

@@ -1,0 +1,1 @@
+"""Deals that fit what a seat knows."""
