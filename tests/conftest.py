@@ -12,6 +12,10 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# A long test must not stop to compile, nor read what a person has compiled. Those of the compiler
+# turn it on, with a cache of their own.
+os.environ["CARDLAB_COMPILE"] = "0"
+
 # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

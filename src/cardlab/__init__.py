@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import importlib
 import time
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from cardlab.core import engine_is_compiled
+
 if TYPE_CHECKING:
+    from cardlab.api.compiling import compile_game
     from cardlab.api.evaluation import ablate, gate, zoo
     from cardlab.api.exploiting import exploit
     from cardlab.api.exporting import export
@@ -42,7 +44,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 
-COMPILED: bool = not str(getattr(find_spec("cardlab.core.rng"), "origin", "")).endswith(".py")
+COMPILED: bool = engine_is_compiled()
 """Whether the engine is compiled. If not, it gives the same results, far more slowly."""
 
 __all__ = [
@@ -76,6 +78,7 @@ __all__ = [
     "balance",
     "champion",
     "check_game",
+    "compile_game",
     "exploit",
     "export",
     "french_cards",
@@ -100,6 +103,7 @@ _NAMES_IN = {
     "api.exporting": "export",
     "api.evaluation": "ablate gate zoo",
     "api.matches": "ladder match tournament",
+    "api.compiling": "compile_game",
     "api.rate": "rate",
     "api.reviewing": "review",
     "api.solving": "solve",

@@ -185,7 +185,7 @@ def test_help_imports_nothing_heavy():
 def test_help_lists_the_commands_by_task_and_each_on_one_line():
     groups = dict(re.findall(r"^(\S.*):\n((?:  .*\n)+)", run("--help").stdout, re.M))
     names = {task: [line.split()[0] for line in text.splitlines()] for task, text in groups.items()}
-    assert names["Design a game"] == ["new", "check", "champion", "balance"]
+    assert names["Design a game"] == ["new", "check", "compile", "champion", "balance"]
     assert names["Enter the Short Deck poker contest"] == ["equity", "agent", "pack"]
     assert all(line.endswith(".") for text in groups.values() for line in text.splitlines())
 

@@ -90,12 +90,12 @@ def call_json(*words):
 
 
 def timeless(result):
-    """Return a result without its CPU times, which are all that may differ between runs."""
+    """Return a result without what may differ between runs: CPU times, and what was compiled."""
     result = result if isinstance(result, dict) else result.to_dict()
     return {
         key: timeless(value) if key == "tournament" and value else value
         for key, value in result.items()
-        if key != "cpu_seconds"
+        if key not in ("cpu_seconds", "compiled_rules")
     }
 
 

@@ -19,6 +19,7 @@ from typing import TypeVar
 
 from cardlab.arena.blocks import BlockOptions
 from cardlab.arena.move_timer import try_making
+from cardlab.compiler.preparation import AutoCompiler
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError, quote
 from cardlab.core.game import Game
@@ -119,6 +120,9 @@ class Run:
             ) as runner,
         ):
             self._settle_recording(runner)
+            contest = contest_of(self._game)
+            if not (contest and contest.bank):  # whose clock is to run as it would for the judge
+                runner.compiler = AutoCompiler(self._game)
             yield runner
 
     def _try(self, spec: BotSpec, inputs: RunInputs) -> Bot:

@@ -15,6 +15,7 @@ from cardlab.arena.decision_log import DecisionLog
 from cardlab.arena.move_timer import MoveTimer, explained
 from cardlab.arena.seats import GameObserver, Seat, play_seating
 from cardlab.arena.variance_reduction import VarianceReducer
+from cardlab.compiler.activation import run_compiled
 from cardlab.core.bot import Bot
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
@@ -68,6 +69,8 @@ class BlockOptions:
     move_time: float | None = None
     disqualified: frozenset[str] = frozenset()
     """The timed bots that forfeit every game without being called."""
+    compiled: frozenset[str] = frozenset()
+    """The digests of the compiled rules and bots that have passed their tests."""
 
     def times_any(self, lineup: Iterable[BotSpec]) -> bool:
         """Return whether any of these bots is timed. Such a block must be a task of its own."""
@@ -117,7 +120,16 @@ def play_blocks(
 
     # Standard output belongs to the results, so what bots print goes to standard error.
     with contextlib.redirect_stdout(sys.stderr), rated():
-        return isolated(game, lineup, play, timed_make if options.times_any(lineup) else None)
+        if options.times_any(lineup):  # a timer cannot stop compiled code
+            return isolated(game, lineup, play, timed_make)
+        work = functools.partial(isolated, game, lineup, play)
+        if not options.compiled or any(spec.is_external for spec in lineup):
+            return work()
+        return run_compiled(game, lineup, options.compiled, work, _have_no_errors)
+
+
+def _have_no_errors(results: list[BlockResult]) -> bool:
+    return not any(any(result.errors) for result in results)
 
 
 def _play(

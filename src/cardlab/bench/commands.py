@@ -15,6 +15,7 @@ from cardlab.core.game import Game
 from cardlab.formats.provenance import game_word
 
 _STARTS = 9
+_COMPILED_GAMES = 20_000, 200_000
 _RECORDED_GAMES = 1_000_000
 
 
@@ -54,3 +55,16 @@ def bench_record(game: Game) -> dict[str, float]:
     words = "match", game_word(game), "random", "--games", _RECORDED_GAMES, "--record"
     with tempfile.TemporaryDirectory() as folder:
         return measure([*words, "--workers", 2, "--out", folder])
+
+
+def bench_compile(game: Game) -> dict[str, dict[str, float]]:
+    """Compiling from nothing; what the cache adds to a short match; memory in a long one."""
+    short = "match", game_word(game), "random", "--workers", 1, "--games"
+    with tempfile.TemporaryDirectory() as folder:
+        cache = {"CARDLAB_CACHE": folder, "CARDLAB_COMPILE": "1"}
+        return {
+            "first time": measure(["compile", game_word(game), "--bots", "random"], cache),
+            "one deal, interpreted": measure([*short, 1], cache | {"CARDLAB_COMPILE": "0"}),
+            "one deal, from the cache": measure([*short, 1], cache),
+            **{f"{games:,} games": measure([*short, games], cache) for games in _COMPILED_GAMES},
+        }

@@ -8,10 +8,12 @@ import statistics
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from cardlab.api.matches import match
 from cardlab.bench.peers import open_spiel, open_spiel_search, parse_command
+from cardlab.bench.plain_rules import plain_timers
 from cardlab.bench.timers import Timer, repeated
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
@@ -43,10 +45,8 @@ def bench_rates(
     """
     if not 0 < seconds <= 600:
         raise UserError(f"seconds must be above 0 and at most 600, not {seconds:g}")
-    plans = [
-        (game, game.extensions.get("benchmarks", [Benchmark(("random",)), _SEARCH]))
-        for game in games
-    ]
+    usual = {True: [], False: [Benchmark(("random",)), _SEARCH]}
+    plans = [(game, game.extensions.get("benchmarks", usual[game.plain_state])) for game in games]
     if template:
         plans.append((load_game(TEMPLATE), [replace(_SEARCH, peer=_THEIR_SEARCH)]))
     commands = [parse_command(text, [game.name for game in games]) for text in against]
@@ -55,6 +55,11 @@ def bench_rates(
     skipped: list[str] = []
     for game, benchmarks in plans:
         rivals = [timer for name, timer in commands if name == game.name]
+        if not benchmarks:
+            first, *rest = plain_timers(
+                game, partial(_match_timer, game, seconds=turn), turn, skipped
+            )
+            groups += [first + rivals, *rest]
         for benchmark in benchmarks:
             own = {"simulations": _search_timer, "turns": _turn_timer}.get(
                 benchmark.unit, _match_timer
@@ -87,9 +92,9 @@ def bench_rates(
                 progress("bench", number * _TURNS + taken + 1, len(groups) * _TURNS)
         for index, timer in enumerate(timers):
             rates[timer.name] = statistics.median(row[index] for row in turns)
-            if index:
-                ratio = statistics.median(row[0] / row[index] for row in turns)
-                ratios[f"{timers[0].name} / {timer.name}"] = ratio
+            for ours in (at for at in range(index) if at == 0 or timers[at].is_ours):
+                ratio = statistics.median(row[ours] / row[index] for row in turns)
+                ratios[f"{timers[ours].name} / {timer.name}"] = ratio
     return {
         "rates": rates,
         "units": {timer.name: timer.unit for timers in groups for timer in timers},

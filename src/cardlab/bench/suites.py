@@ -15,7 +15,7 @@ from cardlab.loading.games import game_names, load_game
 from cardlab.progress import Progress
 
 USUAL = ("rates", "start")
-OF_A_GAME = ("ladder", "record", "workers", "scale")
+OF_A_GAME = ("compile", "ladder", "record", "workers", "scale")
 SUITES = (*USUAL, "rate", "table", *OF_A_GAME)
 
 
@@ -67,4 +67,6 @@ def _of_a_game(name: str, game: Game, progress: Progress | None) -> dict[str, An
         from cardlab.bench.scaling import bench_scale, bench_workers
 
         return (bench_workers if name == "workers" else bench_scale)(game, progress)
+    if name == "compile":
+        return commands.bench_compile(game)
     return (commands.bench_ladder if name == "ladder" else commands.bench_record)(game)

@@ -14,6 +14,8 @@ class Timer:
     rate: Callable[[], float]
     """Takes one turn, and returns the work done in a CPU second."""
     unit: str = "games"
+    is_ours: bool = False
+    """Whether it too is compared with the timers that follow it. The first of a group always is."""
 
 
 def repeated(work: Callable[[int], float], seconds: float) -> Callable[[], float]:

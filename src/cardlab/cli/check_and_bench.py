@@ -94,8 +94,8 @@ def bench(
         list[str] | None,
         Option(
             metavar="NAME,...",
-            help="The benchmarks to run: rates, start, rate, table, ladder, record, workers, scale"
-            " or all. Default: rates and start.",
+            help="The benchmarks to run: rates, start, rate, table, compile, ladder, record,"
+            " workers, scale or all. Default: rates and start.",
         ),
     ] = None,
     seconds: Annotated[float, Option(help="Measure each speed for this many CPU seconds.")] = 2.0,

@@ -16,7 +16,7 @@ from typer.core import TyperGroup
 
 import cardlab
 from cardlab.bench.build import build_name
-from cardlab.cli import check_and_bench, listing, new_game, playing, rate, runs, serving
+from cardlab.cli import check_and_bench, compiling, listing, new_game, playing, rate, runs, serving
 from cardlab.cli.api_options import with_api_options
 from cardlab.cli.output import hold_stale_warnings, printable, release_warnings, spell_out_symbols
 from cardlab.core.errors import UserError, one_line
@@ -29,7 +29,13 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 COMMANDS: dict[str, Sequence[Callable[..., None]]] = {
     "See what there is": (listing.games, listing.rules, listing.bots),
-    "Design a game": (new_game.new, check_and_bench.check, runs.champion, runs.balance),
+    "Design a game": (
+        new_game.new,
+        check_and_bench.check,
+        compiling.compile,
+        runs.champion,
+        runs.balance,
+    ),
     "Write a bot: measure it": (runs.match, runs.ladder, runs.tournament, runs.zoo, runs.exploit),
     "Write a bot: improve it": (
         runs.review,

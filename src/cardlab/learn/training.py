@@ -165,10 +165,12 @@ class Training:
             self._report()
 
     def _start_step(self, step: int) -> list[Future[Experience]]:
-        plan, number, pool = self._plan, self._status.generation, self._runner.pool()
+        plan, number = self._plan, self._status.generation
         model = self._model(self._player, number) if self._player else None
         return [
-            pool.submit(experience.play, game, plan.bot, model, (plan.seed, number, step, n), count)
+            self._runner.submit(
+                experience.play, game, plan.bot, model, (plan.seed, number, step, n), count
+            )
             for n, (game, count) in enumerate(plan.tasks(number))
         ]
 
@@ -274,6 +276,7 @@ class Training:
             forfeits=self._totals.forfeits,
             on_clock=on_clock(game, (self._baseline, *self._opponents.values())),
             by_contest=contest_of(game) is not None,
+            compiled_rules=self._runner.has_compiled_rules(game),
             spec=self._spec(),
             promoted=promoted,
             command=self._command(len(history)),

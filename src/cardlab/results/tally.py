@@ -337,6 +337,8 @@ class Result(JsonRecord):
     """Whether a bot thinks for a time rather than a count, so that the run does not repeat."""
     by_contest: bool
     """Whether a contest's rules held, so that `errors` counts decisions, not forfeited games."""
+    compiled_rules: bool
+    """Whether the rules ran as native code, for some or all of the run. Results are the same."""
 
 
 def _as_json(value: Any) -> Any:
@@ -372,4 +374,5 @@ def common_fields(
         "errors": [totals.errors[name] for name in bots],
         "on_clock": on_clock(game, runner.specs.values()) or timed_out,
         "by_contest": contest_of(game) is not None,
+        "compiled_rules": runner.has_compiled_rules(game),
     }

@@ -12,10 +12,13 @@ import time
 from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from cardlab.arena.blocks import DEFAULT_OPTIONS, Block, BlockOptions, BlockResult, play_blocks
 from cardlab.arena.schedules import Schedule
+from cardlab.compiler.activation import call_compiled
+from cardlab.compiler.preparation import AutoCompiler
+from cardlab.core import engine_is_compiled
 from cardlab.core.game import Game
 from cardlab.extensions.contest import ExternalBot
 from cardlab.loading.bot_specs import BotSpec
@@ -26,7 +29,10 @@ from cardlab.runs.spans import pack_spans
 from cardlab.runs.store import Row, RunMismatch, RunStore, row_of
 from cardlab.workers.executors import Pool, executor
 
+T = TypeVar("T")
+
 _REPORT_SECONDS = 0.5
+_FIRST_LOOK = 2.0  # the seconds after which a schedule's pace says whether compiling would pay
 _AS_TUPLE = operator.attrgetter(*Block.__slots__)  # which pickles far faster
 
 _TaskResult = tuple[list[Row], dict[str, float]]
@@ -46,6 +52,7 @@ class Runner:
     """By default, what suits the number of workers."""
     own_process: bool = False
     """Whether even one worker must be a process of its own."""
+    compiler: AutoCompiler | None = None
     _seconds_per_game: dict[str, float] = field(default_factory=dict)
     _pool: Pool | None = None
     _pool_size: int = 0
@@ -70,8 +77,30 @@ class Runner:
         """Return all the workers, for work that is not a block."""
         return self._pool_of(self.workers)
 
+    def submit(self, work: Callable[..., T], game: Game, /, *arguments: object) -> Future[T]:
+        """Have a worker call `work(game, *arguments)`, compiled if it can be, and maybe twice."""
+        self._consider_compiling()
+        if not self.options.compiled:
+            return self.pool().submit(work, game, *arguments)
+        specs = [*self.specs.values()]
+        return self.pool().submit(
+            call_compiled, self.options.compiled, specs, work, game, *arguments
+        )
+
+    def has_compiled_rules(self, game: Game) -> bool:
+        if not game.plain_state:
+            return engine_is_compiled()
+        is_timed = self.options.times_any(self.specs.values())
+        return self.compiler is not None and self.compiler.has_rules() and not is_timed
+
+    def _consider_compiling(self, seconds_left: float = 0.0) -> None:
+        if self.compiler is not None and not self.options.times_any(self.specs.values()):
+            approved = self.compiler.consider(self.specs.values(), seconds_left)
+            self.options = replace(self.options, compiled=approved)
+
     def results(self, schedule: Schedule) -> Generator[tuple[Block, BlockResult]]:
         """Yield a schedule's blocks in order, however they finish. Close it to stop early."""
+        self._consider_compiling()
         if self.store.suspect is not None:
             self._confirm_stored(schedule, self.store.suspect)
         # The hang limit needs a bot's first block against each opponent before any second.
@@ -114,6 +143,7 @@ class Runner:
             gaps(block) if block.number <= last else [block] for block in schedule
         )
         first = list(itertools.islice(missing, self.workers))
+        started, stored, next_look = time.monotonic(), done, _FIRST_LOOK
         in_flight: dict[Future[_TaskResult], int] = {}  # with their games
         finished: queue.SimpleQueue[Future[_TaskResult]] = queue.SimpleQueue()
         try:
@@ -132,6 +162,10 @@ class Runner:
                 ready += [finished.get() for _ in range(finished.qsize())]
                 self._store_results(ready)
                 done += sum(map(in_flight.pop, ready))
+                if (spent := time.monotonic() - started) > next_look:
+                    next_look = 1.5 * spent
+                    # A sequential test seldom plays as many games as it may.
+                    self._consider_compiling(spent * min((total - done) / (done - stored), 20))
                 self._report(schedule, done, total)
                 yield
         finally:

@@ -1,0 +1,1 @@
+"""Compile plain Python rules and bots to native code that calls the engine directly."""
