@@ -1,6 +1,7 @@
-// A game in progress: the frames that arrive, the picks that make a move, and the bar below.
+// A game in progress: the frames that arrive, and the picks that make a move.
 import { HIDDEN, spoken } from "./cards.js";
-import { button, h, link, put, range, loadSetting, saveSetting, toast } from "./dom.js";
+import { aidSwitch, bar, hintButton } from "./controls.js";
+import { put, loadSetting, saveSetting, toast } from "./dom.js";
 import { keepingFocus, labelKeys, listenToKeys } from "./keys.js";
 import { Looks } from "./looks.js";
 import { afterPicking, freshStarts, orders } from "./picks.js";
@@ -8,7 +9,6 @@ import { Renderer } from "./renderer.js";
 import { GameScreen, championOf } from "./game_screen.js";
 
 const LATE_MS = 400;
-const PLACES = ["first", "second", "third", "fourth", "fifth", "sixth"];
 
 export class Play {
   chosen = [];
@@ -103,7 +103,9 @@ export class Play {
   pick(place) {
     const at = this.chosen.indexOf(place);
     const strictly = at < 0 ? [...this.chosen, place] : this.chosen.slice(0, at);
-    this.choose(this.script.flexible ? afterPicking(this.frame.moves, this.chosen, place) : strictly);
+    this.choose(
+      this.script.flexible ? afterPicking(this.frame.moves, this.chosen, place) : strictly,
+    );
   }
 
   ui() {
@@ -157,9 +159,9 @@ export class Play {
     this.drawnRound = reading ? "result" : round;
     keepingFocus(screen, () => {
       put(screen.progress, script.progress(reading ? { ...ui, ...frame.summary } : ui));
-      put(screen.tools, script.memory && this.aidSwitch(ui.aid));
-      put(screen.help, frame.hints && !frame.result && this.hintButton());
-      const [prompt, ...actions] = this.bar(ui);
+      put(screen.tools, script.memory && aidSwitch(this, ui.aid));
+      put(screen.help, frame.hints && !frame.result && hintButton(this));
+      const [prompt, ...actions] = bar(this, ui);
       const { hint } = this;
       const advice = hint
         ? [
@@ -177,128 +179,6 @@ export class Play {
     screen.node.dataset.state = frame.result ? "over" : mine ? "choosing" : "waiting";
     screen.node.classList.toggle("racing", Boolean(frame.window) && mine);
     document.title = `${mine && !frame.window ? "Your turn · " : ""}${this.game.title}`;
-  }
-
-  hintButton() {
-    const { frame } = this;
-    const ask = () => {
-      this.send({ type: "hint" });
-      this.hint = { label: "thinking…", path: [] };
-      this.draw();
-    };
-    this.hintsAreMoves ||= frame.moves.some(([, first]) => /^!Hint\b/.test(first));
-    const node = button(this.hintsAreMoves ? "Advice" : "Hint", ask, "small");
-    node.disabled = !this.candidates().length || Boolean(frame.window || this.hint);
-    return node;
-  }
-
-  aidSwitch(on) {
-    const toggle = () => {
-      saveSetting("aid", on ? "off" : "on");
-      this.draw();
-    };
-    const node = button("Memory aid", toggle, "small");
-    node.setAttribute("aria-pressed", on);
-    return node;
-  }
-
-  /** Returns what the bar says, and then its buttons. */
-  bar(ui) {
-    const { frame, script } = this;
-    const signal = (type) => () => {
-      this.send({ type });
-      this.waiting = true;
-      this.draw();
-    };
-    if (this.lost) {
-      return ["The connection is lost. Trying again…"];
-    }
-    if (frame.fault) {
-      return [`Play has stopped: ${frame.fault}.`, button("Try again", () => location.reload())];
-    }
-    if (frame.result) {
-      return this.ending(ui);
-    }
-    if (this.waiting && !frame.moves.length) {
-      return [""];
-    }
-    if (frame.people[frame.seat].covered) {
-      return ["A bot is playing for you.", button("I’m back", signal("back"), "primary")];
-    }
-    if (this.reading() && frame.unready.includes(frame.seat)) {
-      const study = () => {
-        this.read = frame.step;
-        this.draw();
-      };
-      return ["", button(script.next, script.study ? study : signal("ready"), "primary.proceed")];
-    }
-    if (ui.studying) {
-      return [script.study, button("Ready", () => this.endStudy(), "primary.proceed")];
-    }
-    const awaited = frame.choosing && !frame.moves.length ? frame.choosing : frame.unready;
-    if (awaited.length) {
-      return [ui.text(`Waiting for ${awaited.map((seat) => `{@${seat}}`).join(", ")}…`)];
-    }
-    if (!frame.moves.length) {
-      return [frame.window ? "Any matches?" : ui.text(`Waiting for {@${frame.turn}}…`)];
-    }
-    const offered = ui.picks.open.filter((pick) => pick?.startsWith("!"));
-    const { control, picks = offered } = script.buttons?.(ui, offered) ?? {};
-    return [
-      ui.text(script.prompt(ui)),
-      control,
-      picks.map((pick) => this.action(ui, pick)),
-      this.chosen.length > 0 && !this.waiting && button("Cancel", () => this.choose([]), "quiet"),
-    ];
-  }
-
-  action(ui, pick) {
-    const [label, note] = pick.slice(1).split(" · ");
-    const kinds = [
-      ui.picks.advised.includes(pick) && "advised",
-      this.script.primary?.test(label) && "primary",
-    ];
-    const attributes = { type: "button", "data-pick": pick };
-    const content = [h("span", null, ui.text(label)), note && h("small", null, note)];
-    return h(`button.button.${kinds.filter(Boolean).join(".")}`, attributes, content);
-  }
-
-  ending(ui) {
-    const { frame, game } = this;
-    const { ranks, payoffs, teams } = frame.result;
-    const rank = ranks[frame.seat];
-    const winners = range(ui.seats).filter((seat) => ranks[seat] === 1);
-    const named = winners.map((seat) => `{@${seat}}`).join(" and ");
-    const tied = teams ? teams.filter(([seat]) => ranks[seat] === 1) : winners;
-    let verdict = `${named} ${tied.length > 1 ? "share first place" : "won the game"}`;
-    const placed = ui.seats > 2 && !teams;
-    verdict += rank === 1 ? "!" : placed ? `. You came ${PLACES[rank - 1] ?? `${rank}th`}.` : ".";
-    if (teams?.length === 1) {
-      verdict = `Together you scored ${ui.number(payoffs[frame.seat])}.`;
-    }
-    const own = this.script.verdict?.(ui);
-    const score = (seat) => [
-      seat > 0 && " · ",
-      h("bdi", null, ui.name(seat)),
-      ` ${ui.number(frame.scores[seat])}`,
-    ];
-    const again = () => {
-      this.wantsRematch = true;
-      this.send({ type: "again" });
-    };
-    if (this.wantsRematch && frame.sequel) {
-      location.hash = `#/table/${frame.sequel}`;
-    }
-    return [
-      [
-        h("strong.verdict", null, ui.text(own ?? (ui.seats > 1 ? verdict : "The game is over."))),
-        !own && ui.seats <= 2 && range(ui.seats).map(score),
-      ],
-      frame.day
-        ? link("Leaderboard", `#/daily/${encodeURIComponent(game.name)}/${frame.day}`, "primary")
-        : button(frame.sequel ? "Join the rematch" : "Play again", again, "primary"),
-      link("Replay", `#/replay/${this.table}`),
-    ];
   }
 
   runTimer(race) {
