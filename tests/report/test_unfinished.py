@@ -164,6 +164,7 @@ def test_a_contest_is_scored_by_its_whole_matches():
     assert figures(so_far) == timeless(cardlab.match(game, *bots, games=240, workers=1))
 
 
+@pytest.mark.slow
 def test_a_stopped_tuning_run_shows_its_best_values():
     how = {"against": "random", "candidates": 40, "games_each": 10, "workers": 1}
     so_far = stopped(cardlab.tune, KUHN, "bold.py", share=0.3, **how)
@@ -178,3 +179,19 @@ def test_a_stopped_solver_shows_its_convergence(monkeypatch):
     shorter = cardlab.solve(KUHN, iterations=so_far["iterations"], out="shorter")
     assert so_far["exploitability"] == shorter.exploitability
     assert f"{shorter.exploitability:.6f}" in report()
+
+
+@pytest.mark.slow
+def test_a_stopped_balance_shows_its_finished_rows():
+    shutil.copy(ROOT / "tests/sample_games/aim.py", "aim.py")
+
+    def progress(stage, done, total):
+        if "wind=2" in stage:
+            raise Stop
+
+    how = {"bots": "wall,archer", "games": 20, "workers": 1}
+    with pytest.raises(Stop):
+        cardlab.balance("aim.py", "wind=0,1,2", **how, out="run", progress=progress)
+    shorter = cardlab.balance("aim.py", "wind=0,1", **how)
+    assert result_so_far(Path("run"))["rows"] == shorter["rows"]
+    assert "wind=1" in report()

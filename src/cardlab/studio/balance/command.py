@@ -42,6 +42,8 @@ _GAMES = 2000, 10  # or matches, in a contest
 
 @dataclass(frozen=True)
 class BalanceResult(JsonRecord):
+    MAIN_TABLE = "rows"
+
     game: str
     settings: dict[str, Any]
     objective: str
@@ -112,9 +114,8 @@ def balance(
     identity = description | {"counts": None, "command": None}
     folder = default_folder("-".join(grid.values) or "rules", identity) if out is None else out
     run = Run(game, specs, description, folder)
-    with run.open(workers, progress, cluster) as runner:
-        order = by_strength(runner, pilot, seed, games, keep_all=bool(named))
-        measured = [Measurement(runner, variant, seed, order, games) for variant in variants]
+
+    def result_of(order: list[str], measured: list[Measurement]) -> BalanceResult:
         findings, totals = Findings(measured, grid.varied_cards), RunTotals()
         for each in measured:
             totals.merge(each.skill.totals)
@@ -125,7 +126,7 @@ def balance(
                 f"{game.name} has no bot of its own, and is slow to search, so each row has only"
                 f" {games:,} games; for finer figures, raise --games, or name a quick bot in --bots"
             )
-        result = BalanceResult(
+        return BalanceResult(
             game=game.name,
             settings=game.settings,
             objective=objective_of(pilot.game),
@@ -142,7 +143,16 @@ def balance(
             folder=str(run.folder),
             summary=findings.summary(rows),
         )
-        return run.finish(runner, result)
+
+    with run.open(workers, progress, cluster) as runner:
+        order = by_strength(runner, pilot, seed, games, keep_all=bool(named))
+        measured: list[Measurement] = []
+        for variant in variants:
+            # Every row is worked out again each time, so in a long grid this is done less often.
+            if measured and (len(measured) < 8 or len(measured) % 8 == 0):
+                runner.store.keep_so_far(result_of(order, measured).to_dict())
+            measured.append(Measurement(runner, variant, seed, order, games))
+        return run.finish(runner, result_of(order, measured))
 
 
 def _refuse_broken(row: str, variant: Game, game: str, seed: str) -> None:
