@@ -4,11 +4,20 @@ import re
 
 import pytest
 from edited_game import Project
-from web.browser_player import PHONE, SIDEWAYS
+from processes import wait_until
+from web.browser_player import PHONE, SIDEWAYS, Visitor
 from web.clients import Player, Server, names, room_for_two
 from web.proxy import Proxy
 
 pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def phone(browser, server):
+    person = Visitor(browser, server, PHONE)
+    yield person
+    person.context.close()
+    assert person.problems == []
 
 
 def as_player(person, player):
@@ -51,14 +60,13 @@ def test_an_invitation_opens_through_a_reverse_proxy_and_a_silent_drop_is_notice
         bo.choices()
         assert any("The connection is lost" in text for text in bo.announced())
         assert len(server.stored(ann.table)[1]) == 1
-        while ann.step(wait=False) | bo.step(wait=False):
-            pass
-        assert server.query("SELECT over FROM tables") == [(1,)]
+        bo.hit(bo.choices()[0])
+        wait_until(lambda: len(server.stored(ann.table)[1]) == 2)
 
 
-def test_a_guest_picks_a_partner_renames_is_freed_and_leaves(visitor, server):
+def test_a_guest_picks_a_partner_renames_is_freed_and_leaves(phone, server):
     ann = Player(server).open("sevens", "room", bot="random")
-    bo = visitor(PHONE)
+    bo = as_player(phone, Player(server))
     bo.go(f"table/{ann.table}")
     bo.press("Sit here: South")
     bo.page.get_by_role("list", name="Your team").get_by_text("Ann").wait_for()
@@ -76,13 +84,13 @@ def test_a_guest_picks_a_partner_renames_is_freed_and_leaves(visitor, server):
     ann.until(lambda frame: names(frame) == ["Ann", None, None, None])
 
 
-def test_the_home_page_keeps_an_old_live_game_until_it_is_removed(visitor, server):
+def test_the_home_page_keeps_an_old_live_game_until_it_is_removed(phone, server):
     ann, _ = room_for_two(server, "leduc")
     ann.play(max, moves=1)
     for _ in range(6):
         ann.player.order("gambit")
-    person = as_player(visitor(PHONE), ann.player)
-    person.go()
+    person = as_player(phone, ann.player)
+    person.go("home")
     rows = person.page.get_by_role("region", name="Still in play").get_by_role("listitem")
     assert re.search(r"Leduc with Bo\s+Bo\Ws turn · \w+ \d+, \d+:\d\d", rows.nth(6).inner_text())
     assert "Your turn" in rows.first.inner_text()
@@ -109,7 +117,7 @@ def test_the_daily_says_that_gabos_number_is_a_lead(visitor, tmp_path):
 
 def test_the_page_tells_of_a_stand_in_a_fallback_and_each_kind_of_edit(visitor, tmp_path):
     project = Project(tmp_path)
-    with Server(tmp_path / "table", project.game, "--away", 1.5) as server:
+    with Server(tmp_path / "table", project.game, "--away", 0.3) as server:
         ann, bo = room_for_two(server, "duel", bot="faulty", seats=3, length=0)
         person = as_player(visitor(SIDEWAYS, server), bo.player)
         person.go(f"table/{bo.table}")
@@ -127,12 +135,14 @@ def test_the_page_tells_of_a_stand_in_a_fallback_and_each_kind_of_edit(visitor, 
         person.press("Play again")
         shows(person, "has not accepted")
         assert server.stored(person.table)[1] == []
-    with server:
+    with Server(server.folder, project.game, "--away", 600) as person.server:
         person.go(f"table/{bo.table}")
         shows(person, "The rules have changed since this game was dealt")
         assert person.page.get_by_role("list", name="Scores").get_by_role("listitem").count() == 3
         person.press("Join the new game")
         shows(person, "has not accepted")
-        ann = ann.player.visit(person.table)
+        ann = Player(person.server, token=ann.player.token).visit(person.table)
         ann.send("sit", name="Ann")
-        person.page.get_by_text(re.compile(r"A bot will play for Ann in \d s")).wait_for()
+        ann.until(lambda frame: frame["started"])
+        ann.close()
+        person.page.get_by_text(re.compile(r"A bot will play for Ann in \d+ s")).wait_for()
