@@ -123,7 +123,7 @@ def test_the_page_tells_of_a_stand_in_a_fallback_and_each_kind_of_edit(visitor, 
         person.go(f"table/{bo.table}")
         person.page.locator(".screen").wait_for()
         ann.close()
-        person.page.get_by_text("A bot moved for Ann: ").first.wait_for(state="attached")
+        person.page.get_by_text("A bot standing in for Ann ").first.wait_for(state="attached")
         person.play_out()
         shows(person, "Faulty failed, so a weaker bot, High, has moved in its place.")
 

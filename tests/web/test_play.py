@@ -197,7 +197,7 @@ def test_a_stand_in_gives_a_countdown_and_its_moves_are_logged_as_a_bots(own):
         assert countdown["left_ms"] <= 200
     bo.play(min, moves=1)
     first, second = ann.player.visit(ann.table).frame["log"][:2]
-    assert first.startswith("A bot moved for {@0}: ")
+    assert first.startswith("A bot standing in for {@0} ")
     assert second.startswith("{@1} ")
     assert own.query("SELECT by_stand_in FROM moves WHERE id = ?", ann.table)[:2] == [(1,), (0,)]
 

@@ -46,7 +46,7 @@ class SeatLog:
         told = table.tell(self.view, view, events)
         for seat in stood_in:
             if seat == mover or any(e.seat == seat and e.kind == "acted" for e in events):
-                _credit_stand_in(told.lines, seat, seat == mover)
+                _credit_stand_in(told, seat, seat == mover)
         told.lines = [table.addressed(line, view.seat) for line in told.lines]
         self.view, self.summary = view, told.summary
         began = round_began(view.round)
@@ -72,14 +72,13 @@ class SeatLog:
         return {"lines": unsent.lines, "flights": unsent.flights, "looks": unsent.looks}
 
 
-def _credit_stand_in(lines: list[str], seat: int, has_moved: bool) -> None:
-    """Make the line that tells of a seat's move say that a bot made it."""
-    name = f"{{@{seat}}}"
-    at = next((at for at, line in enumerate(lines) if line.startswith(f"{name} ")), None)
-    if at is not None:
-        # Its verb may be in the second person, and so cannot have the bot for its subject.
-        lines[at] = f"A bot moved for {name}:{lines[at].removeprefix(name)}"
-    elif lines and has_moved:
+def _credit_stand_in(told: Narration, seat: int, has_moved: bool) -> None:
+    """Make the lines that tell of a seat's move say that a bot made it."""
+    name, lines = f"{{@{seat}}}", told.lines
+    deeds = [at for at, line in enumerate(lines) if line.startswith(f"{name} ")]
+    for at in deeds[:1] if told.summary else deeds:  # the round's score is still the player's
+        lines[at] = f"A bot standing in for {lines[at]}"
+    if lines and has_moved and not deeds:
         lines.insert(0, f"A bot moved for {name}.")
 
 
