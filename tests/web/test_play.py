@@ -136,7 +136,7 @@ def test_a_fault_in_the_rules_loses_nothing_and_tells_the_players_no_secret(own)
     assert "failed with KeyError (counting.py, line 15)" in seat.refusal("move", step=2, action=2)
     assert "KeyError: 'a hidden card' (counting.py, line" in own.log
     seat.move(1)
-    assert seat.wait()["facts"]["public"]["said"] == "[0, 2, 1, 2]"
+    assert (seat.wait()["step"], said(own, seat)) == (4, [0, 2, 1, 2])
 
     stopped = Player(own).open("counting", bot="counting.py:Doubles")
     stopped.move(2)
@@ -148,7 +148,7 @@ def test_a_fault_in_the_rules_loses_nothing_and_tells_the_players_no_secret(own)
 def test_the_champion_gives_hints_and_marks_the_moves_that_cost_something(own):
     seat = Player(own).open("counting", bot="wise", length=0)
     seat.send("hint")
-    assert seat.next("hint")["path"] == ["!action 1"]
+    assert seat.next("hint")["path"] == ["!Action 1"]
     for action in 0, 1, 2:
         seat.wait()
         seat.move(action)
@@ -156,10 +156,8 @@ def test_the_champion_gives_hints_and_marks_the_moves_that_cost_something(own):
     replay = seat.player.get(f"tables/{seat.table}/replay")
     marked = [scene for scene in replay["scenes"] if "mark" in scene]
     assert replay["decisions"] == 3
-    assert [(s["facts"]["public"]["said"], s["mark"]["played"]) for s in marked] == [
-        ("[]", "action 0")  # the game is lost by then, so the last move costs nothing
-    ]
-    assert {scene["mark"]["better"] for scene in marked} == {"action 1"}
+    assert marked == replay["scenes"][:1]  # by the last move the game is lost, so it costs nothing
+    assert (marked[0]["mark"]["played"], marked[0]["mark"]["better"]) == ("Action 0", "Action 1")
 
 
 def test_a_bot_stands_in_for_someone_who_stays_away_until_they_return(own):
