@@ -179,6 +179,16 @@ def test_numbers_are_worked_out_to_be_a_suit_a_card_and_the_scores():
     assert area(shown, "played")["plays"] == [[0, "Ks"]]
 
 
+def test_tricks_are_told_apart_though_their_cards_are_never_cleared():
+    session = dealt(load("numbered_tricks"), "Ah 9c Ks Ac Qd 9h Tc Td Jd Th 9s")
+    play(session, "9c", "Tc", "Td")
+    trick = area(facts(session), "played")
+    assert trick["last"] == {"plays": [[0, "9c"], [1, "Tc"]], "winner": 1}
+    assert trick["plays"] == [[1, "Td"]]
+    assert log(session)[2:] == ["{@1} takes the trick.", "{@1} plays {Td}."]
+    assert facts(session)["prompt"].startswith("Follow suit with {diamonds|d}.")
+
+
 def test_partners_are_marked_though_the_game_declares_none():
     assert facts(session_at(load("numbered_sevens"), 0))["teams"] == [[0, 2], [1, 3]]
 

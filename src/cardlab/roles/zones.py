@@ -38,6 +38,8 @@ class ZoneRoles:
         self.deck_is_idle = not any(self.name[0] in each for each in self._sources.values())
         """Whether no card leaves the deck after the deal."""
         self._tricks = {name for name in layout.numbers if self._is_trick(name, trials)}
+        self.uncleared = {name for name in layout.numbers if self._keeps_tricks(name, trials)}
+        """The zones in which each trick is played on top of the one before."""
         self._hands = self.slots or self._hand(trials)
         styles = {name: declared.get(name) or self._style(name, trials) for name in layout.numbers}
         if not (cards.suits and cards.ranks):  # there is nothing to build up by
@@ -61,6 +63,11 @@ class ZoneRoles:
     def style_at(self, place: int | None) -> str | None:
         return None if place is None else self.style[self.layout.zone_of[place]]
 
+    def in_play(self, zone: int, cards: list[int]) -> list[int]:
+        """Return those of a trick zone's cards that belong to the trick that is being played."""
+        done = len(cards) - len(cards) % self.layout.seats
+        return cards[done:] if self.name[zone] in self.uncleared else cards
+
     def is_public(self, zone: int) -> bool:
         return self.layout.audience[zone] == self.layout.everyone
 
@@ -69,7 +76,7 @@ class ZoneRoles:
         sources = self._sources[name]
         if name in self._hands:
             return "hand"
-        if name in self._tricks:
+        if name in self._tricks or name in self.uncleared:
             return "trick"
         if zone == 0:
             return "stack"
@@ -117,6 +124,30 @@ class ZoneRoles:
                 return False
             cleared |= left > 1
         return cleared
+
+    def _keeps_tricks(self, name: str, trials: Sequence[TrialMove]) -> bool:
+        """Every seat plays there once in each few cards, and who starts those depends on play."""
+        layout, zone = self.layout, self.layout.numbers[name][0]
+        if self.owner[zone] is not None or not (self.is_public(zone) and layout.ordered[zone]):
+            return False
+        players: list[int] = []
+        steps: set[int] = set()
+        for move in trials:
+            for _, source, target in move.moved:
+                if layout.zone_of[source] == zone:
+                    return False
+                if layout.zone_of[target] != zone:
+                    continue
+                at = target - layout.start[zone]
+                if at % layout.seats == 0:
+                    steps |= {(move.seat - first) % layout.seats for first in players[:1] if at}
+                    players = []
+                if self.owner_at(source) != move.seat or move.seat in players:
+                    return False
+                if len(players) != at % layout.seats:
+                    return False
+                players.append(move.seat)
+        return len(steps) > 1
 
     def _hand(self, trials: Sequence[TrialMove]) -> list[str]:
         """It is the zone of each seat's that is dealt most, and a private one if there is such."""

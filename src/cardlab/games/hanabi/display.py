@@ -10,6 +10,11 @@ class HanabiDisplay(Display):
     attributes = ()
     lengths: ClassVar = {"1 game": {}}
 
+    def prompt(self, view: View) -> str:
+        verbs = "play" if view.hints == self.game.settings["hints"] else "play or discard"
+        hinting = ", or a partner's card to hint at" if view.hints else ". No hints are left"
+        return f"Pick one of your cards to {verbs}{hinting}."
+
     def scores(self, view: View) -> list[float]:
         return view.payoffs() if view.is_over() else [sum(view.fireworks.values())]
 

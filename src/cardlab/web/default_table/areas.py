@@ -72,6 +72,7 @@ def _plays(roles: GameRoles, zone: int, cards: list[int], tricks: list[Trick]) -
         plays = [[seat, roles.game.card_name(card)] for seat, card in trick.plays]
         return {"plays": plays, "winner": trick.winner}
 
+    cards = roles.zones.in_play(zone, cards) if roles.zones.style[zone] == "trick" else cards
     # Cards that were dealt there were played by nobody.
     seats = [seat for seat, _ in tricks[-1].plays]
     seats = ([None] * len(cards) + seats)[len(seats) :]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cardlab.cards.card_groups import CardGroup
 from cardlab.core.attributes import own_fields
 from cardlab.core.events import Event
 from cardlab.core.named.actions import Action
@@ -39,6 +40,7 @@ def attributes(roles: GameRoles, words: Wording, view: View) -> dict[str, Any]:
         if type(value) is not int:
             return words.word(value) if isinstance(value, str) else value
         if part := roles.game.attribute_types.get(name):
+            part = part.card if isinstance(part, CardGroup) else part
             return words.value(part, value) if value >= 0 else None
         if role == "card":
             return words.card(value) if 0 <= value < len(roles.cards.cards) else None

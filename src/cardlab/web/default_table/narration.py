@@ -46,7 +46,7 @@ class Narrator:
                 lines += [
                     capital(line) + "." * (line[-1] not in ".!?") for line in self._say(alike)
                 ]
-        return lines
+        return lines + [f"{line}." for line in self._trick()]
 
     def _route(self, event: Event) -> object:
         """Cards that go the same way together share a line."""
@@ -118,13 +118,17 @@ class Narrator:
     def _visible_effect(self) -> bool:
         return any(event.kind in ("moved", "announced") for event in self._events)
 
+    def _trick(self) -> Iterator[str]:
+        taken, self._taken = self._taken, None
+        if taken and taken.winner is not None and not taken.announced:
+            yield f"{player(taken.winner)} takes the trick"
+
     def _moves(self, alike: list[Event]) -> Iterator[str]:
         zones, reader = self._zones, self._reader
         source, target = alike[0].source or 0, alike[0].target or 0
         giver, taker = zones.owner_at(source), zones.owner_at(target)
         if zones.style_at(source) == "trick":
-            if self._taken and self._taken.winner is not None and not self._taken.announced:
-                yield f"{player(self._taken.winner)} takes the trick"
+            yield from self._trick()
             return
         cards = [event.card for event in alike if event.card is not None]
         untold = Counter(cards) - self._told

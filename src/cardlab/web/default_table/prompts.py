@@ -41,7 +41,8 @@ def _in_trick(roles: GameRoles, words: Wording, view: View) -> str | None:
     """Say that the seat leads or, if it may play only the suit led, that it must follow."""
     if "trick" not in roles.zones.style:
         return None
-    trick = view.table.cards(roles.zones.style.index("trick"))
+    zone = roles.zones.style.index("trick")
+    trick = roles.zones.in_play(zone, view.table.cards(zone))
     if not trick:
         return "Your lead." if not any(map(view.known.is_secret, view.legal_actions())) else None
     suit, led = roles.cards.suit, roles.cards.suit[trick[0]]

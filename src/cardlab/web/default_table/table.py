@@ -164,8 +164,8 @@ class DefaultTable(WebTable):
 
     def _trick_taken(self, before: View, view: View, events: Sequence[Event]) -> Trick | None:
         zones = self.roles.zones
-        cleared = (e.source for e in events if e.kind == "moved" and e.source is not None)
-        place = next((place for place in cleared if zones.style_at(place) == "trick"), None)
+        ends = (end for e in events if e.kind == "moved" for end in (e.source, e.target))
+        place = next((place for place in ends if zones.style_at(place) == "trick"), None)
         if place is None:
             return None
         turn = view.to_move() if view.round == before.round else -1
@@ -174,7 +174,7 @@ class DefaultTable(WebTable):
             risen = [seat for seat in range(view.seats) if new[seat] == old[seat] + 1]
             turn = risen[0] if len(risen) == 1 else -1
         tricks = tricks_in(zones, self.layout.zone_of[place], [*before.events(), *events], turn)
-        return tricks[-2] if len(tricks) > 1 else None
+        return tricks[-2] if len(tricks) > 1 and not tricks[-1].plays else None
 
     def _choices(self, view: View) -> Choices:
         if self._latest is None or self._latest[0] is not view:

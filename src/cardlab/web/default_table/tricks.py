@@ -25,7 +25,7 @@ def tricks_in(zones: ZoneRoles, zone: int, events: Sequence[Event], turn: int) -
 
     A trick goes to the seat that is given its cards, or else is announced, or else leads next.
     """
-    zone_of = zones.layout.zone_of
+    zone_of, seats = zones.layout.zone_of, zones.layout.seats
     tricks, named = [Trick()], None
     just_taken: Trick | None = None
     for event in events:
@@ -38,6 +38,9 @@ def tricks_in(zones: ZoneRoles, zone: int, events: Sequence[Event], turn: int) -
         elif event.kind == "moved" and event.source is not None and event.target is not None:
             if zone_of[event.target] == zone and event.card is not None:
                 tricks[-1].plays.append((zones.owner_at(event.source), event.card))
+                if zones.name[zone] in zones.uncleared and len(tricks[-1].plays) == seats:
+                    just_taken = tricks[-1]
+                    tricks.append(Trick())
             elif zone_of[event.source] == zone and tricks[-1].plays:
                 just_taken = tricks[-1]
                 just_taken.winner = zones.owner_at(event.target)

@@ -42,7 +42,7 @@ class Wording:
 
     def cards(self, cards: Sequence[int]) -> str:
         """Return the cards that are known, and a count of the rest."""
-        known = [self.card(card) for card in cards if card >= 0]
+        known = [self.card(card) for card in cards if 0 <= card < len(self._numbers)]
         if not (unseen := len(cards) - len(known)):
             return " ".join(known)
         if known:
@@ -98,7 +98,7 @@ class Wording:
             return player((actor + away) % self._roles.game.seats)
 
         name = _RELATIVE_SEAT.sub(seat, joined([start, last]))
-        return joined([name, self.cards(cards)])
+        return joined([name, self.cards(cards)]).strip() or f"action {action}"
 
     def part(self, action: Action, name: str) -> str:
         return self.value(action.parts[name], getattr(action, name))

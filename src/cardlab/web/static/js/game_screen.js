@@ -67,6 +67,7 @@ export class GameScreen {
       ),
     );
     put(root, this.node);
+    new ResizeObserver(() => (this.log.scrollTop = this.log.scrollHeight)).observe(this.log);
     new ResizeObserver(() => this.fit()).observe(this.board, { box: "border-box" });
   }
 

@@ -38,7 +38,7 @@ export async function replayPage(root, menu, signal, id) {
       scenes.slice(Math.max(at - SCENES_LOGGED, 0), at + 1).flatMap((s) => s.lines),
       true,
     );
-    put(screen.progress, `Replay · ${script.progress({ ...ui, ...summary })}`);
+    put(screen.progress, ["Replay", script.progress({ ...ui, ...summary })].filter(Boolean).join(" · "));
     screen.say(
       screen.coach,
       mark && [

@@ -64,7 +64,7 @@ function sheet(ui) {
       columns.map(([, value]) => h("td", null, value(team[0]))),
     );
   };
-  const heading = ["Player", ...columns.map(([title]) => title)];
+  const heading = [ui.facts.lowest_wins ? "Lowest wins" : "Player", ...columns.map(([title]) => title)];
   const titles = heading.map((title) => h("th", { scope: "col" }, title));
   return h("table.sheet", null, h("thead", null, h("tr", null, titles)), h("tbody", null, teams.map(row)));
 }
