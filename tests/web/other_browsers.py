@@ -16,12 +16,15 @@ from web.webdrivers import Firefox, WebKit, eventually
 
 PICTURES = ROOT / "build" / "browsers"
 ENTER = "\ue007"
+DOUBLE_CLICK_MS = 380
 PAUSE = 0.55
 """The seconds between presses that are not meant as a double tap."""
 
 WATCH = """(() => {
   window.moves = 0;
   window.problems = [];
+  window.presses = [];
+  addEventListener("pointerdown", (event) => presses.push(event.timeStamp), true);
   addEventListener("error", (event) => problems.push(event.message));
   addEventListener("unhandledrejection", (event) => problems.push(String(event.reason)));
   const { send } = WebSocket.prototype;
@@ -52,8 +55,15 @@ class Person:
         time.sleep(PAUSE)
         steps = [{"type": "pointerMove", "x": round(spot[0]), "y": round(spot[1])}]
         press = [{"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}]
-        steps += press + [{"type": "pause", "duration": 150}, *press] * (times - 1)
+        steps += press + [{"type": "pause", "duration": 100}, *press] * (times - 1)
         self.browser.act({"type": "pointer", "id": "mouse", "actions": steps})
+
+    def double_click(self, spot):
+        """Return whether it was one: on a busy machine, the driver's second click comes late."""
+        self.click(spot, times=2)
+        gap = self.browser.evaluate("presses.at(-1) - presses.at(-2)")
+        print(f" (clicks {gap:.0f} ms apart)", end="")
+        return gap < DOUBLE_CLICK_MS
 
     def start(self, game, *options):
         self.browser.go("about:blank")
@@ -109,15 +119,25 @@ def test_a_short_game_is_played_to_its_end(person, game, options):
     assert person.moves() > 0
 
 
-def test_a_double_click_makes_one_move(person):
-    person.start("gabo", "1 round", "Heuristic")
-    person.click(person.find("Ready"))
-    person.click(person.find("Call Gabo"), times=2)
+def test_a_double_click_skips_no_confirmation(person):
+    def attempt():
+        person.start("gabo", "Heuristic")
+        person.click(person.find("Ready"))
+        return person.double_click(person.find("Call Gabo"))
+
+    eventually(attempt)
     assert person.moves() == 0
     assert "Yes, call Gabo" in person.browser.evaluate("document.body.textContent")
-    person.click(person.find("Cancel"))
-    person.click(person.find("Draw", ".actions button"))
-    person.click(person.find(selector=".own button.card"), times=2)
+
+
+def test_a_double_click_on_a_card_keeps_it_and_makes_no_claim(person):
+    def attempt():
+        person.start("gabo", "Heuristic")
+        person.click(person.find("Ready"))
+        person.click(person.find("Draw", ".actions button"))
+        return person.double_click(person.find(selector=".own button.card"))
+
+    eventually(attempt)
     assert person.moves() == 2
 
 
