@@ -19,6 +19,7 @@ from cardlab.core.game import Game
 from cardlab.core.rng import Rng
 from cardlab.core.state import State
 from cardlab.extensions.benchmarks import Benchmark
+from cardlab.formats.provenance import game_word
 from cardlab.loading.bot_specs import parse_spec
 
 _SIMULATIONS = 1000
@@ -104,7 +105,7 @@ def _search_timer(game: Game, bot: str, left: int, seconds: float) -> Timer:
 
     approved = functools.cache(lambda: compiler.consider([spec]))
     playout = "" if (by := spec.params["playout"]) == "random" else f" with {by} playouts"
-    return Timer(f"{game.name} ismcts{playout}", rate, "simulations")
+    return Timer(f"{game_word(game)} ismcts{playout}", rate, "simulations")
 
 
 def _open_spiel_name(game: Game) -> str | None:

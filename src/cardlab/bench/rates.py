@@ -19,6 +19,7 @@ from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.extensions import lazy
 from cardlab.extensions.benchmarks import Benchmark, Workload
+from cardlab.formats.provenance import game_word
 from cardlab.loading.bot_specs import load_bot, parse_spec
 from cardlab.loading.games import load_game
 from cardlab.progress import Progress
@@ -130,7 +131,7 @@ def _match_timer(game: Game, benchmark: Benchmark, seconds: float) -> Timer:
             if spent > seconds / 2:
                 return (result.games if benchmark.unit == "games" else result.decisions) / spent
 
-    name = f"{game.name} {' v '.join(benchmark.bots)}"
+    name = f"{game_word(game)} {' v '.join(benchmark.bots)}"
     return Timer(name if benchmark.unit == "games" else f"{name} decisions", rate, benchmark.unit)
 
 

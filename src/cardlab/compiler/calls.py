@@ -203,8 +203,11 @@ class Calls(Expressions):
             count, returned = _WITH_DUTIES[method]
             fixed, duties = node.args[:count], node.args[count:]
             if len(fixed) == count and not any(isinstance(each, ast.Starred) for each in fixed):
-                given = [*map(self._argument, fixed), self._as_tuple(duties)]
-                return from_engine(call(member(owner.node, f"_{method}"), *given), returned)
+                is_one = len(duties) == 1 and not isinstance(duties[0], ast.Starred)
+                given = [*map(self._argument, fixed)]
+                given.append(self.loose(duties[0]) if is_one else self._as_tuple(duties))
+                native = member(owner.node, f"_{method}_one" if is_one else f"_{method}")
+                return from_engine(call(native, *given), returned)
         if self._is_engines(owner, method) and (by_name := self._zone_by_name(node, owner, method)):
             return by_name
         if method in METHODS.get(owner.type, ()) and _is_simple(node):

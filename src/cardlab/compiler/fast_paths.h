@@ -35,6 +35,23 @@ FAST PyObject *fast_tagged(CPyTagged tagged) {
     return CPyTagged_StealAsObject(tagged);
 }
 
+FAST int64_t fast_int64(PyObject *value) {
+#if PY_VERSION_HEX >= 0x030C0000
+    if (likely(PyLong_Check(value) && PyUnstable_Long_IsCompact((PyLongObject *)value)))
+#else
+    if (likely(PyLong_Check(value) && (size_t)(Py_SIZE(value) + 1) < 3))
+#endif
+        return SMALL_VALUE(value);
+    return CPyLong_AsInt64_(value);
+}
+
+/* A tagged int is twice its value, so the remainder of two is tagged as well. */
+FAST CPyTagged fast_remainder(CPyTagged left, CPyTagged right) {
+    if (likely(((left | right) & ~(CPyTagged)0xFFFFFFFE) == 0 && right != 0))
+        return (uint32_t)left % (uint32_t)right;
+    return CPyTagged_Remainder(left, right);
+}
+
 /* Python would grow an empty list to 4 places, then 8, then 16. A hand takes one step here. */
 #define FIRST_PLACES 16
 static __attribute__((noinline)) int grow_and_append(PyObject *object, PyObject *item) {
@@ -219,6 +236,8 @@ FAST int take_arguments(PyObject *const *given, Py_ssize_t count, PyObject *name
     (likely(names == NULL && count == 1)                                                       \
          ? (*(place) = given[0], 1)                                                            \
          : CPyArg_ParseStackAndKeywordsOneArg(given, count, names, parser, place))
+#define CPyLong_AsInt64 fast_int64
+#define CPyTagged_Remainder fast_remainder
 #define CPyList_GetItem fast_list_item_tagged
 #define CPyList_GetItemShort fast_list_item_tagged
 #define CPyList_GetItemInt64 fast_list_item

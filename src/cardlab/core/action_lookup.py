@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable
-from typing import Any, Final, cast, final
+from typing import Any, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -38,15 +38,17 @@ class ActionIndex:
 
     def distinct(self, actions: Any) -> list[Any]:
         """Return some actions or numbers as actions, each once. A list may come back itself."""
-        if isinstance(actions, list):
-            listed: list[Any] = actions
-        elif isinstance(actions, (set, frozenset)):
-            listed = _in_order(list(actions))
-        else:
-            listed = list(actions)
-        if self._are_distinct(listed):
-            return listed
-        return [self._named(action) for action in dict.fromkeys(listed)]
+        is_set = isinstance(actions, (set, frozenset))
+        listed: list[Any] = actions if isinstance(actions, list) else list(actions)
+        try:
+            if is_set and (found := self._in_order(listed)) is not None:
+                return found
+            if not is_set and self._are_distinct(listed):
+                return listed
+        except (OverflowError, TypeError, ValueError):  # one is not an int of 64 bits
+            pass
+        unique = dict.fromkeys(sorted(listed) if is_set else listed)
+        return [self._named(action) for action in unique]
 
     def _named(self, action: Any) -> Any:
         found = self._by_number[action]
@@ -57,15 +59,27 @@ class ActionIndex:
 
     def _are_distinct(self, actions: list[Any]) -> bool:
         self._lists += 1
+        known, last_met, this_list = self._listed, self._last_met, self._lists
         for action in actions:
-            loose: Any = action
-            if not isinstance(loose, int) or not 0 <= loose < len(self._listed):
+            number: i64 = action
+            if number < 0 or number >= len(last_met) or known[number] is not action:
                 return False
-            number: i64 = loose
-            if self._listed[number] is not action or self._last_met[number] == self._lists:
+            if last_met[number] == this_list:
                 return False
-            self._last_met[number] = self._lists
+            last_met[number] = this_list
         return True
+
+    def _in_order(self, actions: list[Any]) -> list[Any] | None:
+        """Sort actions whose numbers lie close together, which Python's own sort is slow to do."""
+        least: i64 = len(self._last_met)
+        most: i64 = 0
+        for action in actions:
+            number: i64 = action
+            least, most = min(least, number), max(most, number)
+        if most - least > 16 * len(actions) or not self._are_distinct(actions):
+            return None
+        known, last_met, this_list = self._listed, self._last_met, self._lists
+        return [known[at] for at in range(least, most + 1) if last_met[at] == this_list]
 
 
 @final
@@ -152,17 +166,3 @@ class ActionMaker:
         if named:
             raise RulesError(f"{self._kind.kind} has no further part called {next(iter(named))}")
         return values
-
-
-def _in_order(actions: list[Any]) -> list[Any]:
-    """Sort a list. Python's own sort is slow to compare ints that have a class of their own."""
-    if len(actions) > 32 or not all(isinstance(action, int) for action in actions):
-        return sorted(actions)
-    for end in range(1, len(actions)):
-        place, action = end, actions[end]
-        number: int = action
-        while place and cast(int, actions[place - 1]) > number:
-            actions[place] = actions[place - 1]
-            place -= 1
-        actions[place] = action
-    return actions

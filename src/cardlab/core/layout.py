@@ -83,7 +83,7 @@ class Layout:
         self.zone_of: Final = vec[i64]([z for z, size in enumerate(room) for _ in range(size)])
         self.no_cells: Final = vec[i64]([0] * len(self.zone_of))
         self.no_words: Final = vec[i64]([0] * (len(pack) * seats))
-        self.scratch: Final = self.no_cells[:]  # for work that calls no code in Python
+        self.scratch: Final = self.no_cells[:]  # for work that calls no Python
         self.card_sets: Final = CardFlagCache(len(cards))
         # Rules name a zone with the same text object each time, so it is found by its address.
         self._names_met: Final = [""] * _NAME_SLOTS

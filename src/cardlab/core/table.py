@@ -142,23 +142,27 @@ class Table(TableStorage):
         return self._play_following(card, hand, target, duties)
 
     def _follow(self, hand: i64, duties: tuple[Any, ...]) -> list[int]:
-        start, cells = self.layout.start[hand], self.cells
-        end = start + self.sizes[hand]
         for duty in duties:
-            if type(duty) is frozenset:
-                # Every card is written down, and counted only if wanted: no branch is mispredicted.
-                flags, kept = self.layout.card_sets.of(duty).flags, self.layout.scratch
-                count: i64 = 0
-                for place in range(start, end):
-                    kept[count] = cells[place] & CODE
-                    count += i64(flags[cells[place] & CODE])
-                if count:
-                    return [int(kept[index] - FIRST_CODE) for index in range(count)]
-            else:
-                found = [held for held in self.cards(hand) if held in duty]
-                if found:
-                    return found
+            if (found := self._held_of(hand, duty)) is not None:
+                return found
         return self.cards(hand)
+
+    def _follow_one(self, hand: i64, duty: Any) -> list[int]:
+        found = self._held_of(hand, duty)
+        return self.cards(hand) if found is None else found
+
+    def _held_of(self, hand: i64, duty: Any) -> list[int] | None:
+        if type(duty) is not frozenset:
+            return [held for held in self.cards(hand) if held in duty] or None
+        # Every card is written down, and counted only if wanted: no branch is mispredicted.
+        layout, cells = self.layout, self.cells
+        flags, kept, start = layout.card_sets.of(duty).flags, layout.scratch, layout.start[hand]
+        count: i64 = 0
+        for place in range(start, start + self.sizes[hand]):
+            code = cells[place] & CODE
+            kept[count] = code - FIRST_CODE
+            count += i64(flags[code])
+        return [int(kept[index]) for index in range(count)] if count else None
 
     def _play_following(self, card: i64, hand: i64, target: i64, duties: tuple[Any, ...]) -> i64:
         if not self.unwatched:
@@ -166,6 +170,11 @@ class Table(TableStorage):
                 if card in duty:
                     break
                 self.rule_out(hand, duty)
+        return self.play(card, hand, target, True)
+
+    def _play_following_one(self, card: i64, hand: i64, target: i64, duty: Any) -> i64:
+        if not self.unwatched and card not in duty:
+            self.rule_out(hand, duty)
         return self.play(card, hand, target, True)
 
     def fill(self, place: i64, hole: i64) -> None:

@@ -6,6 +6,7 @@ from cardlab import Bot, Option, View
 from cardlab.games.euchre.rules import (
     CARD_ORDERS,
     DECK,
+    SUIT_MATES,
     Call,
     Discard,
     GoAlone,
@@ -113,4 +114,4 @@ def is_highest_left(view: View, card: int) -> bool:
     """Return whether no card that another seat may still hold is higher in its suit."""
     order = CARD_ORDERS[view.trump]
     gone = {card for zone in ("hand", "trick", "played", "buried") for card in view.cards(zone)}
-    return all(order.rank[c] <= order.rank[card] for c in order.suit_mates[card] - gone)
+    return all(order.rank[c] <= order.rank[card] for c in SUIT_MATES[view.trump][card] - gone)

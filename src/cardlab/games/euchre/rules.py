@@ -25,7 +25,6 @@ Scores = NEWS.add("score", says="{seat} and partner score {points}", seat=SEAT, 
 class CardOrder(NamedTuple):
     suit: list[str]
     rank: list[int]
-    suit_mates: list[frozenset[int]]
 
 
 def card_order(trump: str) -> CardOrder:
@@ -33,15 +32,25 @@ def card_order(trump: str) -> CardOrder:
     right, left = DECK.card("J" + trump[0]), DECK.card("J" + SAME_COLOUR[trump][0])
     suit, rank = list(DECK.suit), list(DECK.rank)
     suit[left], rank[left], rank[right] = trump, 6, 7  # an ace's rank is 5
-    mates = [frozenset(card for card in DECK.all if suit[card] == own) for own in suit]
-    return CardOrder(suit, rank, mates)
+    return CardOrder(suit, rank)
 
 
 CARD_ORDERS = {trump: card_order(trump) for trump in SAME_COLOUR}
+# For each trump and card, the cards that follow its suit.
+SUIT_MATES = {
+    trump: [frozenset(card for card in DECK.all if suit[card] == own) for own in suit]
+    for trump, (suit, _) in CARD_ORDERS.items()
+}
 
 
 class EuchreRules(State):
-    TYPES: ClassVar = {"dealer": SEAT, "maker": SEAT, "sitting_out": SEAT, "upcard": DECK}
+    TYPES: ClassVar = {
+        "dealer": SEAT,
+        "maker": SEAT,
+        "sitting_out": SEAT,
+        "upcard": DECK,
+        "lead": DECK,
+    }
 
     def setup(self) -> None:
         self.scores = [0, 0]  # a seat's team is seat % 2
@@ -53,11 +62,14 @@ class EuchreRules(State):
         self.upcard = self.cards("turned up")[0]
         self.phase, self.passes, self.trump = "bid", 0, ""
         self.maker: Any = None
+        self.lead: int | None = None
         self.sitting_out: list[int] = []
         self.tricks = [0, 0]
 
     def actions(self) -> Any:
         match self.phase:
+            case "play":
+                return Play.each(self.table.follow(self.zone("hand"), self.suit_led()))
             case "bid" if self.passes < 4:
                 return [Pass(), OrderUp()]
             case "bid":
@@ -66,12 +78,19 @@ class EuchreRules(State):
                 return calls if stuck else [Pass(), *calls]
             case "discard":
                 return Discard.each(self.cards("hand"))
-            case "partners":
-                return [KeepPartner(), GoAlone()]
-        return Play.each(self.table.follow(self.zone("hand"), self.suit_led()))
+        return [KeepPartner(), GoAlone()]
 
     def play(self, action: Any) -> None:
         match action:
+            case Play(card):
+                trick = self.zone("trick")
+                self.table.play_following(card, self.zone("hand"), trick, self.suit_led())
+                self.lead = card if self.lead is None else self.lead
+                self.turn = (self.turn + 1) % 4
+                while self.turn in self.sitting_out:
+                    self.turn = (self.turn + 1) % 4
+                if self.table.count(trick) == 4 - len(self.sitting_out):
+                    self.take_trick()
             case Pass():
                 self.passes, self.turn = self.passes + 1, (self.turn + 1) % 4
                 if self.passes == 4:
@@ -85,14 +104,6 @@ class EuchreRules(State):
                 self.maker, self.trump, self.phase = self.turn, suit, "partners"
             case GoAlone() | KeepPartner():
                 self.settle_partners(alone=action == GoAlone())
-            case Play(card):
-                trick = self.zone("trick")
-                self.table.play_following(card, self.zone("hand"), trick, self.suit_led())
-                self.turn = (self.turn + 1) % 4
-                while self.turn in self.sitting_out:
-                    self.turn = (self.turn + 1) % 4
-                if self.table.count(trick) == 4 - len(self.sitting_out):
-                    self.take_trick()
 
     def play_together(self, choices: dict[int, Any]) -> None:
         self.table.play(choices[self.dealer].card, self.zone("hand"), self.zone("buried"))
@@ -114,17 +125,17 @@ class EuchreRules(State):
         return [s % 4 for s in range(seat + 1, seat + 5) if s % 4 not in self.sitting_out]
 
     def suit_led(self) -> frozenset[int]:
-        trick = self.cards("trick")
-        return CARD_ORDERS[self.trump].suit_mates[trick[0]] if trick else DECK.all
+        return DECK.all if self.lead is None else SUIT_MATES[self.trump][self.lead]
 
     def take_trick(self) -> None:
-        trick, order = self.cards("trick"), CARD_ORDERS[self.trump]
-        winner = DECK.trick_winner(trick, self.trump, suit=order.suit, rank=order.rank)
+        trick, (suit, rank) = self.cards("trick"), CARD_ORDERS[self.trump]
+        winner = DECK.trick_winner(trick, self.trump, suit=suit, rank=rank)
         self.turn = self.players_after(self.turn - 1)[winner]  # the turn was back with the leader
         self.announce(TakesTrick(self.turn))
         self.table.deal(self.zone("trick"), self.zone("played"), len(trick))
         self.tricks[self.turn % 2] += 1
-        if sum(self.tricks) == 5:
+        self.lead = None
+        if not self.table.count(self.zone("hand")):
             self.score_deal()
 
     def score_deal(self) -> None:

@@ -24,8 +24,10 @@ Hint = ACTIONS.add("hint", says="hints {clue} to {seat}", seat=SEAT, clue=list(C
 NEWS = Announcements()
 Misplay = NEWS.add("misplay", says="{card} does not fit, and costs a life", card=DECK)
 
-# For each seat and card, the two hints that would point at that card.
-HINTS_AT = [[Hint.each([seat], [card.suit, card.rank]) for card in DECK] for seat in range(5)]
+# The plays and discards with so many cards, and for each seat and card, the hints that point at it.
+PLAYS = [frozenset(Play.each(range(held))) for held in range(6)]
+DISCARDS = [frozenset(Discard.each(range(held))) for held in range(6)]
+HINTS_AT = [[{Hint(seat, card.suit), Hint(seat, card.rank)} for card in DECK] for seat in range(5)]
 
 
 class HanabiRules(State):
@@ -38,14 +40,14 @@ class HanabiRules(State):
         self.last_turns = self.seats  # those that are left once the deck is empty
 
     def actions(self) -> set[Any]:
-        slots = range(self.table.count(self.zone("hand")))
-        legal = set(Play.each(slots))
+        held = self.table.count(self.zone("hand"))
+        legal = set(PLAYS[held])
         if self.hints < self.game.settings["hints"]:
-            legal.update(Discard.each(slots))
+            legal |= DISCARDS[held]
         for seat in range(self.seats):
             if self.hints and seat != self.turn:
                 for card in self.cards("hand", seat):
-                    legal.update(HINTS_AT[seat][card])
+                    legal |= HINTS_AT[seat][card]
         return legal
 
     def play(self, action: Any) -> None:
