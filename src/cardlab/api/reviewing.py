@@ -77,6 +77,7 @@ def review(
     run = Run(game, specs, description, folder)
     with run.open(workers, None, cluster) as runner:
         seconds = 60 * counts.get("minutes", math.inf)
+        runner.consider_compiling(60 * counts.get("minutes", 0))
         budget = TimeBudget(seconds, runner.store.read("spent") or 0.0)
         runner.progress = report = _saving_time(runner.store, budget, progress)
         runner.pool()  # of its full size from the start

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import functools
 import hashlib
 import json
@@ -178,6 +179,9 @@ class Run:
             store.write(recorded=True)
 
     def finish(self, runner: Runner, result: R) -> R:
+        if hasattr(result, "compiled_rules"):
+            result = copy.copy(result)
+            vars(result)["compiled_rules"] = runner.has_compiled_rules(self._game)
         if self._folder is not None:
             from cardlab.report.page import write_report  # brings in Matplotlib
 

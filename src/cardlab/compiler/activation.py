@@ -134,16 +134,6 @@ def run_compiled(
     return work()
 
 
-def call_compiled(
-    approved: frozenset[str],
-    specs: list[BotSpec],
-    work: Callable[..., T],
-    game: Game,
-    *rest: object,
-) -> T:
-    return run_compiled(game, specs, approved, lambda: work(game, *rest))
-
-
 def _is_same(first: Any, second: Any) -> bool:
     """A method is bound anew each time that it is looked up."""
     return first is second or (hasattr(first, "__self__") and first == second)

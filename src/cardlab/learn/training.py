@@ -95,6 +95,7 @@ class Training:
         self._digest: str = stored.get("digest", "")  # of the promoted model
         self._check_promoted()
         spent = max(self._status.seconds, self._seconds[-1])
+        runner.consider_compiling(60 * (plan.minutes or 0) - spent)
         self._time = TimeBudget(60 * (plan.minutes or math.inf), spent)
 
         self._baseline = _named(plan.bot, f"{plan.bot.name} without a model")
@@ -169,7 +170,7 @@ class Training:
         model = self._model(self._player, number) if self._player else None
         return [
             self._runner.submit(
-                experience.play, game, plan.bot, model, (plan.seed, number, step, n), count
+                game, experience.play, game, plan.bot, model, (plan.seed, number, step, n), count
             )
             for n, (game, count) in enumerate(plan.tasks(number))
         ]

@@ -86,6 +86,7 @@ class ReviewResult(JsonRecord):
     command: str
     """It repeats these figures, whatever the machine's speed."""
     folder: str
+    compiled_rules: bool = False
 
 
 def loss_form(unit: str) -> tuple[str, int]:

@@ -154,7 +154,7 @@ class ReviewScheduler:
             for names, function, arguments in itertools.islice(
                 tasks, max(self._pool.size - len(in_flight), 0)
             ):
-                in_flight[self._pool.submit(function, *arguments)] = names
+                in_flight[self._runner.submit(self._plan.game, function, *arguments)] = names
             if not in_flight:
                 return
             for future in wait(in_flight, _TICK_SECONDS, FIRST_COMPLETED).done:

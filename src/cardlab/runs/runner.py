@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from cardlab.arena.blocks import DEFAULT_OPTIONS, Block, BlockOptions, BlockResult, play_blocks
 from cardlab.arena.schedules import Schedule
-from cardlab.compiler.activation import call_compiled
+from cardlab.compiler.activation import run_compiled
 from cardlab.compiler.preparation import AutoCompiler
 from cardlab.core import engine_is_compiled
 from cardlab.core.game import Game
@@ -77,15 +77,14 @@ class Runner:
         """Return all the workers, for work that is not a block."""
         return self._pool_of(self.workers)
 
-    def submit(self, work: Callable[..., T], game: Game, /, *arguments: object) -> Future[T]:
-        """Have a worker call `work(game, *arguments)`, compiled if it can be, and maybe twice."""
-        self._consider_compiling()
+    def submit(self, game: Game, work: Callable[..., T], /, *arguments: object) -> Future[T]:
+        """Have a worker do some work with a game, compiled if it can be, and so maybe twice."""
+        self.consider_compiling()
         if not self.options.compiled:
-            return self.pool().submit(work, game, *arguments)
+            return self.pool().submit(work, *arguments)
+        whole = functools.partial(work, *arguments)
         specs = [*self.specs.values()]
-        return self.pool().submit(
-            call_compiled, self.options.compiled, specs, work, game, *arguments
-        )
+        return self.pool().submit(run_compiled, game, specs, self.options.compiled, whole)
 
     def has_compiled_rules(self, game: Game) -> bool:
         if not game.plain_state:
@@ -93,14 +92,15 @@ class Runner:
         is_timed = self.options.times_any(self.specs.values())
         return self.compiler is not None and self.compiler.has_rules() and not is_timed
 
-    def _consider_compiling(self, seconds_left: float = 0.0) -> None:
+    def consider_compiling(self, seconds_left: float = 0.0) -> None:
+        """Use what is compiled already, and compile the rest if the run will be long enough."""
         if self.compiler is not None and not self.options.times_any(self.specs.values()):
             approved = self.compiler.consider(self.specs.values(), seconds_left)
             self.options = replace(self.options, compiled=approved)
 
     def results(self, schedule: Schedule) -> Generator[tuple[Block, BlockResult]]:
         """Yield a schedule's blocks in order, however they finish. Close it to stop early."""
-        self._consider_compiling()
+        self.consider_compiling()
         if self.store.suspect is not None:
             self._confirm_stored(schedule, self.store.suspect)
         # The hang limit needs a bot's first block against each opponent before any second.
@@ -165,7 +165,7 @@ class Runner:
                 if (spent := time.monotonic() - started) > next_look:
                     next_look = 1.5 * spent
                     # A sequential test seldom plays as many games as it may.
-                    self._consider_compiling(spent * min((total - done) / (done - stored), 20))
+                    self.consider_compiling(spent * min((total - done) / (done - stored), 20))
                 self._report(schedule, done, total)
                 yield
         finally:

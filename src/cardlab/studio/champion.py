@@ -75,6 +75,7 @@ class ChampionResult(JsonRecord):
     """Repeats the final."""
     folder: str
     summary: str
+    compiled_rules: bool = False
 
 
 @explained(
@@ -123,10 +124,12 @@ def champion(
     run = Run(game, own, description, folder)
     with run.open(1, progress) as runner:
         log = StepLog(runner.store, 60 * float(minutes), progress)
+        runner.consider_compiling(60 * float(minutes) - log.budget.spent)
         where = {"workers": workers, "cluster": cluster}
         context = ChampionContext(
             game, str(seed), run.folder, log, description["command"], count, where
         )
+        context.compiled = runner.options.compiled
         return run.finish(runner, _choose_champion(context, own, ms, warnings))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import logging
 import time
 from collections.abc import Mapping, Sequence
@@ -11,6 +12,7 @@ from typing import Any
 
 from cardlab.api.matches import ladder
 from cardlab.arena.schedules import RoundRobin
+from cardlab.compiler.activation import run_compiled
 from cardlab.core.game import Game
 from cardlab.core.options import Value
 from cardlab.extensions.contest import contest_of
@@ -59,6 +61,8 @@ class ChampionContext:
     workers: int
     where: Mapping[str, Any]
     """The arguments that say where each run is played."""
+    compiled: frozenset[str] = frozenset()
+    """What its runs play compiled, and so what bots must be timed with."""
     steps: list[ChampionStep] = field(default_factory=list)
     slowdown: float = _FIRST_SLOWDOWN
     """How much longer the last heat took than its bots' costs predicted."""
@@ -86,7 +90,8 @@ class ChampionContext:
 
     def cost(self, spec: BotSpec, typical: Cost | None = None, at_least: float = 0.0) -> Cost:
         seconds = min(max(_TIMING_SHARE * self.log.budget.seconds, at_least), _LONGEST_TIMING)
-        return cost_of(self.game, spec, seconds, typical)
+        timing = functools.partial(cost_of, self.game, spec, seconds, typical)
+        return run_compiled(self.game, [spec], self.compiled, timing)
 
     def timed(self, name: str, spec: str, about: str, typical: Cost) -> Candidate:
         seconds = self.log.once(

@@ -72,6 +72,8 @@ class Tuner:
         self._opponents = {opponent.spec.name: opponent.spec for opponent in opponents}
         self._budget, self._seed, self._store = budget, seed, runner.store
         self._progress = runner.progress
+        if math.isfinite(budget.search_seconds):
+            runner.consider_compiling(budget.search_seconds)
         self._time = TimeBudget(budget.search_seconds, self._store.read("seconds") or 0.0)
         self.replaying = True
         self.totals = RunTotals()

@@ -62,6 +62,7 @@ class BalanceResult(JsonRecord):
     on_clock: bool
     folder: str
     summary: str
+    compiled_rules: bool = False
 
 
 @explained(

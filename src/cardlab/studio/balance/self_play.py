@@ -71,7 +71,7 @@ class StudiedSelfPlay:
             deals, future = min(firsts.step, firsts.stop - first), None
             key = f"{stage} of {self.spec.name}, {deals} from {first}, format {_FORMAT}"
             if runner.store.read(key) is None:
-                future = runner.pool().submit(self.play, first, deals)
+                future = runner.submit(self.game, self.play, first, deals)
             waiting.append((first, key, future))
             if len(waiting) >= runner.pool().most_in_flight:
                 yield oldest()
