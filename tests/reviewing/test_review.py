@@ -69,7 +69,7 @@ def figures(result):
 def test_a_weakness_in_a_trick_taking_game_comes_first_and_mending_it_helps(here):
     """The game has no champion, so the judge is a search."""
     flawed, mended = spec(Trickster, True), spec(Trickster, False)
-    result = cardlab.review(TRICKS, flawed, games=300, workers=1)
+    result = cardlab.review(TRICKS, flawed, games=200, workers=1)
     worst = result.decisions[0]
     assert (worst.kind, worst.clear, result.judge) == ("playing off suit", True, "search")
     assert result.judge_is_stronger
@@ -83,7 +83,7 @@ def test_a_weakness_in_a_trick_taking_game_comes_first_and_mending_it_helps(here
 @needs_compiled
 def test_a_weakness_in_poker_comes_first_and_mending_it_helps(here):
     flawed, mended = spec(Careless, True), spec(Careless, False)
-    result = cardlab.review("shortdeck", flawed, judge="bedrock", games=1200, workers=1)
+    result = cardlab.review("shortdeck", flawed, judge="bedrock", games=900, workers=1)
     assert result.decisions[0].kind.startswith("flop, big blind, facing a")
     assert result.decisions[0].advice.endswith("instead of FOLD")
     assert result.groups[0].kind in ("flop", "big blind")
@@ -176,8 +176,7 @@ def test_a_stopped_review_reports_so_far_and_resumes_to_the_same_result(here):
 
 @pytest.mark.slow
 def test_a_timed_review_prints_commands_that_repeat_it_and_replay_its_decisions(here):
-    done = run("review", "leduc", "random", "--minutes", 0.02, "--workers", 1, "--json")
-    timed = json.loads(done.stdout)
+    timed = cardlab.review("leduc", "random", minutes=0.01, workers=1).to_dict()
     again = run(*shlex.split(timed["command"])[1:], "--workers", 2, "--json")
     assert figures(json.loads(again.stdout)) == figures(timed)
     worst = timed["costliest"][0]

@@ -78,10 +78,10 @@ def test_only_costly_moves_are_marked_and_a_restart_changes_nothing(tmp_path):
             obedient.move(advised)
         before = marks(ann, seat.table)
         assert marks(ann, obedient.table) == []
-    assert [(mark["played"], mark["cost"], mark["cost_text"]) for mark in before] == [
+    assert [(mark["played"].lower(), mark["cost"], mark["cost_text"]) for mark in before] == [
         ("action 0", 3, "3 points")
     ] * 2
-    assert before[0]["would"] == f"choose {before[0]['better']}"
+    assert before[0]["would"] == f"choose {before[0]['better'].lower()}"
     with server:
         ann = Player(server, token=ann.token)
         assert (marks(ann, seat.table), marks(ann, obedient.table)) == (before, [])

@@ -146,9 +146,11 @@ class WebTable:
     def verb_phrase(self, view: View, action: int) -> str:
         """Return a legal move as words that follow "would"."""
         label = self.label(view, action)
-        if self.folder is None and self.game.action_by_number is None:  # it may be any text
-            return f"choose {label}"
-        return label[:1].lower() + label[1:]
+        lowered = label[:1].lower() + label[1:]
+        if self.folder is not None or self.game.action_by_number is not None:
+            return lowered
+        # A plain number's name may be any text, and need not start with a verb.
+        return f"choose {label if self.game.action_name(action)[:1].isupper() else lowered}"
 
     def scores(self, view: View, banked: Sequence[float]) -> Sequence[float]:
         """Return the scores to show. `banked` sums the payoffs of the finished games."""
