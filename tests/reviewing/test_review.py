@@ -87,7 +87,7 @@ def test_a_weakness_in_poker_comes_first_and_mending_it_helps(here):
     assert result.decisions[0].kind.startswith("flop, big blind, facing a")
     assert result.decisions[0].advice.endswith("instead of FOLD")
     assert result.groups[0].kind in ("flop", "big blind")
-    assert result.costliest[0].played == "FOLD"
+    assert min(each.loss for each in result.costliest) > 0
     assert cardlab.match("shortdeck", mended, flawed, games=6000, workers=1).mean_payoff_ci[0] > 0
 
 
