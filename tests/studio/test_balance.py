@@ -74,11 +74,10 @@ def test_seats_and_draws_have_their_known_chances(game):
     assert page.count("<script>") == 1 < page.count("&lt;script&gt;")
 
 
-def test_a_rule_that_rewards_skill_widens_the_gap(game):
+@pytest.mark.slow
+def test_a_rule_that_rewards_skill_widens_the_gap(game, measure):
     """Random concedes half its games, and wins half the rest."""
-    result = cardlab.balance(
-        cardlab.load_game(game, skill=True), {"skill": [False, True]}, bots="<script>", workers=1
-    )
+    result = measure(cardlab.load_game(game, skill=True), {"skill": [False, True]}, bots="<script>")
     before, after = result.rows
     assert result.bots == ["<script>", "random"]
     assert (before.skill_change, before.skill) == (None, 0.5)
@@ -89,13 +88,13 @@ def test_a_rule_that_rewards_skill_widens_the_gap(game):
 
 
 @pytest.mark.slow
-def test_an_action_that_some_parts_lack_is_counted_over_all_the_games(game):
+def test_an_action_that_some_parts_lack_is_counted_over_all_the_games(game, measure):
     Path("rare.py").write_text(
         "import cardlab\nclass Rare(cardlab.Bot):\n"
         "    def act(self, view):\n        return int(self.rng.below(400) == 0)\n"
     )
     skilled = cardlab.load_game(game, skill=True)
-    (row,) = cardlab.balance(skilled, bots="rare.py", games=6000, workers=1).rows
+    (row,) = measure(skilled, bots="rare.py", games=6000).rows
     stand, concede = row.actions
     assert stand.per_game + concede.per_game == pytest.approx(2)
     assert holds(concede.per_game_ci, 2 / 400)
@@ -111,9 +110,9 @@ def test_workers_and_growth_change_nothing(game):
 
 
 @pytest.mark.slow
-def test_tables_of_different_sizes_meet_the_same_deals(here):
+def test_tables_of_different_sizes_meet_the_same_deals(measure):
     short = cardlab.load_game("gabo", max_rounds=1)
-    two, three = cardlab.balance(short, "players=2,3", bots="apex,belief", games=60, workers=1).rows
+    two, three = measure(short, "players=2,3", bots="apex,belief", games=60).rows
     assert (len(two.win_rate_by_seat), len(three.win_rate_by_seat)) == (2, 3)
     assert three.skill_change == pytest.approx(three.skill - two.skill)
     assert {"draw", "call"} <= {use.kind for use in three.actions}

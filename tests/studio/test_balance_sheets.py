@@ -52,6 +52,13 @@ class Mine(cardlab.Bot):
     def act(self, view):
         return max(view.legal_actions(), key=POWER.__getitem__)
 """
+LATE_BOT = """
+import cardlab
+
+class Late(cardlab.Bot):
+    def act(self, view):
+        return max(view.legal_actions(), key=cardlab.read_deck("cards.csv").power.__getitem__)
+"""
 
 
 @pytest.fixture
@@ -84,6 +91,12 @@ def test_the_rules_and_the_bots_both_get_the_new_number(measure, game, reader, b
     assert any("30 makes Mr. Ant better to" in each.text for each in result.findings)
     assert Path("game/cards.csv").read_text() == SHEET
     assert measure("game/sheet.py", {"Mr. Ant.power": [1, 30]}, **options) == result
+
+
+def test_a_bot_that_reads_the_sheet_only_in_play_gets_the_new_number(measure, game, write):
+    path, bot = game(), write("game/late.py", LATE_BOT)
+    (row,) = measure(path, "Mr. Ant.power=30", bots=bot, games=20).rows
+    assert (row.cards[0].card, row.cards[0].uses[0].taken_rate) == ("Mr. Ant", 1)
 
 
 def test_a_card_may_be_given_more_copies_or_taken_out(measure, game, write):

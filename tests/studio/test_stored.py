@@ -18,7 +18,9 @@ def test_a_stored_champion_opens_and_plays(here):
 
 
 @pytest.mark.slow
-def test_a_stored_balance_opens_and_resumes_without_playing_its_pairs_again(here, monkeypatch):
+def test_a_stored_balance_opens_and_resumes_without_playing_its_pairs_again(
+    here, measure, monkeypatch
+):
     shutil.copytree(STORED / "balance-format-3", "run")
     description, stored = read_run(here / "run")
     assert stored["summary"] in render(description, stored)
@@ -30,7 +32,7 @@ def test_a_stored_balance_opens_and_resumes_without_playing_its_pairs_again(here
 
     monkeypatch.setattr(Runner, "_send", send_only_the_pilot)
     game = cardlab.load_game("gabo", max_rounds=1)
-    again = cardlab.balance(game, "hand=4,3", bots="apex,belief", games=20, workers=1, out="run")
+    again = measure(game, "hand=4,3", bots="apex,belief", games=20, out="run")
     for row, old in zip(again.rows, stored["rows"], strict=True):
         assert (row.moves, row.skill) == pytest.approx((old["moves"], old["skill"]))
         assert len(row.cards) == 53

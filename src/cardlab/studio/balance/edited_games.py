@@ -7,6 +7,7 @@ the workers, that is a user's game like any other.
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import os
 import sys
@@ -18,13 +19,14 @@ from typing import Any, NamedTuple
 
 from cardlab.cards.spreadsheet import CardSheet
 from cardlab.core.errors import UserError, unknown
-from cardlab.core.game import Game
-from cardlab.loading.bot_specs import BotSpec
-from cardlab.loading.isolation import bot_classes, game_classes
+from cardlab.core.game import RANDOM, Game
+from cardlab.loading.bot_specs import BotSpec, parse_spec
+from cardlab.loading.isolation import bot_classes, game_classes, without_side_effects
 from cardlab.user_code import importer
 from cardlab.user_code.user_file import explain, file_of, load_file
 
 _SUFFIXES = ".csv", ".tsv", ".txt"
+_MOST_MOVES = 200
 
 
 class SheetCell(NamedTuple):
@@ -69,6 +71,7 @@ def edited_game(
 ) -> tuple[Game, list[BotSpec]]:
     """Return a game, and bots for it, that have read new texts in some cells."""
     sheets = {cell.sheet.path: cell.sheet for cell in edits}
+    _play_once(game, specs)
     readers = [kind for kind in bot_classes(specs) if sheets.keys() & _files_read([kind])]
     paths = _files_read([*game_classes(game), *readers])
     contents = {path: path.read_bytes() for path in paths}
@@ -102,8 +105,25 @@ def edited_game(
         variant = kind(**game.settings)
     except Exception as error:
         raise UserError(explain(error)) from error
-    copied(type(game))  # it may read its cards only as it is made
-    return variant, [*map(for_copy, specs)]
+    bots = [*map(for_copy, specs)]
+    _play_once(variant, bots)
+    for own in (type(game), *readers):  # again, for what they read only in play
+        copied(own)
+    return variant, bots
+
+
+def _play_once(game: Game, specs: Sequence[BotSpec]) -> None:
+    """Let the rules and the users' bots read any file that they put off reading until play."""
+    for spec in [parse_spec(game, RANDOM.name), *(s for s in specs if s.has_users_code)]:
+        with (
+            contextlib.redirect_stdout(sys.stderr),
+            without_side_effects(game, [spec]),
+            contextlib.suppress(Exception),  # the run itself reports a fault
+        ):
+            state, bots = game.start(), [spec.make(game, seat) for seat in range(game.seats)]
+            for _ in range(_MOST_MOVES):
+                if (seat := state.to_move()) >= 0:
+                    state.apply(bots[seat].act(state.view(seat)))
 
 
 def _files_read(kinds: Sequence[type]) -> list[Path]:
