@@ -87,10 +87,11 @@ def _cards(result: Json, goal: Objective, row: Json, cards: Sequence[Json]) -> T
 
 def _use_cells(goal: Objective, use: Json) -> list[str]:
     kind, flag = use["kind"].removesuffix(" a card"), _NEVER * use["never_worth_it"]
+    ends = use["taken_rate_ci"]
     return [
         kind,
         f"{use['taken_rate']:.0%}",
-        span(use["taken_rate_ci"], "{:.0f}", 100),
+        span(ends, "{:.0f}" if ends[1] - ends[0] > 0.02 else "{:.1f}", 100),
         *effect_cells(goal, use, "effect"),
         flag,
     ]

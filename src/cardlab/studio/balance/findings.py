@@ -123,8 +123,12 @@ class Findings:
             return
 
     def _cards(self, row: Measurement) -> Iterator[_Ranked]:
+        unused = list(self._unused(row))
+        yield from unused
+        yield from self._extremes(row, {each.finding.subject for each in unused})
+
+    def _unused(self, row: Measurement) -> Iterator[_Ranked]:
         unused = [use for use in row.uses if self.never_worth_it(row, use)]
-        named: set[int] = set()
         for use in unused:
             kind, card = use
             own = (
@@ -135,8 +139,11 @@ class Findings:
                 often = f"chose it {rate:.1%} of the time, to no gain" if rate else "never chose it"
                 text = f"{_move(row, use)} is never worth it. {row.player} {often}, and trying it"
                 subject = kind if card == ANY_CARD else row.cards[card]
-                named.add(card)
                 yield self._ranked(row, "never worth it", subject, effect, f"{text} is worth")
+
+    def _extremes(self, row: Measurement, unused: set[str]) -> Iterator[_Ranked]:
+        clear = (card for card in row.dealt if self._stands_out(card, row.dealt, 1))
+        most_dealt = max((row.dealt[card].value for card in clear), default=0)
         for effects, sign, what, verb in (
             (row.dealt, 1, "card", "Being dealt"),
             (row.played(), 1, "card to play", "Choosing"),
@@ -150,7 +157,9 @@ class Findings:
                 if card == order[0] and sign > 0:
                     figure = row.objective.figure(effects[order[1]].value)
                     after = f" The next, {row.cards[order[1]]}, is worth {figure}."
-                if sign > 0 or named.isdisjoint((card, order[0])):
+                # Where the best cards get played anyway, a middling one gains most by its turn.
+                minor = effects is not row.dealt and effects[card].value < most_dealt / 2
+                if not minor and (sign > 0 or unused.isdisjoint((name, row.cards[order[0]]))):
                     yield self._ranked(row, f"{word} card", name, effects[card], text, after)
 
     def _stands_out(self, card: int, effects: dict[int, JackknifeEstimate], sign: int) -> bool:

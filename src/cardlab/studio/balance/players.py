@@ -56,7 +56,7 @@ def affordable_games(specs: Sequence[BotSpec], size: RandomGames, usual: int) ->
     if not budgets or not size.choices:
         return usual
     games = _SEARCH_MOVES / size.search_cost(max(budgets))
-    return min(usual, max(_FEWEST_GAMES, int(round(games, -2))))
+    return usual if games > 0.7 * usual else min(usual, max(_FEWEST_GAMES, int(round(games, -2))))
 
 
 def by_strength(runner: Runner, rules: Variant, seed: str, games: int, keep_all: bool) -> list[str]:
