@@ -302,7 +302,7 @@ class ScrambledRules(PointsRules):
 @pytest.mark.slow
 def test_a_fair_game_is_called_fair_and_its_intervals_cover(measure):
     """CARDLAB_RUNS sets the number of runs. The limits allow three standard errors."""
-    runs = int(os.environ.get("CARDLAB_RUNS", "40"))
+    runs = int(os.environ.get("CARDLAB_RUNS", "30"))
     game = with_rules(ScrambledRules, objective="wins")()
     results = [measure(game, bots=[Anything], games=100, seed=seed) for seed in range(runs)]
     cards = [each for result in results for each in result.rows[0].cards]

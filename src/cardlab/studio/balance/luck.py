@@ -12,12 +12,12 @@ import numpy as np
 
 from cardlab.stats.jackknife import GroupSums, JackknifeEstimate, ratio
 
-_MOST_SLIPS, _SLIPS_A_GAME = 0.1, 2
+_SLIPS_A_GAME, _FEWEST_SLIPS, _MOST_SLIPS = 2, 0.01, 0.1
 
 
 def slip_rate(moves: float) -> float:
     """Return the share of moves that are random, in games of some length."""
-    return min(_MOST_SLIPS, _SLIPS_A_GAME / max(moves, 1))
+    return min(max(_SLIPS_A_GAME / max(moves, 1), _FEWEST_SLIPS), _MOST_SLIPS)
 
 
 class LuckShare:
