@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardlab.cards.spreadsheet import CardSheet
+from cardlab.compiler import cache
 from cardlab.core.errors import UserError, unknown
 from cardlab.core.game import RANDOM, Game
 from cardlab.loading.bot_specs import BotSpec, parse_spec
@@ -107,8 +108,8 @@ def edited_game(
         raise UserError(explain(error)) from error
     bots = [*map(for_copy, specs)]
     _play_once(variant, bots)
-    for own in (type(game), *readers):  # again, for what they read only in play
-        copied(own)
+    for reader in (type(game), *readers):  # again, for what they read only in play
+        copied(reader)
     return variant, bots
 
 
@@ -138,8 +139,7 @@ def _write(contents: Mapping[Path, bytes]) -> dict[Path, Path]:
     names = {path: path.relative_to(top) for path in contents}
     listed = [(str(names[path]), hashlib.sha256(data).digest()) for path, data in contents.items()]
     try:
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        folder = cache.resolve() / "cardlab" / "variants"
+        folder = cache.folder().with_name("variants").resolve()
         folder /= hashlib.sha256(repr(listed).encode()).hexdigest()[:20]
         copies = {path: folder / name for path, name in names.items()}
         for path, copy in copies.items():
@@ -150,6 +150,6 @@ def _write(contents: Mapping[Path, bytes]) -> dict[Path, Path]:
                     Path(scratch, "copy").replace(copy)  # in one step, as another run may read it
     except (OSError, RuntimeError) as error:
         raise UserError(
-            f"cannot keep a copy of the game ({error}); set XDG_CACHE_HOME to a folder for it"
+            f"cannot keep a copy of the game ({error}); set CARDLAB_CACHE to a folder for it"
         ) from None
     return copies

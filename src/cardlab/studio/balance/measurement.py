@@ -28,7 +28,7 @@ class Measurement:
         self.teams, self.objective = teams_of(game), Objective.of(game)
         self.cards = [card.name for card in game.layout.cards]
 
-        runner.specs = variant.specs
+        variant.give_to(runner)
         self.tally = tally = SelfPlayTally(self.teams)
         self_play = StudiedSelfPlay(
             game, seed, variant.specs[self.player], RandomGames.of(game, seed)

@@ -61,7 +61,7 @@ def affordable_games(specs: Sequence[BotSpec], size: RandomGames, usual: int) ->
 
 def by_strength(runner: Runner, rules: Variant, seed: str, games: int, keep_all: bool) -> list[str]:
     """Order the bots on deals of their own. Of a long roster, keep a few of the better half."""
-    runner.specs = rules.specs
+    rules.give_to(runner)
     schedule = Copies if teams_of(rules.game).cooperative else BalancePairs
     pilot = rules.game, f"{seed}-pilot", tuple(rules.specs), min(games, _PILOT_GAMES), "pilot"
     order = [rating.bot for rating in rate(runner, schedule(*pilot))]

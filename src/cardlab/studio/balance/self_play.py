@@ -18,7 +18,7 @@ from typing import Any
 from cardlab.arena.game_loop import GameLoop
 from cardlab.arena.seats import Seat, play_seating
 from cardlab.core.bot import Bot
-from cardlab.core.errors import UserError, quote
+from cardlab.core.errors import RulesError, UserError, quote
 from cardlab.core.game import Game
 from cardlab.core.state import State
 from cardlab.loading.bot_specs import BotSpec
@@ -100,6 +100,9 @@ class StudiedSelfPlay:
         for at in range(0, deals, max(round(length / _MOVES_STUDIED), 1)):
             record = counter.records[at]
             record |= study.of(first + at, counter.moves[at], record["payoffs"], slip_rate(length))
+        is_compiled = game.new_state is not game.state
+        if is_compiled and any("failed" in record for record in counter.records):
+            raise RulesError("a study failed")  # which has the task played again, interpreted
         return counter.records
 
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.options import Value, find_option, normal_name, show
 from cardlab.loading.bot_specs import BotSpec
 from cardlab.loading.games import load_game
+from cardlab.runs.runner import Runner
 from cardlab.studio.balance.edited_games import SheetCell, edited_game, find_cell
 
 MOST_ROWS = 64
@@ -23,6 +24,12 @@ class Variant:
     values: dict[str, Value]
     game: Game
     specs: dict[str, BotSpec]
+
+    def give_to(self, runner: Runner) -> None:
+        """Have a runner play these bots, which are copies if the cards have been edited."""
+        runner.specs = self.specs
+        if runner.compiler is not None:
+            runner.compiler = replace(runner.compiler, game=self.game)
 
 
 class Grid:
