@@ -17,6 +17,7 @@ from web.webdrivers import Firefox, WebKit, eventually
 PICTURES = ROOT / "build" / "browsers"
 ENTER = "\ue007"
 DOUBLE_CLICK_MS = 380
+TOO_BUSY = "the machine is too busy for the driver to make a double click"
 PAUSE = 0.55
 """The seconds between presses that are not meant as a double tap."""
 
@@ -125,7 +126,7 @@ def test_a_double_click_skips_no_confirmation(person):
         person.click(person.find("Ready"))
         return person.double_click(person.find("Call Gabo"))
 
-    eventually(attempt)
+    eventually(attempt, TOO_BUSY)
     assert person.moves() == 0
     assert "Yes, call Gabo" in person.browser.evaluate("document.body.textContent")
 
@@ -137,7 +138,7 @@ def test_a_double_click_on_a_card_keeps_it_and_makes_no_claim(person):
         person.click(person.find("Draw", ".actions button"))
         return person.double_click(person.find(selector=".own button.card"))
 
-    eventually(attempt)
+    eventually(attempt, TOO_BUSY)
     assert person.moves() == 2
 
 

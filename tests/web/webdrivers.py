@@ -19,11 +19,11 @@ from web.clients import TIMEOUT
 from websockets.sync.client import connect
 
 
-def eventually(attempt):
+def eventually(attempt, complaint="the browser never got there"):
     """Return the first result of `attempt` that is true."""
     deadline = time.monotonic() + TIMEOUT
     while not (result := attempt()):
-        assert time.monotonic() < deadline, "the browser never got there"
+        assert time.monotonic() < deadline, complaint
         time.sleep(0.05)
     return result
 
