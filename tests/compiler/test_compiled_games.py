@@ -79,7 +79,7 @@ def test_the_compiled_code_is_what_plays_and_a_rare_branch_may_change_any_type(c
     def rare_game():
         state = game.start(0, 777)
         state.apply(state.legal_actions()[0])
-        return isinstance(state, game.state), repr(state.moves_made), [*game.compiled_acts]
+        return type(state) is game.state, repr(state.moves_made), [*game.compiled_acts]
 
     assert activation.run_compiled(game, specs, approved, rare_game) == (
         False,
@@ -92,6 +92,40 @@ def test_the_compiled_code_is_what_plays_and_a_rare_branch_may_change_any_type(c
     block = Block("match", ("a", "a"), 0, ((0, 1),), 770, 10)
     play_blocks(game, "0", {"a": specs[0]}, [block], BlockOptions(compiled=approved))
     assert not activation._failures, "it fell back to the interpreter"
+
+
+def compiled_rules(game):
+    return activation.compiled(game, {game.state: activation.unit_of(game, game.state)})
+
+
+def rare_move(game):
+    state = game.start(0, 777)
+    state.apply(state.legal_actions()[0])
+    return state
+
+
+def test_the_corners_of_python_keep_their_meaning(cached):
+    game = cardlab.load_game(GAME, rare="corners")
+    with compiled_rules(game):
+        state = rare_move(game).copy()
+    assert type(state) is not game.state
+    assert repr(state.corners) == repr(rare_move(game).corners)
+    assert state.tally["new"] == 3
+
+
+@pytest.mark.parametrize("rare", ["key", "lambda"])
+def test_an_inner_function_that_calls_itself_for_ever_does_not_overflow_the_stack(cached, rare):
+    game = cardlab.load_game(GAME, rare=rare)
+    with compiled_rules(game), pytest.raises(RecursionError):
+        rare_move(game)
+
+
+def test_an_endless_search_of_a_generator_is_given_up(cached):
+    game = cardlab.load_game(GAME, rare="endless")
+    with compiled_rules(game) as is_unchanged:
+        with pytest.raises(TimeoutError):
+            rare_move(game)
+        assert not is_unchanged()
 
 
 def test_searches_and_two_bots_that_share_a_library_agree_on_two_workers(cached, monkeypatch):
@@ -119,8 +153,8 @@ def test_a_rare_mistake_in_the_rules_names_its_line(cached, rare, error):
 
 def test_check_passes_on_the_compiled_path(cached):
     game = cardlab.load_game(GAME)
-    with activation.compiled(game, {game.state: activation.unit_of(game, game.state)}):
-        assert not isinstance(game.start(), game.state)
+    with compiled_rules(game):
+        assert type(game.start()) is not game.state
         assert cardlab.check_game(game, games=3).ok
 
 

@@ -8,6 +8,7 @@ import pytest
 import cardlab
 from cardlab.compiler import activation, declared_types, preparation
 from cardlab.core.table import Table
+from cardlab.loading.bot_specs import parse_spec
 from cardlab.studio.new_game import TEMPLATE
 
 ROOT = Path(__file__).parents[2]
@@ -54,7 +55,7 @@ def test_rules_whose_file_has_changed_since_it_was_loaded_are_not_translated(wri
     ("method", "reason"),
     [
         ("def __init__(self, game):\n        super().__init__(game)", "set attributes in setup"),
-        ("def setup(self):\n        import os\n        super().setup()", "setup imports; move"),
+        ("import functools\n    n = functools.cached_property(len)", "n is a cached_property"),
         ("def setup(self):\n        self.n = 1 / 0", "ZeroDivisionError"),
     ],
 )
@@ -63,6 +64,52 @@ def test_rules_that_cannot_be_compiled_get_a_reason_with_a_line(write, method, r
     assert not result.compiled
     assert reason in result.reason
     assert "a.py, line" in result.reason
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("import os; super().setup()", "imports; move"),
+        ("self.n = [f() for f in [lambda: n for n in (1, 2)]]", "the parameter n=n"),
+        ("self.f = lambda: 1", "keeps a lambda"),
+        ("[].append(n for n in ())", "keeps a generator"),
+    ],
+)
+def test_a_function_that_would_not_be_exact_is_left_to_the_interpreter(write, line, reason):
+    game = cardlab.load_game(write("a.py", with_method(f"    def setup(self):\n        {line}")))
+    (left,) = activation.unit_of(game, game.state).interpreted
+    assert reason in left
+
+
+CHANGING_BOT = """
+import sys
+from cardlab import Bot
+
+itself, mood = sys.modules[__name__], "changes"
+
+def make_reader():
+    held = "changes"
+    def change():
+        nonlocal held
+        held = None
+    return lambda: held
+
+read = make_reader()
+
+class Changing(Bot):
+    LEVEL = "changes"
+
+    def act(self, view):
+        setattr(self, "level".upper(), 1)
+        itself.mood = None
+        return self.LEVEL, mood, read()
+"""
+
+
+def test_a_value_that_other_code_may_assign_is_not_taken_for_a_constant(write):
+    game = cardlab.load_game(TEMPLATE)
+    kind = parse_spec(game, str(write("bot.py", CHANGING_BOT))).kind
+    assert "changes" not in activation.unit_of(game, kind).constants.values(game)
 
 
 @needs_engine

@@ -3,9 +3,10 @@
 import functools
 import itertools
 import math
-from collections import Counter
+import random
+from collections import Counter, defaultdict
 
-from cardlab import SEAT, Actions, Bot, Deck, Game, Option, State, Zone
+from cardlab import SEAT, Actions, Bot, Deck, Game, Option, RulesError, State, Zone
 
 DECK = Deck.french("23456")
 ACTIONS = Actions()
@@ -14,6 +15,7 @@ Point = ACTIONS.add("point", seat=SEAT, loudly=bool)
 Wait = ACTIONS.add("wait")
 
 RARE_DEAL = 777
+RARE_BRANCHES = "types", "corners", "error", "recursion", "key", "lambda", "attribute", "endless"
 LIMIT = 14
 calls = 0
 double = lambda number: 2 * number  # noqa: E731
@@ -88,8 +90,54 @@ def sums(n, cards):
     ]
 
 
+def stopping_early(cards):
+    yield 1
+    yield next(card for card in cards if card < 0)
+
+
+def corners(state, cards):
+    """Python means something by each of these that mypyc, left to itself, does not."""
+    found, row, at, seat, rng = {}, [0, 0, 0], [0], "kept", random.Random(1)
+    at[0], row[at[0]] = divmod(7, 3)
+    match Point(1, False):
+        case Point(seat, True) | Point(0, seat):
+            pass
+    try:
+        state.zone("hand", len(cards))
+    except RulesError:
+        found["zone"] = "refused"
+    try:
+        found["stop"] = [*stopping_early(cards)]
+    except RuntimeError:
+        found["stop"] = "refused"
+    left = [*cards]
+    found["default"] = next((card for card in left if card > 4), left.pop()), left
+    found["turns"] = max((n for n in range(9) if rng.random() < 0.7), key=lambda _: rng.random())
+    found["keys"] = [max(cards, key=lambda card: (card + k) % 3) for k in range(3)]
+    found["sets"] = [*{-1, 8, 16, 0, 24}], [n for n in {8, 16, 0, 24, 32, 7}]  # noqa: C416
+    found["class"] = isinstance(state, PlainRules), [state.doubled][0](), state.halved(9)
+    found["product"] = math.prod(card + 1 for card in cards)
+    return found, row, seat
+
+
+def recur(how):
+    def by_key(item):
+        return max([item], key=by_key)
+
+    again = None
+    again = lambda item: again(item) + 1  # noqa: E731
+    return by_key(1) if how == "key" else again(1)
+
+
 class PlainRules(State):
     bonus = 0
+
+    def doubled(self):
+        return 2 * self.bonus
+
+    @staticmethod
+    def halved(number):
+        return number // 2
 
     def start_round(self):
         self.table.deal_round(self.zone("deck"), "hand", 8)
@@ -124,6 +172,9 @@ class Rules(PlainRules):
     def imagine_secrets(self, seat, rng):
         self.luck = rng.below(3)
 
+    def doubled(self):
+        return super().doubled() + 1
+
     @property
     def lead(self):
         return self.scores[0] - self.scores[1]
@@ -140,6 +191,12 @@ class Rules(PlainRules):
         if what == "types":
             self.moves_made, self.marked = self.moves_made + 0.0, "yes"
             self.scores[0] = self.scores[0] + 0.5
+        elif what == "corners":
+            self.corners, self.tally = corners(self, self.cards("hand")), defaultdict(lambda: 3)
+        elif what in ("key", "lambda"):
+            recur(what)
+        elif what == "endless":
+            any(number < 0 for number in itertools.repeat(0))
         elif what == "error":
             self.scores[5] += 1
         elif what == "recursion":
@@ -153,7 +210,7 @@ class EveryConstruct(Game):
     state = Rules
     actions = ACTIONS
     objective = "payoff"
-    options = (Option("rare", "types", choices=("types", "error", "recursion", "attribute")),)
+    options = (Option("rare", "types", choices=RARE_BRANCHES),)
 
     def cards(self):
         return list(DECK)

@@ -89,8 +89,8 @@ def compiled(game: Game, units: dict[Subject, Unit]) -> Iterator[Callable[[], bo
         if loaded.unit is not unit:
             loaded.unit, loaded.entry = unit, unit.entry(loaded.library)
         entries[subject] = loaded.entry
-        loaded.library.cl_constants[:] = values = unit.constants.values(game)
-        bound.append((unit, values))
+        loaded.library.cl_constants[:] = unit.constants.values(game)
+        bound.append((unit, loaded.library.cl_constants))
 
     def is_unchanged() -> bool:
         return all(all(map(_is_same, unit.constants.values(game), old)) for unit, old in bound)

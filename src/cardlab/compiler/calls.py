@@ -5,8 +5,10 @@ from __future__ import annotations
 import ast
 import builtins
 import inspect
+import math
 import operator
-from collections import Counter
+import statistics
+from collections import Counter, defaultdict
 from types import FunctionType
 from typing import Any
 
@@ -29,11 +31,28 @@ from cardlab.compiler.declared_types import (
     member,
 )
 from cardlab.compiler.expressions import Expressions, as_list, is_kind, plain_name
-from cardlab.compiler.patterns import TranslationError
+from cardlab.compiler.patterns import TranslationError, injected
+from cardlab.compiler.scopes import outer_names
 from cardlab.core.game import Game
 
 # Each of these goes through all of its first argument at once, so a list may stand for a generator.
-_EXHAUSTING = (Counter, dict, frozenset, list, max, min, set, sorted, sum, tuple)
+_EXHAUSTING = (
+    Counter,
+    dict,
+    frozenset,
+    list,
+    max,
+    min,
+    set,
+    sorted,
+    sum,
+    tuple,
+    math.fsum,
+    math.prod,
+    statistics.fmean,
+    statistics.mean,
+    statistics.median,
+)
 _NEEDING_A_FRAME = tuple(
     getattr(builtins, each) for each in ["dir", "eval", "exec", "globals", "locals"]
 )
@@ -52,20 +71,15 @@ _DEFAULT_SEATS = {
 class Calls(Expressions):
     def _on_call(self, node: ast.Call) -> Typed:
         function = node.func
+        self.keys.update(each.value for each in node.keywords if each.arg == "key")
         if (constant := self.constant(function)) is not None:
             return self._call_constant(node, constant)
         if isinstance(function, ast.Attribute):
             return self._call_method(node, function)
-        callee = self.loose(function)
-        if isinstance(function, ast.Name) and self._may_recur(function.id):
-            # Python counts the depth of such a call, where native code would overflow the stack.
-            return self._generic(node, self.load(Constant.of(operator.call)).loose(), callee)
-        return self._generic(node, callee)
-
-    def _may_recur(self, variable: str) -> bool:
-        owner = self.scope.owner(variable)
-        is_outer = owner is not None and owner.function() is not self.scope.function()
-        return owner is not None and is_outer and variable not in owner.defined
+        # It may be a compiled function that calls itself. Python counts the depth of this call,
+        # where native code would overflow the stack.
+        through = self.load(Constant.of(operator.call)).loose()
+        return self._generic(node, through, self.loose(function))
 
     def _generic(self, node: ast.Call, callee: ast.expr, *first: ast.expr) -> Typed:
         given = [*first, *map(self.loose, node.args)]
@@ -90,13 +104,20 @@ class Calls(Expressions):
         value = self.program.constants.peek(constant)
         if any(value is each for each in (*_NEEDING_A_FRAME, super, vars)):
             raise TranslationError(node, f"calls {value.__name__}")
+        if value is defaultdict and node.args and isinstance(node.args[0], ast.Lambda):
+            return self._generic(
+                _with_first(node, self._interpreted(node.args[0])), self.load(constant).loose()
+            )
         owner = self.constant(node.func.value) if isinstance(node.func, ast.Attribute) else None
         of: Any = owner and self.program.constants.peek(owner)
         each = is_kind(of) and value == of.each
         is_exhausted = each or any(value is known for known in _EXHAUSTING)
         if is_exhausted and node.args and isinstance(node.args[0], ast.GeneratorExp):
             self.program.constants.assume(constant)
-            node = ast.Call(node.func, [as_list(node.args[0]), *node.args[1:]], node.keywords)
+            if value in (max, min) and _takes_turns(node.args[0], node.keywords):
+                with self.finishing_generators():
+                    return self._generic(node, self.load(constant).loose())
+            node = _with_first(node, as_list(node.args[0]))
         special = None
         if _is_simple(node):
             if is_kind(value):
@@ -165,13 +186,10 @@ class Calls(Expressions):
                     return Typed(same, BOOL)
                 return Typed(cast(BOOL, call(itself, value, self.loose(kind))), BOOL)
             case "any" | "all" as which, [ast.GeneratorExp(item, given)], []:
-                with self.clauses(given) as clauses:
+                with self.clauses(given, may_be_endless=True) as clauses:
                     return Typed(call(which, ast.GeneratorExp(self._truth(item), clauses)), BOOL)
             case "next", [ast.GeneratorExp(item, given), *default], []:
-                # mypyc works out the default only if it is needed, and Python always does.
-                if any(isinstance(part, ast.Call) for each in default for part in ast.walk(each)):
-                    raise TranslationError(node, "has a call as the default of next")
-                with self.clauses(given) as clauses:
+                with self.clauses(given, may_be_endless=True) as clauses:
                     items = ast.GeneratorExp(self.loose(item), clauses)
                 return Typed(call("next", items, *map(self.loose, default)), ANY)
             case "sum", [of], []:
@@ -182,10 +200,21 @@ class Calls(Expressions):
             case "max" | "min", [first, second], []:
                 pair = self.loose(first), self.loose(second)
                 return Typed(call("cl_extreme_of_two", *pair, most), ANY)
-            case "max" | "min", [of], [] | ["key"]:
+            case "max" | "min", [of], [] | ["key"] if not self._is_variable(named.get("key")):
                 among, key = self.loose(of), self.loose(named.get("key", ast.Constant(None)))
                 return Typed(call("cl_extreme", among, key, most, itself), ANY)
         return None
+
+    def _is_variable(self, key: ast.expr | None) -> bool:
+        """Return whether a key may be the function that is running, whose depth must be counted."""
+        return isinstance(key, ast.Name) and self.variable(key.id) is not None
+
+    def _interpreted(self, node: ast.Lambda) -> ast.expr:
+        """Return a lambda as Python's own, which can be copied with the state that holds it."""
+        named = outer_names(node)
+        if any(map(self.variable, named)) or named & {*self.function.__code__.co_freevars}:
+            raise TranslationError(node, "gives defaultdict a lambda that uses a local variable")
+        return injected(self.python_function(ast.unparse(node)))
 
     def _call_method(self, node: ast.Call, function: ast.Attribute) -> Typed:
         method = plain_name(function)
@@ -194,9 +223,13 @@ class Calls(Expressions):
                 return self._call_inherited(node, method)
         owner = self.translate(function.value)
         is_own = owner.type in (RULES, BOT)
-        if is_own and isinstance(found := self.class_member(method), FunctionType):
+        if is_own:
+            found = self.class_member(method)
             in_class = Constant.of(self.program.subject).attribute(method)
-            return self._call_function(node, found, in_class, owner)
+            if isinstance(found, FunctionType):
+                return self._call_function(node, found, in_class, owner)
+            if isinstance(found, staticmethod) and isinstance(function.value, ast.Name):
+                return self._call_function(node, found.__func__, in_class)
         if is_own and method in self.program.stored:
             return self._generic(node, self.loose(function))
         if owner.type == TABLE and method in _WITH_DUTIES and not node.keywords:
@@ -232,8 +265,7 @@ class Calls(Expressions):
         match node.args:
             case [ast.Constant(str(called)), *seats] if len(seats) < 2 and _is_simple(node):
                 known = called in self.program.constants.peek(GAME).layout.numbers
-                is_variable = not any(isinstance(each, ast.Call) for each in ast.walk(node.func))
-                if default is None or node.keywords or not known or not is_variable:
+                if default is None or node.keywords or not known or _has_call(node.func):
                     return None
             case _:
                 return None
@@ -279,6 +311,22 @@ class Calls(Expressions):
 def _packed(game: Game, zone: str) -> int:
     numbers = game.layout.numbers.get(zone, [])
     return 16 * min(numbers, default=0) + len(numbers)
+
+
+def _with_first(node: ast.Call, argument: ast.expr) -> ast.Call:
+    return ast.Call(node.func, [argument, *node.args[1:]], node.keywords)
+
+
+def _takes_turns(items: ast.GeneratorExp, named: list[ast.keyword]) -> bool:
+    """Return whether a generator and a key both make calls, perhaps for random numbers."""
+    first, *later = items.generators
+    keys = [each.value for each in named if each.arg != "default"]
+    key_calls = any(not isinstance(key, ast.Lambda) or _has_call(key) for key in keys)
+    return key_calls and any(map(_has_call, [items.elt, *first.ifs, *later]))
+
+
+def _has_call(node: ast.AST) -> bool:
+    return any(isinstance(each, ast.Call) for each in ast.walk(node))
 
 
 def _is_simple(node: ast.Call) -> bool:

@@ -7,7 +7,7 @@ import builtins
 import contextlib
 import inspect
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import FunctionType, ModuleType
 from typing import Any, Protocol
 
@@ -30,10 +30,11 @@ from cardlab.compiler.declared_types import (
     name,
 )
 from cardlab.compiler.patterns import TranslationError
-from cardlab.compiler.scopes import Scope
+from cardlab.compiler.scopes import Scope, outer_names
 from cardlab.compiler.sources import SourceFile
 from cardlab.core.named.actions import Action
 from cardlab.core.state import View
+from cardlab.user_code.reachable import nested
 
 _WHOLE_OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod)
 _BIT_OPERATORS = (ast.BitAnd, ast.BitOr, ast.BitXor, ast.LShift, ast.RShift)
@@ -70,7 +71,9 @@ class Expressions:
     scope: Scope
     scopes_made: int = 1
     keeps_nothing: bool = False
-    """Whether the statement in hand assigns no variable."""
+    """Whether the statement in hand is done with any generator expression in it when it ends."""
+    keys: set[ast.expr] = field(default_factory=set)
+    """The expressions that are given to a call as its `key`."""
 
     def translate(self, node: ast.expr) -> Typed:
         if (constant := self.constant(node)) is not None:
@@ -133,14 +136,17 @@ class Expressions:
             case ast.Constant(value) if not isinstance(value, (int, *_LITERALS)):
                 return Constant.of(value)
             case ast.Name(text) if self.variable(text) is None and text not in self.file.rebound:
-                return self._outer_variable(node, text)
+                found = self._outer_variable(node, text)
+                is_assigned = text in self.program.stored and text in self.function.__globals__
+                if not is_assigned or callable(self.program.constants.peek(found)):
+                    return found  # but another module may say `helpers.trump = suit`
             case ast.Tuple(items) if all(_is_literal(item) for item in items):
                 return Constant(("tuple", ast.dump(node)), Constant.of(ast.literal_eval(node)).find)
             case ast.Attribute(owner, attribute) if self.own_type(owner):
                 if attribute == "game" and attribute not in self.program.stored:
                     return GAME
-                found = self.class_member(attribute)
-                if found is not _MISSING and not hasattr(type(found), "__get__"):
+                in_class = self.class_member(attribute)
+                if in_class is not _MISSING and not hasattr(type(in_class), "__get__"):
                     return Constant.of(self.program.subject).attribute(attribute)
             case ast.Attribute(owner, attribute) if (of := self.constant(owner)) is not None:
                 return of.attribute(attribute) if self._is_fixed(of, attribute) else None
@@ -183,8 +189,10 @@ class Expressions:
     def _on_name(self, node: ast.Name) -> Typed:
         if (found := self.variable(node.id)) is not None:
             return Typed(name(found[1]), self.program.type_of(found[0]))
-        if node.id in self.function.__code__.co_freevars or hasattr(builtins, node.id):
-            raise TranslationError(node, f"names {node.id}, which is a global variable elsewhere")
+        if node.id in self.function.__code__.co_freevars or (
+            node.id not in self.function.__globals__ and hasattr(builtins, node.id)
+        ):
+            raise TranslationError(node, f"names {node.id}, which another function assigns")
         return Typed(self.global_variable(node.id), ANY)
 
     def _on_constant(self, node: ast.Constant) -> Typed:
@@ -246,6 +254,13 @@ class Expressions:
         ends = node.lower, node.upper, node.step
         return ast.Slice(*[end and self.loose(end) for end in ends])
 
+    def _on_slice(self, node: ast.Slice) -> Typed:
+        """Translate one of several indexes, as in `grid[:, 0]`."""
+        ends = [
+            self.loose(end or ast.Constant(None)) for end in (node.lower, node.upper, node.step)
+        ]
+        return Typed(call(self.load(Constant.of(slice)).loose(), *ends), ANY)
+
     # Operators
 
     def _on_binop(self, node: ast.BinOp) -> Typed:
@@ -292,11 +307,20 @@ class Expressions:
         return Typed(ast.Tuple([*map(self.loose, node.elts)], ast.Load()), ANY)
 
     def _on_set(self, node: ast.Set) -> Typed:
-        if len(node.elts) > 2 and all(map(_is_literal, node.elts)):  # as Python makes such a set
-            frozen = frozenset(map(ast.literal_eval, node.elts))
-            constant = Constant(("set", ast.dump(node)), Constant.of(frozen).find)
-            return Typed(call("set", self.load(constant).loose()), ANY)
+        if len(node.elts) > 2 and (frozen := self._frozen(node)):
+            return Typed(call("set", frozen.loose()), ANY)
         return Typed(ast.Set([*map(self.loose, node.elts)]), ANY)
+
+    def _frozen(self, node: ast.Set) -> Typed | None:
+        """Return the frozenset that Python keeps for a set of literals, which decides its order."""
+        with contextlib.suppress(ValueError, TypeError):
+            wanted = sorted(map(repr, ast.literal_eval(node)))
+            for kept in (
+                each for code in nested(self.function.__code__) for each in code.co_consts
+            ):
+                if isinstance(kept, frozenset) and sorted(map(repr, kept)) == wanted:
+                    return self.load(Constant.of(kept))
+        return None
 
     def _on_dict(self, node: ast.Dict) -> Typed:
         pairs = zip(node.keys, node.values, strict=True)
@@ -333,38 +357,34 @@ class Expressions:
         It is given the variables' values. They cannot change before it is used, unless it is kept.
         """
         within = [*ast.walk(node)]
-        named = {each.id for each in within if isinstance(each, ast.Name)}
+        named = outer_names(node)
         is_plain = not any(isinstance(each, ast.NamedExpr) for each in within)
         if not (self.keeps_nothing and is_plain) or named & {*self.function.__code__.co_freevars}:
             raise TranslationError(node, "keeps a generator expression; write it as a list, in [ ]")
         for each in within:
             if isinstance(each, ast.Attribute):
                 plain_name(each)
-        own = {
-            each.id
-            for each in within
-            if isinstance(getattr(each, "ctx", 0), ast.Store) and isinstance(each, ast.Name)
-        }
-        shared = sorted(text for text in named - own if self.variable(text))
-        if any(
-            self.variable(each.id)
-            for each in ast.walk(node.generators[0].iter)
-            if isinstance(each, ast.Name) and each.id in own
-        ):
-            raise TranslationError(
-                node, "uses one name both for a generator's items and its source"
-            )
-        text = f"lambda {', '.join(shared)}: {ast.unparse(node)}"
-        (code,) = (c for c in compile(text, "<generator>", "eval").co_consts if inspect.iscode(c))
-        maker = Constant(
-            (self.function, text), Constant.of(FunctionType(code, self.function.__globals__)).find
-        )
-        return Typed(
-            call(self.load(maker).loose(), *(self.loose(name(each)) for each in shared)), ANY
-        )
+        shared = sorted(filter(self.variable, named))
+        maker = self.python_function(f"lambda {', '.join(shared)}: {ast.unparse(node)}")
+        given = (self.loose(name(each)) for each in shared)
+        return Typed(call(self.load(Constant.of(maker)).loose(), *given), ANY)
+
+    def python_function(self, text: str) -> FunctionType:
+        """Return the lambda that a text spells, with the globals of the function in hand."""
+        made = FunctionType(compile(text, "<compiled>", "eval"), self.function.__globals__)()
+        assert isinstance(made, FunctionType)
+        return made
 
     @contextlib.contextmanager
-    def clauses(self, given: list[ast.comprehension]) -> Iterator[list[ast.comprehension]]:
+    def finishing_generators(self) -> Iterator[None]:
+        before, self.keeps_nothing = self.keeps_nothing, True
+        yield
+        self.keeps_nothing = before
+
+    @contextlib.contextmanager
+    def clauses(
+        self, given: list[ast.comprehension], may_be_endless: bool = False
+    ) -> Iterator[list[ast.comprehension]]:
         targets = (node for clause in given for node in ast.walk(clause.target))
         first = self.iterated(given[0].iter)  # which cannot see the comprehension's variables
         with self.inside({node.id for node in targets if isinstance(node, ast.Name)}, False):
@@ -373,6 +393,8 @@ class Expressions:
                 source, item = first if clause is given[0] else self.iterated(clause.iter)
                 target = self.target(clause.target, item)
                 tests = [self.condition(test) for test in clause.ifs]
+                if may_be_endless and item != INT:
+                    tests.insert(0, call("cl_poll"))
                 clauses.append(ast.comprehension(target, source, tests, clause.is_async))
             yield clauses
 
@@ -386,6 +408,8 @@ class Expressions:
                         e.node if e.type == INT else call("cl_index", e.loose()) for e in found
                     )
                     return call("range", *whole), INT
+            case ast.Set() if frozen := self._frozen(node):
+                return frozen.loose(), ANY
         source = self.translate(node)
         return source.node if source.type == LIST else source.loose(), ANY
 

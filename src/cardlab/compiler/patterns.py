@@ -26,33 +26,40 @@ def as_ifs(
 ) -> list[ast.stmt]:
     """`parts_of` gives the parts of a kind of action, and None for any other class."""
 
-    def test(pattern: ast.pattern, value: ast.expr) -> ast.expr:
+    def steps(pattern: ast.pattern, value: ast.expr) -> tuple[list[ast.expr], list[ast.expr]]:
+        """Return a pattern's tests, and the assignments that follow only if all of them pass."""
         match pattern:
             case ast.MatchValue(wanted):
-                return ast.Compare(value, [ast.Eq()], [wanted])
+                return [ast.Compare(value, [ast.Eq()], [wanted])], []
             case ast.MatchSingleton(only):
-                return ast.Compare(value, [ast.Is()], [ast.Constant(only)])
+                return [ast.Compare(value, [ast.Is()], [ast.Constant(only)])], []
             case ast.MatchOr(options):
-                return ast.BoolOp(ast.Or(), [test(option, value) for option in options])
+                each = [steps(option, value) for option in options]
+                passes = ast.BoolOp(ast.Or(), [_all_of(tests) for tests, _ in each])
+                binds = ast.BoolOp(ast.Or(), [_all_of(tests + bound) for tests, bound in each])
+                return [passes], [binds] if each[0][1] else []
             case ast.MatchAs(inner, variable):
-                tests = [test(inner, value)] if inner else []
+                tests, bound = steps(inner, value) if inner else ([], [])
                 if variable:
-                    bound = ast.NamedExpr(ast.Name(variable, ast.Store()), value)
-                    tests.append(ast.Compare(bound, [ast.Is()], [name(variable)]))
-                return _all_of(tests)
+                    assigned = ast.NamedExpr(ast.Name(variable, ast.Store()), value)
+                    bound.append(ast.Compare(assigned, [ast.Is()], [name(variable)]))
+                return tests, bound
             case ast.MatchClass(kind, positional, keywords, by_keyword):
                 parts = parts_of(kind) or ()
                 if len(positional) <= len(parts) and set(keywords) <= set(parts):
-                    pairs = [*zip(parts, positional, strict=False)]
-                    pairs += zip(keywords, by_keyword, strict=True)
-                    within = [test(inner, member(value, part)) for part, inner in pairs]
-                    return _all_of([call(injected(isinstance), value, kind), *within])
+                    tests, bound = [call(injected(isinstance), value, kind)], []
+                    named = [*parts[: len(positional)], *keywords]
+                    for part, inner in zip(named, positional + by_keyword, strict=True):
+                        more_tests, more_bound = steps(inner, member(value, part))
+                        tests, bound = tests + more_tests, bound + more_bound
+                    return tests, bound
         raise TranslationError(pattern, "matches a pattern other than a value or a kind of action")
 
     rest: list[ast.stmt] = []
     for case in reversed(statement.cases):
-        tests = [test(case.pattern, name(subject)), *([case.guard] if case.guard else [])]
-        rest = [ast.If(_all_of(tests), case.body, rest)]
+        tests, bound = steps(case.pattern, name(subject))
+        guard = [case.guard] if case.guard else []
+        rest = [ast.If(_all_of(tests + bound + guard), case.body, rest)]
     return [ast.Assign([ast.Name(subject, ast.Store())], statement.subject), *rest]
 
 

@@ -11,6 +11,7 @@ from cardlab.cards.queries import DeckQueries  # noqa: F401
 from cardlab.core.action_lookup import ActionMaker  # noqa: F401
 from cardlab.core.attributes import copied
 from cardlab.core.bot import Bot  # noqa: F401
+from cardlab.core.errors import RulesError
 from cardlab.core.rng import Rng  # noqa: F401
 from cardlab.core.state import State, View  # noqa: F401
 from cardlab.core.table import Table  # noqa: F401
@@ -36,13 +37,15 @@ def cl_index(value: Any) -> int:
     return number
 
 
-def cl_poll() -> None:
+def cl_poll() -> bool:
     """Call the interpreter now and then, so that Ctrl-C and other threads get their turn."""
     cl_loops[0] += 1
     if cl_loops[0] & 0xFFFF == 0:
         if cl_loops[0] > 50_000_000:  # in one move; interpreted, the run can say where it is stuck
+            cl_constants[0] = None  # so the work is done again, even if the error is caught
             raise TimeoutError
         cl_constants[0]()
+    return True
 
 
 def cl_sum(items: list[Any], builtin: Any) -> Any:
@@ -83,7 +86,7 @@ def cl_zone(zones: Any, seat: i64, by_default: bool) -> i64:
     if by_default and packed & 15 == 1:
         return packed >> 4
     if seat < 0 or seat >= packed & 15:
-        raise IndexError
+        raise RulesError("there is no such zone")
     return (packed >> 4) + seat
 
 

@@ -17,10 +17,8 @@ class Scope:
     parent: Scope | None
     variables: set[str]
     is_function: bool = True
-    defined: set[str] = field(default_factory=set)
-    """The variables that the translation has passed an assignment to."""
     kept: set[str] = field(default_factory=set)
-    """Those whose names stay as they are."""
+    """The variables whose names stay as they are."""
 
     def owner(self, variable: str) -> Scope | None:
         if variable in self.variables:
@@ -50,6 +48,19 @@ def variables_of(definition: Definition) -> set[str]:
             case ast.Global(names) | ast.Nonlocal(names):
                 outer.update(names)
     return found - outer
+
+
+def outer_names(node: ast.AST) -> set[str]:
+    """Return the names that an expression takes from the code around it."""
+    if isinstance(node, ast.Name):
+        return {node.id}
+    found = set[str]().union(*map(outer_names, ast.iter_child_nodes(node)))
+    if isinstance(node, ast.Lambda):
+        return found - variables_of(node) | outer_names(node.args)
+    if isinstance(node, COMPREHENSIONS):
+        own = (outer_names(clause.target) for clause in node.generators)
+        return found.difference(*own) | outer_names(node.generators[0].iter)
+    return found
 
 
 def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:

@@ -21,7 +21,7 @@ class SourceFile:
     definitions: dict[tuple[str, int], list[Definition]]
     """By name and first line."""
     rebound: frozenset[str]
-    """The globals that some function assigns."""
+    """The variables that some function assigns with `global` or `nonlocal`."""
 
 
 def source_of(function: FunctionType) -> tuple[SourceFile, Definition] | None:
@@ -51,6 +51,6 @@ def _parsed(text: str) -> SourceFile | None:
         elif isinstance(node, ast.FunctionDef):
             first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             definitions.setdefault((node.name, first), []).append(node)
-        elif isinstance(node, ast.Global):
+        elif isinstance(node, ast.Global | ast.Nonlocal):
             rebound.update(node.names)
     return SourceFile(tree, codes, definitions, frozenset(rebound))

@@ -9,8 +9,8 @@ from typing import Any
 from cardlab.compiler.calls import Calls
 from cardlab.compiler.declared_types import ANY, INT, LIST, RULES, Typed, call, name
 from cardlab.compiler.expressions import as_list, is_kind
-from cardlab.compiler.patterns import TranslationError, as_ifs
-from cardlab.compiler.scopes import own_nodes, parameters, variables_of
+from cardlab.compiler.patterns import TranslationError, as_ifs, injected
+from cardlab.compiler.scopes import outer_names, own_nodes, parameters, variables_of
 from cardlab.compiler.sources import Definition
 
 RETURNED = "return"
@@ -27,6 +27,11 @@ class Statements(Calls):
             self.program.note_type(self._result(), ANY)
         if not isinstance(body[-1], ast.Return | ast.Raise):
             body.append(ast.Return(None))
+        if yields:  # mypyc would take a stray StopIteration for the generator's end
+            stray = ast.ExceptHandler(
+                injected(StopIteration), None, [ast.Raise(injected(RuntimeError))]
+            )
+            body = [ast.Try(body, [stray], [], [])]
         translated = self._block(body)
         declared: list[ast.stmt] = []
         for text in sorted(self.scope.variables - {each.arg for each in parameters(definition)}):
@@ -42,7 +47,7 @@ class Statements(Calls):
     def _block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
         translated: list[ast.stmt] = []
         for statement in statements:
-            self.keeps_nothing = isinstance(statement, ast.Expr | ast.Return)
+            self.keeps_nothing = _keeps_nothing(statement)
             handler = getattr(self, f"_run_{type(statement).__name__.lower()}", None)
             if isinstance(statement, ast.Pass | ast.Break | ast.Continue):
                 translated.append(statement)
@@ -86,19 +91,33 @@ class Statements(Calls):
                 steps = [*zip([ast.Name(text, ast.Store()) for text in held], values, strict=True)]
                 pairs = [*steps, *zip(targets, map(name, held), strict=True)]
                 return [self._assign(target, self.translate(value)) for target, value in pairs]
-            case [ast.Tuple() as target], value:
-                return [self._assign(target, self.translate(as_list(value)))]
+            case [ast.Tuple() | ast.List() as target], value:
+                return self._unpack(target, self.translate(as_list(value)))
+            case [ast.Attribute()], ast.Lambda():  # compiled, it could not be copied
+                raise TranslationError(node, "keeps a lambda in an attribute; write a method")
             case [target], value:
                 return [self._assign(target, self.translate(value))]
-        loose = self.loose(node.value)
-        return [ast.Assign([self.target(target, ANY) for target in node.targets], loose)]
+        shared = self._temporary()
+        each = [ast.Assign([target], name(shared)) for target in node.targets]
+        return self._block([ast.Assign([name(shared)], node.value), *each])
+
+    def _unpack(self, target: ast.Tuple | ast.List, value: Typed) -> list[ast.stmt]:
+        """In `a, b[a] = pair`, mypyc would work out the second target before it set the first."""
+        held: list[ast.expr] = []
+        steps: list[ast.stmt] = []
+        for item in target.elts:
+            holder = name(self._temporary())
+            held.append(ast.Starred(holder) if isinstance(item, ast.Starred) else holder)
+            steps.append(
+                ast.Assign([item.value if isinstance(item, ast.Starred) else item], holder)
+            )
+        return [self._assign(ast.Tuple(held, ast.Store()), value), *self._block(steps)]
 
     def _assign(self, node: ast.expr, value: Typed) -> ast.stmt:
         target = self.target(node, value.type)
         declared = ANY
         if isinstance(node, ast.Name) and (found := self.variable(node.id)):
             declared = self.program.type_of(found[0])
-            self.scope.defined.add(node.id)
         elif isinstance(node, ast.Attribute) and value.type == INT and node.attr == "turn":
             declared = INT
         return ast.Assign([target], value.as_type(declared))
@@ -197,8 +216,23 @@ class Statements(Calls):
         if any(isinstance(each, ast.NamedExpr | ast.Yield) for each in own_nodes([node.body])):
             raise TranslationError(node, "has := or yield in a lambda")
         defaults = self._defaults(node)
+        owners = {
+            text: self.scope.owner(text)
+            for text in sorted(outer_names(node.body) - variables_of(node))
+        }
+        items = [text for text, owner in owners.items() if owner and not owner.is_function]
+        if items and (node not in self.keys or node.args.vararg):
+            raise TranslationError(
+                node,
+                f"has a lambda that keeps {items[0]}; give it the parameter {items[0]}={items[0]}",
+            )
         with self.inside(variables_of(node), True):
             arguments = self._own_parameters(node, defaults, None)
+            # mypyc loses the variables of a comprehension. A key is used at once, so it can be
+            # given their values instead.
+            for _, generated in filter(None, map(self.variable, items)):
+                arguments.args.append(ast.arg(generated))
+                arguments.defaults.append(name(generated))
             return Typed(ast.Lambda(arguments, self.loose(node.body)), ANY)
 
     def _defaults(self, node: Definition) -> list[ast.expr]:
@@ -226,6 +260,13 @@ class Statements(Calls):
 _POLL = ast.Expr(call("cl_poll"))
 _NAMES_IN_USE = {"Any", "all", "any", "bool", "cast", "int", "len", "list", "next", "range", "set"}
 _NAMES_IN_USE |= {"tuple", "type"}
+
+
+def _keeps_nothing(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(attr="append" | "insert" | "setdefault"))):
+            return False
+    return isinstance(statement, ast.Expr | ast.Return)
 
 
 def function_def(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import dis
 import functools
 import hashlib
@@ -17,13 +16,12 @@ from typing import Any
 from cardlab.compiler.constants import Constants
 from cardlab.compiler.declared_types import ANY, BOT, RULES, VIEW, Typed, name
 from cardlab.compiler.expressions import is_engine_class
-from cardlab.compiler.sources import source_of
 from cardlab.compiler.translation import Fragment, Translation
 from cardlab.core.attributes import UNSET
 from cardlab.core.bot import Bot
 from cardlab.core.game import Game
 from cardlab.core.state import State
-from cardlab.user_code.code_names import code_reached_by, is_part_of_rules
+from cardlab.user_code.code_names import code_reached_by, is_part_of_rules, names_used_by
 from cardlab.user_code.reachable import nested
 from cardlab.user_code.source_lines import defined_at
 
@@ -45,8 +43,15 @@ _VIRTUAL = {
     "parting_view": "(self, seat: i64) -> View",
     "outcome_class": "(self, seat: i64) -> i64",
 }
+# With this, `isinstance` and `super` take a compiled state to be of the rules' own class.
+_CLASS_AS_WRITTEN = """\
+@property  # type: ignore
+def __class__(self) -> Any:  # type: ignore
+    return cl_any(self)._written_as
+"""
 _NEW_CALL = "cl_loops[0] = 0"
 _REFUSED = ("__init__", "__new__", "__slots__", "__getattr__", "__getattribute__", "__setattr__")
+_SETTING_BY_NAME = {"setattr", "vars", "__dict__", "__setattr__"}
 _OF_THE_CLASS = ("__dict__", "__weakref__", "__classcell__", "__abstractmethods__", "_abc_impl")
 
 
@@ -74,7 +79,10 @@ def bot_unit(game: Game, kind: type[Bot]) -> Unit:
         raise CompilationError("its act is not a method in plain Python")
     if hasattr(kind, "__getattr__") or kind.__getattribute__ is not Bot.__getattribute__:
         raise CompilationError(f"it defines __getattr__ or __getattribute__{defined_at(kind)}")
-    translation = Translation(game, kind, _stored_anywhere(kind))
+    stored = _stored_anywhere(kind)
+    if names_used_by(kind) & _SETTING_BY_NAME:  # it may replace any value that its class gives
+        stored |= {key for key in dir(kind) if not callable(getattr(kind, key, None))} - {*dir(Bot)}
+    translation = Translation(game, kind, stored)
     given = [Typed(name("bot"), BOT), Typed(name("view"), VIEW)]
     direct = translation.settle({"act": (act, given)})
     if not direct:
@@ -98,7 +106,12 @@ def rules_unit(game: Game) -> Unit:
     for refused in filter(members.__contains__, _REFUSED):
         where = defined_at(kind, refused) or defined_at(kind)
         raise CompilationError(f"{kind.__name__} defines {refused}{where}; set attributes in setup")
-    _refuse_tests_of_class(game)
+    for key, value in members.items():
+        if isinstance(value, functools.cached_property):
+            where = defined_at(kind)
+            raise CompilationError(
+                f"{kind.__name__}.{key} is a cached_property{where}; set it in setup"
+            )
     slots = _slots(game)
     translation = Translation(game, kind, set(slots))
     own = Typed(name("self"), RULES)
@@ -109,9 +122,6 @@ def rules_unit(game: Game) -> Unit:
             if hook not in slots
         }
     )
-    for function, why in translation.interpreted.items():
-        if "__class__" in function.__code__.co_freevars:  # it cannot run on the native class
-            raise CompilationError(why)
     if "actions" not in direct and "play" not in direct:
         raise CompilationError(
             next(iter(translation.interpreted.values()), "it has no plain methods")
@@ -120,6 +130,7 @@ def rules_unit(game: Game) -> Unit:
     def entry(library: ModuleType) -> type[State]:
         native: type[State] = library.Rules
         native.__name__, native.__qualname__ = kind.__name__, kind.__qualname__
+        native._written_as = kind  # type: ignore[attr-defined]
         own = vars(native)
         for key, value in (members | {hook: own[f"hook_{hook}"] for hook in direct}).items():
             setattr(native, key, value)
@@ -188,7 +199,7 @@ def _rules_class(
         f"def {head}:\n" + textwrap.indent("\n".join(lines or ["pass"]), "    ") + "\n"
         for head, lines in methods.items()
     )
-    return "@final\nclass Rules(State):\n" + textwrap.indent(text, "    ")
+    return "@final\nclass Rules(State):\n" + textwrap.indent(text + _CLASS_AS_WRITTEN, "    ")
 
 
 def _attribute(kind: type[State], slot: str, native: Any) -> property:
@@ -244,19 +255,3 @@ def _stored_on_self(kind: type) -> set[str]:
             if step.opname == "STORE_ATTR" and loaded == "self":
                 stored.add(step.argval)
     return stored
-
-
-def _refuse_tests_of_class(game: Game) -> None:
-    """A compiled state is not an instance of the rules' own class."""
-    classes = [base for base in game.state.__mro__ if not is_engine_class(base)]
-    names = {base.__name__ for base in classes}
-    methods = (m for base in classes for m in vars(base).values() if isinstance(m, FunctionType))
-    files = {id(found[0]): found[0] for found in map(source_of, methods) if found}
-    for node in (node for file in files.values() for node in ast.walk(file.tree)):
-        match node:
-            case ast.Call(ast.Name("isinstance"), [_, tested]) if any(
-                isinstance(part, ast.Name) and part.id in names for part in ast.walk(tested)
-            ):
-                raise CompilationError(
-                    f"line {node.lineno} tests for the rules' own class; test for State instead"
-                )
