@@ -88,7 +88,8 @@ def known_to(view):
 
 def named_in(text, game):
     text = re.sub(r"\{(\w)[a-z]+ (\d)\|", lambda m: f"{m[0]} {m[1].upper()}{m[2]} ", text)
-    return {card.name for card in game.cards() if re.search(rf"\b{card.name}\b", text)}
+    names = "|".join(card.name for card in game.layout.cards)
+    return {*re.findall(rf"\b(?:{names})\b", text)}
 
 
 def faults_in_a_game(game, seed):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from harness import ROOT
-from web.browser_player import DESKTOP, PHONE, SIDEWAYS
+from web.browser_player import DESKTOP, PHONE, SIDEWAYS, Visitor
 from web.clients import Server
 
 pytestmark = pytest.mark.slow
@@ -17,15 +17,44 @@ OTHERS = [
     ROOT / "tests/sample_games/numbered_lanterns.py",
 ]
 GAMES = [*CLASSICS, *(path.stem for path in EXAMPLES)]
+SHORTER = {
+    "cheat.py": ("MOST_CLAIMS = 18", "MOST_CLAIMS = 3"),
+    "embassy.py": ('Option("players", 3', 'Option("players", 2'),
+    "fish.py": ('3, 3, 5), Option("hand", 5', '5, 3, 5), Option("hand", 6'),
+    "orchard.py": ('Option("hand", 7', 'Option("hand", 3'),
+    "sevens.py": ('"3456789TJ"', '"56789"'),
+}
 VERDICT = r"won the game|share first place|was a draw|Together you scored \d"
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("default") / "table"
-    with Server(folder, *CLASSICS, *EXAMPLES, *OTHERS, "--think", 120) as running:
+    folder = tmp_path_factory.mktemp("default")
+    for path in (ROOT / "examples").glob("*.*"):
+        usual, short = SHORTER.get(path.name, ("", ""))
+        assert usual in path.read_text()
+        (folder / path.name).write_text(path.read_text().replace(usual, short))
+    examples = [folder / path.name for path in EXAMPLES]
+    with Server(folder / "table", *CLASSICS, *examples, *OTHERS, "--think", 120) as running:
         yield running
         assert "Traceback" not in running.log
+
+
+@pytest.fixture(scope="module")
+def devices(browser, server):
+    """A fresh browser for each game would cost more than playing it."""
+    return [Visitor(browser, server, device) for device in (DESKTOP, PHONE)]
+
+
+@pytest.fixture
+def visitor(devices):
+    def reuse(device=DESKTOP):
+        person = devices[device is PHONE]
+        person.page.set_viewport_size(device["viewport"])
+        return person
+
+    yield reuse
+    assert [problem for person in devices for problem in person.problems] == []
 
 
 def seated(visitor, game, device, *options):
