@@ -11,8 +11,8 @@ pytestmark = pytest.mark.slow
 
 CLASSICS = ["hearts", "gin", "hanabi", "euchre"]
 EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
+TEMPLATE = ROOT / "src/cardlab/studio/template/tricks.py"
 OTHERS = [
-    ROOT / "src/cardlab/studio/template/tricks.py",
     ROOT / "tests/sample_games/barter.py",
     ROOT / "tests/sample_games/numbered_lanterns.py",
 ]
@@ -22,7 +22,8 @@ SHORTER = {
     "embassy.py": ('Option("players", 3', 'Option("players", 2'),
     "fish.py": ('3, 3, 5), Option("hand", 5', '5, 3, 5), Option("hand", 6'),
     "orchard.py": ('Option("hand", 7', 'Option("hand", 3'),
-    "sevens.py": ('"3456789TJ"', '"56789"'),
+    "sevens.py": ('"3456789TJ"', '"678"'),
+    "tricks.py": ('Option("tricks", 5', 'Option("tricks", 3'),
 }
 VERDICT = r"won the game|share first place|was a draw|Together you scored \d"
 
@@ -30,11 +31,11 @@ VERDICT = r"won the game|share first place|was a draw|Together you scored \d"
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("default")
-    for path in (ROOT / "examples").glob("*.*"):
+    for path in [TEMPLATE, *(ROOT / "examples").glob("*.*")]:
         usual, short = SHORTER.get(path.name, ("", ""))
         assert usual in path.read_text()
         (folder / path.name).write_text(path.read_text().replace(usual, short))
-    examples = [folder / path.name for path in EXAMPLES]
+    examples = [folder / path.name for path in [TEMPLATE, *EXAMPLES]]
     with Server(folder / "table", *CLASSICS, *examples, *OTHERS, "--think", 120) as running:
         yield running
         assert "Traceback" not in running.log
@@ -94,6 +95,7 @@ def test_a_game_is_played_to_its_end_by_touch_upright_and_sideways(visitor, game
 @pytest.mark.parametrize("game", GAMES)
 def test_a_game_is_played_to_its_end_by_keyboard(visitor, game):
     person = seated(visitor, game, DESKTOP)
+    person.page.set_viewport_size({"width": 640, "height": 540})  # less to paint
     keys = person.page.keyboard
     while (choices := person.choices()) != "over":
         if choices[-1]["pick"].startswith("!") and person.page.locator(".chosen").count():
@@ -137,10 +139,10 @@ def test_a_finished_trick_is_on_show_and_the_banner_gives_the_result_of_the_matc
     person.choices()
     assert page.locator(".trick .winning, .notes .last").count() == 1
     person.play_out()
-    # Each game has five tricks, so the match has 25 and cannot be drawn.
+    # Each game has three tricks, so the match has 15 and cannot be drawn.
     rows = [row.split("\t") for row in page.locator(".sheet tbody tr").all_inner_texts()]
     totals = {row[0].strip(): int(row[-1]) for row in rows}
-    assert sum(totals.values()) == 25
+    assert sum(totals.values()) == 15
     assert page.inner_text(".banner")[:-1] == f"{max(totals, key=totals.get)} won the match"
 
 
