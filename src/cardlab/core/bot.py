@@ -68,6 +68,12 @@ def compiled_act(bot: Any) -> Any:
     return acts.get(type(bot)) if acts and "act" not in getattr(bot, "__dict__", ()) else None
 
 
+def choice_of(bot: Any, view: View) -> Any:
+    """Return what a bot's `act` does, by its compiled form if it has one."""
+    act = compiled_act(bot)
+    return bot.act(view) if act is None else act(bot, view)
+
+
 def make_bot(kind: Any, game: object, params: dict[str, Any], rng: Rng) -> Bot:
     bot: Any = kind.__new__(kind)
     bot.game = game

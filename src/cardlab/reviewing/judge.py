@@ -10,6 +10,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cardlab.core.bot import choice_of
 from cardlab.core.game import Game
 from cardlab.core.rng import Rng
 from cardlab.core.state import State, View, as_action
@@ -123,8 +124,9 @@ class Judge:
             if view.seat not in bots:
                 bots[view.seat] = self._past[view.seat].make(self._game, rng.word())
             try:
-                policy = policy_of(bots[view.seat], view)
-                return policy.get(action, 0.0) if policy else bots[view.seat].act(view) == action
+                bot = bots[view.seat]
+                policy = policy_of(bot, view)
+                return policy.get(action, 0.0) if policy else choice_of(bot, view) == action
             except (Exception, SystemExit):
                 return 1.0  # a bot that cannot say what it would do tells nothing
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cardlab.core.bot import Bot, RandomBot
+from cardlab.core.bot import Bot, RandomBot, choice_of
 from cardlab.core.errors import IllegalAction, Unplayable, no_legal_action
 from cardlab.core.game import Game
 from cardlab.core.guide import Guide
@@ -67,7 +67,7 @@ class Playouts:
         if type(bot) is not RandomBot:
             cache = views.get(seat) or views.setdefault(seat, ViewCache(state, seat))
             try:
-                action = as_action(bot.act(cache.view()))
+                action = as_action(choice_of(bot, cache.view()))
             except Unplayable:
                 raise
             except (Exception, SystemExit) as error:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from cardlab.core.bot import choice_of
 from cardlab.core.errors import IllegalAction, UserError
 from cardlab.core.game import Game
 from cardlab.core.view_cache import ViewCache
@@ -50,7 +51,7 @@ def cost_of(game: Game, spec: BotSpec, seconds: float, typical: Cost | None = No
                         break
                     view = caches[state.to_move()].view()
                     choices += len(view.legal_actions()) > 1
-                    state.apply(bots[view.seat].act(view))
+                    state.apply(choice_of(bots[view.seat], view))
                     moves += 1
                     if (
                         typical

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cardlab.core.bot import Bot
+from cardlab.core.bot import Bot, choice_of
 from cardlab.core.errors import RulesError
 from cardlab.core.game import Game
 from cardlab.core.rng import Rng
@@ -142,7 +142,7 @@ class GameStudy:
         for _ in range(self._game.move_limit + 1):
             if (seat := state.to_move()) < 0:
                 return state
-            action = bots(seat).act(state.view(seat))
+            action = choice_of(bots(seat), state.view(seat))
             state.apply(
                 rng.choice(state.legal_actions()) if rng and rng.random() < slips else action
             )
