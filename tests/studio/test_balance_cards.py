@@ -359,6 +359,7 @@ def test_a_stopped_run_resumes_where_it_stopped(measure, monkeypatch):
 
 def test_a_game_that_is_slow_to_search_gets_fewer_games(measure, monkeypatch):
     monkeypatch.setattr("cardlab.studio.balance.players._SEARCH_MOVES", 1000)
+    monkeypatch.setattr("cardlab.studio.balance.players._MOST_SEARCH_MOVES", 1000)
     result = measure(with_rules(PointsRules, roster=())(ant=9))
     assert (result.bots, result.rows[0].games) == (["search:simulations=10", "random"], 100)
     assert "only 100 games" in result.warnings[0]

@@ -12,7 +12,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from cardlab.stats.interval_text import span
 from cardlab.stats.intervals import Interval
 from cardlab.stats.jackknife import JackknifeEstimate
 from cardlab.studio.balance.card_uses import ANY_CARD, PLAY_A_CARD, Use
@@ -173,7 +172,7 @@ class Findings:
             return
         figure, ends = change.form.format(change.scale * size), (low, high)
         text = f"{row.name} {change.verbs[size < 0]}: {figure} {change.unit}"
-        text += f" (95%: {span(ends, change.form, change.scale)})."
+        text += f" {in_brackets(ends, change.form, change.scale)}."
         finding = Finding(change.kind, change.subject, row.name, size, ends, text)
         yield _Ranked(finding, _importance(row, ends) if change.of_result else 0.0)
 

@@ -23,6 +23,7 @@ _SIMULATIONS = 100, 30, 10
 # The moves that a search may play out in a row's games of self-play. The studies of those games,
 # and the games against other bots, take about three times as many again.
 _SEARCH_MOVES = 1_500_000
+_MOST_SEARCH_MOVES = 7_500_000  # where even the weakest search costs more; it is then compiled
 _GAMES_FOR_A_SEARCH = 1000
 
 
@@ -55,7 +56,7 @@ def affordable_games(specs: Sequence[BotSpec], size: RandomGames, usual: int) ->
     budgets = [int(spec.params.get("simulations", 0)) for spec in specs if spec.stem == "search"]
     if not budgets or not size.choices:
         return usual
-    games = _SEARCH_MOVES / size.search_cost(max(budgets))
+    games = _MOST_SEARCH_MOVES / size.search_cost(max(budgets))
     return usual if games > 0.7 * usual else min(usual, max(_FEWEST_GAMES, int(round(games, -2))))
 
 

@@ -8,6 +8,7 @@ import functools
 import json
 import math
 import sys
+import time
 import zlib
 from collections import Counter, deque
 from collections.abc import Iterator
@@ -34,6 +35,7 @@ GameRecord = dict[str, Any]
 
 _FORMAT = 2  # of what is stored. The first held only means, and its games are played again.
 _GAMES_A_TASK = 20
+_SECONDS_TO_TELL_THE_PACE = 2.0
 _MOVES_STUDIED = 200  # for each game that is played; of longer games, only some are studied
 
 
@@ -52,11 +54,14 @@ class StudiedSelfPlay:
         step = self.game.block_deals if self.spec.learns else _GAMES_A_TASK
         report = runner.progress or (lambda *_: None)
         report(stage, 0, games)
+        started = time.monotonic()
         for first, packed in self._tasks(runner, stage, range(0, games, step)):
             records = json.loads(zlib.decompress(base64.b64decode(packed)))
             for deal, record in enumerate(records, first):
                 yield first // step if self.spec.learns else deal, record
-            report(stage, min(first + step, games), games)
+            report(stage, done := min(first + step, games), games)
+            if (spent := time.monotonic() - started) > _SECONDS_TO_TELL_THE_PACE:
+                runner.consider_compiling(spent * (games - done) / done)
 
     def _tasks(self, runner: Runner, stage: str, firsts: range) -> Iterator[tuple[int, str]]:
         waiting: deque[tuple[int, str, Future[str] | None]] = deque()
