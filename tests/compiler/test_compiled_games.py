@@ -15,6 +15,8 @@ import cardlab
 from cardlab.arena.blocks import Block, BlockOptions, play_blocks
 from cardlab.compiler import activation, cache, lockstep, preparation
 from cardlab.compiler.units import CompilationError
+from cardlab.core.deals.repair import _Repair
+from cardlab.core.rng import Rng
 from cardlab.loading.bot_specs import parse_spec
 
 pytestmark = [
@@ -120,6 +122,18 @@ def test_an_inner_function_that_calls_itself_for_ever_does_not_overflow_the_stac
         rare_move(game)
 
 
+def test_a_deal_is_repaired_by_the_same_count_of_lines(cached):
+    game = cardlab.load_game(GAME, rare="deal")
+
+    def repaired(seed):
+        repair = _Repair(game.start(seed).view(0), Rng(seed))
+        return repair.climb(50), repair.tries, repair._lines
+
+    expected = [*map(repaired, range(5))]
+    with compiled_rules(game):
+        assert [*map(repaired, range(5))] == expected
+
+
 def test_an_endless_search_of_a_generator_is_given_up(cached):
     game = cardlab.load_game(GAME, rare="endless")
     with compiled_rules(game) as is_unchanged:
@@ -169,6 +183,26 @@ def test_lockstep_refuses_code_that_plays_differently(cached):
 
     with pytest.raises(CompilationError, match=r"gave other \w+.* \(deal 0, move 1[23]\)"):
         lockstep.compare(game, game.state, replace(unit, constants=Wrong()), None, 0, 100)
+
+
+def test_a_cache_that_may_not_be_written_is_still_used(cached, monkeypatch):
+    activation._loaded.clear()
+    allows, changed = os.access, cached.stat().st_mtime_ns
+    monkeypatch.setattr(os, "access", lambda path, how: path != cached and allows(path, how))
+    game = cardlab.load_game(GAME)
+    assert preparation.prepare(game, game.state, None, False).digest
+    assert cached.stat().st_mtime_ns == changed
+
+
+def test_ctrl_c_during_the_comparison_keeps_a_library_that_has_passed_before(cached, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(lockstep, "compare", interrupted)
+    game = cardlab.load_game(GAME)
+    with pytest.raises(KeyboardInterrupt):
+        preparation.prepare(game, game.state, None, False)
+    assert cache.find(activation.unit_of(game, game.state))
 
 
 def test_a_damaged_library_is_never_loaded_and_a_long_run_builds_it_again(

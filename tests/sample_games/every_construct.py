@@ -15,7 +15,17 @@ Point = ACTIONS.add("point", seat=SEAT, loudly=bool)
 Wait = ACTIONS.add("wait")
 
 RARE_DEAL = 777
-RARE_BRANCHES = "types", "corners", "error", "recursion", "key", "lambda", "attribute", "endless"
+RARE_BRANCHES = (
+    "types",
+    "corners",
+    "error",
+    "recursion",
+    "key",
+    "lambda",
+    "attribute",
+    "endless",
+    "deal",
+)
 LIMIT = 14
 calls = 0
 double = lambda number: 2 * number  # noqa: E731
@@ -171,6 +181,14 @@ class Rules(PlainRules):
 
     def imagine_secrets(self, seat, rng):
         self.luck = rng.below(3)
+
+    def is_possible(self):
+        if self.game.settings["rare"] != "deal":
+            return True
+        for card in self.cards("deck"):
+            if card > self.cards("deck")[-1] or not self.actions():
+                return False
+        return True
 
     def doubled(self):
         return super().doubled() + 1

@@ -43,10 +43,12 @@ class Library:
 
     def load(self) -> ModuleType:
         """Return a new copy, with constants of its own, as each of two like bots needs."""
-        copy = folder() / f"{self.module}.{secrets.token_hex(8)}.loading"
+        place = folder() if os.access(folder(), os.W_OK) else Path(tempfile.gettempdir())
+        copy = place / f"{self.module}.{secrets.token_hex(8)}.loading"
         with file_reads.unobserved():
             try:
-                copy.write_bytes(self.code)
+                with copy.open("xb") as file:
+                    file.write(self.code)
                 loader = ExtensionFileLoader(self.module, str(copy))
                 spec = importlib.util.spec_from_loader(self.module, loader)
                 assert spec is not None

@@ -1,6 +1,7 @@
 """The start of every generated module. Its text is copied, and it is never imported."""
 
 import operator
+import sys
 from typing import Any, Final, cast, final  # noqa: F401
 
 from librt.vecs import vec
@@ -46,6 +47,12 @@ def cl_poll() -> bool:
             raise TimeoutError
         cl_constants[0]()
     return True
+
+
+def cl_lines_are_counted() -> bool:
+    """Return whether a deal is being repaired, by how many lines `is_possible` runs."""
+    tracer = sys.gettrace()
+    return tracer is not None and getattr(tracer, "__module__", "") == "cardlab.core.deals.repair"
 
 
 def cl_sum(items: list[Any], builtin: Any) -> Any:

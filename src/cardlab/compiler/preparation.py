@@ -42,15 +42,16 @@ def prepare(
     """Find or build a library, and test it. Return None if it is still to be built."""
     try:
         unit = unit_of(game, subject)
-        library, (seconds, least) = cache.find(unit), _LATER_TESTS
-        if library is None:
-            if not may_build:
-                return None
-            library, (seconds, least) = cache.build(unit), _FIRST_TEST
+        cached = cache.find(unit)
+        if cached is None and not may_build:
+            return None
+        library = cached or cache.build(unit)
+        seconds, least = _LATER_TESTS if cached else _FIRST_TEST
         try:
             lockstep.compare(game, subject, unit, spec, seconds * share, least)
-        except BaseException:
-            cache.forget(unit)  # or the next, shorter test might pass
+        except BaseException as error:
+            if cached is None or isinstance(error, CompilationError):
+                cache.forget(unit)  # or the next, shorter test might pass
             raise
     except CompilationError as refusal:
         return Outcome(reason=str(refusal)) if may_build else None

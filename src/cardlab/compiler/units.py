@@ -158,6 +158,12 @@ def _rules_class(
         step = "self.a_{0} = cl_copied(other.a_{0}, self.a_{0}, self, other, self._viewer >= 0)"
         return ["other = cast(Rules, source)", *map(step.format, names)]
 
+    if "is_possible" in members:  # which may call any other hook, and compiled code has no lines
+        direct = {
+            hook: f"cl_any(self)._written_as.{hook}({', '.join(('self', *_HOOKS[hook]))})"
+            f" if cl_lines_are_counted() else {code}"
+            for hook, code in direct.items()
+        }
     methods = {
         "__init__(self, game: Any) -> None": [
             "super().__init__(game)",
