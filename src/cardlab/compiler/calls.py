@@ -76,8 +76,9 @@ class Calls(Expressions):
             return self._call_constant(node, constant)
         if isinstance(function, ast.Attribute):
             return self._call_method(node, function)
-        # It may be a compiled function that calls itself. Python counts the depth of this call,
-        # where native code would overflow the stack.
+        if not self._may_recur(function):
+            return self._generic(node, self.loose(function))
+        # Python counts the depth of this call, where native code would overflow the stack.
         through = self.load(Constant.of(operator.call)).loose()
         return self._generic(node, through, self.loose(function))
 
@@ -200,14 +201,17 @@ class Calls(Expressions):
             case "max" | "min", [first, second], []:
                 pair = self.loose(first), self.loose(second)
                 return Typed(call("cl_extreme_of_two", *pair, most), ANY)
-            case "max" | "min", [of], [] | ["key"] if not self._is_variable(named.get("key")):
+            case "max" | "min", [of], [] | ["key"] if not any(map(self._may_recur, named.values())):
                 among, key = self.loose(of), self.loose(named.get("key", ast.Constant(None)))
                 return Typed(call("cl_extreme", among, key, most, itself), ANY)
         return None
 
-    def _is_variable(self, key: ast.expr | None) -> bool:
-        """Return whether a key may be the function that is running, whose depth must be counted."""
-        return isinstance(key, ast.Name) and self.variable(key.id) is not None
+    def _may_recur(self, callee: ast.expr) -> bool:
+        """Calls to functions that are defined wholly before the call cannot form a circle."""
+        if isinstance(callee, ast.Name) and (inner := self.inner.get(callee.id)):
+            end = inner.end_lineno or 0, inner.end_col_offset or 0
+            return (callee.lineno, callee.col_offset) < end
+        return not isinstance(callee, ast.Lambda | ast.Attribute) and not self.constant(callee)
 
     def _interpreted(self, node: ast.Lambda) -> ast.expr:
         """Return a lambda as Python's own, which can be copied with the state that holds it."""

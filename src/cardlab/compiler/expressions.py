@@ -31,7 +31,7 @@ from cardlab.compiler.declared_types import (
 )
 from cardlab.compiler.patterns import TranslationError
 from cardlab.compiler.scopes import Scope, outer_names
-from cardlab.compiler.sources import SourceFile
+from cardlab.compiler.sources import Definition, SourceFile
 from cardlab.core.named.actions import Action
 from cardlab.core.state import View
 from cardlab.user_code.reachable import nested
@@ -69,6 +69,8 @@ class Expressions:
     function: FunctionType
     file: SourceFile
     scope: Scope
+    inner: dict[str, Definition]
+    """The functions within this one, by name."""
     scopes_made: int = 1
     keeps_nothing: bool = False
     """Whether the statement in hand is done with any generator expression in it when it ends."""

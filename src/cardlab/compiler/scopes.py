@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -48,6 +49,27 @@ def variables_of(definition: Definition) -> set[str]:
             case ast.Global(names) | ast.Nonlocal(names):
                 outer.update(names)
     return found - outer
+
+
+def inner_functions(definition: Definition) -> dict[str, Definition]:
+    """Return the functions within one, by name, if nothing else in it is given that name."""
+    found, assigned = dict[str, Definition](), Counter[str]()
+    for node in ast.walk(definition):
+        pairs: Iterable[tuple[ast.expr, ast.expr]] = ()
+        match node:
+            case ast.Name(text, ast.Store()) | ast.arg(text) | ast.MatchAs(name=str(text)):
+                assigned[text] += 1
+            case ast.FunctionDef(text):
+                assigned[text] += 1
+                found[text] = node
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                pairs = zip(targets, values, strict=False)
+            case ast.Assign([target], value):
+                pairs = [(target, value)]
+        for target, value in pairs:
+            if isinstance(target, ast.Name) and isinstance(value, ast.Lambda):
+                found[target.id] = value
+    return {text: inner for text, inner in found.items() if assigned[text] == 1}
 
 
 def outer_names(node: ast.AST) -> set[str]:

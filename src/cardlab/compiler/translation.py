@@ -11,7 +11,7 @@ from types import FunctionType
 from cardlab.compiler.constants import Constant, Constants
 from cardlab.compiler.declared_types import ANY, Typed, call, cast, name
 from cardlab.compiler.patterns import TranslationError
-from cardlab.compiler.scopes import Scope, parameters, variables_of
+from cardlab.compiler.scopes import Scope, inner_functions, parameters, variables_of
 from cardlab.compiler.sources import Definition, SourceFile, source_of
 from cardlab.compiler.statements import RETURNED, Statements, function_def
 from cardlab.core.game import Game
@@ -110,7 +110,8 @@ class Translation:
 
     def _translate(self, function: FunctionType, file: SourceFile, definition: Definition) -> bool:
         number = self._numbers.setdefault(function, len(self._numbers))
-        translator = Statements(self, function, file, Scope(0, None, variables_of(definition)))
+        scope = Scope(0, None, variables_of(definition))
+        translator = Statements(self, function, file, scope, inner_functions(definition))
         self._unfinished.add(function)
         try:
             body = translator.function_body(definition)
