@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from cardlab.stats.interval_text import in_brackets
 from cardlab.stats.intervals import Interval
 from cardlab.stats.jackknife import JackknifeEstimate
 from cardlab.studio.balance.card_uses import ANY_CARD, PLAY_A_CARD, Use
