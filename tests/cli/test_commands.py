@@ -205,6 +205,8 @@ def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival(monkeypatch
     monkeypatch.setattr("cardlab.bench.rates._TURNS", 1)  # more only make the figures steadier
     short = Benchmark(("ismcts:simulations=20",), unit="simulations")
     monkeypatch.setattr("cardlab.bench.rates._SEARCH", short)
+    monkeypatch.setattr("cardlab.bench.plain_rules._SIMULATIONS", 20)
+    monkeypatch.setattr("cardlab.bench.plain_rules._SIMULATIONS_BY_A_BOT", 2)
     result = call_json("bench", "--seconds", 0.007, "--against", f"gabo:9:{rival}")
     assert {"gabo apex v apex", "leduc random v random", "OpenSpiel leduc_poker"} < set(
         result["rates"]
@@ -212,7 +214,10 @@ def test_bench_gives_a_rate_for_each_game_and_a_ratio_for_each_rival(monkeypatch
     assert result["units"]["gambit brutal"] == "turns"
     assert min(result["rates"].values()) > 0
     games = [name.split()[0] for name in result["ratios"]]
-    assert games == ["gabo"] * 2 + ["kuhn"] + ["leduc"] * 3 + ["shortdeck"] * 2 + ["tricks"]
+    counts = {"euchre": 2, "gabo": 2, "gin": 2, "hanabi": 1, "hearts": 2, "kuhn": 1, "leduc": 3}
+    counts |= {"shortdeck": 2, "tricks": 1}
+    assert games == [game for game, count in counts.items() for _ in range(count)]
+    assert "hearts ismcts, interpreted / OpenSpiel hearts ISMCTS" in result["ratios"]
     assert result["figures"]["start"]["seconds"] > 0
     assert "gabo monsoon v apex decisions / gabo apex v apex decisions" in result["ratios"]
     assert result["units"]["OpenSpiel leduc_poker ISMCTS"] == "simulations"

@@ -124,7 +124,7 @@ def test_killing_a_run_never_damages_its_model_and_it_resumes_to_the_same_result
                     time.sleep(0.002)
             job.send_signal(stop)
             said = job.communicate()[1]
-        assert job.returncode == (130 if stop == signal.SIGINT else -stop)
+        assert job.returncode == (130 if stop == signal.SIGINT else -stop), said
         assert "Traceback" not in said
         if model.exists():
             cardlab.load_bot("guessing.py", model)

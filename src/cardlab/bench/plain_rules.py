@@ -8,6 +8,7 @@ import os
 import statistics
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from cardlab.api.compiling import compile_game
@@ -105,7 +106,7 @@ def _search_timer(game: Game, bot: str, left: int, seconds: float) -> Timer:
 
     approved = functools.cache(lambda: compiler.consider([spec]))
     playout = "" if (by := spec.params["playout"]) == "random" else f" with {by} playouts"
-    return Timer(f"{game_word(game)} ismcts{playout}", rate, "simulations")
+    return Timer(f"{Path(game_word(game)).name} ismcts{playout}", rate, "simulations")
 
 
 def _open_spiel_name(game: Game) -> str | None:

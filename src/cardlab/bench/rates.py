@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from cardlab.api.matches import match
@@ -131,7 +132,7 @@ def _match_timer(game: Game, benchmark: Benchmark, seconds: float) -> Timer:
             if spent > seconds / 2:
                 return (result.games if benchmark.unit == "games" else result.decisions) / spent
 
-    name = f"{game_word(game)} {' v '.join(benchmark.bots)}"
+    name = f"{Path(game_word(game)).name} {' v '.join(benchmark.bots)}"
     return Timer(name if benchmark.unit == "games" else f"{name} decisions", rate, benchmark.unit)
 
 

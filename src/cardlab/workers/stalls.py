@@ -62,7 +62,8 @@ class StallWatch:
         self._watched: int | None = None
         if self._stacks is not None:
             faulthandler.register(signal.SIGVTALRM, self._stacks, all_threads=False)
-        threading.Thread(target=self._poll, daemon=True).start()
+        self._poller = threading.Thread(target=self._poll, daemon=True)
+        self._poller.start()
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
@@ -75,6 +76,8 @@ class StallWatch:
 
     def close(self) -> None:
         self._closed.set()
+        # It may hold the last reference to a frame. To free a tensor as Python exits is to abort.
+        self._poller.join(timeout=1)
         if self._stacks is not None:
             self._watch(None)
             faulthandler.unregister(signal.SIGVTALRM)
