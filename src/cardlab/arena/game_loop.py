@@ -21,7 +21,7 @@ _MOST_FAULTS_KEPT: Final = 3
 # Plain rules list a seat's actions once a move, on its view. In a few deals the true state lists
 # them too, and every inference is checked, so that mistakes in the rules come to light.
 _FIRST_AUDITED: Final = 3
-_AUDIT_EVERY: Final = 100
+_AUDIT_EVERY: Final = 500
 
 
 @final

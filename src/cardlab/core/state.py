@@ -402,7 +402,8 @@ class State:
     @final
     def _choose(self, action: i64) -> None:
         """Keep a sealed choice. The table stays as it is until the last has been made."""
-        self._tell_action(action, True)
+        if not self.table.unwatched:
+            self._tell_action(action, True)
         self._choices += ((self.turn, action),)
         self._choosers &= ~(1 << self.turn)
         if self._choosers:

@@ -127,11 +127,17 @@ class Table(TableStorage):
 
     def deal_round(self, source: i64, name: str, count: i64, first: i64 = 0) -> None:
         """Deal `count` cards to each seat's zone called `name`, one at a time, from `first` on."""
-        seats = self.layout.seats
-        zones = [self.zone(name, (first + step) % seats) for step in range(seats)]
+        layout = self.layout
+        seats = layout.seats
+        zones = vec[i64]([self.zone(name, (first + step) % seats) for step in range(seats)])
+        is_plain = self.unwatched and not layout.holes[source] and source not in zones
         for _ in range(count):
             for zone in zones:
-                self.move(self.top(source), zone)
+                place = layout.start[zone] + self.sizes[zone]
+                if is_plain and self.sizes[source] and place < layout.start[zone + 1]:
+                    self._deal_unwatched(source, zone, place)
+                else:
+                    self.move(self.top(source), zone)
 
     def follow(self, hand: i64, *duties: Container[int]) -> list[int]:
         """Return a hand's cards in the first of some sets that it has any of, or else all."""
@@ -392,6 +398,14 @@ class Table(TableStorage):
     def _resize(self, zone: i64, change: i64) -> None:
         self.sizes[zone] += change
         self.counts[zone] += change
+
+    def _deal_unwatched(self, source: i64, zone: i64, place: i64) -> None:
+        self._resize(source, -1)
+        self._resize(zone, 1)
+        top = self.layout.start[source] + self.sizes[source]
+        self.cells[place], self.cells[top] = self.cells[top], 0
+        if not self.layout.ordered[zone]:
+            unordered_zones.sort_in(self, zone, self.cells[place] & ~TAGS)
 
     def _move_unwatched(self, place: i64, zone: i64) -> i64:
         layout, cells, cell = self.layout, self.cells, self._occupied(place)
