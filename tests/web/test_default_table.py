@@ -310,3 +310,10 @@ def test_a_mistake_in_a_display_is_refused_as_the_game_loads(members, message):
 )
 def test_a_move_can_be_made_whatever_style_the_hand_is_given(style):
     assert faults_in_a_game(with_display(zones={"hand": style}), 0) == set()
+
+
+def test_the_dailys_marks_show_a_teams_win_as_a_win():
+    session = dealt(load("euchre"))
+    while not session.state.is_over():
+        session.play(StoredMove(session.state.legal_actions()[-1], None, True))
+    assert session.seat_logs[0].marks == ("▲" if session.state.payoffs()[0] > 0 else "▼")

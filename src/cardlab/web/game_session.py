@@ -58,9 +58,9 @@ class SeatLog:
         self.unsent.flights += told.flights
         self.unsent.looks += told.looks
         if told.summary:
-            gains = list(told.summary["gains"])
-            own = gains.pop(view.seat)
-            best = max(gains, default=0)
+            gains, team = told.summary["gains"], teams_of(view.game).with_seat(view.seat)
+            own = max(gains[seat] for seat in team)
+            best = max((gain for seat, gain in enumerate(gains) if seat not in team), default=0)
             self.marks += "▲" if own > best else "▼" if own < best else "●"
 
     def say(self, *lines: str) -> None:
