@@ -92,6 +92,8 @@ def test_each_build_replaces_the_engine_of_the_last(here):
         (folder / "__init__.py").touch()
     for name in ("kept", "dropped"):
         (package / f"{name}.py").write_text("def double(x: int) -> int:\n    return 2 * x\n")
+    Path("src/cardlab/compiler").mkdir()
+    shutil.copy(ROOT / "src/cardlab/compiler/fast_paths.h", "src/cardlab/compiler")
     Path("tools").mkdir()
     Path("tools/rehearse.py").write_text("import cardlab.core.kept as kept\nkept.double(1)\n")
     Path("pyproject.toml").write_text('[project]\nname = "cardlab"\nversion = "1"\n')
@@ -124,7 +126,7 @@ def test_the_tuned_build_can_be_profiled_before_the_dependencies_are_installed(h
     for package in (cardlab, librt):
         Path(package.__name__).symlink_to(package.__path__[0])
     shutil.copy(mypy_extensions.__file__, here)
-    command = [sys.executable, "-S", ROOT / "tools" / "rehearse.py"]  # -S hides site-packages
+    command = [sys.executable, "-S", ROOT / "tools/rehearse.py", "0.02"]  # -S hides site-packages
     done = subprocess.run(command, env=environment(here), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 

@@ -5,6 +5,7 @@ it never reaches is compiled for size: a new hot path belongs here.
 """
 
 import contextlib
+import math
 import pkgutil
 import sys
 
@@ -17,6 +18,9 @@ from cardlab.extensions.contest import contest_of
 from cardlab.learn.selfplay import SelfPlay
 from cardlab.loading.bot_specs import parse_spec
 from cardlab.studio.new_game import TEMPLATE
+
+SHARE = float(sys.argv[1]) if sys.argv[1:] else 1.0
+"""How much of the work to do. A test needs only to see that each part runs."""
 
 
 class WithoutNumPy:
@@ -33,7 +37,7 @@ def play(game: cardlab.Game, names: list[str], decisions: int) -> None:
     loop = GameLoop(game, "rehearsal", bots, [])
     if contest := contest_of(game):
         loop.referees = [Referee(contest.most_errors) for _ in bots]
-    while loop.decisions < decisions:
+    while loop.decisions < decisions * SHARE:
         loop.play(len(loop.rounds), 5)
 
 
@@ -70,7 +74,7 @@ def search(game: cardlab.Game, spec: str, decisions: int) -> None:
     """Let a slow bot make a few decisions, where whole games would take too long."""
     bot = parse_spec(game, spec, bare=True).make(game, 0)
     state = game.start()
-    for deal in range(decisions):
+    for deal in range(math.ceil(decisions * SHARE)):
         state.apply(bot.act(state.view(state.to_move())))
         if state.is_over():
             state = game.start(0, deal)
@@ -79,14 +83,14 @@ def search(game: cardlab.Game, spec: str, decisions: int) -> None:
 def learn(game: cardlab.Game, positions: int) -> None:
     """Play as the first step of training does. That needs no model, and so no NumPy."""
     bot = parse_spec(game, game.trainee, bare=True).make(game, 0)
-    SelfPlay(game, bot.make_guide(), bot.params, 0).play(positions)
+    SelfPlay(game, bot.make_guide(), bot.params, 0).play(math.ceil(positions * SHARE))
 
 
 def imagine(game: cardlab.Game, decisions: int) -> None:
     """Make the calls that a user's own search does."""
     rng = cardlab.Rng(0)
     state = game.start()
-    for deal in range(decisions):
+    for deal in range(math.ceil(decisions * SHARE)):
         view = state.view(state.to_move())
         view.key()
         game.imagine(view, rng).copy().apply(rng.choice(view.legal_actions()))

@@ -26,7 +26,7 @@ pytestmark = [
 
 GAME = Path(__file__).parents[1] / "sample_games" / "every_construct.py"
 HIGHEST, LOWEST = f"{GAME}:Highest", f"{GAME}:Lowest"
-PAST_THE_RARE_DEAL = 1600
+PAST_THE_RARE_DEAL = 700
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +79,7 @@ def test_the_compiled_code_is_what_plays_and_a_rare_branch_may_change_any_type(c
     approved = preparation.AutoCompiler(game).consider(specs)
 
     def rare_game():
-        state = game.start(0, 777)
+        state = game.start(0, 333)
         state.apply(state.legal_actions()[0])
         return type(state) is game.state, repr(state.moves_made), [*game.compiled_acts]
 
@@ -91,7 +91,7 @@ def test_the_compiled_code_is_what_plays_and_a_rare_branch_may_change_any_type(c
     assert rare_game() == (True, "1.0", [])
     result = both_ways(monkeypatch, HIGHEST, "random", games=PAST_THE_RARE_DEAL, workers=1)
     assert result["errors"] == [0, 0]
-    block = Block("match", ("a", "a"), 0, ((0, 1),), 770, 10)
+    block = Block("match", ("a", "a"), 0, ((0, 1),), 330, 10)
     play_blocks(game, "0", {"a": specs[0]}, [block], BlockOptions(compiled=approved))
     assert not activation._failures, "it fell back to the interpreter"
 
@@ -101,7 +101,7 @@ def compiled_rules(game):
 
 
 def rare_move(game):
-    state = game.start(0, 777)
+    state = game.start(0, 333)
     state.apply(state.legal_actions()[0])
     return state
 
@@ -162,7 +162,7 @@ def test_a_rare_mistake_in_the_rules_names_its_line(cached, rare, error):
     words = "match", GAME, "random", "--set", f"rare={rare}", "--games", PAST_THE_RARE_DEAL
     done = run(*words, "--workers", 1)
     assert done.returncode == 2
-    assert re.search(rf"deal 777\): {error}.*every_construct.py, line \d+", done.stderr)
+    assert re.search(rf"deal 333\): {error}.*every_construct.py, line \d+", done.stderr)
 
 
 def test_check_passes_on_the_compiled_path(cached):

@@ -108,7 +108,7 @@ def test_a_bot_that_cannot_be_made_is_refused_before_any_play(here):
         def __init__(self, depth):
             pass
 
-    with pytest.raises(cardlab.UserError, match=r"cannot make Needy.*depth"):
+    with pytest.raises(cardlab.UserError, match=r"Needy.__init__ takes depth"):
         cardlab.match("kuhn", Needy, "random", out="run")
     assert not (here / "run").exists()
 

@@ -14,7 +14,7 @@ Play = ACTIONS.add("play", card=DECK)
 Point = ACTIONS.add("point", seat=SEAT, loudly=bool)
 Wait = ACTIONS.add("wait")
 
-RARE_DEAL = 777
+RARE_DEAL = 333
 RARE_BRANCHES = (
     "types",
     "corners",

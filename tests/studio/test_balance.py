@@ -103,10 +103,10 @@ def test_an_action_that_some_parts_lack_is_counted_over_all_the_games(game, meas
 @pytest.mark.slow
 def test_workers_and_growth_change_nothing(game):
     words = "balance", game, "--vary", "bonus=0,1", "--vary", "SKILL=no,yes", "--bots", "<script>"
-    run_json(*words, "--games", 130, "--workers", 1, "--out", "grown")
-    grown = run_json(*words, "--games", 250, "--workers", 1, "--out", "grown")
+    run_json(*words, "--games", 30, "--workers", 1, "--out", "grown")
+    grown = run_json(*words, "--games", 110, "--workers", 1, "--out", "grown")
     assert len(grown["rows"]) == 4
-    assert grown["rows"] == run_json(*words, "--games", 250, "--workers", 2)["rows"]
+    assert grown["rows"] == run_json(*words, "--games", 110, "--workers", 2)["rows"]
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 """A designer edits a game while it is served, and between two runs of the server."""
 
+import gc
 import sys
 
 import pytest
@@ -104,7 +105,11 @@ def test_a_broken_edit_names_its_line_and_mending_it_is_noticed(
     project.edit(file, old, new)
     with monkeypatch.context() as patch:
         patch.setattr(limits, "RULES_SECONDS", 0.3 if "while" in new else 20)
-        assert versions.refresh()
+        gc.disable()  # a full collection, late in a long test run, would use up the time
+        try:
+            assert versions.refresh()
+        finally:
+            gc.enable()
     assert fault in versions.fault(first)
     assert str(project.folder) not in versions.fault(first)
     assert versions.current("duel") is first

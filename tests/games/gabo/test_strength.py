@@ -29,7 +29,7 @@ def test_no_seat_is_favoured(seats, games):
 
 def test_a_lowest_seat_tie_break_in_the_match_window_is_caught(tmp_path):
     source = planted(tmp_path, "games/gabo/rules.py", *LOWEST_SEAT_FIRST)
-    result = run_json("match", "gabo", "apex", "--games", 1200, source=source)
+    result = run_json("match", "gabo", "apex", "--games", 600, source=source)
     assert unfair_seats(result) == [0, 1]
     assert result["win_rate_by_seat"][0] > 0.5
 

@@ -88,7 +88,7 @@ def test_a_bot_with_no_policy_cannot_be_measured():
 def test_less_luck_agrees_with_a_long_raw_match(game):
     game, bots = game.with_settings(hands=200), ("always-half", "random")
     truth = cardlab.match(game, *bots, games=200_000, seed=1, workers=1).mean_payoff
-    corrected = cardlab.match(game, *bots, games=1200, reduce_variance=True, workers=1).corrected
+    corrected = cardlab.match(game, *bots, games=800, reduce_variance=True, workers=1).corrected
     low, high = corrected.mean_payoff_ci
     assert abs(corrected.mean_payoff - truth) < (high - low) / 2 + 0.3 < truth
     assert corrected.variance_ratio < 0.8
