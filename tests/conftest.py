@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -18,6 +19,12 @@ os.environ["CARDLAB_COMPILE"] = "0"
 
 # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_finish():
+    """The garbage collector would go through every library's objects again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_sessionfinish(session):
