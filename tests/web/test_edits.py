@@ -1,6 +1,5 @@
 """A designer edits a game while it is served, and between two runs of the server."""
 
-import gc
 import sys
 
 import pytest
@@ -91,8 +90,8 @@ def test_after_a_restart_old_tables_keep_their_results_and_the_daily_starts_anew
         ("duel.py", "import enum", "import enum enum", "(duel.py, line 3)"),
         ("duel.py", "import enum", "import enum; raise SystemExit", "(duel.py, line 3)"),
         ("duel.py", "POWER[action]", "POWRE[action]", "not defined (duel.py, line 22)"),
-        ("duel.py", "import enum", "while True: pass", "running after 0.3 s (duel.py, line 3)"),
-        ("duel.py", "return [0, 1, 2]", "while True: pass", "after 0.3 s (duel.py, line 19)"),
+        ("duel.py", "import enum", "while True: pass", "running after 2 s (duel.py, line 3)"),
+        ("duel.py", "return [0, 1, 2]", "while True: pass", "after 2 s (duel.py, line 19)"),
         ("duel.py", 'cardlab.Zone("deck")', "2 / 0", "duel.py: ZeroDivisionError"),
         ("bonus.py", "0", "(", "(bonus.py, line 1)"),
         ("cards.csv", "5", "five", "'five' (duel.py, line 9)"),
@@ -104,12 +103,8 @@ def test_a_broken_edit_names_its_line_and_mending_it_is_noticed(
     versions = GameVersions([first := OfferedGame(str(project.game), {})])
     project.edit(file, old, new)
     with monkeypatch.context() as patch:
-        patch.setattr(limits, "RULES_SECONDS", 0.3 if "while" in new else 20)
-        gc.disable()  # a full collection, late in a long test run, would use up the time
-        try:
-            assert versions.refresh()
-        finally:
-            gc.enable()
+        patch.setattr(limits, "RULES_SECONDS", 2 if "while" in new else 20)
+        assert versions.refresh()
     assert fault in versions.fault(first)
     assert str(project.folder) not in versions.fault(first)
     assert versions.current("duel") is first

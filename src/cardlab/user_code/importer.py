@@ -190,6 +190,14 @@ def _is_importlib(frame: FrameType) -> bool:
     return "importlib" in str(frame.f_globals.get("__name__")).partition(".")[0]
 
 
+def _lies_in_any(folders: set[str], file: str, top: str) -> bool:
+    """Return whether a file is of the module or package `top` in one of some folders."""
+    at = file.find(os.sep + top)
+    while at >= 0 and file[:at] not in folders:
+        at = file.find(os.sep + top, at + 1)
+    return at >= 0
+
+
 @contextlib.contextmanager
 def _preferring(folder: Path) -> Iterator[None]:
     """Make imports look in `folder` first for now, as a script's do, and last from then on.
@@ -202,7 +210,7 @@ def _preferring(folder: Path) -> Iterator[None]:
     for name, module in list(sys.modules.items()):
         top = name.partition(".")[0]
         file = getattr(module, "__dict__", {}).get("__file__") or ""
-        theirs = any(file.startswith(f"{other}{os.sep}{top}") for other in others)
+        theirs = _lies_in_any(others, file, top)
         stale = not name.startswith(_PREFIX) and file_reads.outdated(record_of(module))
         if stale or (theirs and PathFinder.find_spec(top, [here])):
             del sys.modules[name]
