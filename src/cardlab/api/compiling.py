@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cardlab.api.run import GameLike, bots_in
-from cardlab.compiler.preparation import Outcome, is_allowed, prepare, with_specs
+from cardlab.compiler.activation import subjects_of
+from cardlab.compiler.preparation import Outcome, is_allowed, prepare
 from cardlab.core import engine_is_compiled
 from cardlab.core.game import Game
 from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec
@@ -47,7 +48,7 @@ def compile_game(
     """Compile a game's rules and some bots, by default its roster, so that runs are faster."""
     loaded = load_game(game)
     specs = [parse_spec(loaded, bot) for bot in bots_in(bots)] or _roster(loaded)
-    subjects = with_specs(loaded, specs)
+    subjects = subjects_of(loaded, specs)
     rules, rows = _built_in(loaded), []
     for done, (subject, spec) in enumerate(subjects.items()):
         if progress is not None:

@@ -42,10 +42,7 @@ def plain_timers(
     makers = [functools.partial(match_timer, Benchmark(("random",)))]
     makers += [functools.partial(_search_timer, game, spec, left, seconds) for spec in searches]
     groups = [
-        [
-            *([replace(make(), name=f"{make().name}, compiled")] * outcome.compiled),
-            _interpreted(make),
-        ]
+        [_compiled(make), _interpreted(make)] if outcome.compiled else [_interpreted(make)]
         for make in makers
     ]
     try:
@@ -57,6 +54,11 @@ def plain_timers(
         groups[0].append(open_spiel(game, Benchmark(("random",), theirs), seconds))
         groups[1] += _open_spiel_search(theirs, left, seconds)
     return groups
+
+
+def _compiled(make: Callable[[], Timer]) -> Timer:
+    timer = make()
+    return replace(timer, name=f"{timer.name}, compiled")
 
 
 def _interpreted(make: Callable[[], Timer]) -> Timer:

@@ -41,18 +41,16 @@ in_use = threading.Lock()
 """Held around `compiled`, since a library's constants serve one game at a time."""
 
 
-def subjects_of(game: Game, specs: Iterable[BotSpec]) -> list[Subject]:
-    """Return the rules, if they are plain Python, and the classes of the bots that are."""
-
-    def kinds(some: Iterable[BotSpec]) -> Iterator[type[Bot]]:
-        for spec in some:
-            if hasattr(spec.kind.act, "__code__") and not spec.is_external:
-                module = spec.kind.act.__module__
-                if not module.startswith("cardlab.") or (game.plain_state and ".games." in module):
-                    yield spec.kind
-            yield from kinds(spec.inner.values())
-
-    return [*([game.state] if game.plain_state else []), *dict.fromkeys(kinds(specs))]
+def subjects_of(game: Game, specs: Iterable[BotSpec]) -> dict[Subject, BotSpec | None]:
+    """Return what is plain Python: the rules, and each class of bot with one of its specs."""
+    subjects: dict[Subject, BotSpec | None] = {game.state: None} if game.plain_state else {}
+    for spec in specs:
+        if hasattr(spec.kind.act, "__code__") and not spec.is_external:
+            module = spec.kind.act.__module__
+            if not module.startswith("cardlab.") or (game.plain_state and ".games." in module):
+                subjects[spec.kind] = spec
+        subjects |= subjects_of(game, spec.inner.values())
+    return subjects
 
 
 def unit_of(game: Game, subject: Subject) -> Unit:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from cardlab.compiler.activation import Subject, compiled, in_use
 from cardlab.compiler.units import CompilationError, Unit
 from cardlab.core.attributes import own_fields, plain
-from cardlab.core.bot import compiled_act
+from cardlab.core.bot import choice_of
 from cardlab.core.game import Game
 from cardlab.core.rng import Rng
 from cardlab.core.state import State, as_action
@@ -103,7 +103,7 @@ def _bots_play(game: Game, spec: BotSpec) -> Iterator[Step]:
             if state.is_over():
                 break
             bot, view = bots[state.turn], state.view(state.turn)
-            action = as_action((compiled_act(bot) or type(bot).act)(bot, view))
+            action = as_action(choice_of(bot, view))
             yield deal, move, "moves", action
             state.apply(rng.choice(state.legal_actions()) if rng.below(8) < deal % 3 else action)
         for seat, bot in enumerate(bots if state.is_over() else ()):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from cardlab.compiler import cache, lockstep
@@ -59,18 +59,6 @@ def prepare(
     return Outcome(unit.digest, None, (*unit.interpreted, *refused))
 
 
-def with_specs(game: Game, specs: Iterable[BotSpec]) -> dict[Subject, BotSpec | None]:
-    """Return what could be compiled: the rules, and each class of bot with one of its specs."""
-
-    def all_within(some: Iterable[BotSpec]) -> Iterator[BotSpec]:
-        for spec in some:
-            yield from (spec, *all_within(spec.inner.values()))
-
-    listed = [*specs]
-    by_kind: dict[type, BotSpec] = {spec.kind: spec for spec in all_within(listed)}
-    return {subject: by_kind.get(subject) for subject in subjects_of(game, listed)}
-
-
 @dataclass
 class AutoCompiler:
     """Serves one command. It uses what is cached, and compiles the rest once that will pay."""
@@ -85,7 +73,7 @@ class AutoCompiler:
 
     def consider(self, specs: Iterable[BotSpec], seconds_left: float = 0.0) -> frozenset[str]:
         """Return the digests to play with. A long run is taken to go on as long again."""
-        subjects = with_specs(self.game, specs) if is_allowed() else {}
+        subjects = subjects_of(self.game, specs) if is_allowed() else {}
         seconds = max(seconds_left, time.monotonic() - self._started)
         for subject, spec in subjects.items():
             if subject not in self._outcomes:
