@@ -18,8 +18,8 @@ import cardlab
 from cardlab.bench.build import build_name
 from cardlab.cli import check_and_bench, compiling, listing, new_game, playing, rate, runs, serving
 from cardlab.cli.api_options import with_api_options
-from cardlab.cli.output import hold_stale_warnings, printable, release_warnings, spell_out_symbols
-from cardlab.core.errors import UserError, one_line
+from cardlab.cli.output import hold_stale_warnings, release_warnings, spell_out_symbols
+from cardlab.core.errors import UserError, one_line, printable
 from cardlab.loading.shipped_games import game_commands
 from cardlab.user_code.user_file import explain
 from cardlab.workers import exits, stalls

@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import cardlab
+from cardlab.core.errors import printable
 from cardlab.progress import Progress, ProgressText, stage_name
 
 if TYPE_CHECKING:
@@ -40,11 +41,6 @@ def spell_out_symbols() -> None:
     codecs.register_error("cardlab", spelt)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="cardlab")  # type: ignore[union-attr]
-
-
-def printable(text: str) -> str:
-    """Return users' text on one line, with nothing in it that a terminal would obey."""
-    return "".join(char if char.isprintable() else " " for char in text)
 
 
 def say(text: str = "") -> None:

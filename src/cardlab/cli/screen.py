@@ -9,7 +9,7 @@ import sys
 import textwrap
 from collections.abc import Iterable
 
-from cardlab.cli.output import printable
+from cardlab.core.errors import printable
 
 LEGEND = "?? is a card that this seat has not seen, and a pile's top card is its last."
 

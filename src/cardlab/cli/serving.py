@@ -10,8 +10,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cardlab.cli import arguments
-from cardlab.cli.output import log_lines, printable, release_warnings
-from cardlab.core.errors import UserError
+from cardlab.cli.output import log_lines, release_warnings
+from cardlab.core.errors import UserError, printable
 from cardlab.core.options import given_settings
 from cardlab.formats.files import expanded
 

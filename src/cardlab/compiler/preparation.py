@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from cardlab.compiler import cache, lockstep
 from cardlab.compiler.activation import Subject, subjects_of, unit_of
 from cardlab.compiler.units import CompilationError
+from cardlab.core.errors import printable
 from cardlab.core.game import Game
 from cardlab.loading.bot_specs import BotSpec
 
@@ -103,6 +104,4 @@ class AutoCompiler:
 
 
 def _say(line: str) -> None:
-    print(
-        "".join(char if char.isprintable() else " " for char in line), file=sys.stderr, flush=True
-    )
+    print(printable(line), file=sys.stderr, flush=True)

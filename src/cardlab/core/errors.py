@@ -53,3 +53,8 @@ def unknown(what: str, name: str, choices: Iterable[str]) -> UserError:
         return UserError(f"{message}; did you mean {spelling[nearest[0]]!r}?")
     more = ", ..." if len(known) > _MOST_CHOICES_LISTED else ""
     return UserError(f"{message}; choose from {', '.join(known[:_MOST_CHOICES_LISTED])}{more}")
+
+
+def printable(text: str) -> str:
+    """Return users' text on one line, with nothing in it that a terminal would obey."""
+    return "".join(char if char.isprintable() else " " for char in text)

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import NoReturn
 
+from cardlab.core.errors import printable
 from cardlab.workers.call_stack import at_line, name_of, users_call
 
 HINT = "with --move-time, a bot that does so in play forfeits"
@@ -46,6 +47,5 @@ def fail(line: str) -> NoReturn:
     """End this process as a failure. An exception would not do, since the caller may catch it."""
     with contextlib.suppress(Exception):
         wipe = "\r\x1b[2K\x1b[?25h" if os.isatty(2) else ""  # a progress bar hides the cursor
-        text = "".join(char if char.isprintable() else " " for char in line)
-        print(f"{wipe}cardlab: {text}; {HINT}", file=sys.__stderr__, flush=True)
+        print(f"{wipe}cardlab: {printable(line)}; {HINT}", file=sys.__stderr__, flush=True)
     _exit(2)

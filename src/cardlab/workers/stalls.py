@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from cardlab.core.errors import printable
 from cardlab.user_code.file_reads import is_users
 from cardlab.workers import process_trees
 from cardlab.workers.call_stack import at_line, name_of, users_call
@@ -43,8 +44,7 @@ def announce(line: str) -> None:
     who, now = line.partition(", ")[0], time.monotonic()
     if who not in _announced or now > _announced[who] + _SECONDS_BETWEEN_REPEATS:
         _announced[who] = now
-        text = "".join(char if char.isprintable() else " " for char in line)
-        sys.stderr.write(f"{text}\n")
+        sys.stderr.write(f"{printable(line)}\n")
         sys.stderr.flush()
 
 
