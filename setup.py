@@ -23,8 +23,9 @@ HOT = {
     " unordered_zones view_cache",
     "core/deals": "sampler",
     "cards": "melds queries",
-    "nn": "default_features encoder inference",
-    "search": "bots budget checked_guide model_evaluator move_stats playout"
+    "nn": "encoder format1_features inference",
+    "nn/defaults": "*",
+    "search": "bots budget checked_guide learnt_belief model_evaluator move_stats playout"
     " playout_bots running_variance tree",
     "arena": "game_loop referee",
     "learn": "selfplay",

@@ -15,8 +15,8 @@ from cardlab.arena.game_loop import GameLoop
 from cardlab.arena.referee import Referee
 from cardlab.extensions.benchmarks import Benchmark
 from cardlab.extensions.contest import contest_of
-from cardlab.learn.selfplay import SelfPlay
 from cardlab.loading.bot_specs import parse_spec
+from cardlab.nn.encoder import Batch, Encoder
 from cardlab.studio.new_game import TEMPLATE
 
 SHARE = float(sys.argv[1]) if sys.argv[1:] else 1.0
@@ -80,10 +80,20 @@ def search(game: cardlab.Game, spec: str, decisions: int) -> None:
             state = game.start(0, deal)
 
 
-def learn(game: cardlab.Game, positions: int) -> None:
-    """Play as the first step of training does. That needs no model, and so no NumPy."""
-    bot = parse_spec(game, game.trainee, bare=True).make(game, 0)
-    SelfPlay(game, bot.make_guide(), bot.params, 0).play(math.ceil(positions * SHARE))
+def describe(game: cardlab.Game, positions: int) -> None:
+    """Make features as self-play does. That needs no model, and so no NumPy."""
+    encoder, batch, rng = Encoder(game), Batch(), cardlab.Rng(0)
+    state = game.start()
+    for deal in range(math.ceil(positions * SHARE)):
+        view = state.view(state.to_move())
+        actions = encoder.actions(view)
+        batch.clear()
+        encoder.add_view(view, batch)
+        for action in actions:
+            encoder.add_action(view, action, batch)
+        state.apply(rng.choice(actions))
+        if state.is_over():
+            state = game.start(0, deal)
 
 
 def imagine(game: cardlab.Game, decisions: int) -> None:
@@ -106,7 +116,7 @@ def plain_python(game: cardlab.Game) -> None:
     play(game, [entry.name for entry in game.roster[:1]] or ["random"], 4_000)
     search(game, "ismcts:simulations=100", 60)
     search(game, "search:simulations=50", 20)
-    learn(game, 200)
+    describe(game, 5_000)
 
 
 def main() -> None:
@@ -125,7 +135,7 @@ def main() -> None:
             play(game, [name], 30_000)
         for spec in searching_bots(game):
             search(game, spec, 150)
-        learn(game, 20_000)
+        describe(game, 20_000)
         imagine(game, 20_000)
     plain_python(cardlab.load_game(TEMPLATE))
 

@@ -42,6 +42,7 @@ from cardlab.runs.store import (
     REPORT_NAME,
     RunMismatch,
     open_run,
+    read_run,
     unused_or_same_folder,
 )
 from cardlab.user_code.file_reads import forget_outputs, reported
@@ -207,6 +208,17 @@ def default_folder(subject: str, description: Description) -> DefaultFolder:
     digest = hashlib.sha256(json.dumps(description).encode()).hexdigest()[:8]
     name = f"{description['kind']}-{description['game']}-{subject}-{digest}"
     return DefaultFolder(Path("runs", re.sub(r"[^\w+-]+", "-", name.lower())))
+
+
+def stored_description(out: Folder, kind: str) -> Description | None:
+    """Return the description of the run in a folder, if it holds one of this kind."""
+    if out is None:
+        return None
+    try:
+        description, _ = read_run(expanded(out))
+    except UserError:  # opening the run will say what is wrong, if anything is
+        return None
+    return description if description["kind"] == kind else None
 
 
 def worker_count(workers: int | None) -> int:

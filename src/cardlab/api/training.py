@@ -10,7 +10,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from cardlab.api.option_help import KEPT_OUT, explained
-from cardlab.api.run import File, Folder, GameLike, Run, default_folder, positive, seated, whole
+from cardlab.api.run import (
+    File,
+    Folder,
+    GameLike,
+    Run,
+    default_folder,
+    positive,
+    seated,
+    stored_description,
+    whole,
+)
 from cardlab.core.errors import RulesError, UserError
 from cardlab.core.game import Game
 from cardlab.formats.model_file import Layout
@@ -21,7 +31,7 @@ from cardlab.loading.bot_specs import BotLike, BotSpec, parse_spec
 from cardlab.loading.teams import teams_of
 from cardlab.nn.encoder import Encoder
 from cardlab.progress import Progress
-from cardlab.runs.description import command_line, describe
+from cardlab.runs.description import Description, command_line, describe
 from cardlab.search.bots import SearchBot
 from cardlab.tuning.field import load_field, training_opponents
 
@@ -68,6 +78,9 @@ def train(
     game = seated(game, seats)
     if game.seats < 2:
         raise UserError("self-play needs two seats or more")
+    stored = stored_description(out, "train")
+    if bot is None and stored and stored["game"] == game.name and _names_no_bot(stored):
+        bot = stored["bots"][0]["name"]
     trainee = _without_model(game, game.trainee if bot is None else bot)
     more = sorted({whole("also-seats", count, 2, 12) for count in also_seats} - {game.seats})
     cooperative = teams_of(game).cooperative
@@ -80,7 +93,7 @@ def train(
     plan = Plan(
         [game, *map(game.with_seats, more)],
         trainee,
-        held_out,
+        held_out if field or game.field else [],  # the usual ones search, and are slow
         str(seed),
         whole("width", _WIDTH if width is None else width, 2, _WIDEST),
         whole("positions", _POSITIONS if positions is None else positions, 100),
@@ -88,10 +101,10 @@ def train(
         None if generations is None else whole("generations", generations, 1, _MOST_GENERATIONS),
         None if minutes is None else positive("minutes", minutes),
     )
-    layout = _layout(plan)
+    encoder = _encoder(plan, stored and stored.get("features"))
     if importlib.util.find_spec("torch") is None:
         raise UserError("train needs PyTorch, the train extra: pip install '.[train]' in a clone")
-    from cardlab.learn.learner import gpu_faults_explained
+    from cardlab.learn.devices import gpu_faults_explained
     from cardlab.learn.training import Training
 
     options = {
@@ -106,7 +119,7 @@ def train(
     rivals = [opponent.identity() for opponent in held_out]
     variants = {f"{other.seats} seats": other for other in plan.games[1:]}
     description = describe("train", game, plan.seed, [trainee], counts, options, rivals, variants)
-    description["features"] = layout
+    description["features"] = encoder.layout
     # More time for the same training goes on in the same folder.
     essence = description | {"counts": None, "command": None}
     folder = default_folder(trainee.family, essence) if out is None else out
@@ -118,7 +131,7 @@ def train(
 
     run = Run(game, [trainee, *(opponent.spec for opponent in held_out)], description, folder)
     with run.open(workers, progress, cluster) as runner, gpu_faults_explained():
-        return run.finish(runner, Training(runner, plan, layout, run.folder, command).run())
+        return run.finish(runner, Training(runner, plan, encoder, run.folder, command).run())
 
 
 def _without_model(game: Game, bot: BotLike) -> BotSpec:
@@ -136,10 +149,15 @@ def _without_model(game: Game, bot: BotLike) -> BotSpec:
     return replace(spec, preset={**spec.preset, "model": ""})
 
 
-def _layout(plan: Plan) -> Layout:
+def _names_no_bot(stored: Description) -> bool:
+    """Return whether a run is of the bot that was the default for models of format 1."""
+    return bool(stored["bots"][0]["name"] == "search:simulations=48,breadth=4")
+
+
+def _encoder(plan: Plan, stored: Layout | None) -> Encoder:
     try:
         with contextlib.redirect_stdout(sys.stderr):
-            first, *others = map(Encoder, plan.games)
+            first, *others = (Encoder(game, stored) for game in plan.games)
     except RulesError as error:
         raise UserError(str(error)) from error
     if any(other.layout != first.layout for other in others):
@@ -147,4 +165,4 @@ def _layout(plan: Plan) -> Layout:
     if first.view_size * plan.width > _MOST_WEIGHTS:
         most = _MOST_WEIGHTS // first.view_size
         raise UserError(f"with {first.view_size:,} features the width may be {most} at most")
-    return first.layout
+    return first

@@ -122,7 +122,7 @@ class Game:
     """What `search` and `ismcts` should know of the game, beyond its rules."""
     features: ClassVar[type[Features]] = Features
     """What a network should see of a view, beyond the table."""
-    trainee: ClassVar[str] = "search:simulations=48,breadth=4"
+    trainee: ClassVar[str] = "search:breadth=1"
     """The bot for which `train` makes a model, unless it is given another."""
     fallbacks: ClassVar[Sequence[str]] = ("search", "random")
     """The bots that `fallback` tries in turn, strongest first."""

@@ -17,24 +17,22 @@ from cardlab.core.errors import UserError
 from cardlab.formats.files import replace_file
 from cardlab.formats.model_file import METADATA_KEY
 
-FORMAT = 1
-
 _Arrays = dict[str, NDArray[Any]]
 
 
-def write_checkpoint(path: Path, tensors: _Arrays, **records: Any) -> None:
+def write_checkpoint(path: Path, version: int, tensors: _Arrays, **records: Any) -> None:
     """Each of `records` is a dataclass, which the header holds under that name."""
-    header = {"format": FORMAT} | {name: asdict(record) for name, record in records.items()}
+    header = {"format": version} | {name: asdict(record) for name, record in records.items()}
     replace_file(path, safetensors.numpy.save(tensors, {METADATA_KEY: json.dumps(header)}))
 
 
 @contextlib.contextmanager
-def read_checkpoint(path: Path) -> Iterator[tuple[_Arrays, dict[str, Any]]]:
+def read_checkpoint(path: Path, newest: int) -> Iterator[tuple[_Arrays, dict[str, Any]]]:
     """Yield the arrays and the header. If the block cannot use them, the file counts as damaged."""
     try:
         with safe_open(path, "np") as file:
             header = json.loads(file.metadata()[METADATA_KEY])
-        if header["format"] > FORMAT:
+        if header["format"] > newest:
             raise UserError(f"{path} has format {header['format']}; a newer cardlab is needed")
         yield safetensors.numpy.load_file(path), header
     except (SafetensorError, OSError, ValueError, TypeError, LookupError, RuntimeError):

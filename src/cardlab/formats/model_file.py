@@ -15,14 +15,15 @@ from cardlab.core.options import Value
 from cardlab.formats.files import expanded
 from cardlab.formats.provenance import Provenance
 
-FORMAT = 1
+FORMAT = 2
+STRATEGY_FORMAT = 1
 METADATA_KEY = "cardlab"
 MOST_BYTES = 256 * 2**20
 
 _LENGTH_BYTES = 8  # a safetensors file starts with the length of its JSON header
 _STRATEGY_MARK = rb"{\"kind\": \"strategy\""
 _ORIGIN = {"game": str, "rules_version": int, "game_file": str, "command": str, "settings": dict}
-_OWN = {"bot": str, "params": dict, "features": dict, "scale": float}
+_OWN = {"bot": str, "params": dict, "features": dict, "scale": float, "temperature": float}
 
 Layout = Mapping[str, Mapping[str, int]]
 """Under "view" and "action", the size of each group of features, in order."""
@@ -48,8 +49,11 @@ class ModelFile:
     features: Layout
     scale: float
     """The standard deviation of the results that it was trained to predict."""
+    temperature: float = 0.0
+    """A move that scores this much less than another is played e times less often."""
     kind: str = "model"
     """Or "strategy", which has no features."""
+    format: int = FORMAT
 
     def __hash__(self) -> int:
         return hash(self.digest)
@@ -90,6 +94,7 @@ class ModelFile:
             Provenance(*(about[key] for key in _ORIGIN)),
             *(about[key] for key in _OWN),
             kind,  # type: ignore[call-arg]
+            about["format"],
         )
 
     @contextlib.contextmanager
@@ -121,16 +126,22 @@ def each_read_once() -> Iterator[None]:
 
 
 def metadata(
-    origin: Provenance, bot: str, params: Mapping[str, Value], features: Layout, scale: float
+    origin: Provenance,
+    bot: str,
+    params: Mapping[str, Value],
+    features: Layout,
+    scale: float,
+    temperature: float = 0.0,
 ) -> dict[str, str]:
     """Return a model's metadata. It is one entry, since safetensors orders several at random."""
     own = {"bot": bot, "params": params, "features": features, "scale": scale}
+    own["temperature"] = temperature
     return {METADATA_KEY: json.dumps({"format": FORMAT, **vars(origin), **own})}
 
 
 def strategy_metadata(origin: Provenance, bot: str) -> dict[str, str]:
     """The kind comes first, so that a message can name it even if the file is cut short."""
-    own = {"kind": "strategy", "format": FORMAT, "bot": bot, "params": {}}
+    own = {"kind": "strategy", "format": STRATEGY_FORMAT, "bot": bot, "params": {}}
     return {METADATA_KEY: json.dumps(own | vars(origin))}
 
 
@@ -162,11 +173,12 @@ def _header(data: bytes) -> dict[str, Any]:
 def _about(header: dict[str, Any], kind: str) -> dict[str, Any]:
     try:
         about: dict[str, Any] = json.loads(header["__metadata__"][METADATA_KEY])
-        newer = about["format"] > FORMAT
+        newer = about["format"] > (STRATEGY_FORMAT if kind == "strategy" else FORMAT)
     except (ValueError, TypeError, LookupError, RecursionError):
         raise _InvalidFileError("it was not made by cardlab train or solve") from None
     if newer:
         raise _InvalidFileError(f"it has format {about['format']}; a newer cardlab is needed")
+    about.setdefault("temperature", 0.0)
     if kind == "strategy":
         about |= {"features": {}, "scale": 1.0}
     for key, sort in (_ORIGIN | _OWN).items():

@@ -11,8 +11,8 @@ from cardlab.core.game import Game
 from cardlab.core.layout import EMPTY, HIDDEN
 from cardlab.core.state import View
 from cardlab.formats.view_text import event_lines, table_lines
-from cardlab.nn.default_features import DefaultFeatures
 from cardlab.nn.encoder import Batch, Encoder
+from cardlab.nn.format1_features import Format1Features
 
 _MOST_PLACES = 24  # of a zone
 
@@ -23,7 +23,7 @@ class Observations:
     def __init__(self, game: Game) -> None:
         self.actions = game.action_count()
         layout, common = game.layout, Features(game)
-        self._defaults = DefaultFeatures(common)
+        self._defaults = Format1Features(common)
         self._to_move = common.declare("to move", game.seats)
         # The default features pool a zone's cards, which is not enough where moves name places.
         self._faces = len(layout.cards) + 1

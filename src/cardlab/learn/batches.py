@@ -6,60 +6,58 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
 from torch import Tensor
 
-from cardlab.learn.experience import Experience
-from cardlab.learn.sparse import Rows
+from cardlab.learn.experience import Experience, Rows, Wholes
+from cardlab.learn.selfplay import GUESSES
+from cardlab.learn.sparse import ChosenRows
 
 
 class TrainingBatch(NamedTuple):
-    views: Rows
-    actions: Rows
+    views: ChosenRows
+    actions: ChosenRows
+    guesses: ChosenRows | None
+    """`GUESSES` for each view, one after another."""
     owners: Tensor
     """For each action, the position of its view."""
-    values: Tensor
+    chosen: Tensor
+    """For each view, the position of its chosen action among all the actions."""
+    chances: Tensor
+    advantages: Tensor
+    targets: Tensor
     results: Tensor
-    value_weights: Tensor
-    scores: Tensor
-    score_weights: Tensor
 
 
 class TrainingBatches:
-    def __init__(self, played: Experience, view_size: int, action_size: int, device: str) -> None:
+    def __init__(self, played: Experience, device: str) -> None:
         self._played, self._device = played, device
-        starts = np.concatenate([[0], np.cumsum(played.lengths)]).astype(np.int32)
-        shape = len(played.lengths), max(view_size, action_size)
-        self._rows: Rows = csr_array(
-            (played.values, played.indices.astype(np.int32), starts), shape
+        self._views = np.cumsum(played.actions + 1) - played.actions - 1
+        self._ends, self._guess_ends = (
+            np.cumsum(played.rows.lengths),
+            np.cumsum(played.guesses.lengths),
         )
-        self._sizes = view_size, action_size
-        self._views = np.flatnonzero(~played.of_action)
-        self._actions_each = np.diff(self._views, append=shape[0]) - 1
 
     def __len__(self) -> int:
         return len(self._views)
 
-    def take(self, chosen: NDArray[np.int64]) -> TrainingBatch:
-        """Return the views at these positions, with their actions."""
-        played, views, counts = self._played, self._views[chosen], self._actions_each[chosen]
-        owners = np.repeat(np.arange(len(chosen)), counts)
+    def take(self, positions: Wholes) -> TrainingBatch:
+        played, views = self._played, self._views[positions]
+        counts, chosen = played.actions[positions], played.chosen[positions]
+        owners = np.repeat(np.arange(len(positions)), counts)
         firsts = np.cumsum(counts) - counts
-        actions = views[owners] + 1 + np.arange(len(owners)) - firsts[owners]
+        actions = np.repeat(views + 1 - firsts, counts) + np.arange(len(owners))
+        guesses = (GUESSES * positions[:, None] + np.arange(GUESSES)).ravel()
+        columns = played.chances, played.advantages, played.targets, played.results
+        parts = owners, firsts + chosen, *(c[positions] for c in columns)
         return TrainingBatch(
-            self._select(views, self._sizes[0]),
-            self._select(actions, self._sizes[1]),
-            *(
-                torch.from_numpy(part).to(self._device)
-                for part in (
-                    owners,
-                    *(column[views] for column in (played.targets, played.results, played.weights)),
-                    *(column[actions] for column in (played.targets, played.weights)),
-                )
-            ),
+            _chosen(played.rows, self._ends, views),
+            _chosen(played.rows, self._ends, actions),
+            _chosen(played.guesses, self._guess_ends, guesses) if len(self._guess_ends) else None,
+            *(torch.from_numpy(part).to(self._device) for part in parts),
         )
 
-    def _select(self, rows: NDArray[np.int64], size: int) -> Rows:
-        part = self._rows[rows]
-        return csr_array((part.data, part.indices, part.indptr), (len(rows), size))
+
+def _chosen(rows: Rows, ends: Wholes, numbers: Wholes) -> ChosenRows:
+    return ChosenRows(
+        rows.indices, rows.values, ends[numbers] - rows.lengths[numbers], ends[numbers]
+    )

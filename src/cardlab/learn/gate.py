@@ -31,7 +31,7 @@ class GenerationGate(JsonRecord):
     test_games: int
     llr: float
     elo1: float
-    """The gain in Elo that the sequential test compares with no gain."""
+    """The gain in Elo that the sequential test would accept: 0, if the incumbent is a model."""
     held_out_gain: float | None
     """Beside the incumbent. It is measured only for a generation that passes the test."""
     held_out_gain_ci: Interval | None
@@ -41,21 +41,28 @@ class GenerationGate(JsonRecord):
 
 
 class GateRunner:
-    def __init__(self, runner: Runner, plan: Plan, generation: int) -> None:
+    def __init__(self, runner: Runner, plan: Plan, generation: int, games: int) -> None:
         self._runner, self._plan, self._generation = runner, plan, generation
         self._game = plan.games[0]
         self._teams = teams_of(self._game)
-        self._games = max(plan.gate_games(generation), MIN_OBSERVATIONS * self._teams.count)
+        self._games = max(games, MIN_OBSERVATIONS * self._teams.count)
         self._objective = Objective.of(self._game)
         self.totals = RunTotals()
 
     def evaluate(self, candidate: str, incumbent: str, baseline: str) -> GenerationGate:
-        test = self._test(candidate, incumbent)
+        """The first model must clearly beat the `baseline`. A later one must not clearly lose.
+
+        Each generation gains too little to prove in a few games, and seldom loses anything.
+        """
+        edge = _DECIDABLE_ELO / math.sqrt(self._games)
+        is_first = incumbent == baseline
+        test = self._test(candidate, incumbent, *((0, edge) if is_first else (-edge, 0)))
+        passes = test.verdict == "H1" or not (is_first or test.verdict)
         test_games = self.totals.games
         verdict, gain, gain_ci = "no gain", None, None
-        if test.verdict == "H1" and self._teams.cooperative:
-            verdict = "promoted"  # there are no opponents to overfit to
-        elif test.verdict == "H1":
+        if passes and not self._plan.held_out:
+            verdict = "promoted"
+        elif passes:
             weights = weights_of(self._plan.held_out)
             each = math.ceil(self._games / 2 / len(weights))
             paired = self._play_paired("held-out", (incumbent, candidate), each, tuple(weights))
@@ -72,19 +79,18 @@ class GateRunner:
         """Drop the gate's games from the store, which would otherwise grow without end."""
         self._runner.store.discard(map(self._stage, _STAGES))
 
-    def _test(self, candidate: str, incumbent: str) -> Sprt:
+    def _test(self, candidate: str, incumbent: str, elo0: float, elo1: float) -> Sprt:
         game = self._game
-        edge = _DECIDABLE_ELO / math.sqrt(self._games)
         if self._teams.cooperative:
-            return self._test_copies(candidate, incumbent, edge)
-        test = Sprt(0, edge, objective=game.objective, seats=self._teams.count)
+            return self._test_copies(candidate, incumbent, elo0, elo1)
+        test = Sprt(elo0, elo1, objective=game.objective, seats=self._teams.count)
         gauntlet = self._gauntlet("test", (candidate,), self._games, (incumbent,))
         run_test(self._runner, gauntlet, test, self.totals)
         return test
 
-    def _test_copies(self, candidate: str, incumbent: str, edge: float) -> Sprt:
+    def _test_copies(self, candidate: str, incumbent: str, elo0: float, elo1: float) -> Sprt:
         """Test the gap between two bots' scores on the same deals, each with copies of itself."""
-        test, by_block = Sprt(0, edge, objective="payoff", seats=2), self._runner.has_learner()
+        test, by_block = Sprt(elo0, elo1, objective="payoff", seats=2), self._runner.has_learner()
         deals = max(self._games // 2, MIN_OBSERVATIONS)
         gauntlet = self._gauntlet("test", (candidate, incumbent), deals, (incumbent,))
         with contextlib.closing(games_by_opponent(self._runner, gauntlet, self.totals)) as blocks:

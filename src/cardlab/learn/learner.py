@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import copy
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,160 +12,154 @@ from torch import Tensor
 
 from cardlab.core.errors import UserError
 from cardlab.core.rng import seed_words
+from cardlab.learn import losses
 from cardlab.learn.batches import TrainingBatch, TrainingBatches
 from cardlab.learn.experience import Experience
-from cardlab.learn.net import Net, scaled
+from cardlab.learn.net import Net, Shapes, scaled
+from cardlab.learn.optimiser import Optimiser
+from cardlab.learn.schedule import Schedule
 
-_EPOCHS = 2
-_UPDATES_AN_EPOCH = 200
-_BATCHES = 64, 512
-_FIRST_RATE = 1.5e-3
-_RATE_HALVED_AT = 12_000  # updates
-_LONGEST_AVERAGE = 1500  # updates
-_SCORE_SCALE = 0.25  # moves differ by far less than results do
-_POLICY_WEIGHT = 0.15
-_MOST_MEASURED = 20_000
-_MOMENTS = ("exp_avg", "exp_avg_sq")
+_WARM_UP = 20  # updates
+_BELIEF_WEIGHT = 0.2
+_FOLLOWING = 0.1  # the share of a running figure that each step replaces
+# A policy that had settled would make this 1. Playouts of Hearts and Gin Rummy gave about 3.
+_UNSETTLED = 3.0
+_MOST_MEASURED = 1024
+_SCORE_UNIT_OF_FORMAT_1 = 0.25  # in standard deviations of a result
 
 
 @dataclass
 class LearnerStats:
-    """How far a learner has come. `mean` and `scale` are those of the first step's results."""
+    """How far a learner has come, with running figures about its games."""
 
     updates: int = 0
     mean: float = 0.0
     scale: float = 1.0
+    """The standard deviation of a result."""
+    positions: int = 0
+    length: float = 10.0
+    """The choices that a seat makes in a stretch of play."""
+    spread: float = 1.0
+    """The standard deviation of an advantage."""
 
+    @property
+    def schedule(self) -> Schedule:
+        return Schedule(self.positions, self.length)
 
-def best_device() -> str:
-    return "cuda" if torch.cuda.is_available() else "cpu"
-
-
-@contextlib.contextmanager
-def gpu_faults_explained() -> Iterator[None]:
-    try:
-        yield
-    except RuntimeError as error:
-        if "CUDA" not in str(error):
-            raise
-        raise UserError(
-            f"the GPU failed: {str(error).splitlines()[0]}; the same command goes on from here,"
-            " and uses the CPU if CUDA_VISIBLE_DEVICES is set to nothing"
-        ) from error
-
-
-@contextlib.contextmanager
-def one_thread() -> Iterator[None]:
-    """Sums then round alike however many cores there are, and the others are left to self-play."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
+    @property
+    def temperature(self) -> float:
+        """What a unit of a logit is worth, in the game's own units."""
+        return _UNSETTLED * self.schedule.entropy * self.spread
 
 
 class Learner:
-    """What plays is a running average of the weights, which is far steadier than the last ones."""
+    """Self-play uses the latest weights. Their running average plays better, and is the model."""
 
-    def __init__(self, views: int, actions: int, width: int, seed: str, device: str) -> None:
-        self._sizes, self._seed, self._device = (views, actions), seed, device
+    def __init__(self, shapes: Shapes, seed: str, device: str) -> None:
+        self._seed, self._device = seed, device
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed_words(seed)[0])
-            self._net = Net(views, actions, width).to(device)
+            self._net = Net(shapes, device)
         self._average = copy.deepcopy(self._net).requires_grad_(False)
-        self._optimiser = torch.optim.AdamW(self._net.parameters(), weight_decay=0.01, fused=True)
+        self._optimiser = Optimiser(self._net)
         self.stats = LearnerStats()
 
     def fit(self, played: Experience) -> tuple[float, float]:
-        """Learn from new experience. Return the value and policy losses on it, from beforehand.
-
-        Each is the share of the variance that the network leaves unexplained.
-        """
-        batches = TrainingBatches(played, *self._sizes, self._device)
+        """Learn from new experience. Return the value and policy losses on it, from beforehand."""
+        batches, stats = TrainingBatches(played, self._device), self.stats
         if not len(batches):
             raise UserError("self-play met no position to learn from: no seat has a choice")
-        if self.stats.updates == 0:
-            results = played.results[~played.of_action & (played.weights > 0)].astype(np.float64)
-            if len(results):
-                self.stats.mean, self.stats.scale = (
-                    float(results.mean()),
-                    float(results.std()) or 1.0,
+        self._follow(played)
+        schedule = stats.schedule
+        order = np.random.default_rng([*seed_words(self._seed), stats.updates])
+        measured = self._measure(batches.take(order.permutation(len(batches))[:_MOST_MEASURED]))
+        parts = max(round(len(batches) / schedule.batch), min(len(batches) // 64, 16), 1)
+        for _ in range(schedule.epochs):
+            for positions in np.array_split(order.permutation(len(batches)), parts):
+                self._update(batches.take(positions), schedule)
+        stats.positions += len(batches)
+        share = min(len(batches) / stats.schedule.averaged, 1.0)
+        with torch.no_grad():
+            if not all(bool(weights.sum().isfinite()) for weights in self._net.parameters()):
+                raise UserError(
+                    "training has diverged; are some features or results far beyond the rest?"
                 )
-        order = np.random.default_rng([*seed_words(self._seed), self.stats.updates])
-        losses = self._measure(batches, order.permutation(len(batches))[:_MOST_MEASURED])
-        size = min(max(len(batches) // _UPDATES_AN_EPOCH, _BATCHES[0]), _BATCHES[1])
-        for _ in range(_EPOCHS):
-            for chosen in np.array_split(order.permutation(len(batches)), -(-len(batches) // size)):
-                self._update(batches.take(chosen))
-        if not all(bool(weights.isfinite().all()) for weights in self._net.parameters()):
-            raise UserError(
-                "training has diverged; are some features or results far beyond the rest?"
-            )
-        return losses
+            for mean, last in zip(self._average.parameters(), self._net.parameters(), strict=True):
+                mean.lerp_(last, share)
+        return measured
+
+    def latest_weights(self) -> dict[str, Tensor]:
+        """Return the tensors of the model that is to play the next step."""
+        stats = self.stats
+        return scaled(self._net.state_dict(), stats.mean, stats.scale, stats.temperature)
 
     def weights(self) -> dict[str, Tensor]:
-        """Return the tensors of a model file."""
-        mean, scale = self.stats.mean, self.stats.scale
-        return scaled(self._average.state_dict(), mean, scale, scale * _SCORE_SCALE)
+        """Return the tensors of a model file. A feature that has never come up has no weights."""
+        stats, tensors = self.stats, self._average.state_dict()
+        for name in ("reader.weight", "action.weight"):
+            tensors[name] = tensors[name].masked_fill(self._optimiser.unused_rows(name)[:, None], 0)
+        return scaled(tensors, stats.mean, stats.scale, stats.temperature)
 
     def state(self) -> dict[str, Tensor]:
-        tensors = {f"average.{name}": value for name, value in self._average.state_dict().items()}
-        for name, weights in self._net.named_parameters():
-            tensors[f"last.{name}"] = weights
-            tensors |= {f"{key}.{name}": self._optimiser.state[weights][key] for key in _MOMENTS}
+        tensors = self._optimiser.state()
+        for prefix, net in (("last", self._net), ("average", self._average)):
+            tensors |= {f"{prefix}.{name}": value for name, value in net.state_dict().items()}
         return {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
 
     def restore(self, tensors: Mapping[str, Tensor], stats: LearnerStats) -> None:
         self.stats = stats
-        names = [name for name, _ in self._net.named_parameters()]
-        self._net.load_state_dict({name: tensors[f"last.{name}"] for name in names})
-        self._average.load_state_dict({name: tensors[f"average.{name}"] for name in names})
-        moments = {
-            index: {key: tensors[f"{key}.{name}"] for key in _MOMENTS}
-            | {"step": torch.tensor(float(stats.updates))}
-            for index, name in enumerate(names)
-        }
-        self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})
+        for prefix, net in (("last", self._net), ("average", self._average)):
+            net.load_state_dict({name: tensors[f"{prefix}.{name}"] for name in net.state_dict()})
+        self._optimiser.restore(tensors, stats.updates)
 
-    def _update(self, batch: TrainingBatch) -> None:
-        self.stats.updates += 1
-        updates = self.stats.updates
-        rate = _FIRST_RATE / math.sqrt(1 + 3 * updates / _RATE_HALVED_AT)
-        self._optimiser.param_groups[0]["lr"] = rate
-        values, scores = self._net(batch.views, batch.actions, batch.owners)
-        value_loss = self._value_error(batch, values, batch.values)
-        loss = (value_loss + _POLICY_WEIGHT * self._score_error(batch, scores)) / len(values)
-        self._optimiser.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
-        self._optimiser.step()
-        share = 1 / min(1 + updates / 10, _LONGEST_AVERAGE)
+    def migrate_from_format_1(self, positions: int) -> None:
+        """Its policy head gave the worth of each move. Make logits of that."""
+        stats = self.stats
+        stats.positions, stats.spread = positions, stats.scale
+        factor = _SCORE_UNIT_OF_FORMAT_1 * stats.scale / stats.temperature
         with torch.no_grad():
-            for mean, last in zip(self._average.parameters(), self._net.parameters(), strict=True):
-                mean.lerp_(last, share)
+            for net in (self._net, self._average):
+                for weights in net["policy"].parameters():
+                    weights.mul_(factor)
 
-    def _value_error(self, batch: TrainingBatch, values: Tensor, wanted: Tensor) -> Tensor:
-        errors = values - (wanted - self.stats.mean) / self.stats.scale
-        return (batch.value_weights * errors.square()).sum()
+    def _follow(self, played: Experience) -> None:
+        """Bring the running figures up to date. The value head's opinions stay as they were."""
+        stats, results = self.stats, played.results.astype(np.float64)
+        share = _FOLLOWING if stats.updates else 1.0
+        mean = stats.mean + share * (float(results.mean()) - stats.mean)
+        scale = stats.scale + share * ((float(results.std()) or stats.scale) - stats.scale)
+        with torch.no_grad():
+            for net in (self._net, self._average) if stats.updates else ():
+                weight, bias = net["value"].parameters()
+                weight.mul_(stats.scale / scale)
+                bias.mul_(stats.scale / scale).add_((stats.mean - mean) / scale)
+        stats.mean, stats.scale = mean, scale
+        stats.length += share * (len(results) / played.stretches - stats.length)
+        stats.spread = float(played.advantages.astype(np.float64).std()) or scale
 
-    def _score_error(self, batch: TrainingBatch, scores: Tensor) -> Tensor:
-        """Only differences between a view's scores matter, so its mean error costs nothing."""
-        errors = scores - batch.scores / (self.stats.scale * _SCORE_SCALE)
-        weights, owners = batch.score_weights, batch.owners
-        nothing = torch.zeros_like(batch.values)
-        totals, counts = (
-            nothing.index_add(0, owners, part) for part in (weights * errors, weights)
+    def _update(self, batch: TrainingBatch, schedule: Schedule) -> None:
+        stats = self.stats
+        stats.updates += 1
+        values, logits, guesses = self._net(batch)
+        logs = losses.log_chances(logits, batch)
+        loss = self._value_error(values, batch.targets)
+        loss = loss - losses.policy_gain(logs, batch, stats.spread)
+        loss = loss - schedule.entropy * losses.entropy(logs, batch)
+        if guesses is not None:
+            loss = loss + _BELIEF_WEIGHT * losses.belief_loss(guesses)
+        self._net.zero_grad(set_to_none=False)
+        loss.backward()  # type: ignore[no-untyped-call]
+        self._optimiser.step(schedule.learning_rate * min(stats.updates / _WARM_UP, 1))
+
+    def _value_error(self, values: Tensor, wanted: Tensor) -> Tensor:
+        return (values - (wanted - self.stats.mean) / self.stats.scale).square().mean()
+
+    def _measure(self, batch: TrainingBatch) -> tuple[float, float]:
+        """Return the shares that are left of the results' variance, and of a move's entropy."""
+        values, logits, _ = self._average(batch)
+        error, variance = (float(self._value_error(v, batch.results)) for v in (values, 0 * values))
+        own, most = (
+            float(losses.entropy(losses.log_chances(each, batch), batch))
+            for each in (logits, 0 * logits)
         )
-        centred = errors - (totals / counts.clamp(min=1e-9)).index_select(0, owners)
-        return (weights * centred.square()).sum()
-
-    def _measure(self, batches: TrainingBatches, chosen: np.ndarray) -> tuple[float, float]:
-        sums = np.zeros(4)
-        for part in np.array_split(chosen, -(-len(chosen) // _BATCHES[1])):
-            batch = batches.take(part)
-            values, scores = self._average(batch.views, batch.actions, batch.owners)
-            sums += [
-                *(float(self._value_error(batch, v, batch.results)) for v in (values, 0 * values)),
-                *(float(self._score_error(batch, s)) for s in (scores, 0 * scores)),
-            ]
-        return float(sums[0] / (sums[1] or 1)), float(sums[2] / (sums[3] or 1))
+        return error / (variance or 1), own / most

@@ -3,49 +3,71 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from cardlab.learn.sparse import Rows, SparseLinear
-from cardlab.nn.network import layer_shapes
+from cardlab.learn.batches import TrainingBatch
+from cardlab.learn.sparse import SparseLinear
 
-_JOINT_WIDTH = 64
-_HEAD_WIDTH = 32
-_SPARSE = ("reader", "action")
+SPARSE = {"reader": 0.05, "action": 0.1, "hidden": 0.02}
+"""The layers that read features, with the spread of their first weights."""
+
+Shapes = Mapping[str, tuple[int, int]]
+
+
+class Outputs(NamedTuple):
+    values: Tensor
+    logits: Tensor
+    """One for each action."""
+    guesses: Tensor | None
+    """The log odds of each guess at hidden cards."""
+
+
+def usual_widths(width: int) -> tuple[int, ...]:
+    return width, max(width // 2, 1), 64, 32, 32
 
 
 class Net(nn.ModuleDict):
-    """One layer reads a view. On it stand the value network, and a head that scores each action."""
+    """One layer reads a view. On it stand the value head, the policy head and the belief."""
 
-    def __init__(self, views: int, actions: int, width: int) -> None:
-        shapes = layer_shapes(
-            views, actions, (width, max(width // 2, 1), _JOINT_WIDTH, _HEAD_WIDTH)
-        )
+    def __init__(self, shapes: Shapes, device: str) -> None:
         super().__init__()
+        self._device = device
         for name, (units, size) in shapes.items():
-            self[name] = (SparseLinear if name in _SPARSE else nn.Linear)(size, units)
+            if name in SPARSE:
+                self[name] = SparseLinear(size, units, SPARSE[name])
+            else:
+                self[name] = nn.Linear(size, units).to(device)
+        if "hidden" in self:  # its rows are differences, in which a bias would cancel
+            self["hidden"].get_parameter("bias").requires_grad_(False)
+        with torch.no_grad():
+            self["policy"].get_parameter("weight").mul_(0.1)  # so that the first games are random
 
-    def forward(self, views: Rows, actions: Rows, owners: Tensor) -> tuple[Tensor, Tensor]:
-        """Return a value for each view, and a score for each action. `owners` links the two."""
-        read = self["reader"](views).relu()
-        values = self["value"](self["trunk"](read).relu())
-        joint = self["context"](read).index_select(0, owners) + self["action"](actions)
-        scores = self["policy"](self["head"](joint.relu()).relu())
-        return values[:, 0], scores[:, 0]
+    def forward(self, batch: TrainingBatch) -> Outputs:
+        read = self["reader"](batch.views).to(self._device).relu_()
+        values = self["value"](self["trunk"](read).relu_())
+        joint = self["action"](batch.actions).to(self._device)
+        joint += self["context"](read).index_select(0, batch.owners)
+        logits = self["policy"](self["head"](joint.relu_()).relu_())
+        guesses = None
+        if batch.guesses is not None and "belief" in self:
+            belief = self["belief"](read)[:, None]
+            hidden = self["hidden"](batch.guesses).to(self._device)
+            guesses = (hidden.view(len(read), -1, belief.shape[2]) * belief).sum(2).ravel()
+        return Outputs(values[:, 0], logits[:, 0], guesses)
 
 
 def scaled(
     tensors: Mapping[str, Tensor], mean: float, scale: float, score_scale: float
 ) -> dict[str, Tensor]:
     """Return weights as a model file holds them, with outputs in the game's own units."""
-    own = {
-        name: tensor.detach().to("cpu", torch.float32).clone() for name, tensor in tensors.items()
-    }
+    own = {name: tensor.detach().cpu() for name, tensor in tensors.items()}
     for layer, factor in (("value", scale), ("policy", score_scale)):
-        own[f"{layer}.weight"] *= factor
-        own[f"{layer}.bias"] *= factor
+        for name in (f"{layer}.weight", f"{layer}.bias"):
+            own[name] = own[name] * factor
     own["value.bias"] += mean
-    for layer in _SPARSE:
-        own[f"{layer}.weight"] = own[f"{layer}.weight"].T.contiguous()
-    return own
+    for name in own.keys() & {f"{layer}.weight" for layer in SPARSE}:
+        own[name] = own[name].half().T.contiguous()
+    return {name: tensor.clone() for name, tensor in own.items()}

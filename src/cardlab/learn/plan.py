@@ -10,16 +10,15 @@ from cardlab.core.game import Game
 from cardlab.loading.bot_specs import BotSpec
 from cardlab.tuning.field import Opponent
 
-# Early gains are large and come quickly, so the first generations are short and lightly tested.
+# Early gains are large and come quickly, so the first generations are short.
 _FIRST_POSITIONS = 20_000
-_FIRST_GATE_GAMES = 200
-_GROWTH = 2
-_GATE_GROWTH = 1.5
-_LAST_GROWTH = 64  # generations
+_DOUBLINGS = 3
+_GROWTH = 1.25
+_LAST_GROWTH = 200  # generations
 
-_FEWEST_STEPS = 4
-_LONGEST_STEP = 100_000  # positions, all of which are in memory together
-_TASKS = 20
+_FIRST_GATE_GAMES = 200
+_SELF_PLAY_GAMES_A_GATE_GAME = 25
+_LONGEST_TASK = 11_000  # positions
 
 
 @dataclass(frozen=True)
@@ -37,23 +36,26 @@ class Plan:
     minutes: float | None
 
     def positions(self, generation: int) -> int:
-        grown = _FIRST_POSITIONS * _GROWTH ** min(generation - 1, _LAST_GROWTH)
-        return int(min(grown, self.most_positions))
+        doublings = min(generation - 1, _DOUBLINGS)
+        growth = 2**doublings * _GROWTH ** min(generation - 1 - doublings, _LAST_GROWTH)
+        return int(min(_FIRST_POSITIONS * growth, self.most_positions))
 
-    def gate_games(self, generation: int) -> int:
-        grown = _FIRST_GATE_GAMES * _GATE_GROWTH ** min(generation - 1, _LAST_GROWTH)
-        return int(min(grown, self.most_gate_games))
+    def gate_games(self, self_play_games: int, first: bool) -> int:
+        """Return the size of a gate, which is a small part of its generation's work.
 
-    def steps(self, generation: int) -> int:
-        return max(math.ceil(self.positions(generation) / _LONGEST_STEP), _FEWEST_STEPS)
+        The `first` model to be promoted has more to prove.
+        """
+        games = self_play_games // _SELF_PLAY_GAMES_A_GATE_GAME
+        return min(max(4 * games, _FIRST_GATE_GAMES) if first else games, self.most_gate_games)
 
-    def tasks(self, generation: int) -> list[tuple[Game, int]]:
+    def tasks(self, positions: int, step: int) -> list[tuple[Game, int]]:
         """Return a step's parts, each a game and its positions. Other tables share a quarter."""
-        others = self.games[1:] or self.games
-        quarter = [*others] * math.ceil(_TASKS / 4 / len(others))
-        games = [*quarter, *[self.games[0]] * (3 * len(quarter))]
-        each = math.ceil(self.positions(generation) / self.steps(generation) / len(games))
-        return [(game, each) for game in games]
+        others = self.games[1:]
+        count = 4 if others else max(math.ceil(positions / _LONGEST_TASK), 2)
+        games = [self.games[0]] * count
+        if others:
+            games[-1] = others[step % len(others)]
+        return [(game, math.ceil(positions / count)) for game in games]
 
     def continues(self, finished: int, seconds: float, last_seconds: float) -> bool:
         """Return whether to start another generation: if more than half of it fits the time."""

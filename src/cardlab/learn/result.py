@@ -18,7 +18,7 @@ class Generation(GenerationGate):
     value_loss: float
     """The share of the variance of results left unexplained, in games not yet learnt from."""
     policy_loss: float
-    """The same, for the differences between moves."""
+    """The policy's entropy, as a share of that of random play."""
 
     @classmethod
     def from_json(cls, row: dict[str, Any]) -> Generation:

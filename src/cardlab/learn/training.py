@@ -24,22 +24,20 @@ from cardlab.core.options import Value
 from cardlab.extensions.contest import contest_of
 from cardlab.formats.checkpoint import read_checkpoint, write_checkpoint
 from cardlab.formats.files import replace_file
-from cardlab.formats.model_file import Layout, ModelFile, metadata
+from cardlab.formats.model_file import ModelFile, metadata
 from cardlab.formats.provenance import Provenance
 from cardlab.learn import experience
+from cardlab.learn.devices import best_device, gpu_faults_explained, one_thread
 from cardlab.learn.experience import Experience
 from cardlab.learn.gate import GateRunner
-from cardlab.learn.learner import (
-    Learner,
-    LearnerStats,
-    best_device,
-    gpu_faults_explained,
-    one_thread,
-)
+from cardlab.learn.learner import Learner, LearnerStats
+from cardlab.learn.net import usual_widths
 from cardlab.learn.plan import Plan
 from cardlab.learn.result import Generation, TrainResult
 from cardlab.loading.bot_specs import BotSpec, names_file
 from cardlab.loading.teams import teams_of
+from cardlab.nn.encoder import Encoder
+from cardlab.nn.network import layer_shapes, widths_of
 from cardlab.results.tally import RunTotals, on_clock
 from cardlab.runs.kinds import LEARNER_NAME, MODEL_NAME
 from cardlab.runs.runner import Runner
@@ -48,6 +46,9 @@ from cardlab.tuning.objective import Objective
 
 _log = logging.getLogger("cardlab")
 
+_CHECKPOINT_FORMAT = 2
+_SECONDS_BETWEEN_CHECKPOINTS = 5.0
+_LONGEST_MIXED = 6  # choices of a seat: in a game so short, an opponent can learn every habit
 _PLAYER = "player."  # in a checkpoint, starts the names of the weights that play the next step
 
 
@@ -57,10 +58,17 @@ class TrainingStatus:
     steps: int = 0
     """The steps of this generation that the learner has finished."""
     positions: int = 0
+    """Those of the whole run."""
     seconds: float = 0.0
     cpu_seconds: float = 0.0
     losses: list[tuple[float, float]] = field(default_factory=list)
     """The value and policy losses of each of those steps."""
+    asked: int = 0
+    """The positions that those steps were to play."""
+    games: int = 0
+    """The games in them."""
+    playing: LearnerStats | None = None
+    """The learner's figures, as they were with the weights that play the next step."""
 
 
 class Training:
@@ -68,20 +76,20 @@ class Training:
         self,
         runner: Runner,
         plan: Plan,
-        layout: Layout,
+        encoder: Encoder,
         folder: Path,
         command: Callable[[int], str],
     ) -> None:
         """`command` gives the command that trains so many generations."""
         self._runner, self._plan, self._folder, self._command = runner, plan, folder, command
         self._game = plan.games[0]
-        self._layout, self._device = layout, best_device()
-        views, actions = (sum(layout[part].values()) for part in ("view", "action"))
-        self._learner = Learner(views, actions, plan.width, plan.seed, self._device)
+        self._encoder, self._device = encoder, best_device()
         self._player: dict[str, Tensor] = {}
         self._status = TrainingStatus()
         if (folder / LEARNER_NAME).exists():
             self._load_checkpoint()
+        else:
+            self._learner = self._new_learner(usual_widths(plan.width))
 
         stored = runner.store.read("training") or {"generations": [], "totals": {}, "seconds": [0]}
         self._history = [Generation.from_json(row) for row in stored["generations"]]
@@ -105,21 +113,37 @@ class Training:
     def run(self) -> TrainResult:
         with one_thread():
             while self._continues():
-                number = len(self._history) + 1
-                if self._status.generation != number:
-                    self._status = replace(self._status, generation=number, steps=0, losses=[])
-                    self._player = self._learner.weights()
+                number, old = len(self._history) + 1, self._status
+                if old.generation != number or old.playing is None:
+                    self._status = TrainingStatus(
+                        number, 0, old.positions, old.seconds, old.cpu_seconds
+                    )
+                    self._take_latest_weights()
                 self._learn(number)
                 self._run_gate(number)
                 self._runner.store.keep_so_far(self._result().to_dict())
         return self._result()
 
+    def _new_learner(self, widths: tuple[int, ...]) -> Learner:
+        encoder = self._encoder
+        shapes = layer_shapes(encoder.view_size, encoder.action_size, widths, encoder.hidden_size)
+        return Learner(shapes, self._plan.seed, self._device)
+
+    def _take_latest_weights(self) -> None:
+        self._player = self._learner.latest_weights()
+        self._status.playing = replace(self._learner.stats)
+
     def _load_checkpoint(self) -> None:
-        with read_checkpoint(self._folder / LEARNER_NAME) as (arrays, header):
+        with read_checkpoint(self._folder / LEARNER_NAME, _CHECKPOINT_FORMAT) as (arrays, header):
             tensors = {name: from_numpy(array) for name, array in arrays.items()}
+            status = self._status = TrainingStatus(**header["standing"])
             with gpu_faults_explained():
+                self._learner = self._new_learner(widths_of(tensors, "last."))
                 self._learner.restore(tensors, LearnerStats(**header["course"]))
-            self._status = TrainingStatus(**header["standing"])
+            if header["format"] == 1:
+                self._learner.migrate_from_format_1(status.positions)
+            else:
+                status.playing = LearnerStats(**header["standing"]["playing"])
         names = (name for name in tensors if name.startswith(_PLAYER))
         self._player = {name.removeprefix(_PLAYER): tensors[name] for name in names}
 
@@ -127,7 +151,7 @@ class Training:
         tensors = self._learner.state() | {_PLAYER + k: v for k, v in self._player.items()}
         arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
         header = {"course": self._learner.stats, "standing": self._status}
-        write_checkpoint(self._folder / LEARNER_NAME, arrays, **header)
+        write_checkpoint(self._folder / LEARNER_NAME, _CHECKPOINT_FORMAT, arrays, **header)
 
     def _check_promoted(self) -> None:
         if not self._promoted():
@@ -135,7 +159,7 @@ class Training:
         path = self._folder / MODEL_NAME
         own = {self._digest}
         if self._status.generation > len(self._history):  # it may have been cut off in promotion
-            own.add(self._model(self._learner.weights(), self._status.generation).digest)
+            own.add(self._average_model(self._status.generation).digest)
         if not (path.is_file() and ModelFile.read(path).digest in own):
             raise UserError(
                 f"{path} is missing, or is not this run's generation {self._promoted()}; put that"
@@ -148,41 +172,52 @@ class Training:
 
     def _learn(self, number: int) -> None:
         """Fit each step while the workers play the next, with the weights from the step before."""
-        status, steps = self._status, self._plan.steps(number)
-        tasks = self._start_step(status.steps) if status.steps < steps else []
-        while status.steps < steps:
+        status = self._status
+        size, tasks = self._start_step(status.steps, status.asked)
+        while tasks:
             while wait(tasks, 0.5).not_done:
                 self._report()
             played = experience.joined([task.result() for task in tasks])
-            if self._learner.stats.updates:
-                self._player = self._learner.weights()
-            tasks = self._start_step(status.steps + 1) if status.steps + 1 < steps else []
+            asked = status.asked + size
+            self._take_latest_weights()
+            size, tasks = self._start_step(status.steps + 1, asked)
             status.losses.append(self._learner.fit(played))
-            status.steps += 1
-            status.positions += int((~played.of_action).sum())
+            status.steps, status.asked = status.steps + 1, asked
+            status.positions = self._learner.stats.positions
+            status.games += played.games
             status.cpu_seconds += played.cpu_seconds
             status.seconds = self._time.spent
-            self._save_checkpoint()
+            if self._time.save_is_due(_SECONDS_BETWEEN_CHECKPOINTS) or not tasks:
+                self._save_checkpoint()
             self._report()
 
-    def _start_step(self, step: int) -> list[Future[Experience]]:
-        plan, number = self._plan, self._status.generation
-        model = self._model(self._player, number) if self._player else None
-        return [
+    def _start_step(self, step: int, asked: int) -> tuple[int, list[Future[Experience]]]:
+        """Return the positions and the tasks of a generation's next step, if it has one."""
+        plan, number, stats = self._plan, self._status.generation, self._status.playing
+        assert stats is not None
+        left, schedule = plan.positions(number) - asked, stats.schedule
+        if left <= 0:
+            return 0, []
+        size = left // max(round(left / schedule.step), 1)
+        model = self._model(self._player, number, stats, stats.temperature)
+        return size, [
             self._runner.submit(
-                game, experience.play, game, plan.bot, model, (plan.seed, number, step, n), count
+                game,
+                experience.play,
+                *(game, plan.bot, model, schedule, (plan.seed, number, step, n), count),
             )
-            for n, (game, count) in enumerate(plan.tasks(number))
+            for n, (game, count) in enumerate(plan.tasks(size, step))
         ]
 
     def _run_gate(self, number: int) -> None:
-        path, model = self._folder / MODEL_NAME, self._model(self._learner.weights(), number)
+        path, model = self._folder / MODEL_NAME, self._average_model(number)
         candidate, incumbent = self._with_model(model, number), self._baseline
         if self._promoted():
             incumbent = self._with_model(ModelFile.read(path), self._promoted())
         players = (candidate, incumbent, self._baseline)
         self._runner.specs = self._opponents | {spec.name: spec for spec in players}
-        gate = GateRunner(self._runner, self._plan, number)
+        games = self._plan.gate_games(self._status.games, first=not self._promoted())
+        gate = GateRunner(self._runner, self._plan, number, games)
         outcome = gate.evaluate(*(spec.name for spec in players))
         # If the run is killed between these two writes, the stored games give this verdict again.
         if outcome.verdict == "promoted":
@@ -202,12 +237,21 @@ class Training:
         cooperative = teams_of(self._game).cooperative
         _log.info("%s", self._history[-1].line(Objective.of(self._game), cooperative))
 
-    def _model(self, weights: dict[str, Tensor], number: int) -> ModelFile:
+    def _average_model(self, number: int) -> ModelFile:
+        stats = self._learner.stats
+        mixes = teams_of(self._game).count == 2 and stats.length < _LONGEST_MIXED
+        return self._model(self._learner.weights(), number, stats, stats.temperature * mixes)
+
+    def _model(
+        self, weights: dict[str, Tensor], number: int, stats: LearnerStats, temperature: float
+    ) -> ModelFile:
         origin = Provenance.of(self._game, self._command(number))
         if len(self._plan.games) > 1:
             settings = {name: value for name, value in origin.settings.items() if name != "players"}
             origin = replace(origin, settings=settings)
-        about = metadata(origin, *self._metadata_bot(), self._layout, self._learner.stats.scale)
+        about = metadata(
+            origin, *self._metadata_bot(), self._encoder.layout, stats.scale, temperature
+        )
         return ModelFile.parse(f"generation {number}", safetensors.torch.save(weights, about))
 
     def _metadata_bot(self) -> tuple[str, dict[str, Value]]:

@@ -10,7 +10,9 @@ from cardlab.core.errors import RulesError
 from cardlab.core.events import Log
 from cardlab.core.features import FeatureRow, Features
 from cardlab.core.state import View, as_action
-from cardlab.nn.default_features import DefaultFeatures
+from cardlab.nn.defaults.default_features import DefaultFeatures
+from cardlab.nn.defaults.hidden_card_features import HiddenCardFeatures
+from cardlab.nn.format1_features import ROUND_GROUP, Format1Features
 from cardlab.user_code.user_file import explain
 
 
@@ -29,29 +31,39 @@ class Batch:
     def close_row(self, of_action: bool) -> None:
         self.ends.add(2 * self.row.size + (1 if of_action else 0))
 
-    def add_row_of(self, other: Batch, number: i64) -> None:
-        ends, source = other.ends.items, other.row
-        for at in range(ends[number - 1] >> 1 if number else 0, ends[number] >> 1):
-            self.row.add(source.indices[at], source.values[at])
-        self.close_row(ends[number] & 1 == 1)
+    def extend(self, other: Batch) -> None:
+        row, source, before = self.row, other.row, 2 * self.row.size
+        indices, values = source.indices, source.values
+        for at in range(source.size):
+            row.add(indices[at], values[at])
+        for number in range(other.ends.size):
+            self.ends.add(before + other.ends.items[number])
 
 
 @final
 class Encoder:
     """A game's own features and the default ones, with a user's mistakes caught and named."""
 
-    def __init__(self, game: Any) -> None:
+    def __init__(self, game: Any, stored: Any = None) -> None:
+        """The layout that a model or a run has `stored` says which default features it needs."""
+        of_format_1 = stored is not None and ROUND_GROUP in (stored.get("view") or ())
         self._name: Final[str] = game.features.__name__
         self._plain: Final[bool] = not game.features.__module__.startswith("cardlab.")
         try:
             own: Features = game.features(game)
             # A compiled class does not see a subclass's class attribute.
             wanted = own.defaults and getattr(game.features, "defaults", True) is not False
-            defaults = DefaultFeatures(own) if wanted else None
+            defaults = DefaultFeatures(own) if wanted and not of_format_1 else None
+            format_1 = Format1Features(own) if wanted and of_format_1 else None
         except Exception as error:
             raise self._fault("__init__", f"failed: {explain(error)}") from error
         self._own: Final = own
         self._defaults: Final = defaults
+        self._format_1: Final = format_1
+        self.hidden: Final[HiddenCardFeatures | None] = (
+            defaults.hidden if defaults is not None and defaults.hidden.size else None
+        )
+        self.hidden_size: Final[i64] = 0 if defaults is None else defaults.hidden.size
         self.layout: Final = {"view": dict(own._of_views), "action": dict(own._of_actions)}
         self.view_size: Final[i64] = sum(own._of_views.values())
         self.action_size: Final[i64] = sum(own._of_actions.values())
@@ -90,6 +102,8 @@ class Encoder:
             self._check("describe", row, start, self.view_size)
         if self._defaults is not None:
             self._defaults.describe(view, row)
+        elif self._format_1 is not None:
+            self._format_1.describe(view, row)
         batch.close_row(False)
 
     def add_action(self, view: View, action: i64, batch: Batch) -> None:
@@ -102,7 +116,9 @@ class Encoder:
         if self._plain:
             self._check("describe_action", row, start, self.action_size)
         if self._defaults is not None:
-            self._defaults.describe_action(action, row)
+            self._defaults.describe_action(view, action, row)
+        elif self._format_1 is not None:
+            self._format_1.describe_action(action, row)
         batch.close_row(True)
 
     def _check(self, method: str, row: FeatureRow, start: i64, size: i64) -> None:

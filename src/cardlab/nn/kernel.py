@@ -15,7 +15,7 @@ Floats = NDArray[np.float32]
 Wholes = NDArray[np.int64]
 
 # The rows of `shapes`, each of which holds a layer's offset in the weights, inputs and outputs.
-READER, TRUNK, VALUE, CONTEXT, ACTION, HEAD, POLICY = range(7)
+READER, TRUNK, VALUE, CONTEXT, ACTION, HEAD, POLICY, BELIEF, HIDDEN = range(9)
 
 
 @compiled
@@ -68,8 +68,12 @@ def forward(
     values: NDArray[np.float64],
     ends: Wholes,
     rows: int,
+    of_guesses: bool,
 ) -> Floats:
-    """Return the value of each row of a view in a batch, and the score of each row of an action."""
+    """Return the value of each row of a view in a batch, and the score of each other row.
+
+    Those are actions or, if `of_guesses`, guesses at hidden cards.
+    """
     room = shapes[:, 2].max()
     start = 0
     for row in range(rows):
@@ -81,7 +85,7 @@ def forward(
     results = np.empty(rows, np.float32)
     start = 0
     for row in range(rows):
-        layer = ACTION if ends[row] & 1 else READER
+        layer = READER if ends[row] & 1 == 0 else HIDDEN if of_guesses else ACTION
         count = (ends[row] >> 1) - start
         for k in range(count):
             at[k], of[k] = indices[start + k], values[start + k]
@@ -89,12 +93,17 @@ def forward(
                 raise IndexError("a feature lies outside the model's layout")
         start += count
         _layer(weights, shapes, layer, at, of, count, units)
+        if layer == HIDDEN:
+            results[row] = 0
+            for unit in range(shapes[HIDDEN, 2]):
+                results[row] += units[unit] * context[unit]
+            continue
         if layer == ACTION:
-            for unit in range(shapes[ACTION, 2]):
+            for unit in range(np.uint64(shapes[ACTION, 2])):
                 units[unit] += context[unit]
         count = _active(units, shapes[layer, 2], at, of)
         if layer == READER and row + 1 < rows and ends[row + 1] & 1:
-            _layer(weights, shapes, CONTEXT, at, of, count, context)
+            _layer(weights, shapes, BELIEF if of_guesses else CONTEXT, at, of, count, context)
         _layer(weights, shapes, layer + 1, at, of, count, units)
         results[row] = _output(weights, shapes, layer + 2, units)
     return results

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Final, final
+from typing import Any, ClassVar, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -14,6 +14,7 @@ from cardlab.core.rng import Rng
 from cardlab.core.state import View
 from cardlab.search.budget import MOST_SIMULATIONS, SearchBudget
 from cardlab.search.checked_guide import CheckedGuide
+from cardlab.search.learnt_belief import LearntBelief
 from cardlab.search.model_evaluator import MODEL_PARAMETERS, ModelEvaluator
 from cardlab.search.move_stats import MoveStats
 from cardlab.search.playout import Playout
@@ -41,7 +42,7 @@ _SHARED: Final[tuple[Option, ...]] = (
     ),
     Option("shortlist", True, about="whether it tries only the moves that the game's guide lists"),
     Option("stop", True, about="whether playouts end where the guide says"),
-    Option("belief", True, about="whether it imagines the deals that the guide finds likely"),
+    Option("belief", True, about="whether it imagines the deals that the guide or model expects"),
     Option(
         "swaps",
         40,
@@ -133,9 +134,14 @@ class SearchBot(SearchingBot):
         *MODEL_PARAMETERS,
     )
 
+    def policy(self, view: View) -> Any:
+        if self._evaluator is None or self.params["breadth"] > 1:
+            return None
+        return self._evaluator.inference.policy(view)
+
     def _new_stats(self, view: View) -> MoveStats:
         if self._evaluator is not None:
-            return self._evaluator.stats(view)
+            return self._evaluator.stats(view, self.rng)
         if self.params["breadth"] == 1:
             return MoveStats([self._players.act(view)])
         return MoveStats(self._candidates(view))
@@ -148,6 +154,8 @@ class SearchBot(SearchingBot):
         evaluator = self._evaluator
         next_look: i64 = _DEALS_A_BATCH
         dealt, playout = playout, playout.twin()
+        if evaluator is not None and evaluator.inference.guesses and self.params["belief"]:
+            dealt.belief = LearntBelief(evaluator.inference, dealt.root())
         for deal in range(deals):
             dealt.deal(deal)
             for candidate in stats.candidates:
@@ -157,10 +165,8 @@ class SearchBot(SearchingBot):
                     playout.play_out()
                     stats.record(candidate, playout.values[playout.seat])
                 else:
-                    evaluator.finish(playout)
+                    stats.record(candidate, evaluator.finish(playout, self._players))
             done = self._budget.out_of_time() or deal + 1 == deals
-            if evaluator is not None and (done or (deal + 1) % _DEALS_A_BATCH == 0):
-                evaluator.record(stats)
             if errors and deal + 1 == next_look and not done:
                 next_look += _DEALS_A_BATCH * (1 + next_look // (4 * _DEALS_A_BATCH))
                 stats.prune(errors)

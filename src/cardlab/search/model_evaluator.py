@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, Final, final
 
-from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from cardlab.core.events import NONE, Log
 from cardlab.core.options import Option
+from cardlab.core.rng import Rng
 from cardlab.core.state import View
-from cardlab.nn.inference import Inference
+from cardlab.nn.inference import Inference, draw
 from cardlab.search.move_stats import MoveStats
 from cardlab.search.playout import Playout
+from cardlab.search.playout_bots import PlayoutBots
+
+_LEAST_SHARE: Final = 0.06  # of a playout's worth, for which it goes on
 
 MODEL_PARAMETERS: Final[tuple[Option, ...]] = (
     Option(
@@ -45,6 +48,15 @@ MODEL_PARAMETERS: Final[tuple[Option, ...]] = (
         needs="model",
     ),
     Option(
+        "blend",
+        0.75,
+        0,
+        0.99,
+        "the share of each such judgement that is left to its later turns",
+        tune=False,
+        needs="model",
+    ),
+    Option(
         "prior",
         0,
         0,
@@ -53,6 +65,7 @@ MODEL_PARAMETERS: Final[tuple[Option, ...]] = (
         tune=False,
         needs="model",
     ),
+    Option("mix", True, about="whether it varies its moves, if the model does", needs="model"),
     Option("policy", True, about="whether the model plays the playouts", needs="model"),
     Option("mirror", True, about="whether it then plays the other seats too", needs="policy"),
 )
@@ -60,55 +73,55 @@ MODEL_PARAMETERS: Final[tuple[Option, ...]] = (
 
 @final
 class ModelEvaluator:
-    """Playouts are finished one by one, and their last positions are judged in batches."""
-
     def __init__(self, game: Any, params: dict[str, Any]) -> None:
-        inference = Inference(game, params["model"])
+        inference = Inference(game, params["model"], params["mix"])
         self.inference: Final = inference
         self._breadth: Final[i64] = params["breadth"]
         self._reach: Final[float] = params["reach"] * inference.scale
         self._depth: Final[i64] = params["depth"]
         self._prior: Final[i64] = params["prior"]
-        self._rows: Final = Log()  # for each playout, its place in the queue; `NONE` if it ended
-        self._results = vec[float]()
+        self._blend: Final[float] = 0.0 if inference.of_format_1 else params["blend"]
 
-    def stats(self, view: View) -> MoveStats:
-        """Return the moves worth trying, best first."""
-        self._rows.size = 0  # a search may have failed half-way
-        self.inference.forget()
+    def stats(self, view: View, rng: Rng) -> MoveStats:
+        """Return the moves worth trying: the one that the model plays, and then the best."""
         actions = self.inference.encoder.actions(view)
         if len(actions) == 1:
             return MoveStats(actions)
-        scores = self.inference.evaluate(view, actions)[1:]
+        scores = self.inference.evaluate(view, actions)
+        own: int = draw(scores, self.inference.temperature(view), rng)
+        scores = scores[1:]
         order = best_first(scores, self._breadth)
         while scores[order[-1]] < scores[order[0]] - self._reach:
             order.pop()
+        if own != order[0]:
+            scores[own] = scores[order[0]]  # or the prior would undo the draw
+            order = [own, *[index for index in order if index != own]][: self._breadth]
         stats = MoveStats([actions[index] for index in order])
         for _ in range(self._prior):
             for at in range(len(order)):
                 stats.record(stats.candidates[at], scores[order[at]])
         return stats
 
-    def finish(self, playout: Playout) -> None:
-        """Play on as far as the model is to judge."""
-        view = playout.play_to_depth(self.inference.encoder, self._depth)
-        if self._rows.size == len(self._results):
-            self._results = append(self._results, 0.0)
-        self._results[self._rows.size] = playout.values[playout.seat]
-        self._rows.add(NONE if view is None else self.inference.queue(view))
+    def finish(self, playout: Playout, players: PlayoutBots) -> float:
+        """Play on, and return a blend of the seat's values at its turns and the result: TD(lambda).
 
-    def results(self) -> list[float]:
-        """Return what the playouts finished since the last call were worth, in order."""
-        values, rows = self.inference.values(), self._rows.items
-        count = self._rows.size
-        self._rows.size = 0
-        return [self._results[n] if rows[n] == NONE else values[rows[n]] for n in range(count)]
-
-    def record(self, stats: MoveStats) -> None:
-        """Credit the playouts to the candidates, which must have taken them in turn."""
-        candidates = stats.candidates
-        for number, result in enumerate(self.results()):
-            stats.record(candidates[number % len(candidates)], result)
+        An early value is steady, and a late one is right more often.
+        """
+        inference, blend = self.inference, self._blend
+        worth, share = 0.0, 1.0
+        view = playout.play_to_depth(inference, self._depth)
+        while view is not None:
+            if share * blend < _LEAST_SHARE:
+                return worth + share * inference.evaluate(view, [])[0]
+            inference.latest_value = math.nan
+            action = players.act(view)
+            if math.isnan(inference.latest_value):  # the policy head was not asked
+                inference.evaluate(view, [])
+            worth += share * (1.0 - blend) * inference.latest_value
+            share *= blend
+            playout.play_chosen(view, action)
+            view = playout.play_to_depth(inference, 1)
+        return worth + share * playout.values[playout.seat]
 
 
 def best_first(scores: list[float], most: i64) -> list[int]:

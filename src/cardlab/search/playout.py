@@ -15,8 +15,9 @@ from cardlab.core.rng import Rng
 from cardlab.core.state import MOST_DRAWS, State, View
 from cardlab.core.view_cache import ViewCache
 from cardlab.loading.teams import teams_of
-from cardlab.nn.encoder import Encoder
+from cardlab.nn.inference import Inference
 from cardlab.search.checked_guide import CheckedGuide
+from cardlab.search.learnt_belief import LearntBelief
 from cardlab.search.playout_bots import PlayoutBots
 
 
@@ -46,6 +47,7 @@ class Playout:
         self._blind: Final[bool] = players.blind and not perfect_info
         self._may_go_unwatched: Final[bool] = not game.rules_read_knowledge and not guide.stops
         self._lists_once: Final[bool] = game.plain_state and not game.has_refusal
+        self.belief: LearntBelief | None = None
         self.seat = root.seat
         self.ended = False
         self.values: Final = vec[float]([0.0] * root.known.seats)
@@ -58,6 +60,8 @@ class Playout:
             sampler = self._root._deal_hidden(state, rng)
             if self._guide.swaps:
                 self._resample_by_weight(sampler)
+            elif self.belief is not None:
+                self.belief.resample(sampler, state.table, rng)
             self._root._finish_deal(state, sampler, rng)
             if state.is_possible():
                 break
@@ -75,13 +79,6 @@ class Playout:
         """Return a playout for the same decision, to copy this one's deals."""
         return Playout(self._root, self._guide, self._players, self._rng, self._perfect_info)
 
-    def branch_from(self, other: Playout, number: i64) -> None:
-        """Start a playout for the seat to move in `other`, with the very cards that lie there."""
-        self._state._copy_from(other._state)
-        self._root = other._root
-        self.seat = other._state.turn
-        self._begin(number)
-
     def start_game(self, deal: i64) -> None:
         """Deal a new game, as self-play does."""
         state = self._state._renewed()
@@ -98,6 +95,16 @@ class Playout:
         if not state._over:
             self._root = state.view(state.turn)
         return not state._over
+
+    def root(self) -> View:
+        return self._root
+
+    def moves_played(self) -> i64:
+        return self._state._history.size
+
+    def true_card(self, place: i64) -> i64:
+        """Return what lies in a place. Self-play teaches it to the model's belief."""
+        return self._state.table.card(place)
 
     def view(self) -> View:
         """Return the view of the seat to move, valid until the next move."""
@@ -139,14 +146,8 @@ class Playout:
         state = self._state
         if not self._blind:
             while not self.ended:
-                view = self.view()
-                if self._lists_once:
-                    view._prepare_actions()
-                action = self._players.act(view)
-                if view._offered(action):
-                    self.play(action)
-                else:
-                    self.play_checked(action)
+                view = self.listed_view()
+                self.play_chosen(view, self._players.act(view))
             return
         # A seat's legal actions are the same on its view, as `check` holds them to be.
         if self._may_go_unwatched:
@@ -158,20 +159,27 @@ class Playout:
         if self._may_go_unwatched:
             state._watch(True)
 
-    def play_to_depth(self, encoder: Encoder, depth: i64) -> View | None:
-        """Play on to the seat's `depth`th settled view, and return it; None if the playout ends."""
+    def play_to_depth(self, inference: Inference, depth: i64) -> View | None:
+        """Play on to the seat's `depth`th view that a model can value; None if the playout ends."""
         while not self.ended:
-            view = self.view()
-            if view.seat == self.seat and encoder.settled(view):
+            view = self.listed_view()
+            if view.seat == self.seat and inference.can_value(view):
                 depth -= 1
                 if depth == 0:
                     return view
-            self.play_checked(self._players.act(view))
+            self.play_chosen(view, self._players.act(view))
         return None
 
-    def play_checked(self, action: i64) -> None:
-        """Play a playout bot's action."""
-        reason = self._state._why_not(action)
+    def listed_view(self) -> View:
+        """Return `view`, with its actions listed once for a bot and for `play_chosen`."""
+        view = self.view()
+        if self._lists_once:
+            view._prepare_actions()
+        return view
+
+    def play_chosen(self, view: View, action: i64) -> None:
+        """Play what a playout bot chose on a view, if it is legal."""
+        reason = None if view._offered(action) else self._state._why_not(action)
         if reason is not None:
             raise self._players.fault(str(self._state._illegal(action, reason)))
         self.play(action)

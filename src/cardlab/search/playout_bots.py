@@ -23,6 +23,7 @@ class PlayoutBots:
     def __init__(self, game: Any, spec: Any, inference: Inference | None = None) -> None:
         """With a `inference`, its policy head plays the seats in `model_seats` instead."""
         self._inference: Final = inference
+        self._model_rng: Final = Rng()
         self.model_seats: i64 = -1  # a bit for each
         self._game: Final = game
         self._spec: Final = spec
@@ -38,6 +39,7 @@ class PlayoutBots:
 
     def begin(self, low: i64, high: i64, deal: i64) -> None:
         """Ready the bots for a playout, with luck that depends on these three numbers alone."""
+        self._model_rng.restart(low, high, deal, 1 << 16)
         if self._remembers:
             self._seat_bots((low, high, deal))
             return
@@ -47,7 +49,7 @@ class PlayoutBots:
     def act(self, view: View) -> i64:
         """Return the action that the bot of the view's seat chooses."""
         if self._inference is not None and self.model_seats >> view.seat & 1:
-            return self._inference.choose(view)
+            return self._inference.choose(view, self._model_rng)
         try:
             if self._compiled_act is not None:
                 action = as_action(self._compiled_act(self._bots[view.seat], view))

@@ -22,6 +22,7 @@ from cardlab.time_budget import TimeBudget
 _SECONDS_BETWEEN_SAVES = 60.0
 _GROWTH = {True: 0.02, False: 0.15}  # of the iterations between measurements, by `exact`
 _SLICE_SECONDS = 0.5  # Ctrl-C cannot interrupt a kernel, so each call is kept short
+_CHECKPOINT_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class SolverStatus:
 def load(path: Path) -> tuple[Tensors, SolverStatus]:
     if not path.exists():
         return {}, SolverStatus()
-    with read_checkpoint(path) as (tensors, header):
+    with read_checkpoint(path, _CHECKPOINT_FORMAT) as (tensors, header):
         return tensors, SolverStatus(**header["standing"])
 
 
@@ -120,7 +121,8 @@ class SolveLoop:
         return "solving, iterations", status.iterations, max(total, status.iterations)
 
     def _save(self) -> None:
-        write_checkpoint(self._path, self._extra_tensors | self._solver.state, standing=self.status)
+        tensors = self._extra_tensors | self._solver.state
+        write_checkpoint(self._path, _CHECKPOINT_FORMAT, tensors, standing=self.status)
 
 
 @contextlib.contextmanager

@@ -147,6 +147,7 @@ ROSTER = (
             "deals": 180,
             "breadth": 3,
             "reach": 0.07,
+            "blend": 0.0,
             "prior": 150,
             "mirror": False,
         },

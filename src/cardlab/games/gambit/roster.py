@@ -11,7 +11,7 @@ from cardlab.games.gambit.normal import Normal
 from cardlab.search.bots import SearchBot
 
 _FITTED = Path(__file__).parent / "fitted"
-_SEARCH: dict[str, Value] = {"playout": "normal", "deals": 12, "caution": 0.0}
+_SEARCH: dict[str, Value] = {"playout": "normal", "deals": 12, "caution": 0.0, "blend": 0.0}
 
 ROSTER = (
     RosterBot(

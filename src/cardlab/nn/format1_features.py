@@ -1,4 +1,4 @@
-"""The features that every game has, read from its table, events and public attributes."""
+"""The default features of models of format 1, which are also the adapters' observations."""
 
 from __future__ import annotations
 
@@ -27,10 +27,12 @@ _SMALL: Final = 16  # whole numbers up to this are told apart as well as measure
 _ROUNDS: Final = 8
 _COUNTS: Final = 8
 _CLUED_PLACES: Final = 8
+ROUND_GROUP: Final = "default round"
+"""A model that has a group of this name reads these features."""
 
 
 @final
-class DefaultFeatures:
+class Format1Features:
     """Seats are counted from the viewer's, so that what is learnt in one seat serves all."""
 
     def __init__(self, owner: Features) -> None:
@@ -52,7 +54,7 @@ class DefaultFeatures:
                     f"default zone {name} {zone - zones[0]}", size
                 )
         self._seat: Final = owner.declare("default seat", layout.seats)
-        self._round: Final = owner.declare("default round", _ROUNDS)
+        self._round: Final = owner.declare(ROUND_GROUP, _ROUNDS)
         self._recent: Final = owner.declare("default recent actions", 2 * _RECENT * _RECENT_BUCKETS)
         self._attributes: Final = owner.declare("default attributes", _ATTRIBUTE_BUCKETS)
         # Only a game with clues has these, so that the models of other games keep their shape.
