@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from cardlab.loading.bot_specs import load_bot
     from cardlab.loading.games import load_game
     from cardlab.studio.balance.command import balance
-    from cardlab.studio.champion import champion
+    from cardlab.studio.champion.command import champion
 
 __version__ = "0.2.0"
 
@@ -130,7 +130,7 @@ _NAMES_IN = {
     "loading.bot_specs": "load_bot",
     "core.state": "State View",
     "studio.balance.command": "balance",
-    "studio.champion": "champion",
+    "studio.champion.command": "champion",
 }
 
 _IMPORTED_AT = time.time()

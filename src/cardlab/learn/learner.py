@@ -24,7 +24,7 @@ _BELIEF_WEIGHT = 0.2
 _FOLLOWING = 0.1  # the share of a running figure that each step replaces
 # A policy that had settled would make this 1. Playouts of Hearts and Gin Rummy gave about 3.
 _UNSETTLED = 3.0
-_MOST_MEASURED = 1024
+_MOST_MEASURED = 512
 _SCORE_UNIT_OF_FORMAT_1 = 0.25  # in standard deviations of a result
 
 
@@ -74,9 +74,8 @@ class Learner:
         order = np.random.default_rng([*seed_words(self._seed), stats.updates])
         measured = self._measure(batches.take(order.permutation(len(batches))[:_MOST_MEASURED]))
         parts = max(round(len(batches) / schedule.batch), min(len(batches) // 64, 16), 1)
-        for _ in range(schedule.epochs):
-            for positions in np.array_split(order.permutation(len(batches)), parts):
-                self._update(batches.take(positions), schedule)
+        for positions in np.array_split(order.permutation(len(batches)), parts):
+            self._update(batches.take(positions), schedule)
         stats.positions += len(batches)
         share = min(len(batches) / stats.schedule.averaged, 1.0)
         with torch.no_grad():

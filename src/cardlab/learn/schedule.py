@@ -9,7 +9,7 @@ import math
 from dataclasses import dataclass
 
 _SHORTEST_STEP, _LONGEST_STEP = 4096, 32_768
-_LARGEST_BATCH = 1024
+_SMALLEST_BATCH, _LARGEST_BATCH = 256, 1024
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,7 @@ class Schedule:
 
     @property
     def batch(self) -> int:
-        return min(self.step // 16, _LARGEST_BATCH)
-
-    @property
-    def epochs(self) -> int:
-        return 2 if self.positions < 6_000_000 else 1
+        return min(max(self.positions // 8192, _SMALLEST_BATCH), _LARGEST_BATCH)
 
     @property
     def learning_rate(self) -> float:

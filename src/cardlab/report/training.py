@@ -29,8 +29,9 @@ def train(result: Json) -> ResultLayout:
             "loss",
             "Loss",
             losses,
-            text="The share of the variance left unexplained, in games not yet learnt from. Most of"
-            " it is the luck of the cards, and it can rise as play gets closer.",
+            text="The value loss is the share of the variance of results that the model cannot"
+            " explain, most of which is luck. The policy loss is its doubt about which move to"
+            " play, where random play has 1.",
         ),
         Section("generations", table.title, table=table),
     ]
@@ -55,19 +56,15 @@ def _table(result: Json) -> TextTable:
         for row in result["generations"]
     ]
     columns = ["#", "Verdict", "Positions", "Value", "Policy", "Games"]
+    rival = "with copies of itself" if is_cooperative(result) else f"against {result['bots'][0]}"
     note = (
-        "Value and Policy are the losses. A generation is promoted if it beats the last promoted"
-        " one by a sequential test, of so many Games, and holds up on the held-out families:"
-        " Held-out is its gain there. Strength is its"
-        f" {goal.title.lower()} against {result['bots'][0]}, on other deals."
+        "Value and Policy are the losses. A generation is promoted unless a sequential test, of so"
+        " many Games, finds it worse than the last promoted one. Strength is its"
+        f" {goal.title.lower()} {rival}, on other deals."
     )
-    if is_cooperative(result):
-        note = (
-            "Value and Policy are the losses. A generation is promoted if a sequential test, of so"
-            " many Games, finds that it scores more with copies of itself than the last promoted"
-            " one does. Strength is that score, on other deals."
-        )
+    if all(row["held_out_gain"] is None for row in result["generations"]):
         rows = [[*row[:6], *row[8:]] for row in rows]
     else:
         columns += ["Held-out", "95%"]
+        note += " Held-out is its gain against the held-out families, where it must hold up too."
     return TextTable("Generations", [*columns, "Strength", "95%"], rows, note)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import logging
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,23 +13,24 @@ from typing import Any
 from cardlab.api.matches import ladder
 from cardlab.arena.schedules import RoundRobin
 from cardlab.compiler.activation import run_compiled
+from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.core.options import Value
-from cardlab.extensions.contest import contest_of
 from cardlab.formats.parameter_file import write_parameters
 from cardlab.formats.provenance import Provenance, no_stale_warnings
 from cardlab.loading.bot_specs import BotSpec, parse_spec, rebase_paths
 from cardlab.loading.teams import teams_of
 from cardlab.results.tally import JsonRecord
-from cardlab.studio.timing import Cost, StepLog, cost_of
+from cardlab.studio.champion.step_log import StepLog
+from cardlab.studio.champion.timing import Cost, choice_seconds, cost_of
 
 Json = dict[str, Any]
 
 _TIMING_SHARE, _LONGEST_TIMING = 1 / 1500, 1.0
-_FEWEST_DEALS, _MOST_DEALS = 5, 10_000
-_SETTING_UP = 2.0  # seconds that a ladder takes to start its workers and write its report
+_FEWEST_DEALS, _MOST_DEALS = 5, 100_000
+_SETTING_UP = 1.5  # seconds that a ladder takes to start its workers and write its report
 _FIRST_SLOWDOWN = 1.3
-_LEAST_LEFT = 0.15  # of the budget: to run late is better than to decide on a handful of games
+_LEAST_LEFT = 0.04  # of the budget: to run late is better than to decide on a handful of games
 
 _log = logging.getLogger("cardlab")
 
@@ -46,7 +47,7 @@ class Candidate(JsonRecord):
 @dataclass(frozen=True)
 class ChampionStep(JsonRecord):
     name: str
-    """"check", "solve", "screen", "tune", "train", "search", "heats" or "final"."""
+    """"check", "solve", "screen", "tune", "train", "search" or "final"."""
     outcome: str
     seconds: float
 
@@ -64,29 +65,42 @@ class ChampionContext:
     compiled: frozenset[str] = frozenset()
     """What its runs play compiled, and so what bots must be timed with."""
     steps: list[ChampionStep] = field(default_factory=list)
+    heats: list[Json] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     slowdown: float = _FIRST_SLOWDOWN
     """How much longer the last heat took than its bots' costs predicted."""
 
     def end_step(self, name: str, outcome: str) -> None:
         """Record and log how a step ended."""
-        spent = self.log.once(f"end of {name}", lambda: self.log.budget.spent)
-        self.steps.append(
-            ChampionStep(name, outcome, spent - sum(step.seconds for step in self.steps))
-        )
+        spent = self.log.settled(f"end of {name}", self.log.budget.spent)
+        before = self.log.began + sum(step.seconds for step in self.steps)
+        self.steps.append(ChampionStep(name, outcome, spent - before))
         self.log.keep_so_far({"steps": [step.to_dict() for step in self.steps]})
         _log.info("%s: %s", name, outcome)
-
-    def minutes(self, name: str, share: float) -> float:
-        """Return a step's share of the time left."""
-        minutes: float = self.log.once(
-            f"minutes to {name}", lambda: max(round(share * self.log.budget.left / 60, 2), 0.01)
-        )
-        return minutes
 
     def run_arguments(self, name: str) -> dict[str, Any]:
         """Return a fresh seed for a run within this one, and its folder."""
         seed = f"{self.seed}-{name}"
         return {"seed": seed, "out": self.folder / name, "progress": self.log.tick}
+
+    def attempt(self, name: str, method: Callable[[], JsonRecord]) -> Json | str:
+        """Return a method's result or, if it refuses the game or the time, its reason."""
+
+        def outcome() -> Json | str:
+            try:
+                return method().to_dict()
+            except UserError as error:
+                return str(error).partition("; ")[0]  # the rest is a hint for another command
+
+        result: Json | str = self.log.once(name, outcome)
+        return result
+
+    def choice_seconds(self, spec: BotSpec, player: Candidate, share: float) -> float:
+        """Time a slow bot's choices, for a share of the budget."""
+        specs = spec, self.read(player.spec)
+        seconds = min(share * self.log.seconds, 2 * _LONGEST_TIMING)
+        timing = functools.partial(choice_seconds, self.game, *specs, seconds)
+        return run_compiled(self.game, specs, self.compiled, timing)
 
     def cost(self, spec: BotSpec, typical: Cost | None = None, at_least: float = 0.0) -> Cost:
         seconds = min(max(_TIMING_SHARE * self.log.budget.seconds, at_least), _LONGEST_TIMING)
@@ -99,13 +113,15 @@ class ChampionContext:
         )
         return Candidate(name, spec, about, seconds)
 
-    def read(self, spec: str) -> BotSpec:
-        return parse_spec(self.game, spec)
+    def read(self, spec: str, bare: bool = False) -> BotSpec:
+        return parse_spec(self.game, spec, bare)
 
     def write(self, name: str, bot: str, params: Mapping[str, Value]) -> str:
         """Write a parameter file, whose paths start from the run's folder, and return its spec."""
         with no_stale_warnings():
-            paths = {o.name for o in self.read(bot).options if o.role in ("bot", "model")}
+            paths = {
+                o.name for o in self.read(bot, bare=True).options if o.role in ("bot", "model")
+            }
         values = {
             key: rebase_paths(str(value), Path(), self.folder) if key in paths else value
             for key, value in params.items()
@@ -119,9 +135,25 @@ class ChampionContext:
         """Return the time of the smallest ladder, given the `seconds` of each of its bots."""
         return _FEWEST_DEALS * self._deal_seconds(seconds) / self.workers
 
+    def seconds_for(self, share: float) -> float:
+        """Return the time for a ladder's games, out of a share of the time left."""
+        left = self.log.budget.left - _SETTING_UP / share
+        return share * max(left, _LEAST_LEFT * self.log.seconds)
+
+    def affordable_cost(self, games: int, share: float, rivals: Sequence[Candidate]) -> float:
+        """Return the cost of a bot that can play each rival so often in a share of the time."""
+        deals = max(games / _seatings(self.game), _FEWEST_DEALS)
+        each = self._deal_seconds([1.0, *(0.0 for _ in rivals)]) * deals * self.slowdown
+        return self.seconds_for(share) * self.workers / each - sum(r.seconds for r in rivals)
+
     def _deal_seconds(self, seconds: Sequence[float]) -> float:
         tables = (len(seconds) - 1) / 2 + teams_of(self.game).cooperative  # with copies, if so
         return _seatings(self.game) * self.game.seats * tables * sum(seconds)
+
+    def heat(self, candidates: Sequence[Candidate], share: float) -> Json:
+        """Play a ladder that helps to choose the champion."""
+        self.heats.append(self.rate(f"heat-{len(self.heats) + 1}", candidates, share))
+        return self.heats[-1]
 
     def rate(self, name: str, candidates: Sequence[Candidate], share: float) -> Json:
         """Play a ladder in a share of the time left. Its size is fixed before it starts."""
@@ -129,9 +161,7 @@ class ChampionContext:
         deal_seconds = self._deal_seconds([candidate.seconds for candidate in candidates])
 
         def play() -> Json:
-            seconds = share * max(
-                log.budget.left - _SETTING_UP / share, _LEAST_LEFT * log.budget.seconds
-            )
+            seconds = self.seconds_for(share)
             wanted = seconds * self.workers / (deal_seconds * self.slowdown)
             deals = log.once(f"deals of {name}", lambda: _round_deals(game, wanted))
             started = time.monotonic()
@@ -139,10 +169,10 @@ class ChampionContext:
                 game,
                 [candidate.spec for candidate in candidates],
                 games=deals * _seatings(game),
-                **self.run_arguments(name),
+                **self.run_arguments(name + log.suffix),
                 **self.where,
             )
-            if (took := time.monotonic() - started - _SETTING_UP) > seconds / 4:
+            if (took := time.monotonic() - started - _SETTING_UP) > max(seconds / 4, _SETTING_UP):
                 self.slowdown = max(took * self.workers / (deal_seconds * deals), 0.2)
             return result.to_dict()
 
@@ -156,7 +186,7 @@ def _seatings(game: Game) -> int:
 
 
 def _round_deals(game: Game, wanted: float) -> int:
-    deals = int(min(max(wanted, _FEWEST_DEALS), _MOST_DEALS * (10 if contest_of(game) else 1)))
+    deals = int(min(max(wanted, _FEWEST_DEALS), _MOST_DEALS))
     return deals - deals % game.block_deals if deals > 2 * game.block_deals else deals
 
 
