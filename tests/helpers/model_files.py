@@ -13,18 +13,20 @@ from cardlab.nn.network import layer_shapes
 def tensors_for(game, widths=(8, 4, 4, 4), seed=None):
     """Return weights that are all 0 or, with a seed, random."""
     encoder, rng = Encoder(game), np.random.default_rng(seed)
-    tensors = {}
-    for name, shape in layer_shapes(encoder.view_size, encoder.action_size, widths).items():
+    tensors, guesses = {}, encoder.hidden_size * (len(widths) > 4)
+    for name, shape in layer_shapes(
+        encoder.view_size, encoder.action_size, widths, guesses
+    ).items():
         for part, size in (("weight", shape), ("bias", shape[:1])):
             numbers = np.zeros(size) if seed is None else rng.normal(0, 0.3, size)
             tensors[f"{name}.{part}"] = numbers.astype(np.float32)
     return tensors
 
 
-def write_model(path, game, tensors=None, bot="search", params=None, layout=None):
+def write_model(path, game, tensors=None, bot="search", params=None, layout=None, temperature=0.0):
     tensors = tensors_for(game, seed=0) if tensors is None else tensors
     origin = Provenance.of(game, f"cardlab train {game.name} --generations 1")
-    about = metadata(origin, bot, params or {}, layout or Encoder(game).layout, 1.0)
+    about = metadata(origin, bot, params or {}, layout or Encoder(game).layout, 1.0, temperature)
     safetensors.numpy.save_file(tensors, path, about)
     return path
 

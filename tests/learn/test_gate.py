@@ -20,14 +20,14 @@ def plan(seed="0", generations=None, minutes=None):
     return Plan([GAME], None, HELD_OUT, seed, 8, 100_000, 400, generations, minutes)
 
 
-def evaluate(candidate, seed="0"):
-    names = (candidate, "wall", "wall:power=6")
+def evaluate(candidate, seed="0", baseline="wall"):
+    names = (candidate, "wall", baseline)
     specs = {name: parse_spec(GAME, name) for name in (*names, HELD_OUT[0].spec.name)}
     with (
         open_run(None, {"kind": "train"}) as store,
         contextlib.closing(Runner(store, specs, 1)) as runner,
     ):
-        return GateRunner(runner, plan(seed), 9).evaluate(*names)
+        return GateRunner(runner, plan(seed), 9, 400).evaluate(*names)
 
 
 @pytest.mark.slow
@@ -39,7 +39,7 @@ def evaluate(candidate, seed="0"):
         ("wall:sign=paper", "overfit"),  # it beats the incumbent's rock, and loses to scissors
     ],
 )
-def test_a_generation_must_beat_the_incumbent_and_hold_up_on_the_held_out(candidate, verdict):
+def test_the_first_model_must_beat_the_bot_without_one_and_hold_up_on_held_out(candidate, verdict):
     assert evaluate(candidate).verdict == verdict
 
 
@@ -49,6 +49,14 @@ def test_a_generation_that_is_no_better_is_seldom_promoted():
     twin = "archer:x=3.7,y=3,boost=0,steady=false,wobble=4"
     verdicts = [evaluate(twin, str(seed)).verdict for seed in range(40)]
     assert verdicts.count("promoted") <= 3
+
+
+@pytest.mark.slow
+def test_a_later_model_is_promoted_unless_it_is_clearly_worse():
+    verdicts = [
+        evaluate(bot, baseline="wall:power=6").verdict for bot in ("wall:power=11", "wall:power=7")
+    ]
+    assert verdicts == ["promoted", "no gain"]
 
 
 def test_a_generation_starts_only_if_over_half_of_it_fits_the_time():

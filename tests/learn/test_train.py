@@ -25,8 +25,8 @@ from cardlab.formats.model_file import ModelFile
 from cardlab.nn.inference import Inference
 from cardlab.runs.store import RunStore
 
-TINY = {"width": 16, "positions": 2000, "gate_games": 200, "workers": 1}
-FLAGS = ("--width", 16, "--positions", 2000, "--gate-games", 200)
+TINY = {"width": 16, "positions": 8000, "gate_games": 200, "workers": 1}
+FLAGS = ("--width", 16, "--positions", 8000, "--gate-games", 200)
 
 
 pytestmark = pytest.mark.usefixtures("guessing")
@@ -171,6 +171,24 @@ def test_a_stored_run_of_format_1_opens_and_trains_on(here):
     assert len(stored["generations"]) == 2
     assert result["generations"][:2] == stored["generations"]
     assert result["generations"][2]["strength"] > 0.5
+
+
+def test_a_stored_run_of_format_2_opens_and_trains_on(here):
+    shutil.copytree(ROOT / "tests/stored/train-format-2", "run")
+    stored = call_json("report", "run")
+    result = train("leduc", width=2, generations=4).to_dict()
+    assert result["generations"][:3] == stored["generations"]
+    assert result["generations"][3]["strength"] > 0.2
+
+
+@pytest.mark.slow
+def test_diverged_weights_are_never_written(here, monkeypatch):
+    train(generations=2)
+    before = products("run")
+    monkeypatch.setattr("cardlab.learn.schedule.Schedule.learning_rate", float("inf"))
+    with pytest.raises(cardlab.UserError, match="training has diverged"):
+        train(generations=3)
+    assert products("run") == before
 
 
 def test_a_run_that_promotes_nothing_says_so_and_writes_no_model(guessing):

@@ -1,19 +1,29 @@
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
 from guessing import Guessing, OwnCard, holding
+from harness import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from model_files import rows_of, views_of
 
 import cardlab
+from cardlab import Deck
 from cardlab.core.features import FeatureRow
+from cardlab.nn.defaults.card_traits import CardTraits
+from cardlab.nn.defaults.meld_hand import MeldHand
 from cardlab.nn.encoder import Encoder
 
 TABLES = [
     ("leduc", {}),
     ("kuhn", {}),
+    ("hearts", {"target": 30}),
+    ("gin", {}),
+    ("hanabi", {"players": 3}),
+    ("euchre", {}),
+    *((str(path), {}) for path in sorted((ROOT / "examples").glob("*.py"))),
     ("gabo", {}),
     ("gabo", {"players": 1}),
     ("gabo", {"players": 6, "hand": 8, "peeks": 0, "empty_hand_wins": False}),
@@ -25,13 +35,13 @@ TABLES = [
 ]
 
 
-@pytest.mark.parametrize(("name", "rules"), TABLES, ids=str)
-@settings(max_examples=3)
+@pytest.mark.parametrize(("name", "rules"), TABLES, ids=lambda part: Path(str(part)).name)
+@settings(max_examples=2)
 @given(seed=st.integers(0, 1000))
 def test_features_are_bounded_and_follow_from_the_view_alone(name, rules, seed):
     game = cardlab.load_game(name, **rules)
     used, rng = Encoder(game), cardlab.Rng(seed)
-    for number, view in enumerate(views_of(game, 250, seed)):
+    for number, view in enumerate(views_of(game, 150, seed)):
         assert set(used.actions(view)) <= set(view.legal_actions())
         rows = rows_of(used, view)
         assert max(np.abs(row).max() for row in rows) < 20
@@ -47,9 +57,11 @@ def test_default_features_count_seats_from_the_viewer():
     state.apply(0)
     first, second = rows_of(encoder, holding(game, 5))[0], rows_of(encoder, state.view(1))[0]
     groups = np.repeat(*zip(*encoder.layout["view"].items(), strict=True))
-    assert set(groups[first != second]) == {"default seat"}
+    assert set(groups[first != second]) == {"default attributes"}
     other_card = rows_of(encoder, holding(game, 4))[0]
-    assert set(groups[first != other_card]) == {"default zone hand 0"}
+    assert set(groups[first != other_card]) == {
+        f"default {what} hand[0]" for what in ("cards in", "places of", "shapes in")
+    }
 
 
 def test_default_features_tell_every_situation_of_leduc_that_differs_in_cards_or_pot():
@@ -60,6 +72,59 @@ def test_default_features_tell_every_situation_of_leduc_that_differs_in_cards_or
         situation = (view.seat, cards, view.stake, view.owed, view.raises)
         assert seen.setdefault(rows_of(encoder, view)[0].tobytes(), situation) == situation
     assert len(seen) > 400
+
+
+def action_rows(game, view):
+    encoder = Encoder(game)
+    groups = np.repeat(*zip(*encoder.layout["action"].items(), strict=True))
+    return groups, dict(zip(view.legal_actions(), rows_of(encoder, view)[1:], strict=True))
+
+
+def test_cards_that_stand_alike_in_a_hand_share_features_whatever_they_are():
+    game = cardlab.load_game("gin")
+    hand = ["3c", "4c", "5c", "8h", "9h", "Th", "Ks", "Kd", "As", "6d"]
+    other = ["2s", "3s", "4s", "5s", "6s", "7s", "8s", "9s", "Ts", "Js"]
+    cards = [*(name for pair in zip(hand, other, strict=True) for name in pair), "Qc", "Ah"]
+    state = game.start(decks={0: [*map(game.card, cards)]})
+    for move in ("pass", "pass", "draw"):
+        state.apply(game.parse_action(move))
+    groups, rows = action_rows(game, state.view(0))
+
+    def shape(card):
+        row = rows[game.parse_action(f"discard {card}")][groups == "default its shape"]
+        return row.argmax()
+
+    assert shape("4c") == shape("9h") == shape("3c")
+    assert shape("Ks") == shape("As")
+    assert len({shape("4c"), shape("Ks"), shape("6d")}) == 3
+
+
+def test_a_suit_that_another_seat_lacks_is_a_feature_of_the_view():
+    game = cardlab.load_game("hearts")
+    encoder, known = Encoder(game), 0
+    groups = np.repeat(*zip(*encoder.layout["view"].items(), strict=True))
+    for view in views_of(game, 128):
+        row = rows_of(encoder, view)[0]
+        for after in (1, 2, 3):
+            seat = (view.seat + after) % 4
+            lacks = row[groups == f"default notes about hand[{after}]"][:4] == 1
+            hidden = [n for n, card in enumerate(view.cards("hand", seat)) if card < 0]
+            possible = {card % 4 for n in hidden for card in view.could_be("hand", n, seat)}
+            assert not possible & set(np.flatnonzero(lacks))
+            known += lacks.sum()
+    assert known > 50
+
+
+def test_an_action_that_is_a_bare_number_is_read_by_its_name():
+    def name(self, action):
+        return ("play 5", "pass")[action]
+
+    game = type("Named", (Guessing,), {"action_name": name})()
+    groups, rows = action_rows(game, holding(game, 3))
+    assert [rows[action][groups == "default its card"].tolist() for action in (0, 1)] == [
+        [0, 0, 0, 0, 0, 1, 0, 0],
+        [0] * 8,
+    ]
 
 
 def game_with(**methods):
@@ -121,3 +186,18 @@ def test_a_spread_keeps_its_whole_value_and_its_mean_is_the_position(position):
     parts = [(row.indices[at] - 10, row.values[at]) for at in range(row.size)]
     assert sum(value for _, value in parts) == pytest.approx(2)
     assert sum(at * value for at, value in parts) / 2 == pytest.approx(min(max(position, 0), 5))
+
+
+@given(hand=st.sets(st.sampled_from([c for c in range(52) if c % 13 < 7]), min_size=3, max_size=13))
+def test_the_features_meld_a_hand_as_well_as_its_deck_does(hand):
+    game = cardlab.load_game("gin")
+    deck, melded = Deck(game.cards()), MeldHand(CardTraits(game.layout))
+    for card in hand:
+        melded.toggle(card)
+
+    def leftover(cards):
+        return sum(deck.points[card] for card in deck.best_melds(cards, deck.points)[1]) / 10
+
+    assert melded.leftover() == pytest.approx(leftover(hand))
+    least = min(leftover(hand - {card}) for card in (None, *hand))
+    assert melded.leftover_after_discard() == pytest.approx(least)

@@ -42,13 +42,15 @@ class TestAShippedModel:
         file = ModelFile.read(Path(entry.model))
         assert len(file.data) < 5_000_000
         assert shlex.split(file.origin.command)[:3] == ["cardlab", "train", game.name]
-        assert file.bot == entry.name
+        assert game.bots()[file.bot].kind is entry.kind
         assert (file.origin.game, file.origin.rules_version) == (game.name, game.rules_version)
 
     def test_gives_what_pytorch_gives(self, game, entry):
         torch = pytest.importorskip("torch", reason="PyTorch is not installed")
         file = ModelFile.read(Path(entry.model))
-        weights = {k: torch.from_numpy(v) for k, v in safetensors.numpy.load(file.data).items()}
+        weights = {
+            k: torch.from_numpy(v).float() for k, v in safetensors.numpy.load(file.data).items()
+        }
 
         def layer(name, inputs):
             return torch.nn.functional.linear(
@@ -66,15 +68,17 @@ class TestAShippedModel:
             assert ours == pytest.approx([value.item(), *scores[:, 0].tolist()], abs=1e-3)
 
 
-def test_a_batch_gives_each_view_the_value_that_it_has_alone(here):
-    game = cardlab.load_game("gambit")
-    path = write_model("m.safetensors", game, tensors_for(game, (37, 5, 3, 2), seed=1))
-    judge, views = Inference(game, ModelFile.read(Path(path))), list(views_of(game, 200))
-    alone = [judge.evaluate(view, [])[0] for view in views]
-    assert [judge.queue(view) for view in views] == list(range(200))
-    assert judge.values() == alone
-    assert len(set(alone)) > 150
-    assert judge.values() == []
+def test_a_model_with_a_temperature_varies_its_moves_as_its_policy_says(here):
+    write_model("m.safetensors", LEDUC, params={"breadth": 1}, temperature=0.1)
+    view = LEDUC.start().view(0)
+    bot, steady = (cardlab.load_bot(LEDUC, f"m.safetensors:mix={mix}") for mix in (True, False))
+    policy, moves = bot.policy(view), [bot.act(view) for _ in range(3000)]
+    assert min(policy.values()) > 0.05
+    assert {action: moves.count(action) / 3000 for action in policy} == pytest.approx(
+        policy, abs=0.03
+    )
+    assert steady.policy(view) == {max(policy, key=policy.get): 1.0}
+    assert {steady.act(view) for _ in range(50)} == {max(policy, key=policy.get)}
 
 
 @pytest.mark.slow
@@ -92,6 +96,13 @@ def test_a_stored_model_of_format_1_still_knows_leduc():
     """It was trained on the default features, so this fails if one of them changes its meaning."""
     result = cardlab.match(LEDUC, f"{STORED}:breadth=1", "random", games=4000, workers=1)
     assert result.mean_payoff == pytest.approx(0.887, abs=0.02)  # as when it was stored
+
+
+def test_a_stored_model_of_format_2_still_knows_leduc():
+    """This fails if one of the default features changes its meaning."""
+    model = ROOT / "tests/stored/train-format-2/model.safetensors"
+    result = cardlab.match(LEDUC, model, "random", games=4000, workers=1)
+    assert result.mean_payoff == pytest.approx(0.793, abs=0.02)  # as when it was stored
 
 
 def test_a_missing_model_is_refused(here):
@@ -113,7 +124,9 @@ def test_a_damaged_header_never_ends_in_a_traceback(at, byte):
     data = bytearray(STORED.read_bytes())
     data[at] = byte
     try:
-        network = load_network(ModelFile.parse("m", bytes(data)), Encoder(LEDUC).layout)
+        network = load_network(
+            file := ModelFile.parse("m", bytes(data)), Encoder(LEDUC, file.features).layout
+        )
     except cardlab.UserError as error:
         assert str(error).startswith("cannot use the model m: ")  # noqa: PT017
     else:
@@ -126,7 +139,7 @@ def test_a_damaged_header_never_ends_in_a_traceback(at, byte):
         ("head.bias", lambda t: t * np.float32("nan"), "head.bias holds NaN"),
         ("value.weight", lambda t: t + np.float32("inf"), "infinite"),
         ("trunk.weight", lambda t: t[:, 1:].copy(), "its layer trunk is not 4 by 8"),
-        ("reader.weight", lambda t: t.astype(np.float16), "float16, not float32"),
+        ("reader.weight", lambda t: t.astype(np.float64), "float64, not float32"),
         ("policy.bias", None, "it has no tensor policy.bias"),
     ],
 )
@@ -145,7 +158,7 @@ def test_a_model_of_another_game_or_layout_is_refused(here):
     layout = Encoder(LEDUC).layout
     write_model("m.safetensors", LEDUC, layout=layout | {"action": {"name": 320}})
     assert (
-        "another feature layout (320 of 'name' where the game now has 320 of 'default number')"
+        "another feature layout (320 of 'name' where the game now has 1024 of 'default parts')"
         in refusal()
     )
 
@@ -155,8 +168,8 @@ def test_files_that_are_no_models_are_refused(here):
     assert refusal().endswith("it is not a safetensors file")
     safetensors.numpy.save_file({"w": np.zeros(2)}, "m.safetensors")
     assert refusal().endswith("it was not made by cardlab train or solve")
-    safetensors.numpy.save_file({}, "m.safetensors", {"cardlab": json.dumps({"format": 2})})
-    assert refusal().endswith("it has format 2; a newer cardlab is needed")
+    safetensors.numpy.save_file({}, "m.safetensors", {"cardlab": json.dumps({"format": 3})})
+    assert refusal().endswith("it has format 3; a newer cardlab is needed")
 
 
 @pytest.mark.parametrize("names", [{"bot": "trap.py:Trap"}, {"params": {"playout": "trap.py"}}])

@@ -4,7 +4,7 @@ import pytest
 from harness import timeless
 
 import cardlab
-from cardlab.studio.playoffs import HeadToHead
+from cardlab.studio.champion.playoffs import HeadToHead
 
 
 def game_of(score, *, moves=1, choices=2, **declared):

@@ -17,7 +17,7 @@ from cardlab.loading.bot_specs import parse_spec
 from cardlab.report.kinds import LAYOUTS
 from cardlab.runs.runner import Runner
 from cardlab.runs.store import open_run, read_run, stored_run
-from cardlab.studio.playoffs import HeadToHead
+from cardlab.studio.champion.playoffs import HeadToHead
 from cardlab.tuning.field import Opponent
 
 QUICK = {"games": 400, "workers": 1}
@@ -265,7 +265,9 @@ def test_a_generation_is_promoted_for_its_teams_result(game):
 
     def verdict(candidate, incumbent):
         with open_run(None, {"kind": "train"}) as store, closing(Runner(store, specs, 1)) as runner:
-            return GateRunner(runner, plan, 1).evaluate(candidate, incumbent, "low").verdict
+            return (
+                GateRunner(runner, plan, 1, 200).evaluate(candidate, incumbent, incumbent).verdict
+            )
 
     assert verdict("high", "random") == "promoted"
     assert verdict("random", "high") == verdict("high", "high") == "no gain"

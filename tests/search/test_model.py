@@ -66,7 +66,9 @@ def choice(here):
         for layer in ("reader", "trunk", "action", "head"):
             tensors[f"{layer}.weight"][range(3), range(3)] = 1
         tensors["value.weight"][0], tensors["policy.weight"][0] = values, scores
-        write_model("m.safetensors", game, tensors, params={"caution": 0, "policy": False})
+        write_model(
+            "m.safetensors", game, tensors, params={"caution": 0, "policy": False, "blend": 0}
+        )
         DoorFeatures.judged = ()
         return cardlab.load_bot(game, f"m.safetensors:{params}").act(game.start().view(0))
 
@@ -81,6 +83,14 @@ def test_the_value_network_decides_among_the_moves_tried(choice):
 def test_depth_counts_the_seats_own_turns(choice):
     assert choice("deals=1,depth=2") == 0
     assert DoorFeatures.judged == ((0, 4),) * 3
+
+
+def test_a_blend_leaves_part_of_each_judgement_to_later_turns_and_the_result(choice):
+    # Two values take 1 - blend**2 of the worth, and the prize takes the rest.
+    opinions = {"values": (5, 1, 0)}
+    assert choice("deals=1,blend=0.7", **opinions) == 0
+    assert DoorFeatures.judged == ((0, 2), (0, 4)) * 3
+    assert choice("deals=1,blend=0.72", **opinions) == 1
 
 
 @pytest.mark.parametrize("depth", [0, 3])

@@ -68,10 +68,11 @@ def test_a_copy_of_a_classic_stands_alone_and_plays_as_the_original(here, like):
     assert "cardlab check my-own.py" in text.splitlines()[0]
     copy, original = cardlab.load_game("my-own.py"), cardlab.load_game(like)
     assert (copy.name, copy.rules()) == ("my-own", original.rules())
-    for entry in original.roster:
+    for entry in copy.roster:
         bots = [entry.name] * original.seats
         played = [playthrough(game, bots, seed=1).splitlines()[1:] for game in (copy, original)]
         assert played[0] == played[1]
+    assert [entry.name for entry in original.roster] == [entry.name, "champion"]
 
 
 @pytest.mark.slow

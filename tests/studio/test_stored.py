@@ -1,7 +1,8 @@
+import shlex
 import shutil
 
 import pytest
-from harness import ROOT, call
+from harness import ROOT, call, call_json
 
 import cardlab
 from cardlab.report.page import render
@@ -15,6 +16,9 @@ def test_a_stored_champion_opens_and_plays(here):
     shutil.copytree(STORED / "champion-format-3", "run")
     assert "The champion is the solver's strategy" in call("report", "run").stdout
     assert cardlab.exploit("kuhn", "run/champion.toml").exploitability <= 0.001
+    description, stored = read_run(here / "run")
+    again = call_json(*shlex.split(description["command"])[1:], "--out", "run")
+    assert {key: again[key] for key in stored} == stored
 
 
 @pytest.mark.slow

@@ -15,7 +15,7 @@ from cardlab.loading.games import game_names, load_game
 from cardlab.progress import Progress
 
 USUAL = ("rates", "start")
-OF_A_GAME = ("compile", "ladder", "record", "workers", "scale")
+OF_A_GAME = ("compile", "ladder", "record", "strength", "workers", "scale")
 SUITES = (*USUAL, "rate", "table", *OF_A_GAME)
 
 
@@ -44,7 +44,7 @@ def bench(
             for game in (
                 game for game in loaded if games or name in game.extensions.get("bench_suites", ())
             ):
-                figures[f"{name} {game.name}"] = _of_a_game(name, game, progress)
+                figures[f"{name} {game.name}"] = _of_a_game(name, game, seconds, progress)
         else:
             figures[name] = _general(name, games, progress)
     return {"compiled": cardlab.COMPILED, "build": build_name(), **result, "figures": figures}
@@ -62,7 +62,11 @@ def _general(name: str, games: Sequence[str], progress: Progress | None) -> dict
     return commands.bench_start()
 
 
-def _of_a_game(name: str, game: Game, progress: Progress | None) -> dict[str, Any]:
+def _of_a_game(name: str, game: Game, seconds: float, progress: Progress | None) -> dict[str, Any]:
+    if name == "strength":
+        from cardlab.bench.strength import bench_strength
+
+        return bench_strength(game, seconds, progress)
     if name in ("workers", "scale"):
         from cardlab.bench.scaling import bench_scale, bench_workers
 

@@ -95,7 +95,7 @@ def bench(
         Option(
             metavar="NAME,...",
             help="The benchmarks to run: rates, start, rate, table, compile, ladder, record,"
-            " workers, scale or all. Default: rates and start.",
+            " strength, workers, scale or all. Default: rates and start.",
         ),
     ] = None,
     seconds: Annotated[float, Option(help="Measure each speed for this many CPU seconds.")] = 2.0,
@@ -105,7 +105,7 @@ def bench(
     ] = None,
     as_json: arguments.AsJson = False,
 ) -> None:
-    """Measure cardlab's own speed and use of memory."""
+    """Measure cardlab's own speed, use of memory and strength."""
     from cardlab.bench.suites import bench as measure
 
     names = [name for text in only or () for name in text.split(",") if name.strip()]

@@ -17,6 +17,7 @@ it, and supplies the default. The engine reads none.
 | main_fields | `export`, `play` | (view) -> the columns of a recorded decision |
 | move_valuer | arena | (game) -> `MoveValuer`, if too large to be solved whole |
 | responder | `exploit` | the name of the bot that measures others, if there is no exact answer |
+| rival | `bench` | (game, milliseconds a move) -> `Rival`, another library's bot |
 | stand_in | arena, web | (state) -> the action that is played for a bot that has given none |
 | warm_up | arena, web | (game): loads what would make a first move slow, before a clock starts |
 | web_table | web | (game) -> `WebTable` |

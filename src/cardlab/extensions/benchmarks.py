@@ -1,13 +1,15 @@
-"""How a game tells `cardlab bench` what to time."""
+"""How a game tells `cardlab bench` what to time, and whom to play."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Protocol
 
 if TYPE_CHECKING:
+    from cardlab.core.bot import Bot
     from cardlab.core.game import Game
+    from cardlab.core.state import State
 
 
 @dataclass(frozen=True)
@@ -35,3 +37,15 @@ class Workload:
     prepare: Callable[[Game], Callable[[], float]]
     """Returns a function that does a little of it, and says how much. May raise `ImportError`."""
     peer: Workload | None = None
+
+
+class Rival(Protocol):
+    """Another library's bot, which follows our game in a state of its own."""
+
+    name: str
+
+    def play(self, state: State, seat: int, bot: Bot) -> bool:
+        """Play a game out, with `bot` in one seat and itself in the others.
+
+        Return False if it chose a move that our rules do not have, so that the game cannot count.
+        """

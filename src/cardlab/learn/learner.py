@@ -73,7 +73,7 @@ class Learner:
         schedule = stats.schedule
         order = np.random.default_rng([*seed_words(self._seed), stats.updates])
         measured = self._measure(batches.take(order.permutation(len(batches))[:_MOST_MEASURED]))
-        parts = max(round(len(batches) / schedule.batch), min(len(batches) // 64, 16), 1)
+        parts = max(round(len(batches) / schedule.batch), min(len(batches) // 64, 8), 1)
         for positions in np.array_split(order.permutation(len(batches)), parts):
             self._update(batches.take(positions), schedule)
         stats.positions += len(batches)
@@ -144,6 +144,10 @@ class Learner:
         loss = self._value_error(values, batch.targets)
         loss = loss - losses.policy_gain(logs, batch, stats.spread)
         loss = loss - schedule.entropy * losses.entropy(logs, batch)
+        loss = loss - schedule.barrier * losses.log_barrier(logs, batch)
+        if schedule.anchor:
+            usual = losses.log_chances(self._average(batch._replace(guesses=None)).logits, batch)
+            loss = loss + schedule.anchor * losses.cross_entropy(logs, usual, batch)
         if guesses is not None:
             loss = loss + _BELIEF_WEIGHT * losses.belief_loss(guesses)
         self._net.zero_grad(set_to_none=False)

@@ -20,7 +20,21 @@ def log_chances(logits: Tensor, batch: TrainingBatch) -> Tensor:
 
 
 def entropy(logs: Tensor, batch: TrainingBatch) -> Tensor:
-    return -(logs.exp() * logs).sum() / len(batch.chosen)
+    return cross_entropy(logs, logs, batch)
+
+
+def log_barrier(logs: Tensor, batch: TrainingBatch) -> Tensor:
+    """Return the mean logarithm of a view's chances, averaged over the views.
+
+    The entropy's pull on a move fades with the move's chance, so a move that was once bad could
+    never come back. This pull does not fade.
+    """
+    counts = torch.bincount(batch.owners).index_select(0, batch.owners)
+    return (logs / counts).sum() / len(batch.chosen)
+
+
+def cross_entropy(logs: Tensor, wanted_logs: Tensor, batch: TrainingBatch) -> Tensor:
+    return -(wanted_logs.exp() * logs).sum() / len(batch.chosen)
 
 
 def policy_gain(logs: Tensor, batch: TrainingBatch, spread: float) -> Tensor:

@@ -9,6 +9,7 @@ import math
 from dataclasses import dataclass
 
 _SHORTEST_STEP, _LONGEST_STEP = 4096, 32_768
+_STRETCHES_A_STEP = 4000
 _SMALLEST_BATCH, _LARGEST_BATCH = 256, 1024
 
 
@@ -22,7 +23,8 @@ class Schedule:
     @property
     def step(self) -> int:
         """The positions to play before the policy changes."""
-        return min(max(self.positions // 64, _SHORTEST_STEP), _LONGEST_STEP)
+        wanted = min(self.positions // 64, round(_STRETCHES_A_STEP * self.length), _LONGEST_STEP)
+        return max(wanted, _SHORTEST_STEP)
 
     @property
     def batch(self) -> int:
@@ -35,7 +37,21 @@ class Schedule:
     @property
     def entropy(self) -> float:
         """The bonus for variety, which is shared among a stretch's choices."""
-        return (0.12 + 0.6 / (1 + self.positions / 1_500_000)) / min(max(self.length, 2), 40)
+        return (0.12 + 0.6 / (1 + self.positions / 1_500_000)) / min(max(self.length, 6), 40)
+
+    @property
+    def barrier(self) -> float:
+        """The bonus for leaving no move without a chance, which matters most in a short game."""
+        return self.entropy * 1.6 / max(self.length, 2)
+
+    @property
+    def anchor(self) -> float:
+        """The pull towards the average policy, without which a short game's bluffs go in circles.
+
+        It slows learning, so it starts only when such a game has been learnt in outline.
+        """
+        shortness = min(max((4 - self.length) / 1.5, 0), 1)
+        return 0.6 * shortness * min(max(self.positions / 1_000_000 - 1, 0), 1)
 
     @property
     def advantage_lambda(self) -> float:
@@ -49,4 +65,4 @@ class Schedule:
     @property
     def averaged(self) -> float:
         """The positions over which weights are averaged. Short games go round in wider circles."""
-        return self.positions * min(max(0.6 / self.length, 0.05), 0.3)
+        return self.positions * min(max(0.6 / self.length, 0.05), 0.1)

@@ -175,12 +175,12 @@ class Training:
         status = self._status
         size, tasks = self._start_step(status.steps, status.asked)
         while tasks:
-            while wait(tasks, 0.5).not_done:
-                self._report()
-            played = experience.joined([task.result() for task in tasks])
-            asked = status.asked + size
+            asked, playing = status.asked + size, tasks
             self._take_latest_weights()
             size, tasks = self._start_step(status.steps + 1, asked)
+            while wait(playing, 0.5).not_done:
+                self._report()
+            played = experience.joined([task.result() for task in playing])
             status.losses.append(self._learner.fit(played))
             status.steps, status.asked = status.steps + 1, asked
             status.positions = self._learner.stats.positions

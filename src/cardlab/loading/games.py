@@ -42,8 +42,10 @@ def _find(name: str) -> type[Game]:
         return _game_in(load_file(name), name)
     if name.lower() in shipped_names():
         # A package with commands leaves its game to a module, so that listing them is quick.
+        # One that `new --like` can copy adds in `shipped` what a copy cannot have.
         package = f"{SHIPPED}.{name.lower()}"
-        module = f"{package}.game" if importlib.util.find_spec(f"{package}.game") else package
+        modules = (f"{package}.{module}" for module in ("shipped", "game"))
+        module = next(filter(importlib.util.find_spec, modules), package)
         return _game_in(importlib.import_module(module), name)
     entry = _installed().get(name.lower())
     if entry is None:

@@ -1,8 +1,19 @@
 """The slow bots that every game offers."""
 
 from cardlab.core.game import RosterBot
+from cardlab.core.options import Value
 from cardlab.loading.fallback import FALLBACK
 from cardlab.search.bots import IsmctsBot, SearchBot
+
+GUIDED: dict[str, Value] = {
+    "breadth": 5,
+    "reach": 0.3,
+    "prior": 16,
+    "prune": 2.5,
+    "caution": 0.4,
+    "mix": False,
+}
+"""The parameters with which a model from self-play best guides `search`."""
 
 ROSTER = (
     RosterBot(

@@ -33,6 +33,8 @@ class HistoryFeatures:
         )
         self._earlier: Final = HashedGroup(owner.declare("default all actions", _BUCKETS), _BUCKETS)
         self._let_go: Final = vec[i64]([-1] * layout.zones)
+        self.ranks_let_go: Final = vec[i64]([0] * counts.traits.suits)
+        """For each suit, a bit for each rank that has left another seat's hand."""
         for zone in range(layout.zones):
             if counts.owner[zone] > 0 and layout.audience[zone] & 1 == 0:
                 name = f"default cards that left {layout.names[zone]}"
@@ -44,16 +46,20 @@ class HistoryFeatures:
         age: i64 = 0  # the actions since the event
         remembered: i64 = 0
         outcome: i64 = 0
+        traits = counts.traits
+        for suit in range(traits.suits):
+            self.ranks_let_go[suit] = 0
         index = log.size
         while index > max(table.events.round_start, log.size - _MOST_EVENTS):
             index -= 1
             event = items[index]
             kind = e.kind_of(event)
             if kind == e.MOVED:
-                if e.card_of(event) >= 0:
+                if (card := e.card_of(event)) >= 0:
                     first = self._let_go[counts.from_table(zone_of[e.source_of(event)])]
                     if first >= 0:
-                        row.add(first + e.card_of(event))
+                        row.add(first + card)
+                        self.ranks_let_go[traits.suit[card]] |= 1 << traits.bit[card]
             elif age >= _MOST_ACTIONS:
                 continue
             elif kind == e.ACTED:

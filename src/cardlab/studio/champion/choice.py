@@ -61,7 +61,7 @@ class Chooser:
         leader = self._leader(candidates, learning)
         self._typical = self._pace_of(leader)
 
-        trials = SearchTrials(context, leader, self._typical, self._ms)
+        trials = SearchTrials(context, leader, self._ms)
         slow = self._try_slow_bots(leader)
         searcher = trials.best_of(searchers(context.game, tuned or quick[0], learning))
         candidates += [*(bot for bot, _ in slow), *trials.latest.values()]
@@ -149,7 +149,7 @@ class Chooser:
         search: tuple[Searcher, SearchTrials] | None = None,
     ) -> Choice:
         """Write the champion's file, and play the final. A search may have to think less in it."""
-        context, log = self._context, self._context.log
+        context = self._context
         named = {spec.name for spec in self._own} | {RANDOM.name}
         others = [bot for bot in quick if search or bot is not winner] or quick
         rivals = [bot for bot in others if bot is others[0] or bot.spec in named]
@@ -160,14 +160,12 @@ class Chooser:
         else:
             searcher, trials = search
             full = trials.full_size(searcher)
-            fitting = log.settled(
-                "size in the final", trials.size_to_play(searcher, _FINAL_GAMES, _FINAL, rivals)
-            )
-            size = min(fitting, full)
             winner = trials.sized(searcher, full, "champion")
-            spec, ms, rated_ms = winner.spec, trials.ms(searcher, full), trials.ms(searcher, size)
+            spec, ms = winner.spec, trials.ms(searcher, full)
+            size = min(trials.size_in_final(searcher, _FINAL_GAMES, _FINAL, rivals), full)
+            rated_ms = min(trials.ms(searcher, size), ms) if size < full else ms
             shorter = f"{spec}:simulations={size}" if size < full else spec
-            rated = Candidate("champion", shorter, "", winner.seconds * size / full)
+            rated = Candidate("champion", shorter, "", searcher.seconds_a_game(size))
             candidates = [*(bot for bot in candidates if bot.name != winner.name), winner]
         final = context.rate("final", [rated, *rivals], _FINAL)
         context.end_step("final", f"{final['games']:,} games on fresh deals")

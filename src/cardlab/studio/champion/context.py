@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import bisect
 import functools
 import logging
+import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,7 +24,7 @@ from cardlab.loading.bot_specs import BotSpec, parse_spec, rebase_paths
 from cardlab.loading.teams import teams_of
 from cardlab.results.tally import JsonRecord
 from cardlab.studio.champion.step_log import StepLog
-from cardlab.studio.champion.timing import Cost, choice_seconds, cost_of
+from cardlab.studio.champion.timing import Cost, choice_cost, cost_of
 
 Json = dict[str, Any]
 
@@ -30,6 +32,7 @@ _TIMING_SHARE, _LONGEST_TIMING = 1 / 1500, 1.0
 _FEWEST_DEALS, _MOST_DEALS = 5, 100_000
 _SETTING_UP = 1.5  # seconds that a ladder takes to start its workers and write its report
 _FIRST_SLOWDOWN = 1.3
+_TOLERANCE = 1.08  # by which a ladder may overrun, to finish a block
 _LEAST_LEFT = 0.04  # of the budget: to run late is better than to decide on a handful of games
 
 _log = logging.getLogger("cardlab")
@@ -95,12 +98,14 @@ class ChampionContext:
         result: Json | str = self.log.once(name, outcome)
         return result
 
-    def choice_seconds(self, spec: BotSpec, player: Candidate, share: float) -> float:
-        """Time a slow bot's choices, for a share of the budget."""
-        specs = spec, self.read(player.spec)
+    def choice_cost(
+        self, spec: BotSpec, player: Candidate, rivals: Sequence[Candidate], share: float
+    ) -> tuple[float, float]:
+        """Time a slow bot's choices, for a share of the budget, and count those of a game."""
+        quick, *others = (self.read(bot.spec) for bot in (player, *rivals))
         seconds = min(share * self.log.seconds, 2 * _LONGEST_TIMING)
-        timing = functools.partial(choice_seconds, self.game, *specs, seconds)
-        return run_compiled(self.game, specs, self.compiled, timing)
+        timing = functools.partial(choice_cost, self.game, spec, quick, others, seconds)
+        return run_compiled(self.game, [spec, quick, *others], self.compiled, timing)
 
     def cost(self, spec: BotSpec, typical: Cost | None = None, at_least: float = 0.0) -> Cost:
         seconds = min(max(_TIMING_SHARE * self.log.budget.seconds, at_least), _LONGEST_TIMING)
@@ -133,7 +138,7 @@ class ChampionContext:
 
     def shortest_ladder(self, seconds: Sequence[float]) -> float:
         """Return the time of the smallest ladder, given the `seconds` of each of its bots."""
-        return _FEWEST_DEALS * self._deal_seconds(seconds) / self.workers
+        return self._ladder_seconds(seconds, _FEWEST_DEALS)
 
     def seconds_for(self, share: float) -> float:
         """Return the time for a ladder's games, out of a share of the time left."""
@@ -142,9 +147,29 @@ class ChampionContext:
 
     def affordable_cost(self, games: int, share: float, rivals: Sequence[Candidate]) -> float:
         """Return the cost of a bot that can play each rival so often in a share of the time."""
-        deals = max(games / _seatings(self.game), _FEWEST_DEALS)
-        each = self._deal_seconds([1.0, *(0.0 for _ in rivals)]) * deals * self.slowdown
-        return self.seconds_for(share) * self.workers / each - sum(r.seconds for r in rivals)
+        deals = max(round(games / _seatings(self.game)), _FEWEST_DEALS)
+        # A block for every worker takes no longer than one block does.
+        whole = self.game.block_deals * max(self.workers // len(rivals), 1)
+        deals = whole if deals < whole <= 4 * deals else deals
+        each = self._ladder_seconds([1.0, *(0.0 for _ in rivals)], deals) * self.slowdown
+        return self.seconds_for(share) / each - sum(rival.seconds for rival in rivals)
+
+    def _ladder_seconds(self, seconds: Sequence[float], deals: int) -> float:
+        """A worker plays a whole block of deals, so a short ladder leaves some workers idle."""
+        pairs, block = len(seconds) - 1, self.game.block_deals  # those of the slowest bot
+        turns = math.ceil(pairs * max(deals // block, 1) / self.workers)
+        longest = max(turns * min(deals, block), pairs * deals / self.workers)
+        return longest * self._deal_seconds(seconds) / pairs
+
+    def _deals_in(self, seconds: float, costs: Sequence[float]) -> int:
+        """Return the most deals that a ladder can play in about so many seconds."""
+        block = self.game.block_deals
+        sizes: list[int] = [*range(_FEWEST_DEALS, block), *range(block, _MOST_DEALS + 1, block)]
+        allowed = _TOLERANCE * seconds / self.slowdown
+        fitting = bisect.bisect(
+            sizes, allowed, key=lambda deals: self._ladder_seconds(costs, deals)
+        )
+        return sizes[max(fitting - 1, 0)]
 
     def _deal_seconds(self, seconds: Sequence[float]) -> float:
         tables = (len(seconds) - 1) / 2 + teams_of(self.game).cooperative  # with copies, if so
@@ -158,12 +183,11 @@ class ChampionContext:
     def rate(self, name: str, candidates: Sequence[Candidate], share: float) -> Json:
         """Play a ladder in a share of the time left. Its size is fixed before it starts."""
         game, log = self.game, self.log
-        deal_seconds = self._deal_seconds([candidate.seconds for candidate in candidates])
+        costs = [candidate.seconds for candidate in candidates]
 
         def play() -> Json:
             seconds = self.seconds_for(share)
-            wanted = seconds * self.workers / (deal_seconds * self.slowdown)
-            deals = log.once(f"deals of {name}", lambda: _round_deals(game, wanted))
+            deals = log.settled(f"deals of {name}", self._deals_in(seconds, costs))
             started = time.monotonic()
             result = ladder(
                 game,
@@ -173,7 +197,7 @@ class ChampionContext:
                 **self.where,
             )
             if (took := time.monotonic() - started - _SETTING_UP) > max(seconds / 4, _SETTING_UP):
-                self.slowdown = max(took * self.workers / (deal_seconds * deals), 0.2)
+                self.slowdown = max(took / self._ladder_seconds(costs, deals), 0.2)
             return result.to_dict()
 
         names = {self.read(candidate.spec).name: candidate.name for candidate in candidates}
@@ -183,11 +207,6 @@ class ChampionContext:
 
 def _seatings(game: Game) -> int:
     return len(RoundRobin(game, "", (), 1).seatings())
-
-
-def _round_deals(game: Game, wanted: float) -> int:
-    deals = int(min(max(wanted, _FEWEST_DEALS), _MOST_DEALS))
-    return deals - deals % game.block_deals if deals > 2 * game.block_deals else deals
 
 
 def _renamed(value: Any, names: Mapping[str, str], key: str = "") -> Any:

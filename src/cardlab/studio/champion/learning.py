@@ -21,12 +21,12 @@ NEEDS_PYTORCH = "it needs PyTorch, the train extra: pip install '.[train]' in a 
 
 _RESERVED = 0.2  # of a round's time, for the steps after training
 _RESERVED_SECONDS = 8.0  # besides, for their ladders to start and report
-_MEASURING = 0.008  # of a round's time, for each stage's ladder
+_MEASURING = 0.01  # of a round's time, for each stage's ladder
 _LEAST_SECONDS = 8.0
 _SHORTEST_EARLY_STAGE = 30.0
 _SECONDS_A_POSITION = 5e-5  # of features, the network and fitting, beside the rules' own
 _FEWEST_POSITIONS = 40_000
-_SECONDS_A_GENERATION = 15
+_SECONDS_A_GENERATION = 35
 
 
 @dataclass

@@ -48,7 +48,9 @@ def _training_outlook(learning: Learning) -> str:
         return "Self-play did not run, and it is the method that gains most from more time."
     if learning.gain is None:
         return f"More time would probably help, because self-play has only just begun. {again}"
-    words = learning.gain.words("the one from the stage before")
+    words = learning.gain.words("that of the stage before")
     if learning.gain.verdict == "stronger":
         return f"More time would help: the latest model {words}. {again}"
+    if learning.gain.edge > learning.gain.error:
+        return f"More time would probably help a little: the latest model {words}. {again}"
     return f"More time may not help much: the latest model {words}."

@@ -8,13 +8,10 @@ from dataclasses import dataclass, field
 
 from cardlab.core.game import RANDOM, Game
 from cardlab.core.options import Value
+from cardlab.search.roster import GUIDED
 from cardlab.studio.champion.context import Candidate, ChampionContext, Json
 from cardlab.studio.champion.learning import Learning
 from cardlab.studio.champion.playoffs import HeadToHead
-from cardlab.studio.champion.timing import Cost
-
-GUIDED: dict[str, Value] = {"breadth": 5, "reach": 0.3, "prior": 16, "prune": 2.5, "caution": 0.4}
-"""The parameters with which a model from self-play best guides a search."""
 
 _FEWEST_SIMULATIONS, _TRIAL_SIMULATIONS, _MOST_SIMULATIONS = 16, 48, 100_000
 # For each of two trials: its share of the time left, and the games that a search should play.
@@ -34,14 +31,20 @@ class Searcher:
     base: Candidate | None
     """What plays if the search finds no clear gain."""
     seconds_a_simulation: float = 0.0
+    """As last timed. It falls as a search grows, because more moves are dropped early."""
+    choices: float = 1.0
+    """Those of one seat in a game, against the rivals that it was last timed with."""
     trials: list[HeadToHead] = field(default_factory=list)
+
+    def seconds_a_game(self, simulations: int) -> float:
+        return simulations * self.seconds_a_simulation * self.choices
 
 
 def searchers(game: Game, playout: Candidate, learning: Learning) -> list[Searcher]:
     """Return the search that a model guides, and those with a quick bot's or random playouts."""
     found = []
     if learning.policy is not None:
-        params: dict[str, Value] = {**GUIDED, "model": learning.model, "mix": False, "deals": 0}
+        params: dict[str, Value] = {**GUIDED, "model": learning.model, "deals": 0}
         about = "search guided by a model from self-play"
         found.append(Searcher("learnt", about, game.trainee, params, learning.policy))
     for bot in ("ismcts",) if learning.leads else ("ismcts", "search"):
@@ -55,11 +58,8 @@ def searchers(game: Game, playout: Candidate, learning: Learning) -> list[Search
 class SearchTrials:
     """Each search plays the `leader`, thinking little. The best two then think for longer."""
 
-    def __init__(
-        self, context: ChampionContext, leader: Candidate, typical: Cost, ms: float
-    ) -> None:
+    def __init__(self, context: ChampionContext, leader: Candidate, ms: float) -> None:
         self._context, self._leader, self._seconds = context, leader, ms / 1000
-        self._choices = max(typical.choices, 1.0)
         self.rows: list[Json] = []
         self.latest: dict[str, Candidate] = {}
 
@@ -67,7 +67,7 @@ class SearchTrials:
         """Return the search to prefer to the leader, if there is one."""
         context, leader = self._context, self._leader
         for searcher in found:
-            self._time(searcher, _TRIAL_SIMULATIONS, _GLANCE)
+            self._time(searcher, _TRIAL_SIMULATIONS, [leader], _GLANCE)
         field = [searcher for searcher in found if self._fits(searcher)]
         if not field:
             context.warnings.append(self._too_large(found))
@@ -101,15 +101,24 @@ class SearchTrials:
 
     def full_size(self, searcher: Searcher) -> int:
         """Return the simulations that take the time a move that was asked for."""
-        self._time(searcher, self._simulations(searcher, self._seconds), _LOOK)
+        self._time(searcher, self._simulations(searcher, self._seconds), [self._leader], _LOOK)
         return self._simulations(searcher, self._seconds)
 
-    def size_to_play(
+    def size_in_final(
+        self, searcher: Searcher, games: int, share: float, rivals: Sequence[Candidate]
+    ) -> int:
+        """No later step can make up for this one, so time the search at about the size it needs."""
+        settled = self._context.log.settled
+        guess = settled("guess for the final", self._size_to_play(searcher, games, share, rivals))
+        self._time(searcher, guess, rivals, _LOOK)
+        return settled("size in the final", self._size_to_play(searcher, games, share, rivals))
+
+    def _size_to_play(
         self, searcher: Searcher, games: int, share: float, rivals: Sequence[Candidate]
     ) -> int:
         """Return the most simulations with which it can play each rival so often."""
         cost = self._context.affordable_cost(games, share, rivals)
-        return self._simulations(searcher, min(cost / self._choices, self._seconds))
+        return self._simulations(searcher, min(cost / searcher.choices, self._seconds))
 
     def ms(self, searcher: Searcher, simulations: int) -> float:
         return float(f"{1000 * simulations * searcher.seconds_a_simulation:.2g}")
@@ -119,12 +128,11 @@ class SearchTrials:
             file, searcher.bot, searcher.params | {"simulations": simulations}
         )
         about = f"{searcher.about}; {simulations:,} simulations a move"
-        seconds = simulations * searcher.seconds_a_simulation * self._choices
-        return Candidate(searcher.name, spec, about, seconds)
+        return Candidate(searcher.name, spec, about, searcher.seconds_a_game(simulations))
 
     def _try(self, searcher: Searcher, share: float, games: int) -> None:
         context, leader, name = self._context, self._leader, f"{searcher.name} in {games} games"
-        size = context.log.settled(name, self.size_to_play(searcher, games, share, [leader]))
+        size = context.log.settled(name, self._size_to_play(searcher, games, share, [leader]))
         candidate = self.sized(searcher, size, f"{searcher.name}-{size}{context.log.suffix}")
         heat = context.heat([candidate, leader], share)
         searcher.trials.append(HeadToHead.of(context.game, heat, searcher.name, leader.name))
@@ -132,24 +140,26 @@ class SearchTrials:
         row = {"bot": searcher.name, "rival": leader.name, "simulations": size}
         self.rows.append(row | {"ms": self.ms(searcher, size)} | searcher.trials[-1].figures())
 
-    def _time(self, searcher: Searcher, simulations: int, share: float) -> None:
+    def _time(
+        self, searcher: Searcher, simulations: int, rivals: Sequence[Candidate], share: float
+    ) -> None:
         context = self._context
 
-        def measure() -> float:
+        def measure() -> tuple[float, float]:
             params = searcher.params | {"simulations": simulations}
             spec = context.read(searcher.bot, bare=True).changed(context.game, params)
-            return context.choice_seconds(spec, self._leader, share) / simulations
+            return context.choice_cost(spec, self._leader, rivals, share)
 
-        searcher.seconds_a_simulation = context.log.once(
-            f"{searcher.name} at {simulations}", measure
-        )
+        name = f"{searcher.name} at {simulations} against {rivals[0].name}"
+        seconds, searcher.choices = context.log.once(name, measure)
+        searcher.seconds_a_simulation = seconds / simulations
 
     def _simulations(self, searcher: Searcher, seconds: float) -> int:
         wanted = int(float(f"{seconds / searcher.seconds_a_simulation:.2g}"))
         return min(max(wanted, _FEWEST_SIMULATIONS), _MOST_SIMULATIONS)
 
     def _least_ladder(self, searcher: Searcher) -> float:
-        cost = _FEWEST_SIMULATIONS * searcher.seconds_a_simulation * self._choices
+        cost = searcher.seconds_a_game(_FEWEST_SIMULATIONS)
         return self._context.shortest_ladder([cost, self._leader.seconds])
 
     def _fits(self, searcher: Searcher) -> bool:

@@ -6,7 +6,7 @@ import contextlib
 import itertools
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cardlab.core.bot import choice_of
@@ -59,24 +59,15 @@ def cost_of(game: Game, spec: BotSpec, seconds: float, typical: Cost | None = No
     return Cost(spent / seats, moves / (deal + 1), choices / seats)
 
 
-def choice_seconds(game: Game, spec: BotSpec, player: BotSpec, seconds: float) -> float:
-    """Return what a slow bot takes over a choice, in a sample of a quick `player`'s games."""
-    with _trying(game, spec, player):
-        views: list[View] = []
-        bots, started = (
-            [load_bot(game, player, seat) for seat in range(game.seats)],
-            time.process_time(),
-        )
-        for deal in range(_MOST_TIMED):
-            state = game.start("pace", deal)
-            for _ in range(4 * _MOST_TIMED):
-                if state.is_over():
-                    break
-                view = state.view(state.to_move())
-                views += [view.copy()] if len(view.legal_actions()) > 1 else []
-                state.apply(choice_of(bots[view.seat], view))
-            if len(views) >= _MOST_TIMED or time.process_time() - started > seconds / 4:
-                break
+def choice_cost(
+    game: Game, spec: BotSpec, player: BotSpec, rivals: Sequence[BotSpec], seconds: float
+) -> tuple[float, float]:
+    """Return the seconds that a slow bot takes over a choice, and a seat's choices in a game.
+
+    The choices are a sample of those that a quick `player` meets against `rivals`.
+    """
+    with _trying(game, spec, player, *rivals):
+        views, choices = _choices_of(game, player, rivals, seconds / 4)
         Rng("pace").shuffle(views)
         bot, started, timed = load_bot(game, spec), time.process_time(), 0
         for view in views:
@@ -84,7 +75,33 @@ def choice_seconds(game: Game, spec: BotSpec, player: BotSpec, seconds: float) -
             timed += 1
             if timed >= _FEWEST_TIMED and time.process_time() - started > seconds:
                 break
-        return max(time.process_time() - started, 1e-6) / max(timed, 1)
+        return max(time.process_time() - started, 1e-6) / max(timed, 1), choices
+
+
+def _choices_of(
+    game: Game, player: BotSpec, rivals: Sequence[BotSpec], seconds: float
+) -> tuple[list[View], float]:
+    """Return some of the player's views that have a choice, and how many a seat has in a game."""
+    seats = range(game.seats)
+    own, *others = ([load_bot(game, spec, seat) for seat in seats] for spec in (player, *rivals))
+    views: list[View] = []
+    started, choices, seats_held = time.process_time(), 0, 0
+    for deal in range(_MOST_TIMED):
+        state, theirs = game.start("pace", deal), others[deal // 2 % len(others)]
+        held = seats[deal % 2 :: 2]
+        for _ in range(game.move_limit):
+            if state.is_over():
+                break
+            view = state.view(state.to_move())
+            if view.seat in held and len(view.legal_actions()) > 1:
+                choices += 1
+                views += [view.copy()] if len(views) < 2 * _MOST_TIMED else []
+            state.apply(choice_of((own if view.seat in held else theirs)[view.seat], view))
+        seats_held += len(held)
+        is_enough = choices >= _MOST_TIMED or time.process_time() - started > seconds
+        if views and is_enough and deal >= 2 * len(others) - 2:
+            break
+    return views, max(choices / seats_held, 1.0)
 
 
 @contextlib.contextmanager
