@@ -11,7 +11,7 @@ import cardlab
 import cardlab.extensions
 from cardlab.extensions.contest import contest_of, stand_in
 
-GAMES = ("gabo", "gambit", "kuhn", "leduc", "shortdeck")
+GAMES = ("gabo", "gambit", "gin", "hearts", "kuhn", "leduc", "shortdeck")
 
 
 def test_the_names_that_are_listed_read_and_declared_are_the_same():

@@ -10,7 +10,7 @@ import cardlab
 from cardlab import Card, Game, State, Zone
 from cardlab.formats.model_file import ModelFile
 from cardlab.learn import experience
-from cardlab.learn.schedule import Schedule
+from cardlab.learn.schedule import LearningSchedule
 from cardlab.learn.selfplay import GUESSES
 from cardlab.loading.bot_specs import parse_spec
 from cardlab.nn.encoder import Encoder
@@ -51,7 +51,7 @@ class Pointless(Game):
 def play(game, positions, tensors=None, bot="search"):
     path = write_model("m.safetensors", game, tensors or tensors_for(game), temperature=1.0)
     model, spec = ModelFile.read(Path(path)), parse_spec(game, bot, bare=True)
-    return experience.play(game, spec, model, Schedule(0, 2), 0, positions)
+    return experience.play(game, spec, model, LearningSchedule(0, 2), 0, positions)
 
 
 def test_a_moves_advantage_is_what_it_really_earns():

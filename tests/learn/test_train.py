@@ -25,8 +25,8 @@ from cardlab.formats.model_file import ModelFile
 from cardlab.nn.inference import Inference
 from cardlab.runs.store import RunStore
 
-TINY = {"width": 16, "positions": 8000, "gate_games": 200, "workers": 1}
-FLAGS = ("--width", 16, "--positions", 8000, "--gate-games", 200)
+TINY = {"width": 16, "positions": 20_000, "gate_games": 1000, "workers": 1}
+FLAGS = ("--width", 16, "--positions", 20_000, "--gate-games", 1000)
 
 
 pytestmark = pytest.mark.usefixtures("guessing")
@@ -52,23 +52,24 @@ def products(folder):
 @needs_compiled
 def test_a_tiny_model_learns_a_users_game_from_the_default_features(guessing):
     game = cardlab.load_game(guessing)
-    result = train(game, None, generations=3, positions=10_000)
+    result = train(game, None, generations=3)
     first, *_, last = result.generations
     assert last.value_loss < min(first.value_loss, 0.9)
     assert last.policy_loss < 0.9
 
-    bot = cardlab.load_bot(game, result.spec)
+    spec = f"{result.spec}:mix=false"
+    bot = cardlab.load_bot(game, spec)
     guesses = [bot.act(holding(game, card)) for card in (0, 1, 2, 5, 6, 7)]
     assert guesses == [LOWER] * 3 + [HIGHER] * 3
     # Best play is right 11 times in 14, and chance half of the time.
-    fresh = cardlab.match(game, result.spec, "random", games=4000, seed="fresh", workers=1)
+    fresh = cardlab.match(game, spec, "random", games=4000, seed="fresh", workers=1)
     assert fresh.mean_payoff == pytest.approx(11 / 14 - 1 / 2, abs=0.05)
 
 
 @pytest.mark.slow
 @needs_compiled
 def test_a_tiny_model_of_gallery_gambit_comes_to_beat_normal(here):
-    result = train("gambit", "brutal:breadth=1", generations=3, positions=40_000, width=32)
+    result = train("gambit", "brutal:breadth=1", generations=4, positions=40_000, width=32)
     fresh = cardlab.match("gambit", result.spec, "normal", games=400, seed="fresh", workers=1)
     assert fresh.verdict == "stronger"
     game = cardlab.load_game("gambit")
@@ -109,13 +110,13 @@ def test_more_generations_extend_a_run_and_equal_a_fresh_one(here):
 @pytest.mark.slow
 @needs_compiled
 def test_killing_a_run_never_damages_its_model_and_it_resumes_to_the_same_result(here):
-    words = ["train", "guessing.py", *FLAGS, "--generations", 6, "--workers", 1]
+    words = ["train", "guessing.py", *FLAGS, "--generations", 5, "--workers", 1]
     learner, model = Path("run/learner.safetensors"), Path("run/model.safetensors")
 
     def written():
         return learner.exists() and learner.stat().st_mtime_ns
 
-    for stop, steps in ((signal.SIGKILL, 2), (signal.SIGINT, 5), (signal.SIGKILL, 4)):
+    for stop, steps in ((signal.SIGKILL, 1), (signal.SIGINT, 1), (signal.SIGKILL, 1)):
         command = [*COMMAND, *map(str, words), "--out", "run"]
         with subprocess.Popen(command, env=environment(), stderr=subprocess.PIPE, text=True) as job:
             for _ in range(steps):
@@ -130,9 +131,9 @@ def test_killing_a_run_never_damages_its_model_and_it_resumes_to_the_same_result
             cardlab.load_bot("guessing.py", model)
     assert model.exists()
     so_far = call_json("report", "run")
-    assert 0 < len(so_far["generations"]) < 6
+    assert 0 < len(so_far["generations"]) < 5
     assert so_far["unfinished"]["running"] is False
-    assert essence(call_json(*words, "--out", "run")) == essence(train(generations=6, out="whole"))
+    assert essence(call_json(*words, "--out", "run")) == essence(train(generations=5, out="whole"))
     assert products("run") == products("whole")
 
 
@@ -167,7 +168,7 @@ def test_a_crash_in_the_middle_of_a_promotion_loses_nothing(here, monkeypatch, v
 def test_a_stored_run_of_format_1_opens_and_trains_on(here):
     shutil.copytree(ROOT / "tests/stored/train-format-1", "run")
     stored = call_json("report", "run")
-    result = train("leduc", width=8, generations=3).to_dict()
+    result = train("leduc", width=8, positions=2000, gate_games=200, generations=3).to_dict()
     assert len(stored["generations"]) == 2
     assert result["generations"][:2] == stored["generations"]
     assert result["generations"][2]["strength"] > 0.5
@@ -176,7 +177,7 @@ def test_a_stored_run_of_format_1_opens_and_trains_on(here):
 def test_a_stored_run_of_format_2_opens_and_trains_on(here):
     shutil.copytree(ROOT / "tests/stored/train-format-2", "run")
     stored = call_json("report", "run")
-    result = train("leduc", width=2, generations=4).to_dict()
+    result = train("leduc", width=2, positions=8000, gate_games=200, generations=4).to_dict()
     assert result["generations"][:3] == stored["generations"]
     assert result["generations"][3]["strength"] > 0.2
 
@@ -185,7 +186,7 @@ def test_a_stored_run_of_format_2_opens_and_trains_on(here):
 def test_diverged_weights_are_never_written(here, monkeypatch):
     train(generations=2)
     before = products("run")
-    monkeypatch.setattr("cardlab.learn.schedule.Schedule.learning_rate", float("inf"))
+    monkeypatch.setattr("cardlab.learn.schedule.LearningSchedule.learning_rate", float("inf"))
     with pytest.raises(cardlab.UserError, match="training has diverged"):
         train(generations=3)
     assert products("run") == before

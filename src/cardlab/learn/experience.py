@@ -16,7 +16,7 @@ from cardlab.core.errors import UserError
 from cardlab.core.game import Game
 from cardlab.formats.model_file import ModelFile
 from cardlab.kernels.jit import compiled
-from cardlab.learn.schedule import Schedule
+from cardlab.learn.schedule import LearningSchedule
 from cardlab.learn.selfplay import SelfPlay
 from cardlab.loading.bot_specs import BotSpec
 from cardlab.loading.isolation import Isolation, isolated
@@ -61,7 +61,12 @@ class Experience:
 
 
 def play(
-    game: Game, bot: BotSpec, model: ModelFile, schedule: Schedule, seed: object, positions: int
+    game: Game,
+    bot: BotSpec,
+    model: ModelFile,
+    schedule: LearningSchedule,
+    seed: object,
+    positions: int,
 ) -> Experience:
     """Play `model` against itself, with the guide of `bot`."""
     started = time.process_time()
@@ -104,7 +109,12 @@ def joined(parts: Sequence[Experience]) -> Experience:
 
 
 def _scored(
-    games: SelfPlay, rows: Rows, guesses: Rows, actions: Wholes, schedule: Schedule, started: float
+    games: SelfPlay,
+    rows: Rows,
+    guesses: Rows,
+    actions: Wholes,
+    schedule: LearningSchedule,
+    started: float,
 ) -> Experience:
     chosen, later = (_array(log.items, "i8")[: log.size] for log in (games.chosen, games.later))
     values, results = _array(games.values, "f8"), _array(games.results, "f8").copy()

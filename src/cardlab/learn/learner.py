@@ -17,7 +17,7 @@ from cardlab.learn.batches import TrainingBatch, TrainingBatches
 from cardlab.learn.experience import Experience
 from cardlab.learn.net import Net, Shapes, scaled
 from cardlab.learn.optimiser import Optimiser
-from cardlab.learn.schedule import Schedule
+from cardlab.learn.schedule import LearningSchedule
 
 _WARM_UP = 20  # updates
 _BELIEF_WEIGHT = 0.2
@@ -43,8 +43,8 @@ class LearnerStats:
     """The standard deviation of an advantage."""
 
     @property
-    def schedule(self) -> Schedule:
-        return Schedule(self.positions, self.length)
+    def schedule(self) -> LearningSchedule:
+        return LearningSchedule(self.positions, self.length)
 
     @property
     def temperature(self) -> float:
@@ -136,7 +136,7 @@ class Learner:
         stats.length += share * (len(results) / played.stretches - stats.length)
         stats.spread = float(played.advantages.astype(np.float64).std()) or scale
 
-    def _update(self, batch: TrainingBatch, schedule: Schedule) -> None:
+    def _update(self, batch: TrainingBatch, schedule: LearningSchedule) -> None:
         stats = self.stats
         stats.updates += 1
         values, logits, guesses = self._net(batch)

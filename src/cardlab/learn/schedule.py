@@ -14,7 +14,7 @@ _SMALLEST_BATCH, _LARGEST_BATCH = 256, 1024
 
 
 @dataclass(frozen=True)
-class Schedule:
+class LearningSchedule:
     positions: int
     """Those learnt from so far."""
     length: float

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import Any
 
 import pyspiel
@@ -14,6 +15,7 @@ from cardlab.games.hearts.rules import Pass, Play
 _PASS_LEFT = 1
 _EXPLORATION = 13.0  # half the range of a payoff
 _UNLIMITED = 10**8
+_MORE_TRIES = 10
 
 
 class HeartsRival:
@@ -33,24 +35,44 @@ class HeartsRival:
         )
 
     def play(self, state: State, seat: int, bot: Bot) -> bool:
-        theirs = self._game.new_initial_state()
-        theirs.apply_action(_PASS_LEFT)
-        for cards in zip(*(state.cards("hand", each) for each in range(4)), strict=True):
-            for card in cards:
-                theirs.apply_action_with_legality_check(card)
+        hands = [state.cards("hand", each) for each in range(4)]
+        passes = [
+            _passes(state, seat, bot) if each == seat else self._passes(hands[each:] + hands[:each])
+            for each in range(4)
+        ]
         # Here every seat picks a card, three times. There each seat picks its three in turn.
-        own, passes = iter(_passes(state, seat, bot)), []
+        theirs = self._dealt(hands)
         for number in range(12):
-            passes.append(next(own) if number // 3 == seat else self._bot.step(theirs))
-            theirs.apply_action_with_legality_check(passes[-1])
-        for number in range(12):
-            state.apply(Pass(passes[3 * (number % 4) + number // 4]))
+            theirs.apply_action_with_legality_check(passes[number // 3][number % 3])
+            state.apply(Pass(passes[number % 4][number // 4]))
         while not state.is_over():
-            ours = state.to_move() == seat
-            card = _card(state, bot) if ours else self._bot.step(theirs)
+            card = _card(state, bot) if state.to_move() == seat else self._step(theirs)
             theirs.apply_action_with_legality_check(card)
             state.apply(Play(card))
         return True
+
+    def _dealt(self, hands: list[list[int]]) -> Any:
+        theirs = self._game.new_initial_state()
+        theirs.apply_action(_PASS_LEFT)
+        for cards in zip(*hands, strict=True):
+            for card in cards:
+                theirs.apply_action_with_legality_check(card)
+        return theirs
+
+    def _passes(self, hands: list[list[int]]) -> list[int]:
+        """Return the first hand's. OpenSpiel crashes if it searches a later seat's pass."""
+        theirs = self._dealt(hands)
+        for _ in range(3):
+            theirs.apply_action(self._step(theirs))
+        cards: list[int] = theirs.history()[-3:]
+        return cards
+
+    def _step(self, theirs: Any) -> int:
+        """On a busy machine its time may run out before it has tried a move, which is an error."""
+        for _ in range(_MORE_TRIES):
+            with contextlib.suppress(pyspiel.SpielError):
+                return int(self._bot.step(theirs))
+        return int(self._bot.step(theirs))
 
 
 def _passes(state: State, seat: int, bot: Bot) -> list[int]:

@@ -10,7 +10,7 @@ from cardlab.studio.champion.candidates import solve_candidate, tune_candidate
 from cardlab.studio.champion.context import Candidate, ChampionContext, Json
 from cardlab.studio.champion.learning import Learning, StagedTraining
 from cardlab.studio.champion.playoffs import HeadToHead, in_order, rank_quick_bots
-from cardlab.studio.champion.thinking import Searcher, SearchTrials, searchers
+from cardlab.studio.champion.thinking import SearchRecipe, SearchTrials, searchers
 from cardlab.studio.champion.timing import Cost
 
 # Shares of the time that is left when each step begins.
@@ -130,7 +130,7 @@ class Chooser:
         return duel.verdict == "stronger"
 
     def _search_words(
-        self, searcher: Searcher | None, trials: SearchTrials, winner: Candidate
+        self, searcher: SearchRecipe | None, trials: SearchTrials, winner: Candidate
     ) -> str:
         if searcher is None:
             return f"no search was found to improve on {winner.name}"
@@ -146,7 +146,7 @@ class Chooser:
         winner: Candidate,
         candidates: list[Candidate],
         quick: list[Candidate],
-        search: tuple[Searcher, SearchTrials] | None = None,
+        search: tuple[SearchRecipe, SearchTrials] | None = None,
     ) -> Choice:
         """Write the champion's file, and play the final. A search may have to think less in it."""
         context = self._context

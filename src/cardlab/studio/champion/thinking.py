@@ -21,7 +21,7 @@ _GLANCE, _LOOK = 0.0004, 0.003  # shares of the budget, for timing a search
 
 
 @dataclass
-class Searcher:
+class SearchRecipe:
     """A searching bot, all but for its number of simulations."""
 
     name: str
@@ -40,18 +40,20 @@ class Searcher:
         return simulations * self.seconds_a_simulation * self.choices
 
 
-def searchers(game: Game, playout: Candidate, learning: Learning) -> list[Searcher]:
+def searchers(game: Game, playout: Candidate, learning: Learning) -> list[SearchRecipe]:
     """Return the search that a model guides, and those with a quick bot's or random playouts."""
     found = []
     if learning.policy is not None:
         params: dict[str, Value] = {**GUIDED, "model": learning.model, "deals": 0}
         about = "search guided by a model from self-play"
-        found.append(Searcher("learnt", about, game.trainee, params, learning.policy))
+        found.append(SearchRecipe("learnt", about, game.trainee, params, learning.policy))
     for bot in ("ismcts",) if learning.leads else ("ismcts", "search"):
         about = f"{bot} with playouts by {playout.name}"
-        found.append(Searcher(bot, about, bot, {"playout": playout.spec}, playout))
+        found.append(SearchRecipe(bot, about, bot, {"playout": playout.spec}, playout))
     if playout.spec != RANDOM.name and not learning.leads:
-        found.append(Searcher("ismcts-random", "ismcts with random playouts", "ismcts", {}, None))
+        found.append(
+            SearchRecipe("ismcts-random", "ismcts with random playouts", "ismcts", {}, None)
+        )
     return found
 
 
@@ -63,7 +65,7 @@ class SearchTrials:
         self.rows: list[Json] = []
         self.latest: dict[str, Candidate] = {}
 
-    def best_of(self, found: Sequence[Searcher]) -> Searcher | None:
+    def best_of(self, found: Sequence[SearchRecipe]) -> SearchRecipe | None:
         """Return the search to prefer to the leader, if there is one."""
         context, leader = self._context, self._leader
         for searcher in found:
@@ -87,7 +89,7 @@ class SearchTrials:
         best = max(field, key=self.merit, default=None)
         return best if best and (leader.spec == RANDOM.name or self.merit(best) >= 0) else None
 
-    def merit(self, searcher: Searcher) -> float:
+    def merit(self, searcher: SearchRecipe) -> float:
         """Return a search's edge over the leader.
 
         One that is built on the leader departs from it only for a clear gain, and will think for
@@ -99,13 +101,13 @@ class SearchTrials:
         latest = searcher.trials[-1]
         return latest.edge + latest.error * (1.5 if is_safe else -1)
 
-    def full_size(self, searcher: Searcher) -> int:
+    def full_size(self, searcher: SearchRecipe) -> int:
         """Return the simulations that take the time a move that was asked for."""
         self._time(searcher, self._simulations(searcher, self._seconds), [self._leader], _LOOK)
         return self._simulations(searcher, self._seconds)
 
     def size_in_final(
-        self, searcher: Searcher, games: int, share: float, rivals: Sequence[Candidate]
+        self, searcher: SearchRecipe, games: int, share: float, rivals: Sequence[Candidate]
     ) -> int:
         """No later step can make up for this one, so time the search at about the size it needs."""
         settled = self._context.log.settled
@@ -114,23 +116,23 @@ class SearchTrials:
         return settled("size in the final", self._size_to_play(searcher, games, share, rivals))
 
     def _size_to_play(
-        self, searcher: Searcher, games: int, share: float, rivals: Sequence[Candidate]
+        self, searcher: SearchRecipe, games: int, share: float, rivals: Sequence[Candidate]
     ) -> int:
         """Return the most simulations with which it can play each rival so often."""
         cost = self._context.affordable_cost(games, share, rivals)
         return self._simulations(searcher, min(cost / searcher.choices, self._seconds))
 
-    def ms(self, searcher: Searcher, simulations: int) -> float:
+    def ms(self, searcher: SearchRecipe, simulations: int) -> float:
         return float(f"{1000 * simulations * searcher.seconds_a_simulation:.2g}")
 
-    def sized(self, searcher: Searcher, simulations: int, file: str) -> Candidate:
+    def sized(self, searcher: SearchRecipe, simulations: int, file: str) -> Candidate:
         spec = self._context.write(
             file, searcher.bot, searcher.params | {"simulations": simulations}
         )
         about = f"{searcher.about}; {simulations:,} simulations a move"
         return Candidate(searcher.name, spec, about, searcher.seconds_a_game(simulations))
 
-    def _try(self, searcher: Searcher, share: float, games: int) -> None:
+    def _try(self, searcher: SearchRecipe, share: float, games: int) -> None:
         context, leader, name = self._context, self._leader, f"{searcher.name} in {games} games"
         size = context.log.settled(name, self._size_to_play(searcher, games, share, [leader]))
         candidate = self.sized(searcher, size, f"{searcher.name}-{size}{context.log.suffix}")
@@ -141,7 +143,7 @@ class SearchTrials:
         self.rows.append(row | {"ms": self.ms(searcher, size)} | searcher.trials[-1].figures())
 
     def _time(
-        self, searcher: Searcher, simulations: int, rivals: Sequence[Candidate], share: float
+        self, searcher: SearchRecipe, simulations: int, rivals: Sequence[Candidate], share: float
     ) -> None:
         context = self._context
 
@@ -154,21 +156,21 @@ class SearchTrials:
         seconds, searcher.choices = context.log.once(name, measure)
         searcher.seconds_a_simulation = seconds / simulations
 
-    def _simulations(self, searcher: Searcher, seconds: float) -> int:
+    def _simulations(self, searcher: SearchRecipe, seconds: float) -> int:
         wanted = int(float(f"{seconds / searcher.seconds_a_simulation:.2g}"))
         return min(max(wanted, _FEWEST_SIMULATIONS), _MOST_SIMULATIONS)
 
-    def _least_ladder(self, searcher: Searcher) -> float:
+    def _least_ladder(self, searcher: SearchRecipe) -> float:
         cost = searcher.seconds_a_game(_FEWEST_SIMULATIONS)
         return self._context.shortest_ladder([cost, self._leader.seconds])
 
-    def _fits(self, searcher: Searcher) -> bool:
+    def _fits(self, searcher: SearchRecipe) -> bool:
         """The smallest ladder must fit thrice: for two trials, and for the final."""
         log = self._context.log
         needed = 3 * self._least_ladder(searcher)
         return log.settled(f"{searcher.name} fits", needed < max(log.budget.left, 1))
 
-    def _too_large(self, found: Sequence[Searcher]) -> str:
+    def _too_large(self, found: Sequence[SearchRecipe]) -> str:
         minutes = math.ceil(20 * min(map(self._least_ladder, found)) / 60)
         return (
             f"{self._context.game.name} is too large to try any search in this time, so the"
