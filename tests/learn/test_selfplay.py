@@ -161,3 +161,29 @@ def test_the_sparse_layer_has_the_gradient_of_a_dense_one():
     )
     layer(rows).square().sum().backward()
     torch.testing.assert_close((layer.weight.grad, layer.bias.grad), expected)
+
+
+@pytest.mark.slow
+def test_late_in_a_short_game_the_policy_is_held_near_its_average(monkeypatch):
+    from cardlab.learn.batches import TrainingBatches
+    from cardlab.learn.learner import Learner
+    from cardlab.nn.network import layer_shapes
+
+    game = Plain()
+    played, encoder = play(game, 12_000), Encoder(game)
+    played.advantages[played.chosen == 0] += 0.1
+    batch = TrainingBatches(played, "cpu").take(np.arange(500))
+
+    def preference():
+        learner = Learner(
+            layer_shapes(encoder.view_size, encoder.action_size, (32,) * 4), "", "cpu"
+        )
+        learner.stats.positions = 2_000_000
+        for _ in range(4):
+            learner.fit(played)
+        return learner._net(batch).logits.view(-1, 2).diff().mean().neg().item()
+
+    assert LearningSchedule(10**7, 12).anchor == LearningSchedule(10**5, 1).anchor == 0
+    held = preference()
+    monkeypatch.setattr(LearningSchedule, "anchor", 0)
+    assert 0 < held < 0.8 * preference()
