@@ -201,3 +201,38 @@ def test_the_features_meld_a_hand_as_well_as_its_deck_does(hand):
     assert melded.leftover() == pytest.approx(leftover(hand))
     least = min(leftover(hand - {card}) for card in (None, *hand))
     assert melded.leftover_after_discard() == pytest.approx(least)
+
+
+def test_guesses_that_could_be_right_share_features_which_other_guesses_lack():
+    deck, actions = Deck.french("A234", ("hearts", "spades")), cardlab.Actions()
+    guess = actions.add("guess", card=deck)
+
+    class Rules(cardlab.State):
+        def start_round(self):
+            self.table.deal(self.zone("deck"), self.zone("missing"))
+            self.table.deal_round(self.zone("deck"), "hand", 1)
+
+        def actions(self):
+            return guess.each(deck.all)
+
+        def play(self, action):
+            self.table.rule_out(self.zone("missing"), [action.card])
+
+    zones = [cardlab.Zone("deck"), cardlab.Zone("missing"), cardlab.Zone("hand", seen_by="owner")]
+    members = {
+        "state": Rules,
+        "actions": actions,
+        "cards": lambda _: deck,
+        "zones": lambda _: zones,
+    }
+    game = type("Missing", (cardlab.Game,), {"name": "missing", **members})()
+    state = game.start(decks={0: [*map(deck.card, ("Ah", "2h", "3h"))]})
+    state.apply(guess(deck.card("4s")))
+    groups, rows = action_rows(game, state.view(0))
+
+    def shared(*cards):
+        own = (rows[guess(deck.card(card))][groups == "default parts"] > 0 for card in cards)
+        return np.all([*own], axis=0).sum()
+
+    assert shared("Ah", "3h") == shared("Ah", "3h", "As") > shared("Ah", "3h", "4s")
+    assert shared("Ah", "3h", "4s") > shared("Ah", "3h", "2h")

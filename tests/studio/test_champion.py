@@ -7,8 +7,10 @@ import pytest
 from harness import ROOT, call, call_json, needs_compiled, run_json
 
 import cardlab
-from cardlab.studio.champion import learning, thinking
+from cardlab.studio.champion import choice, learning, thinking
+from cardlab.studio.champion.playoffs import HeadToHead
 from cardlab.studio.new_game import write_game
+from cardlab.tuning.objective import Objective
 
 pytestmark = [needs_compiled, pytest.mark.usefixtures("unrendered_charts")]
 
@@ -223,3 +225,9 @@ def test_mistakes_get_one_line(here, words, message):
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert message in done.stderr
     assert not Path("runs").exists()
+
+
+@pytest.mark.parametrize(("wins", "games"), [(0.49, 300), (0.521, 3628), (0.54, 1000), (0.9, 300)])
+def test_a_small_edge_gets_a_longer_final(wins, games):
+    duel = HeadToHead(Objective("wins"), 1000, wins, wins - 0.02, wins + 0.02, False)
+    assert choice._final_games(learning.Learning(against_best=duel)) == games

@@ -61,8 +61,11 @@ def _learning(result: Json, goal: Objective) -> list[Section]:
         charts.point(goal, row["positions"], row, "strength") for row in result["learning_curve"]
     ]
     curve = [charts.band(points, "Positions learnt from", charts.axis_of(goal))] if points else []
-    text = "The curve shows each generation's score in its gate, which uses few games."
-    return [Section("learning", table.title, curve, table, text * bool(curve), result["outlook"])]
+    text = (
+        "The curve shows each generation's score against a bot that has learnt nothing, so it"
+        " levels off long before the learning does."
+    )
+    return [Section("learning", table.title, curve, table, text * bool(curve))]
 
 
 def _thinking(result: Json, goal: Objective) -> list[Section]:

@@ -13,6 +13,7 @@ from cardlab.core.table import Table
 from cardlab.nn.defaults import card_relations as relations
 from cardlab.nn.defaults.action_parts import ActionParts, PartsReader
 from cardlab.nn.defaults.card_relations import RELATIONS, SHAPES
+from cardlab.nn.defaults.guess_features import GuessFeatures
 from cardlab.nn.defaults.hashed_group import HashedGroup
 from cardlab.nn.defaults.place_features import MOST_PLACES, PlaceFeatures
 from cardlab.nn.defaults.suit_features import SuitFeatures
@@ -41,6 +42,7 @@ class ActionFeatures:
         self._zones: Final = zones
         self._suits: Final = suits
         self._hashed: Final = HashedGroup(declare("default parts", _BUCKETS), _BUCKETS)
+        self.guesses: Final = GuessFeatures(counts, self._hashed)
         self._card: Final = declare("default its card", traits.kinds)
         self._rank: Final = declare("default its rank", traits.ranks + 1)
         self._traits: Final = declare("default its traits", traits.traits + traits.measures)
@@ -70,6 +72,7 @@ class ActionFeatures:
         if parts.seat != NONE:
             for hand in self._counts.hands:
                 self._add_theirs(table, hand + parts.seat, parts, row)
+        self.guesses.describe(table, parts, row)
         if len(parts.cards) > 1:
             hashed.add(parts.key, 100 + len(parts.cards), row)
         for index in range(len(parts.cards)):

@@ -49,6 +49,7 @@ class DefaultFeatures:
 
     def describe(self, view: View, row: FeatureRow) -> None:
         self._counts.read(view)
+        self._actions.guesses.has_read = False
         self._zones.describe(view.table, row)
         self._attributes.describe(view, row)
         self._suits.describe(view.table, self._attributes.suits, row)

@@ -15,7 +15,7 @@ from cardlab.studio.champion.timing import Cost
 
 # Shares of the time that is left when each step begins.
 _TUNING, _MOST_TUNING, _HEAT, _SLOW_BOT, _DUEL, _FINAL = 0.2, 0.4, 0.06, 0.15, 0.3, 0.97
-_FINAL_GAMES = 300
+_FINAL_GAMES, _MOST_FINAL_GAMES = 300, 5000  # for which a search will think less
 _QUICK_GAME_SECONDS = 0.2  # in which a quick bot is sure to end a game
 _MADE_HERE = (
     *("champion", "earlier policy", "equilibrium", "ismcts", "ismcts-random", "learnt", "policy"),
@@ -75,7 +75,8 @@ class Chooser:
             challenger = trials.latest.get(searcher.name, leader) if searcher else winner
             if not self._beats(challenger, equilibrium):
                 winner, searcher = equilibrium, None
-        choice = self._rate(winner, candidates, quick, (searcher, trials) if searcher else None)
+        search = (searcher, trials, _final_games(learning)) if searcher else None
+        choice = self._rate(winner, candidates, quick, search)
         return replace(choice, learning=learning, thinking=trials.rows)
 
     def _pace_of(self, bot: Candidate) -> Cost:
@@ -146,7 +147,7 @@ class Chooser:
         winner: Candidate,
         candidates: list[Candidate],
         quick: list[Candidate],
-        search: tuple[SearchRecipe, SearchTrials] | None = None,
+        search: tuple[SearchRecipe, SearchTrials, int] | None = None,
     ) -> Choice:
         """Write the champion's file, and play the final. A search may have to think less in it."""
         context = self._context
@@ -158,11 +159,11 @@ class Chooser:
             spec = context.write("champion", winner.spec, {})
             rated = Candidate("champion", spec, "", winner.seconds)
         else:
-            searcher, trials = search
+            searcher, trials, games = search
             full = trials.full_size(searcher)
             winner = trials.sized(searcher, full, "champion")
             spec, ms = winner.spec, trials.ms(searcher, full)
-            size = min(trials.size_in_final(searcher, _FINAL_GAMES, _FINAL, rivals), full)
+            size = min(trials.size_in_final(searcher, games, _FINAL, rivals), full)
             rated_ms = min(trials.ms(searcher, size), ms) if size < full else ms
             shorter = f"{spec}:simulations={size}" if size < full else spec
             rated = Candidate("champion", shorter, "", searcher.seconds_a_game(size))
@@ -173,3 +174,10 @@ class Chooser:
         return Choice(
             winner, spec, candidates, final, rivals[0], is_given, ms=ms, rated_ms=rated_ms
         )
+
+
+def _final_games(learning: Learning) -> int:
+    """In a game of much luck, a small edge needs more games to be shown."""
+    duel = learning.against_best
+    needed = duel.games_to_show() if duel is not None and learning.leads else 0
+    return round(min(max(needed, _FINAL_GAMES), _MOST_FINAL_GAMES))

@@ -34,6 +34,7 @@ _SETTING_UP = 1.5  # seconds that a ladder takes to start its workers and write 
 _FIRST_SLOWDOWN = 1.3
 _TOLERANCE = 1.08  # by which a ladder may overrun, to finish a block
 _LEAST_LEFT = 0.04  # of the budget: to run late is better than to decide on a handful of games
+_LEAST_PLAY = 0.01  # of the budget: a ladder that is worth setting up is worth playing this long
 
 _log = logging.getLogger("cardlab")
 
@@ -143,7 +144,8 @@ class ChampionContext:
     def seconds_for(self, share: float) -> float:
         """Return the time for a ladder's games, out of a share of the time left."""
         left = self.log.budget.left - _SETTING_UP / share
-        return share * max(left, _LEAST_LEFT * self.log.seconds)
+        least = min(_SETTING_UP, _LEAST_PLAY * self.log.seconds)
+        return max(share * max(left, _LEAST_LEFT * self.log.seconds), least)
 
     def affordable_cost(self, games: int, share: float, rivals: Sequence[Candidate]) -> float:
         """Return the cost of a bot that can play each rival so often in a share of the time."""

@@ -13,6 +13,7 @@ from cardlab.studio.champion.context import Candidate, ChampionContext, Json
 from cardlab.tuning.objective import Objective
 
 _SCREENING = 0.015  # of the time left
+_CLEAR_ERRORS = 4
 _COOPERATIVE_VERBS = VERBS | {"stronger": "scores more than", "weaker": "scores less than"}
 
 
@@ -64,6 +65,10 @@ class HeadToHead:
     def error(self) -> float:
         """About one standard error."""
         return (self.high - self.low) / 4
+
+    def games_to_show(self) -> float:
+        """Return the games in which another ladder should clearly show such an edge."""
+        return self.games * (_CLEAR_ERRORS * self.error / self.edge) ** 2
 
     def figures(self) -> Json:
         interval = [end if math.isfinite(end) else None for end in (self.low, self.high)]

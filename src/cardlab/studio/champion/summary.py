@@ -53,4 +53,4 @@ def _training_outlook(learning: Learning) -> str:
         return f"More time would help: the latest model {words}. {again}"
     if learning.gain.edge > learning.gain.error:
         return f"More time would probably help a little: the latest model {words}. {again}"
-    return f"More time may not help much: the latest model {words}."
+    return f"It is not clear that more time would help: the latest model {words}."
