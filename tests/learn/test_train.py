@@ -175,6 +175,7 @@ def test_a_stored_run_of_format_1_opens_and_trains_on(here):
 
 
 def test_a_stored_run_of_format_2_opens_and_trains_on(here):
+    """Its record of cardlab's own code was deleted, or any edit would make it another run."""
     shutil.copytree(ROOT / "tests/stored/train-format-2", "run")
     stored = call_json("report", "run")
     result = train("leduc", width=2, positions=8000, gate_games=200, generations=4).to_dict()
