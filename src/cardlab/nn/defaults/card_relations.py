@@ -95,10 +95,14 @@ def _rank_mates(counts: ZoneCounts, card: i64, zone: i64) -> i64:
     return counts.of_rank[zone * traits.ranks + traits.rank[card]] - itself
 
 
-def _neighbours(counts: ZoneCounts, card: i64, zone: i64) -> i64:
-    """Return a bit for each of the two ranks below the card in its suit, and the two above."""
-    around = _suit_mates(counts, card, zone) << 2 >> counts.traits.bit[card]
+def ranks_around(ranks: i64, bit: i64) -> i64:
+    """Return which of the two ranks below one, and the two above it, are among some ranks."""
+    around = ranks << 2 >> bit
     return around & 3 | around >> 1 & 12
+
+
+def _neighbours(counts: ZoneCounts, card: i64, zone: i64) -> i64:
+    return ranks_around(_suit_mates(counts, card, zone), counts.traits.bit[card])
 
 
 def _bits_set(bits: i64) -> i64:

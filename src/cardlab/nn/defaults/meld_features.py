@@ -11,6 +11,7 @@ from mypy_extensions import i64
 from cardlab.core.events import NONE
 from cardlab.core.features import FeatureRow, Features
 from cardlab.core.table import Table
+from cardlab.nn.defaults.card_relations import ranks_around
 from cardlab.nn.defaults.meld_hand import MeldHand, neighbours
 from cardlab.nn.defaults.zone_counts import ZoneCounts
 
@@ -136,8 +137,7 @@ class MeldFeatures:
         """Add which of a card's four neighbours are among some cards, and how many of its rank."""
         traits = self._counts.traits
         rank = traits.rank[card]
-        around = cards[traits.suit[card]] << 2 >> rank
-        if near := around & 3 | around >> 1 & 12:
+        if near := ranks_around(cards[traits.suit[card]], rank):
             row.add(first + near)
         mates: i64 = 0
         for suit in range(traits.suits):
