@@ -163,6 +163,47 @@ def test_a_model_of_another_game_or_layout_is_refused(here):
     )
 
 
+def leduc_with(*groups):
+    """Return Leduc with features of its own, which are always on."""
+
+    class Own(cardlab.Features):
+        def __init__(self, game):
+            super().__init__(game)
+            self.declared = [(self.declare(name), self.declare_action(name)) for name in groups]
+
+        def describe(self, view, row):
+            for index, _ in self.declared:
+                row.add(index)
+
+        def describe_action(self, view, action, row):
+            for _, index in self.declared:
+                row.add(index, action)
+
+    return type("Leduc", (type(LEDUC),), {"features": Own})()
+
+
+@pytest.mark.parametrize("known", [(), ("first",)])
+def test_a_model_plays_as_it_did_after_features_are_added(here, known):
+    before, after = leduc_with(*known), leduc_with(*known, "added", "also added")
+    file = ModelFile.read(write_model(here / "m.safetensors", before))
+    old, new = Inference(before, file), Inference(after, file)
+    for view in views_of(before, 50):
+        assert new.evaluate(view, view.legal_actions()) == old.evaluate(view, view.legal_actions())
+
+
+@pytest.mark.parametrize(
+    ("groups", "reason"),
+    [
+        (("renamed",), "1 of 'first' where the game now has 1 of 'renamed'"),
+        (("inserted", "first"), "1 of 'first' where the game now has 1 of 'inserted'"),
+    ],
+)
+def test_a_model_is_refused_if_its_own_features_have_moved(here, groups, reason):
+    file = ModelFile.read(write_model(here / "m.safetensors", leduc_with("first")))
+    with pytest.raises(cardlab.UserError, match=reason):
+        Inference(leduc_with(*groups), file)
+
+
 def test_files_that_are_no_models_are_refused(here):
     Path("m.safetensors").write_bytes(pickle.dumps({"weights": [0.0] * 100}))
     assert refusal().endswith("it is not a safetensors file")

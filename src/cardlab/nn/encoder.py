@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -41,16 +42,45 @@ class Batch:
 
 
 @final
+class _OwnGroups:
+    """A game's own features of views or of actions, less any last groups that a model lacks."""
+
+    def __init__(self, groups: dict[str, int], stored: Any, part: str) -> None:
+        self.declared: Final[i64] = sum(groups.values())
+        known = None if stored is None else stored.get(part)
+        # If the model has a group that is gone, nothing is left out, and its refusal names that.
+        if isinstance(known, Mapping) and all(
+            name in groups or name.startswith("default ") for name in known
+        ):
+            while groups and list(groups)[-1] not in known:
+                groups.popitem()
+        self._kept: Final[i64] = sum(groups.values())
+
+    def drop_newer(self, row: FeatureRow, start: i64) -> None:
+        if self._kept == self.declared:
+            return
+        end, row.size = row.size, start
+        for at in range(start, end):
+            if row.indices[at] < self._kept:
+                row.add(row.indices[at], row.values[at])
+
+
+@final
 class Encoder:
     """A game's own features and the default ones, with a user's mistakes caught and named."""
 
     def __init__(self, game: Any, stored: Any = None) -> None:
-        """The layout that a model or a run has `stored` says which default features it needs."""
+        """The layout that a model or a run has `stored` says which features it needs.
+
+        Those that the game has since declared after its others are left out.
+        """
         of_format_1 = stored is not None and ROUND_GROUP in (stored.get("view") or ())
         self._name: Final[str] = game.features.__name__
         self._plain: Final[bool] = not game.features.__module__.startswith("cardlab.")
         try:
             own: Features = game.features(game)
+            self._own_views: Final = _OwnGroups(own._of_views, stored, "view")
+            self._own_actions: Final = _OwnGroups(own._of_actions, stored, "action")
             # A compiled class does not see a subclass's class attribute.
             wanted = own.defaults and getattr(game.features, "defaults", True) is not False
             defaults = DefaultFeatures(own) if wanted and not of_format_1 else None
@@ -99,7 +129,8 @@ class Encoder:
         except Exception as error:
             raise self._fault("describe", f"failed: {explain(error)}") from error
         if self._plain:
-            self._check("describe", row, start, self.view_size)
+            self._check("describe", row, start, self._own_views.declared)
+        self._own_views.drop_newer(row, start)
         if self._defaults is not None:
             self._defaults.describe(view, row)
         elif self._format_1 is not None:
@@ -114,7 +145,8 @@ class Encoder:
         except Exception as error:
             raise self._fault("describe_action", f"failed: {explain(error)}") from error
         if self._plain:
-            self._check("describe_action", row, start, self.action_size)
+            self._check("describe_action", row, start, self._own_actions.declared)
+        self._own_actions.drop_newer(row, start)
         if self._defaults is not None:
             self._defaults.describe_action(view, action, row)
         elif self._format_1 is not None:
