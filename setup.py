@@ -34,7 +34,7 @@ HOT = {
     " slot_estimates weak_bots",
     "games/gabo/monsoon": "bot calling cards evidence hand lookahead position totals weights"
     " window",
-    "games/gabo/typhoon": "bot features hands moves",
+    "games/gabo/typhoon": "bot features hands moves outcomes signals",
     "games/gambit": "actions constants exhibit_value greedy guide legality normal rules"
     " scored_actions scorer sets",
     "games/gambit/features": "encoding exhibit_features position",

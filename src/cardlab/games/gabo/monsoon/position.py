@@ -61,6 +61,10 @@ class Position:
         seat = self.own.seat + steps
         return self.hands[seat if seat < self.seats else seat - self.seats]
 
+    def infer(self, card: BelievedCard, state: GaboState) -> None:
+        """Make `card` hidden, with the chances that the play gives to the card at its place."""
+        self._evidence.weigh(card, self.deck, state.phase == c.TURN)
+
     def _count_unseen(self, table: Table) -> None:
         chances, faces, unseen = self.deck.chances, self.pack.faces, table.unseen_copies
         for rank in range(_KING):
@@ -87,7 +91,7 @@ class Position:
             if shown != HIDDEN:
                 card.show(self.pack.faces[shown])
             elif self.weights.inference and card.seen_by:
-                self._evidence.weigh(card, self.deck, state.phase == c.TURN)
+                self.infer(card, state)
             else:
                 card.hide_as(self.deck)
             hand.count += 1

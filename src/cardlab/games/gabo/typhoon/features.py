@@ -16,6 +16,8 @@ from cardlab.games.gabo.monsoon.hand import Hand
 from cardlab.games.gabo.rules import GaboState
 from cardlab.games.gabo.typhoon import moves as m
 from cardlab.games.gabo.typhoon.hands import CARD, HAND, TOTAL, HandWriter, add_card, add_total
+from cardlab.games.gabo.typhoon.outcomes import OutcomeWriter
+from cardlab.games.gabo.typhoon.signals import SignalWriter
 
 _PHASES: Final = 5
 _STEPS: Final = 12
@@ -31,6 +33,7 @@ class GaboFeatures(Features):
         self._hands: Final = HandWriter(moves.position)
         self._incoming: i64 = UNSEEN
         self._success = 0.0
+        self._rival: Hand = moves.position.own
 
         self._phase: Final = self.declare("phase, before and after a call", 2 * _PHASES)
         self._seats: Final = self.declare("seats", c.MOST_SEATS)
@@ -57,6 +60,10 @@ class GaboFeatures(Features):
         self._chance: Final = self.declare_action("a call's chance", _STEPS)
         self._target: Final = self.declare_action("rival's total", TOTAL)
 
+        self._draw: Final = self.declare("a draw's gain", _STEPS)
+        self._signals: Final = SignalWriter(self, moves.position)
+        self._outcomes: Final = OutcomeWriter(self, moves.position)
+
     def actions(self, view: View) -> Any:
         state = cast(GaboState, view.known)
         moves = self._moves
@@ -81,7 +88,7 @@ class GaboFeatures(Features):
         self._hands.add(row, self._own, position.own, 1.0)
         if state.seats == 1:
             return
-        leader = self._leading_rival()
+        leader = self._rival = self._leading_rival()
         for hand in position.hands:
             if hand is leader:
                 self._hands.add(row, self._leader, hand, 1.0)
@@ -89,6 +96,7 @@ class GaboFeatures(Features):
                 self._hands.add(row, self._others, hand, 1.0 / float(state.seats - 2))
         row.spread(self._lead, 2 * _STEPS, _STEPS + 0.5 * (leader.points - position.own.points))
         self._describe_last_discard(state, leader.seat, row)
+        self._signals.add(row, state, leader)
 
     def describe_action(self, view: View, action: i64, row: FeatureRow) -> None:
         moves, own = self._moves, self._moves.position.own
@@ -124,6 +132,9 @@ class GaboFeatures(Features):
             if move.kind == m.SWAPPING_HANDS:
                 points = rival.points
         add_total(row, self._after, points, 1.0)
+        if moves.position.seats > 1:
+            phase = cast(GaboState, view.known).phase
+            self._outcomes.add(row, move, self._rival, phase, self._incoming)
 
     def _describe_offer(self, state: GaboState, row: FeatureRow) -> None:
         moves = self._moves
@@ -137,9 +148,10 @@ class GaboFeatures(Features):
         else:
             self._success = moves.calling.success(top) if state.caller == c.NOBODY else 0.0
             row.spread(self._call, _STEPS, float(_STEPS - 1) * self._success)
+            moves.lookahead.prepare()
+            row.spread(self._draw, _STEPS, moves.lookahead.drawing() / 3.0)
             if top != UNSEEN:
                 row.add(self._top + top)
-                moves.lookahead.prepare()
                 row.spread(self._take, _STEPS, moves.lookahead.taking(top) / 5.0)
 
     def _describe_matches(self, rank: i64, itself: i64, first: i64, row: FeatureRow) -> None:
