@@ -116,9 +116,7 @@ class Inference:
         return max(self._temperature, _TEMPERATURE_IN_A_LONG_ROUND * self.scale)
 
     def can_value(self, view: View) -> bool:
-        """Return whether the value head has learnt from such views: settled ones, with a choice."""
-        if not self.encoder.settled(view):
-            return False
+        """Return whether the value head has learnt from such views: those with a choice."""
         return self.of_format_1 or len(self.encoder.actions(view)) > 1
 
 

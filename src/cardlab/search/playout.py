@@ -160,13 +160,19 @@ class Playout:
             state._watch(True)
 
     def play_to_depth(self, inference: Inference, depth: i64) -> View | None:
-        """Play on to the seat's `depth`th view that a model can value; None if the playout ends."""
+        """Play on to the seat's `depth`th turn, and return its first view that a model can value.
+
+        A turn starts at a settled view. Return None if the playout ends first.
+        """
+        has_started = False
         while not self.ended:
             view = self.listed_view()
-            if view.seat == self.seat and inference.can_value(view):
-                depth -= 1
-                if depth == 0:
-                    return view
+            if view.seat == self.seat:
+                has_started = has_started or inference.encoder.settled(view)
+                if has_started and inference.can_value(view):
+                    depth, has_started = depth - 1, False
+                    if depth == 0:
+                        return view
             self.play_chosen(view, self._players.act(view))
         return None
 

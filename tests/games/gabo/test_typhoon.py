@@ -1,4 +1,4 @@
-"""What Typhoon's network is told about moves and about the play so far."""
+"""What Typhoon's network is told, and the deals and playouts of its search."""
 
 import numpy as np
 import pytest
@@ -7,9 +7,14 @@ from model_files import rows_of, tensors_for, views_of, write_model
 
 import cardlab
 from cardlab.formats.model_file import ModelFile
+from cardlab.games.gabo import constants as c
+from cardlab.games.gabo.typhoon.bot import TyphoonGuide
 from cardlab.games.gabo.typhoon.hands import TOTAL
 from cardlab.nn.encoder import Encoder
 from cardlab.nn.inference import Inference
+from cardlab.search.checked_guide import CheckedGuide
+from cardlab.search.playout import Playout
+from cardlab.search.playout_bots import PlayoutBots
 
 RELEASED_LAYOUT = {
     "view": {
@@ -114,3 +119,28 @@ def test_a_model_with_the_released_features_reads_just_those(here):
     for view in views_of(game, 200):
         scores = [each.evaluate(view, each.encoder.actions(view)) for each in (old, new)]
         assert scores[0] == pytest.approx(scores[1], abs=1e-4)
+
+
+def belief_in(rivals_hand, **settings):
+    """Return the weight of a deal, for a seat that has seen none of its rival's cards."""
+    scene = Scene("Ac 2c", rivals_hand, **settings)
+    return TyphoonGuide(scene.game).weight(scene.state, scene.state.view(0))
+
+
+def test_a_rival_is_thought_unlikely_to_hold_a_pair_that_it_knows_of():
+    assert belief_in("9h 9s") < belief_in("9h 8s") / 4
+    assert belief_in("9h 9s", peeks=1) == pytest.approx(belief_in("9h 8s", peeks=1))
+
+
+@pytest.mark.parametrize(("threshold", "phase"), [(5, c.HOLDING), (11, c.TURN)])
+def test_a_playout_is_judged_at_the_first_choice_of_the_next_turn(threshold, phase):
+    """With a king on the pile there is nothing to do but draw, unless the seat can call."""
+    scene = Scene("6c 5c", "9h 8s", pile="Ks", call_threshold=threshold)
+    params = cardlab.load_bot(scene.game, "typhoon").params
+    inference, view = Inference(scene.game, params["model"]), scene.state.view(0)
+    players = PlayoutBots(scene.game, params["playout"], inference)
+    guide = CheckedGuide(TyphoonGuide(scene.game), params)
+    playout = Playout(view, guide, players, cardlab.Rng(0), False)
+    playout.deal(0)
+    judged = playout.play_to_depth(inference, 1)
+    assert (judged.turns, judged.phase) == (0, phase)
